@@ -1,0 +1,1 @@
+"""Phones: geometry, actions, screens, the ADB phone and the virtual one."""

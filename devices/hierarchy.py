@@ -1,0 +1,182 @@
+"""The view tree that uiautomator dumps, parsed. No I/O."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from lxml import etree
+
+from devices.errors import UsageError
+from devices.geometry import Box, PixelBox, Size
+
+_BOUNDS = re.compile(r"\[(-?\d+),(-?\d+)\]\[(-?\d+),(-?\d+)\]")
+_FIELD_CLASSES = ("EditText", "AutoCompleteTextView", "SearchAutoComplete")
+_KEYBOARD_PACKAGE = re.compile(r"inputmethod|keyboard|honeyboard|swiftkey|\.ime$|\.input(_\w+)?$|\.wetype$")
+SYSTEM_UI = "com.android.systemui"
+
+
+@dataclass(eq=False, slots=True)
+class Node:
+    number: int  # position in document order, from 0
+    class_name: str
+    text: str
+    description: str
+    hint: str
+    resource_id: str
+    package: str
+    bounds: PixelBox
+    box: Box
+    clickable: bool
+    long_clickable: bool
+    checkable: bool
+    checked: bool
+    enabled: bool
+    focused: bool
+    scrollable: bool
+    selected: bool
+    password: bool
+    visible: bool
+    parent: Node | None = field(default=None, repr=False)
+    children: list[Node] = field(default_factory=list, repr=False)
+
+    @property
+    def kind(self) -> str:
+        """The class without its package, such as `Button`."""
+        return self.class_name.rpartition(".")[2]
+
+    @property
+    def id_name(self) -> str:
+        """The resource id without its package, such as `sign_in`."""
+        return self.resource_id.rpartition("/")[2]
+
+    @property
+    def label(self) -> str:
+        return (self.text or self.description or self.hint).strip()
+
+    @property
+    def editable(self) -> bool:
+        return self.password or self.kind.endswith(_FIELD_CLASSES)
+
+    def walk(self) -> Iterator[Node]:
+        """This node and all below it, in document order."""
+        pending = [self]
+        while pending:
+            node = pending.pop()
+            yield node
+            pending.extend(reversed(node.children))
+
+    def ancestors(self) -> Iterator[Node]:
+        """The parent first, the window's root last."""
+        node = self.parent
+        while node is not None:
+            yield node
+            node = node.parent
+
+
+@dataclass(frozen=True)
+class Hierarchy:
+    nodes: list[Node]  # in document order
+    roots: list[Node]  # one a window, in no meaningful order
+    rotation: int  # quarter turns
+    size: Size
+
+    @property
+    def keyboard(self) -> Node | None:
+        """The soft keyboard's window, if it is up."""
+        return next((root for root in self.roots if _is_keyboard(root)), None)
+
+    @property
+    def app_windows(self) -> list[Node]:
+        """Windows other than the keyboard and the system's bars."""
+        return [root for root in self.roots if not _is_keyboard(root) and not _is_system_bar(root)]
+
+    @property
+    def package(self) -> str:
+        """The app in front: the owner of the largest app window."""
+        windows = self.app_windows
+        return max(windows, key=lambda root: root.box.area).package if windows else ""
+
+    @property
+    def focused_field(self) -> Node | None:
+        return next((node for node in self.nodes if node.focused and node.editable), None)
+
+
+def parse_xml(xml: bytes) -> etree._Element:
+    """Parse a dump leniently, since phones send malformed ones, and never resolve entities."""
+    parser = etree.XMLParser(recover=True, resolve_entities=False, no_network=True, huge_tree=True)
+    try:
+        document = etree.fromstring(xml.lstrip(), parser)
+    except etree.XMLSyntaxError:
+        document = None
+    if document is None:
+        raise UsageError("The hierarchy is not XML. Give the XML that uiautomator dumps.")
+    return document
+
+
+def parse_hierarchy(xml: bytes, size: Size | None = None) -> Hierarchy:
+    """Without a `size`, the screen is taken to end where the windows do."""
+    document = parse_xml(xml)
+    elements = [element for element in document.iter() if element.tag == "node" or _has_bounds(element)]
+    if size is None:
+        windows = [_bounds(element) for element in elements if element.getparent() in (document, None)]
+        size = Size(max([1, *(w.right for w in windows)]), max([1, *(w.bottom for w in windows)]))
+
+    nodes: dict[etree._Element, Node] = {}
+    for number, element in enumerate(elements):
+        node = nodes[element] = _node(element, number, size)
+        above = element.getparent()
+        if above is not None and above in nodes:
+            node.parent = nodes[above]
+            node.parent.children.append(node)
+    rotation = document.get("rotation", "0")
+    roots = [node for node in nodes.values() if node.parent is None]
+    return Hierarchy(list(nodes.values()), roots, int(rotation) % 4 if rotation.isdecimal() else 0, size)
+
+
+def _has_bounds(element: etree._Element) -> bool:
+    # Appium names each element after its class instead of `node`.
+    return isinstance(element.tag, str) and element.tag != "hierarchy" and "bounds" in element.attrib
+
+
+def _bounds(element: etree._Element) -> PixelBox:
+    match = _BOUNDS.search(element.get("bounds", ""))
+    return PixelBox(*map(int, match.groups())) if match else PixelBox(0, 0, 0, 0)
+
+
+def _node(element: etree._Element, number: int, size: Size) -> Node:
+    get = element.get
+    bounds = _bounds(element)
+    return Node(
+        number=number,
+        class_name=get("class", ""),
+        text=get("text", ""),
+        description=get("content-desc", ""),
+        hint=get("hint", ""),
+        resource_id=get("resource-id", ""),
+        package=get("package", ""),
+        bounds=bounds,
+        box=size.box(bounds),
+        clickable=get("clickable") == "true",
+        long_clickable=get("long-clickable") == "true",
+        checkable=get("checkable") == "true",
+        checked=get("checked") == "true",
+        enabled=get("enabled") != "false",
+        focused=get("focused") == "true",
+        scrollable=get("scrollable") == "true",
+        selected=get("selected") == "true",
+        password=get("password") == "true",
+        visible=get("visible-to-user") != "false" and get("displayed") != "false",
+    )
+
+
+def _is_keyboard(root: Node) -> bool:
+    # A keyboard's own settings screen has the same package, but no input area.
+    if any(node.resource_id == "android:id/inputArea" for node in root.walk()):
+        return True
+    return bool(_KEYBOARD_PACKAGE.search(root.package)) and root.box.y1 > 200
+
+
+def _is_system_bar(root: Node) -> bool:
+    return root.package == SYSTEM_UI and min(root.box.width, root.box.height) < 150

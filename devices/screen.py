@@ -1,0 +1,89 @@
+"""One look at a phone: the screenshot and the view tree, either of which may be missing."""
+
+from __future__ import annotations
+
+import io
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image
+
+from devices.errors import UsageError
+from devices.geometry import Box, Size
+from devices.hierarchy import Hierarchy, Node, parse_hierarchy
+
+Pixels = NDArray[np.uint8]
+
+
+@dataclass(frozen=True, eq=False)
+class Screen:
+    """Holds the bytes as the phone sent them, and decodes each half only when asked."""
+
+    image: bytes | None = None
+    xml: bytes | None = None
+    display: Size | None = None  # needed only when there is no image to take the size from
+
+    @classmethod
+    def load(cls, image: Path | None, hierarchy: Path | None = None) -> Screen:
+        screen = cls(_read(image), _read(hierarchy))
+        try:
+            if screen.image is not None:
+                Image.open(io.BytesIO(screen.image)).verify()
+        except (OSError, SyntaxError, Image.DecompressionBombError) as error:
+            raise UsageError(f"{image} is not a picture that can be read. Give a PNG or JPEG screenshot.") from error
+        try:
+            _ = screen.hierarchy
+        except UsageError as error:
+            raise UsageError(f"{hierarchy}: {error}") from error
+        return screen
+
+    @cached_property
+    def size(self) -> Size:
+        return self._stated_size or self.hierarchy.size
+
+    @cached_property
+    def hierarchy(self) -> Hierarchy:
+        """Empty when there is no tree."""
+        return parse_hierarchy(self.xml or b"<hierarchy/>", self._stated_size)
+
+    @property
+    def nodes(self) -> list[Node]:
+        return self.hierarchy.nodes
+
+    @property
+    def package(self) -> str:
+        return self.hierarchy.package
+
+    @cached_property
+    def pixels(self) -> Pixels | None:
+        """RGB, height x width x 3."""
+        if self.image is None:
+            return None
+        try:
+            return np.asarray(Image.open(io.BytesIO(self.image)).convert("RGB"))
+        except OSError as error:
+            raise UsageError(f"The screenshot is damaged ({error}). Capture it again.") from error
+
+    def crop(self, box: Box) -> Pixels | None:
+        """None without a screenshot, or for a box with no pixel on the screen."""
+        left, top, right, bottom = self.size.pixel_box(box)
+        if self.pixels is None or right <= left or bottom <= top:
+            return None
+        return self.pixels[top:bottom, left:right]
+
+    def without_tree(self) -> Screen:
+        return Screen(self.image, None, self.size)
+
+    @cached_property
+    def _stated_size(self) -> Size | None:
+        return Size(*Image.open(io.BytesIO(self.image)).size) if self.image is not None else self.display
+
+
+def _read(path: Path | None) -> bytes | None:
+    try:
+        return None if path is None else path.read_bytes()
+    except OSError as error:
+        raise UsageError(f"Cannot read {path}: {error.strerror}. Check the path.") from error

@@ -1,0 +1,1 @@
+"""Finding things on a screen. Knows no phone and no run folder."""

@@ -1,0 +1,27 @@
+"""What finding returns: a place with its evidence, or a refusal with the nearest candidates."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Literal
+
+from devices.geometry import Box, Point
+from devices.hierarchy import Node
+
+
+@dataclass(frozen=True)
+class Match:
+    point: Point  # where to tap
+    box: Box
+    label: str  # what a person would call it
+    confidence: float  # 0 to 1
+    method: str  # the kind of evidence, such as "tree", "ocr" or "icon"
+    evidence: str = ""  # why, in a few words
+    node: Node | None = None
+
+
+@dataclass(frozen=True)
+class Answer:
+    match: Match | None
+    refusal: Literal["not here", "ambiguous"] | None = None
+    nearest: tuple[Match, ...] = ()  # the runners-up, best first

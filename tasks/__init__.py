@@ -1,0 +1,1 @@
+"""What is kept on disk. Knows no phone and no model."""
