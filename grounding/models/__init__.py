@@ -1,0 +1,1 @@
+"""The models that finding uses, shipped or served."""

@@ -1,0 +1,71 @@
+"""Short interface texts with their translations, from openly licensed sources."""
+
+import json
+import re
+import struct
+from collections import defaultdict
+from pathlib import Path
+
+import numpy as np
+
+# Chromium's name for a language -> the name that emojibase and wordfreq use, where they have it.
+LANGUAGES = {
+    "zh-CN": "zh", "zh-TW": "zh-hant", "ja": "ja", "ko": "ko", "es": "es", "pt-BR": "pt", "fr": "fr", "de": "de",
+    "it": "it", "ru": "ru", "id": "id", "vi": "vi", "tr": "tr", "ar": "ar", "hi": "hi", "th": "th", "nl": "nl",
+    "pl": "pl",
+}  # fmt: skip
+_MARKUP = re.compile(r"\$\d|<[^>]*>|\(&\w\)|&")
+
+Translations = dict[str, set[tuple[str, str]]]  # English -> {(language, text)}
+
+
+def translations(sources: Path) -> Translations:
+    found: Translations = defaultdict(set)
+    for reader in (_chromium, _emoji, _icon_park):
+        for english, language, text in reader(sources):
+            if english.strip() and text.strip():
+                found[english.strip().lower()].add((language, text.strip()))
+    return dict(sorted(found.items()))
+
+
+def glossary() -> list[list[str]]:
+    """Groups of labels that mean the same in a phone app; the first of each is English."""
+    lines = Path(__file__).with_name("glossary.txt").read_text(encoding="utf-8").splitlines()
+    return [line.split(", ") for line in lines if line and not line.startswith("#")]
+
+
+def _chromium(sources: Path):
+    folder = sources / "chromium/usr/lib/chromium/locales"
+    english = {key: text for key, text in _read_pak(folder / "en-GB.pak").items() if len(text.split()) <= 8}
+    for locale, language in LANGUAGES.items():
+        for key, text in _read_pak(folder / f"{locale}.pak").items():
+            if key in english and "{" not in text and len(english[key]) < 60:
+                yield english[key], language, text
+
+
+def _read_pak(path: Path) -> dict[int, str]:
+    """Chromium's resource pack, version 5: a header, (id, offset) entries, then (id, entry) aliases."""
+    raw = path.read_bytes()
+    count, alias_count = struct.unpack_from("<HH", raw, 8)
+    entries = np.frombuffer(raw, np.dtype("<u2,<u4"), count + 1, 12).tolist()
+    aliases = np.frombuffer(raw, np.dtype("<u2,<u2"), alias_count, 12 + 6 * (count + 1)).tolist()
+    texts = [raw[entries[i][1] : entries[i + 1][1]].decode(errors="replace") for i in range(count)]
+    places = [(key, i) for i, (key, _) in enumerate(entries[:-1])] + aliases
+    return {key: _MARKUP.sub("", texts[i]) for key, i in places if "\ufffd" not in texts[i]}
+
+
+def _emoji(sources: Path):
+    def labels(language: str) -> dict[str, str]:
+        path = sources / "node_modules/emojibase-data" / language / "compact.json"
+        return {emoji["hexcode"]: emoji["label"] for emoji in json.loads(path.read_bytes())} if path.exists() else {}
+
+    english = labels("en")
+    for language in LANGUAGES.values():
+        for code, label in labels(language).items():
+            yield english[code], language, label
+
+
+def _icon_park(sources: Path):
+    for icon in json.loads((sources / "node_modules/@icon-park/svg/icons.json").read_bytes()):
+        name = re.sub(r"-(one|two|three|four|five)$", "", icon["name"]).replace("-", " ")
+        yield name, "zh", re.sub(r"[\d-]", "", icon["title"])
