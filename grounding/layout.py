@@ -1,0 +1,161 @@
+"""Where things are: regions of a screen, sides of a neighbour, and places in a row or list."""
+
+from __future__ import annotations
+
+import math
+import re
+from collections import defaultdict
+from collections.abc import Hashable
+
+from devices.geometry import SCALE, Box, Size
+from grounding.candidates import Candidate, side_by_side
+from grounding.description import Description
+from grounding.grammar import Side
+
+_SLACK = 8
+_LARGEST_CARD = 400_000
+
+
+def region_misfit(box: Box, asked: Description, frame: Box) -> float:
+    """0 in the region asked for, 1 on the far side of the frame."""
+    misfit = 0.0
+    spans = ((asked.x, box.center.x, frame.x1, frame.width), (asked.y, box.center.y, frame.y1, frame.height))
+    for wanted, centre, start, length in spans:
+        if wanted is not None:
+            away = abs((centre - start) / length - wanted) * (1.5 if wanted == 0.5 else 1)
+            misfit += 0.25 * away + min(max((away - 0.25) / 0.4, 0), 1) * 0.75
+    return misfit
+
+
+class Layout:
+    def __init__(self, candidates: list[Candidate], size: Size) -> None:
+        self._candidates = candidates
+        self._across, self._down = (side / min(size) / SCALE for side in size)
+
+    def distance(self, target: Candidate, side: Side, anchor: Candidate) -> float | None:
+        """In screen widths; None if the target is not on that side."""
+        ours, theirs = target.box, anchor.box
+        if target is anchor or (target.paragraph and target.paragraph is anchor.paragraph):
+            return None
+        if side in ("above", "below") and target.place == anchor.place and target.kind != "field":
+            if target.kind == anchor.kind == "text" and not side_by_side(ours, theirs):
+                return self._vertical(ours, theirs, side)
+            return None
+        across = max(0, ours.x1 - theirs.x2, theirs.x1 - ours.x2) * self._across
+        down = max(0, ours.y1 - theirs.y2, theirs.y1 - ours.y2) * self._down
+        if side in ("above", "below"):
+            return self._vertical(ours, theirs, side)
+        if side == "between":
+            return math.hypot(across, 3 * down) if target.place != anchor.place else None
+        if side == "within" and ours.share_inside(anchor.place) > 0.7:
+            return 0.0
+        ahead = ours.center.x - theirs.center.x
+        if (side == "left" and ahead > -_SLACK) or (side == "right" and ahead < _SLACK and ours.x1 < theirs.x1 + 100):
+            return None
+        if side_by_side(ours, theirs):
+            return 0.15 * across + 0.3 * abs(ours.center.y - theirs.center.y) * self._down
+        if target.place == anchor.place or self._belong_together(target, anchor, 0.25 if side == "within" else 0.08):
+            return 0.08 + 0.15 * across + down * (1 if ours.y1 > theirs.y1 else 2)
+        return None
+
+    def gap(self, one: Box, other: Box) -> float:
+        across = max(0, one.x1 - other.x2, other.x1 - one.x2) * self._across
+        return math.hypot(across, max(0, one.y1 - other.y2, other.y1 - one.y2) * self._down)
+
+    def is_in_a_row(self, candidate: Candidate) -> bool:
+        """As tabs are."""
+        box = candidate.box
+        level = (c for c in self._candidates if c.kind == candidate.kind and c.place != candidate.place)
+        return any(
+            abs(c.box.center.y - box.center.y) < _SLACK and abs(c.box.height - box.height) < _SLACK for c in level
+        )
+
+    def _vertical(self, ours: Box, theirs: Box, side: Side) -> float | None:
+        upper, lower = (ours, theirs) if side == "above" else (theirs, ours)
+        if lower.center.y < upper.y2 - 2 or upper.center.y > lower.y1 + 2:
+            return None
+        across = max(0, ours.x1 - theirs.x2, theirs.x1 - ours.x2) * self._across
+        offset = min(abs(ours.center.x - theirs.center.x), abs(ours.x1 - theirs.x1)) * self._across
+        return max(0, lower.y1 - upper.y2) * self._down + 0.3 * across + 0.1 * offset
+
+    def _belong_together(self, target: Candidate, anchor: Candidate, reach: float) -> bool:
+        """Whether they are of one row or card: no other row's title has a better claim on the target."""
+        peers = [c for c in self._candidates if c is not target and _are_peers(c, anchor)]
+        if target.node and anchor.node:
+            above = {target.node, *target.node.ancestors()}
+            card = next((node for node in (anchor.node, *anchor.node.ancestors()) if node in above), None)
+            if card and card.box.area < _LARGEST_CARD and not card.scrollable:
+                others = [p for p in peers if p.node and p.node.parent is not anchor.node.parent]
+                if not any(peer.box.share_inside(card.box) > 0.5 for peer in others):
+                    return True
+        away = abs(target.box.center.y - anchor.box.center.y)
+        if not re.search(r"[:：]$", anchor.text) and any(
+            abs(target.box.center.y - p.box.center.y) < away for p in peers
+        ):
+            return False
+        return max(target.box.y1 - anchor.box.y2, 2 * (anchor.box.y1 - target.box.y2)) * self._down < reach
+
+
+def is_between(box: Box, one: Box, other: Box) -> bool:
+    axis = 0 if side_by_side(one, other) else 1
+    low, high = sorted((one.center[axis], other.center[axis]))
+    return low < box.center[axis] < high and (axis == 1 or side_by_side(box, one.union(other)))
+
+
+def in_order(candidates: list[Candidate], axis: str = "") -> list[Candidate]:
+    """Along x or y, or else as one reads."""
+    if axis:
+        return sorted(candidates, key=lambda c: c.place.center.x if axis == "x" else c.place.center.y)
+    rows: list[list[Candidate]] = []
+    for candidate in sorted(candidates, key=lambda c: c.place.center.y):
+        if rows and side_by_side(rows[-1][0].place, candidate.place):
+            rows[-1].append(candidate)
+        else:
+            rows.append([candidate])
+    return [candidate for row in rows for candidate in sorted(row, key=lambda c: c.place.x1)]
+
+
+def repeated(candidates: list[Candidate], axis: str = "") -> list[Candidate]:
+    """The most prominent run of like things: the rows of a list, the cells of a grid, or a bar of tabs."""
+    distinct: dict[Hashable, Candidate] = {}
+    for candidate in sorted(candidates, key=lambda c: (c.kind != "text", c.box.y1)):
+        distinct.setdefault(candidate.group, candidate)
+    runs: dict[Hashable, list[Candidate]] = defaultdict(list)
+    things = list(distinct.values())[:200]
+    for one in things:
+        for other in things:
+            a, b = one.place, other.place
+            if one.kind != other.kind or (one.control is None) != (other.control is None):
+                continue
+            alike = abs(a.height - b.height) < 0.2 * max(a.height, b.height)
+            same_width = one.control is not None and abs(a.width - b.width) < _SLACK
+            if (
+                axis != "x"
+                and abs(a.x1 - b.x1) < _SLACK
+                and (_are_siblings(one, other) or alike)
+                and (same_width or not one.control)
+            ):
+                runs[one, "column"].append(other)
+            if axis != "y" and abs(a.center.y - b.center.y) < _SLACK and alike:
+                runs[one, "row"].append(other)
+            if not axis and same_width and alike and _are_siblings(one, other):
+                runs[one, "grid"].append(other)
+    several = [run for run in runs.values() if len(run) > 1]
+    return max(several, key=lambda run: sum(math.sqrt(c.place.area) * (2 if c.control else 1) for c in run), default=[])
+
+
+def _are_siblings(one: Candidate, other: Candidate) -> bool:
+    def holder(candidate: Candidate) -> object:
+        chain = [candidate.node, *candidate.node.ancestors()] if candidate.node else []
+        return next((node.parent for node in reversed(chain) if node.box == candidate.place), None)
+
+    return holder(one) is not None and holder(one) is holder(other)
+
+
+def _are_peers(one: Candidate, other: Candidate) -> bool:
+    """Whether two texts play the same part in different rows."""
+    if one is other or one.kind != other.kind or one.group == other.group:
+        return False
+    if one.node and other.node and one.node.resource_id != other.node.resource_id:
+        return False
+    return abs(one.box.x1 - other.box.x1) < _SLACK and abs(one.box.height - other.box.height) < 0.25 * other.box.height

@@ -1,0 +1,124 @@
+"""What the pixels say about a box: whether anything is drawn there, its colours, and whether it is dimmed."""
+
+from __future__ import annotations
+
+from functools import cached_property
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from devices.geometry import SCALE, Box, Size
+from devices.screen import Pixels, Screen
+
+_WIDTH = 360  # about one pixel a dp
+_SCRIM = 190  # white behind the lightest usual scrim stays below this
+_SYSTEM_BARS = (45, 940)
+# OpenCV's hue runs from 0 to 180. Neighbours overlap, as people's names for them do.
+_HUES = {
+    "red": (170, 9),
+    "orange": (5, 22),
+    "yellow": (19, 35),
+    "green": (35, 92),
+    "teal": (78, 98),
+    "blue": (90, 128),
+    "purple": (122, 155),
+    "pink": (148, 178),
+}
+
+
+class Looks:
+    """Needs a screen with a screenshot."""
+
+    def __init__(self, screen: Screen) -> None:
+        assert screen.pixels is not None
+        scale = min(1.0, _WIDTH / min(screen.size))
+        self.size = Size(*(max(1, round(side * scale)) for side in screen.size))
+        self.small: Pixels = np.asarray(cv2.resize(screen.pixels, self.size, interpolation=cv2.INTER_AREA), np.uint8)
+
+    @cached_property
+    def is_blank(self) -> bool:
+        """A secure window is captured black; such a screenshot is no evidence against the tree."""
+        return not self.is_drawn(Box(0, _SYSTEM_BARS[0], SCALE, _SYSTEM_BARS[1]))
+
+    def is_drawn(self, box: Box) -> bool:
+        crop = self._crop(box)
+        return crop.size == 0 or int(np.ptp(crop.reshape(-1, 3), axis=0).max()) > 10
+
+    def is_dimmed(self, box: Box) -> bool:
+        """Whether the box lies behind the scrim of a dialog, sheet or drawer."""
+        if self.panel is None or self.panel.contains(box.center):
+            return False
+        crop = self._crop(box)
+        return crop.size > 0 and float((crop.max(axis=2) > _SCRIM).mean()) < 0.02
+
+    def colour_share(self, box: Box, colour: str) -> float:
+        """How much the colour marks the box, 0 to 1: as its fill, or as the ink on it."""
+        crop = self._crop(box)
+        if crop.size == 0:
+            return 0.0
+        hue, saturation, value = cv2.cvtColor(crop, cv2.COLOR_RGB2HSV).reshape(-1, 3).T.astype(int)
+        vivid = (saturation > 60) & (value > 60)
+        if colour in _HUES:
+            low, high = _HUES[colour]
+            matching = vivid & ((hue - low) % 180 <= (high - low) % 180)
+        else:
+            low, high = {"black": (0, 70), "grey": (70, 225), "white": (225, 255)}[colour]
+            matching = ~vivid & (low <= value) & (value <= high)
+        flat = crop.reshape(-1, 3).astype(int)
+        contrast = np.abs(flat - np.median(flat, axis=0)).max(axis=1)
+        ink = contrast > max(20, 0.6 * contrast.max())
+        as_ink = float(matching[ink].mean()) if ink.any() else 0.0
+        return min(1.0, max(2 * float(matching.mean()) * (colour in _HUES or matching.mean() > 0.4), 0.8 * as_ink))
+
+    @cached_property
+    def regions(self) -> list[tuple[Box, float]]:
+        """Patches of even colour, each with the share of its box that it fills."""
+        edges = cv2.morphologyEx(self.small, cv2.MORPH_GRADIENT, np.ones((2, 2), np.uint8))
+        even = (_brightest(np.asarray(edges, np.uint8)) <= 4).astype(np.uint8)
+        _, _, patches, _ = cv2.connectedComponentsWithStats(even, connectivity=4)
+        width, height = self.size
+        return [
+            (
+                Box(x * SCALE / width, y * SCALE / height, (x + w) * SCALE / width, (y + h) * SCALE / height),
+                area / (w * h),
+            )
+            for x, y, w, h, area in patches[1:].tolist()
+            if w >= 28 and h >= 16
+        ]
+
+    @cached_property
+    def panel(self) -> Box | None:
+        """The dialog, sheet or drawer that holds all that is bright, where the rest is dimmed."""
+        value = _brightest(self.small)
+        top, bottom = (round(edge * self.size.height / SCALE) for edge in _SYSTEM_BARS)
+        body = value[top:bottom]
+        if body.size == 0:
+            return None
+        bright = body > _SCRIM
+        panels = [box for box, filled in self.regions if filled > 0.45 and 50_000 < box.area < 880_000]
+        # A dialog's dividers cut it into several patches, so the whole bright area is tried too.
+        rows, columns = (np.flatnonzero(bright.mean(axis=axis) > 0.12) for axis in (1, 0))
+        if rows.size and columns.size and bright[rows[0] : rows[-1] + 1, columns[0] : columns[-1] + 1].mean() > 0.6:
+            across, down = SCALE / self.size.width, SCALE / self.size.height
+            panels.append(
+                Box(
+                    columns[0] * across, (rows[0] + top) * down, (columns[-1] + 1) * across, (rows[-1] + 1 + top) * down
+                )
+            )
+        for box in sorted(panels, key=lambda box: box.area):
+            left, upper, right, lower = self.size.pixel_box(box)
+            outside = np.ones(body.shape, bool)
+            outside[max(upper - top - 2, 0) : max(lower - top + 2, 0), max(left - 2, 0) : right + 2] = False
+            if 0.1 < outside.mean() < 0.97 and bright[outside].mean() < 0.002 and bright[~outside].mean() > 0.004:
+                if np.median(body[~outside]) > np.median(body[outside]) + 15:
+                    return box._replace(y2=SCALE) if box.y2 >= _SYSTEM_BARS[1] - 2 else box
+        return None
+
+    def _crop(self, box: Box) -> Pixels:
+        left, top, right, bottom = self.size.pixel_box(box)
+        return self.small[top:bottom, left:right]
+
+
+def _brightest(image: Pixels) -> NDArray[np.uint8]:
+    return np.maximum(np.maximum(image[..., 0], image[..., 1]), image[..., 2])

@@ -1,0 +1,42 @@
+"""How close texts are in meaning: by the bundled multilingual encoder, and for English by MiniLM too."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import cached_property
+
+import numpy as np
+
+from devices.errors import ModelError
+from grounding.models.encoder import encoder
+from grounding.models.minilm import MiniLM
+from grounding.models.store import ModelStore
+
+_SHORTLIST = 16  # MiniLM is a hundred times slower, so it sees only the texts that stand a chance
+
+
+class Meaning:
+    def __init__(self, store: ModelStore, provider: str | None, notify: Callable[[str], None]) -> None:
+        self._store, self._provider, self._notify = store, provider, notify
+
+    def closeness(self, phrase: str, texts: list[str]) -> list[float]:
+        """For each text, near 0 when it is unrelated to the phrase and 1 when it says the same."""
+        rows = encoder().encode([phrase, *texts])
+        cosines = rows[1:] @ rows[0]
+        english = [index for index in np.argsort(-cosines).tolist() if _is_english(texts[index])][:_SHORTLIST]
+        if english and _is_english(phrase) and self._minilm:
+            rows = self._minilm.encode([phrase, *(texts[index] for index in english)])
+            cosines[english] = (cosines[english] + rows[1:] @ rows[0]) / 2
+        return [max(0.0, float(cosine)) for cosine in cosines]
+
+    @cached_property
+    def _minilm(self) -> MiniLM | None:
+        try:
+            return MiniLM(self._store, self._provider)
+        except ModelError as error:
+            self._notify(f"Matching on words and the bundled encoder alone. {error}")
+            return None
+
+
+def _is_english(text: str) -> bool:
+    return all(character.isascii() or not character.isalpha() for character in text)

@@ -1,0 +1,44 @@
+"""onnxruntime sessions, on the provider that the user chose."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import Any
+
+from devices.errors import ModelError, UsageError
+
+_CPU = "CPUExecutionProvider"
+
+
+def providers(choice: str | None) -> list[str]:
+    """`choice` is a name such as "cuda" or "CoreMLExecutionProvider". The CPU takes what it cannot run."""
+    import onnxruntime
+
+    available = {name.removesuffix("ExecutionProvider").lower(): name for name in onnxruntime.get_available_providers()}
+    wanted = (choice or "cpu").lower().removesuffix("executionprovider")
+    if wanted not in available:
+        raise UsageError(
+            f"This onnxruntime has no provider {choice!r}; it has {', '.join(available)}. Choose one of those, "
+            "or install the build that has it, such as onnxruntime-gpu for cuda."
+        )
+    return list(dict.fromkeys([available[wanted], _CPU]))
+
+
+def open_session(model: Path, provider: str | None = None) -> Any:
+    import onnxruntime
+
+    chosen = providers(provider)
+    options = onnxruntime.SessionOptions()
+    options.log_severity_level = 4
+    # Our models take turns: an idle one must neither spin on a core nor keep the memory of its largest input.
+    options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+    options.enable_cpu_mem_arena = False
+    try:
+        session = onnxruntime.InferenceSession(str(model), options, providers=chosen)
+    except Exception as error:  # onnxruntime's errors share no narrower base
+        raise ModelError(
+            f"Cannot load the model {model}: {error}. Replace the file with a whole ONNX model."
+        ) from error
+    if chosen[0] not in session.get_providers():
+        raise ModelError(f"{chosen[0]} did not start. Install the drivers that it needs, or choose the provider cpu.")
+    return session

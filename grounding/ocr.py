@@ -1,0 +1,152 @@
+"""Reading text from pixels with rapidocr's models, run directly: screen text is level, so rotation is not sought."""
+
+from __future__ import annotations
+
+import hashlib
+from collections import OrderedDict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from devices.geometry import WHOLE_SCREEN, Box, PixelBox
+from devices.screen import Pixels, Screen
+from grounding.models import ocr_files
+from grounding.models.runtime import open_session
+from grounding.models.store import ModelStore
+
+_DETECTION_WIDTH = 448  # the screen's short side when lines are sought; they are read at full resolution
+_DETECTION_PIXELS = 700_000  # bounds time and memory on very long screenshots
+_LINE_HEIGHT = 48
+_LONGEST_LINE = 2400
+_LEGIBLE = 0.6
+_REMEMBERED = 4096
+
+_Character = tuple[str, float, float]  # itself, its centre as a share of the crop's width, and its probability
+
+
+@dataclass(frozen=True)
+class TextLine:
+    text: str
+    box: Box
+    confidence: float = 1.0
+    centres: tuple[float, ...] = ()  # each character's x, where OCR read it
+
+    def part(self, start: int, end: int) -> TextLine:
+        """The characters from `start` to `end`, with their own box."""
+        centres = self.centres[start:end]
+        half = min(self.box.width / len(self.text) / 2, self.box.height)
+        x1 = self.box.x1 if start == 0 else min(centres) - half
+        x2 = self.box.x2 if end >= len(self.text) else max(centres) + half
+        return TextLine(self.text[start:end], self.box._replace(x1=x1, x2=x2), self.confidence, centres)
+
+
+class Ocr:
+    """Models load on first use. Results are kept by the content of a crop, so what stays the same is read once."""
+
+    def __init__(
+        self, store: ModelStore | None = None, language: str | None = None, provider: str | None = None
+    ) -> None:
+        self._store, self._language, self._provider = store or ModelStore(), language, provider
+        self._memory: OrderedDict[bytes, Any] = OrderedDict()
+
+    def read(self, screen: Screen, within: Box = WHOLE_SCREEN) -> list[TextLine]:
+        return self.recognise(screen, self.detect(screen, within))
+
+    def detect(self, screen: Screen, within: Box = WHOLE_SCREEN) -> list[Box]:
+        """The boxes of the lines of text, top to bottom."""
+        crop = screen.crop(within)
+        if crop is None:
+            return []
+        height, width = crop.shape[:2]
+        scale = min(_DETECTION_WIDTH / min(screen.size), (_DETECTION_PIXELS / (height * width)) ** 0.5)
+        small = _resized(crop, *(max(32, round(side * scale / 32) * 32) for side in (width, height)))
+        left, top, _, _ = screen.size.pixel_box(within)
+        shares = self._remembered(b"lines", small, self._find_lines)
+        edges = (np.rint(np.array(share) * (width, height, width, height)) + (left, top, left, top) for share in shares)
+        return [screen.size.box(PixelBox(*map(int, edge))) for edge in edges]
+
+    def recognise(self, screen: Screen, boxes: Iterable[Box]) -> list[TextLine]:
+        """The legible text in boxes that hold one line each. A wide gap cuts a line in two."""
+        lines = []
+        for box in boxes:
+            crop = screen.crop(box)
+            if crop is None:
+                continue
+            width = min(max(round(crop.shape[1] * _LINE_HEIGHT / crop.shape[0]), 16), _LONGEST_LINE)
+            characters = self._remembered(b"text", _resized(crop, width, _LINE_HEIGHT), self._read_line)
+            lines += [line for line in _pieces(characters, box, width) if line.confidence >= _LEGIBLE]
+        return lines
+
+    def forget(self) -> None:
+        self._memory.clear()
+
+    def _remembered(self, purpose: bytes, crop: Pixels, compute: Any) -> Any:
+        key = hashlib.blake2b(crop.tobytes() + str(crop.shape).encode(), person=purpose, digest_size=16).digest()
+        self._memory[key] = result = self._memory.pop(key) if key in self._memory else compute(crop)
+        if len(self._memory) > _REMEMBERED:
+            self._memory.popitem(last=False)
+        return result
+
+    def _find_lines(self, image: Pixels) -> list[tuple[float, ...]]:
+        likelihood = self._detector.run(None, {"x": _tensor(image)})[0][0, 0]
+        height, width = likelihood.shape
+        _, _, blobs, _ = cv2.connectedComponentsWithStats((likelihood > 0.3).astype(np.uint8), connectivity=4)
+        lines = []
+        for x, y, w, h, _ in blobs[1:].tolist():
+            if min(w, h) >= 3 and likelihood[y : y + h, x : x + w].mean() >= 0.45:
+                grow = 1.5 * w * h / (2 * (w + h))  # the network marks a line shrunk by this much
+                edges = np.array([x - grow, y - grow, x + w + grow, y + h + grow]) / (width, height, width, height)
+                lines.append(tuple(edges.clip(0, 1).tolist()))
+        return sorted(lines, key=lambda line: (line[1], line[0]))
+
+    def _read_line(self, image: Pixels) -> list[_Character]:
+        steps = self._recogniser.run(None, {"x": _tensor(image)})[0][0]
+        best = steps.argmax(axis=1)
+        characters = [
+            (letter, (step + 0.5) / len(best), float(steps[step, index]))
+            for step, index in enumerate(best.tolist())
+            if index and (step == 0 or index != best[step - 1])
+            for letter in self._alphabet[index]
+        ]
+        return characters[::-1] if ocr_files.script(self._language) == "arabic" else characters
+
+    @cached_property
+    def _detector(self) -> Any:
+        return open_session(ocr_files.detector_path(), self._provider)
+
+    @cached_property
+    def _recogniser(self) -> Any:
+        return open_session(ocr_files.recogniser_path(self._language, self._store), self._provider)
+
+    @cached_property
+    def _alphabet(self) -> list[str]:
+        return ["", *self._recogniser.get_modelmeta().custom_metadata_map["character"].splitlines(), " "]
+
+
+def _pieces(characters: list[_Character], box: Box, width: int) -> Iterator[TextLine]:
+    centres = tuple(box.x1 + share * box.width for _, share, _ in characters)
+    whole = TextLine("".join(letter for letter, _, _ in characters), box, centres=centres)
+    inked = [index for index, (letter, _, _) in enumerate(characters) if letter.strip()]
+    start = 0
+    for position, index in enumerate(inked):
+        following = inked[position + 1] if position + 1 < len(inked) else None
+        if following is None or abs(characters[following][1] - characters[index][1]) * width > 1.5 * _LINE_HEIGHT:
+            piece = whole.part(inked[start], index + 1)
+            confidence = float(np.mean([characters[i][2] for i in inked[start : position + 1]]))
+            yield TextLine(piece.text, piece.box, confidence, piece.centres)
+            start = position + 1
+
+
+def _resized(crop: Pixels, width: int, height: int) -> Pixels:
+    method = cv2.INTER_AREA if height < crop.shape[0] * 0.7 else cv2.INTER_LINEAR
+    return np.asarray(cv2.resize(crop, (width, height), interpolation=method), dtype=np.uint8)
+
+
+def _tensor(image: Pixels) -> NDArray[np.float32]:
+    """The models take BGR from -1 to 1."""
+    return np.ascontiguousarray(image[None, :, :, ::-1].transpose(0, 3, 1, 2), dtype=np.float32) / 127.5 - 1

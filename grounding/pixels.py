@@ -1,0 +1,125 @@
+"""Candidates from a screenshot: lines of text, icons and pictures, grouped into the controls that they seem to form."""
+
+from __future__ import annotations
+
+import re
+
+import cv2
+import numpy as np
+
+from devices.geometry import SCALE, Box, PixelBox
+from grounding.candidates import Candidate, attach_captions, side_by_side
+from grounding.looks import Looks
+from grounding.ocr import TextLine
+
+_STATUS_BAR = 32
+_CONTROL_HEIGHT = (22, 80)  # in the dp of `Looks`
+
+
+def pixel_candidates(looks: Looks, lines: list[TextLine], icons: list[Box]) -> list[Candidate]:
+    portrait = looks.size.height > looks.size.width
+    texts = [Candidate(line.box, "text", "ocr", line.text) for line in lines]
+    words = [text for text in texts if len(re.findall(r"\w", text.text)) > 1]
+    glyphs = [
+        Candidate(box, "icon", "icon")
+        for box in icons
+        if not any(box.share_inside(w.box) > 0.8 and _within_line(box, w.box) for w in words)
+    ]
+    # OCR reads many icons as a character: a magnifier as Q, a menu as 三.
+    texts = [t for t in texts if t in words or t.text.isdigit() or not any(g.box.contains(t.point) for g in glyphs)]
+    found = texts + glyphs
+    found += _pictures(looks, found)
+    found += _frame_controls(looks, found)
+    found += _underlined_fields(looks, found)
+    found = [c for c in found if not (portrait and c.box.center.y < _STATUS_BAR) and not looks.is_dimmed(c.box)]
+    _join_captions(found, looks)
+    _join_paragraphs([c for c in found if c.kind == "text"])
+    attach_captions(found)
+    return found
+
+
+def _within_line(box: Box, line: Box) -> bool:
+    """OCR often takes an icon at either end of a line for part of it."""
+    return min(box.x1 - line.x1, line.x2 - box.x2) > 0.5 * box.width or line.width < 2.5 * box.width
+
+
+def _pictures(looks: Looks, known: list[Candidate]) -> list[Candidate]:
+    edges = cv2.Canny(looks.small, 40, 100)
+    rules = cv2.morphologyEx(edges, cv2.MORPH_OPEN, np.ones((1, 120), np.uint8))
+    edges = cv2.subtract(edges, cv2.dilate(rules, np.ones((3, 3), np.uint8)))
+    for text in (c for c in known if c.kind == "text"):
+        left, top, right, bottom = looks.size.pixel_box(text.box)
+        edges[top:bottom, left:right] = 0
+    _, _, blobs, _ = cv2.connectedComponentsWithStats(cv2.dilate(edges, np.ones((5, 5), np.uint8)))
+    boxes = [
+        looks.size.box(PixelBox(x, y, x + w, y + h))
+        for x, y, w, h, area in blobs[1:].tolist()
+        if min(w, h) >= 44 and area > 0.25 * w * h and not (h <= _CONTROL_HEIGHT[1] and w > 2.5 * h)
+    ]
+    outer = [box for box in boxes if not any(other is not box and box.share_inside(other) > 0.9 for other in boxes)]
+    return [Candidate(box, "picture", "shape") for box in outer if not any(c.box.iou(box) > 0.5 for c in known)]
+
+
+def _frame_controls(looks: Looks, found: list[Candidate]) -> list[Candidate]:
+    """Give framed text its frame. A frame that is empty, or whose text starts at its left, may be a field."""
+    fields = []
+    for frame, filled in sorted(looks.regions, key=lambda region: region[0].area):
+        left, top, right, bottom = looks.size.pixel_box(frame)
+        width, height = right - left, bottom - top
+        if not (_CONTROL_HEIGHT[0] <= height <= _CONTROL_HEIGHT[1] and filled > 0.4 and 1.2 * height < width):
+            continue
+        inside = [c for c in found if c.box.share_inside(frame) > 0.7]
+        texts = sorted((c for c in inside if c.kind == "text" and c.control is None), key=lambda c: c.box.x1)
+        centred = len(texts) == 1 and abs(texts[0].box.center.x - frame.center.x) < 0.1 * frame.width
+        if frame.width > 970 or any(c.control for c in inside if c.kind == "text"):
+            continue
+        if texts and (len(texts) == 1 or not side_by_side(texts[0].box, texts[1].box)):
+            for text in texts:
+                text.control = frame
+        if frame.width > 300 and height >= 28 and not centred and (texts or filled > 0.75):
+            hint = texts[0].text if texts else ""
+            field = Candidate(frame, "field", "shape", names=[hint] if hint else [], control=frame)
+            field.spot = texts[0].point if texts else None
+            fields.append(field)
+    return fields
+
+
+def _underlined_fields(looks: Looks, found: list[Candidate]) -> list[Candidate]:
+    grey = cv2.cvtColor(looks.small, cv2.COLOR_RGB2GRAY)
+    across = np.ones((5, 1), np.uint8)
+    thin = np.maximum(*(cv2.morphologyEx(grey, way, across) for way in (cv2.MORPH_BLACKHAT, cv2.MORPH_TOPHAT))) > 12
+    rules = cv2.morphologyEx(thin.astype(np.uint8), cv2.MORPH_OPEN, np.ones((1, 130), np.uint8))
+    framed = [c.control for c in found if c.control]
+    fields = []
+    for x, y, w, _, _ in cv2.connectedComponentsWithStats(rules)[2][1:].tolist():
+        box = looks.size.box(PixelBox(x, max(y - 36, 0), x + w, y))
+        edge = box._replace(y1=box.y2 - 6, y2=box.y2 + 6)
+        if box.y2 < 0.95 * SCALE and not any(edge.intersection(frame).area for frame in framed):
+            fields.append(Candidate(box, "field", "shape", doubtful=True))  # or a divider
+    return fields
+
+
+def _join_captions(found: list[Candidate], looks: Looks) -> None:
+    """An icon with a word centred under it is one control."""
+    reach = 16 * SCALE / looks.size.height
+    for icon in (c for c in found if c.kind in ("icon", "picture") and c.box.width < 200):
+        for text in (c for c in found if c.kind == "text" and c.control is None and c.box.width < 260):
+            if abs(text.box.center.x - icon.box.center.x) < 15 and -4 < text.box.y1 - icon.box.y2 < reach:
+                icon.control = text.control = icon.box.union(text.box)
+                icon.company = [text.text]
+                break
+
+
+def _join_paragraphs(texts: list[Candidate]) -> None:
+    """Let each line know the lines that it wraps from and to."""
+    for upper in texts:
+        for lower in texts:
+            height = min(upper.box.height, lower.box.height)
+            aligned = min(abs(upper.box.x1 - lower.box.x1), abs(upper.box.center.x - lower.box.center.x)) < 20
+            close = -0.4 * height < lower.box.y1 - upper.box.y2 < 0.4 * height
+            if aligned and close and upper.control == lower.control:
+                upper.company.append(lower.text)
+                lower.company.append(upper.text)
+                if height > 0.75 * max(upper.box.height, lower.box.height) and upper.box.width > 0.6 * lower.box.width:
+                    upper.names.append(f"{upper.text} {lower.text}")
+                    upper.paragraph = lower.paragraph = upper.paragraph or upper

@@ -1,0 +1,47 @@
+"""How well a candidate plays the role that a description gives it, and how likely it is to take a tap."""
+
+from __future__ import annotations
+
+from grounding.candidates import Candidate, Kind
+from grounding.grammar import Role
+
+_FIT: dict[Role, dict[Kind, float]] = {
+    "button": {"text": 1, "icon": 1, "area": 0.9, "toggle": 0.8, "picture": 0.5, "field": 0.2},
+    "field": {"field": 1, "text": 0.5, "area": 0.5},
+    "toggle": {"toggle": 1, "icon": 0.5, "text": 0.25, "area": 0.3},
+    "icon": {"icon": 1, "picture": 0.7, "toggle": 0.7, "area": 0.7, "text": 0.5},
+    "logo": {"picture": 1, "icon": 0.9, "area": 0.6, "text": 0.6},
+    "picture": {"picture": 1, "area": 0.7, "icon": 0.6, "text": 0.2},
+    "tab": {"text": 1, "icon": 0.9, "area": 0.9, "toggle": 0.8, "picture": 0.5},
+    "item": {"text": 1, "area": 0.9, "toggle": 0.9, "picture": 0.8, "icon": 0.8, "field": 0.6},
+    "link": {"text": 1, "area": 0.9, "icon": 0.6, "toggle": 0.5},
+    "heading": {"text": 1, "area": 0.5},
+    "text": {"text": 1, "area": 0.5, "field": 0.5, "toggle": 0.5},
+}
+INERT: tuple[Role, ...] = ("heading", "text", "picture", "logo")  # roles of things that need take no tap
+
+
+def role_fit(candidate: Candidate, role: Role | None) -> float:
+    if role is None:
+        return 1.0
+    fit = _FIT[role].get(candidate.kind, 0.0)
+    if candidate.kind == "field" and candidate.source == "shape":
+        return fit * (0.75 if candidate.doubtful else 0.95)
+    if candidate.kind != "text":
+        return fit
+    if role in ("heading", "text"):
+        return 0.7 if tappability(candidate) >= 0.9 else fit
+    if role in ("button", "field", "toggle", "tab") and candidate.control is None:
+        is_prose = candidate.paragraph is not None or len(candidate.text) > 40
+        return fit * (0.9 if candidate.source == "ocr" and not is_prose else 0.5)
+    return fit
+
+
+def tappability(candidate: Candidate) -> float:
+    if candidate.node and not candidate.node.enabled:
+        return 0.7
+    if candidate.control is None:
+        return 0.0 if candidate.source == "tree" else 0.7 if candidate.kind == "icon" else 0.4
+    if not candidate.control.contains(candidate.point):
+        return 0.2  # the label of a field or switch
+    return {"field": 1.0, "text": 0.95}.get(candidate.kind, 0.9)

@@ -1,0 +1,194 @@
+"""The evidence for each candidate, weighed into log-odds against "it is not here"."""
+
+from __future__ import annotations
+
+import json
+import math
+from collections.abc import Hashable
+from dataclasses import dataclass, replace
+from functools import cache
+from pathlib import Path
+
+from devices.geometry import WHOLE_SCREEN
+from grounding.candidates import Candidate
+from grounding.description import Description, Relation
+from grounding.hints import gather_hints
+from grounding.layout import Layout, in_order, is_between, region_misfit, repeated
+from grounding.meaning import Meaning
+from grounding.roles import INERT, role_fit, tappability
+from grounding.scene import Scene
+from grounding.vocabulary import terms
+from grounding.wording import Reader
+
+WEIGHTS_FILE = Path(__file__).with_name("weights.json")
+_CONTENDER = 2.5  # log-odds behind the best within which a candidate still competes on place
+_WORDS = ("said", "whole", "head", "around", "swapped", "meaning", "icon")
+
+Evidence = dict[str, float]
+
+
+@cache
+def fitted_weights() -> dict[str, float]:
+    weights: dict[str, float] = json.loads(WEIGHTS_FILE.read_text(encoding="utf-8"))
+    return weights
+
+
+@dataclass(frozen=True)
+class Scored:
+    candidate: Candidate
+    evidence: Evidence
+    ruled_out: bool = False
+
+
+class Scorer:
+    def __init__(self, scene: Scene, candidates: list[Candidate], meaning: Meaning, weights: dict[str, float]) -> None:
+        self._scene, self._candidates, self._meaning, self._weights = scene, candidates, meaning, weights
+        self._layout = Layout(candidates, scene.screen.size)
+        self._text = " | ".join([scene.screen.package, *(label for c in candidates for label in c.labels)])
+
+    def odds(self, scored: Scored) -> float:
+        return sum(self._weights[name] * value for name, value in scored.evidence.items())
+
+    def rank(self, asked: Description, as_anchor: bool = False) -> list[Scored]:
+        """Every candidate, best first, with those that are ruled out last."""
+        field = self._by_appearance(asked, as_anchor)
+        for relation in asked.relations:
+            field = self._by_relation(field, relation)
+        field = self._between(field, [r for r in asked.relations if r.side == "between"])
+        if asked.order:
+            field = self._by_order(field, asked)
+        return sorted(field, key=lambda scored: (scored.ruled_out, -self.odds(scored)))
+
+    def _by_appearance(self, asked: Description, as_anchor: bool) -> list[Scored]:
+        reader = Reader(asked, self._text)
+        dialog = self._scene.dialog() if asked.in_dialog else None
+        looks = self._scene.looks
+        field = []
+        for candidate, hints in zip(
+            self._candidates, gather_hints(asked, self._candidates, self._scene, self._meaning), strict=True
+        ):
+            captioned = asked.role == "toggle" and candidate.caption
+            wording = reader.compare(
+                replace(candidate, names=[*candidate.names, candidate.caption]) if captioned else candidate, hints
+            )
+            fit = role_fit(candidate, asked.role)
+            if asked.role == "tab" and not self._layout.is_in_a_row(candidate):
+                fit *= 0.7
+            evidence = {
+                "base": 1.0,
+                "purpose": float(asked.purpose),
+                "said": wording.said,
+                "whole": wording.whole,
+                "head": wording.head,
+                "around": wording.around,
+                "swapped": wording.swapped,
+                "meaning": hints.meaning,
+                "icon": hints.icon,
+                "wordless": float(not terms(asked.phrase)),
+                "wrong_role": 1 - fit,
+                "inert": 0.3 if as_anchor or asked.role in INERT else 1 - tappability(candidate),
+                "wrong_region": region_misfit(candidate.box, asked, dialog or WHOLE_SCREEN),
+            }
+            refused = wording.refused or fit == 0
+            if asked.role in ("picture", "logo") and candidate.kind in ("picture", "icon") and wording.said < 0.5:
+                # No model here knows what a photograph or a brand's mark shows: its being one must do.
+                refused = not reader.names_are_on_screen()
+                evidence = _unworded(evidence) | {"unseen": float(bool(terms(asked.phrase)))}
+            if asked.colour and looks:
+                evidence["wrong_colour"] = 1 - looks.colour_share(candidate.box, asked.colour)
+            field.append(Scored(candidate, evidence, refused))
+        return self._by_prominence(field, asked)
+
+    def _by_prominence(self, field: list[Scored], asked: Description) -> list[Scored]:
+        """Sizes are relative. "The picture" is the largest, "the logo" and "the title" the topmost."""
+        contenders = [s.candidate.box for s in self._contenders(field)]
+        if not contenders:
+            return field
+        size = asked.size or (asked.role == "picture" and not asked.order and not asked.relations)
+        topmost = asked.role in ("logo", "heading") and not (asked.relations or asked.order or asked.y is not None)
+        for scored in field:
+            box = scored.candidate.box
+            if size:
+                extreme = (max if size > 0 else min)(other.area for other in contenders)
+                scored.evidence["less_so"] = min(1.0, max(0.0, size * math.log(extreme / box.area)) * 1.5)
+            elif topmost:
+                scored.evidence["less_so"] = min(1.0, max(0.0, box.y1 - min(other.y1 for other in contenders)) / 60)
+        return field
+
+    def _by_relation(self, field: list[Scored], relation: Relation) -> list[Scored]:
+        anchors = self._anchors(relation.anchor)
+        # "In the header" may name a part of the screen that nothing labels, so it only leans.
+        binding = relation.side != "within" or bool(relation.anchor.label or relation.anchor.names)
+        if not anchors and not binding:
+            return field
+        distances = {}
+        for scored in (s for s in field if not s.ruled_out):
+            each = (self._layout.distance(scored.candidate, relation.side, anchor) for anchor in anchors)
+            if known := [distance for distance in each if distance is not None]:
+                distances[scored.candidate] = min(known)
+        placed = [s for s in field if s.candidate in distances]
+        nearest = min((distances[s.candidate] for s in self._contenders(placed)), default=0.0)
+        related = []
+        for scored in field:
+            distance = distances.get(scored.candidate)
+            misfit = 1.0 if distance is None else min(1.0, max(0.0, distance - nearest) / 0.05) + min(distance, 1) / 2
+            farther = scored.evidence.get("farther", 0.0) + misfit * (1 if binding else 0.4)
+            ruled_out = scored.ruled_out or (binding and distance is None)
+            related.append(Scored(scored.candidate, scored.evidence | {"farther": farther}, ruled_out))
+        return related
+
+    def _between(self, field: list[Scored], ends: list[Relation]) -> list[Scored]:
+        if len(ends) != 2:
+            return field
+        pairs = [(a.box, b.box) for a in self._anchors(ends[0].anchor) for b in self._anchors(ends[1].anchor)]
+        return [
+            s if any(is_between(s.candidate.box, *pair) for pair in pairs) else replace(s, ruled_out=True)
+            for s in field
+        ]
+
+    def _anchors(self, asked: Description) -> list[Candidate]:
+        ranked = self._contenders(self.rank(asked, as_anchor=True), margin=1.0)
+        return [s.candidate for s in ranked[:8] if self.odds(s) > -1 and self._scene.shows(s.candidate)]
+
+    def _by_order(self, field: list[Scored], asked: Description) -> list[Scored]:
+        """Count among those that the words fit, or else, the words being a category, in the main list."""
+        possible = [s for s in field if not s.ruled_out and s.evidence["wrong_role"] < 0.45]
+        possible = [s for s in possible if s.evidence["wrong_region"] < 0.3 and s.evidence.get("wrong_colour", 0) < 0.6]
+        worded = distinct(self._contenders([s for s in possible if s.evidence.get("said", 0) >= 0.45], margin=4))
+        series = [s.candidate for s in worded]
+        by_words = len(series) > 1 or bool(asked.label or asked.names)
+        if not by_words:
+            pool = [s.candidate for s in possible]
+            one_kind = asked.role in ("field", "toggle", "button") and not asked.phrase
+            controls = [s.candidate for s in distinct(possible) if s.candidate.control]
+            series = controls if one_kind and controls else repeated(pool, asked.axis or "x" * (asked.role == "tab"))
+        series = in_order(series, asked.axis)
+        index = asked.order - (asked.order > 0)
+        chosen = series[index] if -len(series) <= index < len(series) else None
+        return [
+            Scored(s.candidate, _counted(s.evidence, by_words, asked))
+            if s.candidate is chosen
+            else replace(s, ruled_out=True)
+            for s in field
+        ]
+
+    def _contenders(self, field: list[Scored], margin: float = _CONTENDER) -> list[Scored]:
+        standing = sorted((s for s in field if not s.ruled_out), key=self.odds, reverse=True)
+        return [s for s in standing if self.odds(s) >= self.odds(standing[0]) - margin]
+
+
+def distinct(ranked: list[Scored]) -> list[Scored]:
+    """The first of each control."""
+    first: dict[Hashable, Scored] = {}
+    for scored in ranked:
+        first.setdefault(scored.candidate.group, scored)
+    return list(first.values())
+
+
+def _unworded(evidence: Evidence) -> Evidence:
+    return {name: value for name, value in evidence.items() if name not in _WORDS} | {"wordless": 1.0}
+
+
+def _counted(evidence: Evidence, by_words: bool, asked: Description) -> Evidence:
+    """Being the one counted to replaces being the nearest."""
+    return _unworded(evidence) | {"farther": 0.0, "purpose": 0.0, "unseen": float(bool(asked.phrase) and not by_words)}

@@ -1,0 +1,100 @@
+"""Comparing two texts without a model: how much of one the other says, and whether they contradict."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from rapidfuzz import fuzz
+from rapidfuzz.distance import OSA
+
+from grounding.vocabulary import NEGATIONS, Term, terms
+from grounding.words import compact, has_han, normalise, words
+
+__all__ = ["SYNONYM", "agreement", "contradicts", "mentions", "normalise", "share", "similarity"]
+
+SYNONYM = 0.85  # the least that a term scores when it is really there, in some spelling
+_NEAR = 0.6
+_AKIN = 0.3
+
+
+def similarity(one: str, other: str) -> float:
+    """1 for the same label, 0 for unrelated or contradicting ones."""
+    if compact(one) == compact(other):
+        return 1.0
+    if contradicts(one, other):
+        return 0.0
+    by_terms = (share(terms(one), agreement(one, other)) + share(terms(other), agreement(other, one))) / 2
+    by_letters = fuzz.ratio(compact(one), compact(other), score_cutoff=80) / 100
+    return min(max(by_terms, by_letters), 0.99)
+
+
+def mentions(text: str, phrase: str) -> bool:
+    """Whether the phrase stands in the text as whole words."""
+    wanted = words(phrase)
+    return bool(wanted) and f" {' '.join(wanted)} " in f" {' '.join(words(text))} "
+
+
+def contradicts(one: str, other: str) -> bool:
+    """Opposites ("Sign in", "Sign out"), a denial ("Save", "Don't save") or other numbers ("Item 12", "Item 13")."""
+    ours, theirs = terms(one), terms(other)
+    our_senses, their_senses = ({sense for term in side for sense in term.senses} for side in (ours, theirs))
+    if any(t.opposites & (their_senses - our_senses) and not t.senses & their_senses for t in ours):
+        return True
+    our_numbers, their_numbers = ({term.text for term in side if term.is_number} for side in (ours, theirs))
+    if our_numbers - their_numbers and their_numbers - our_numbers:
+        return True
+    return _denies(one, other) or _denies(other, one)
+
+
+def agreement(wanted: str, text: str) -> list[float]:
+    """For each term of `wanted`, how surely the text says it, 0 to 1."""
+    ours, theirs = terms(wanted), terms(text)
+    spaced = f" {' '.join(words(text))} "
+    joined = spaced.replace(" ", "")
+    if joined and joined == compact(wanted):
+        return [1.0] * len(ours)
+    scores = []
+    for index, term in enumerate(ours):
+        if has_han(term.text) and term.text in joined:
+            # One character says little unless its neighbour is there too.
+            pairs = [a.text + b.text for a, b in zip(ours, ours[1:], strict=False)][max(index - 1, 0) : index + 1]
+            whole = len(term.text) > 1 or len(ours) == 1 or any(pair in joined for pair in pairs)
+            literal = 1.0 if whole else 0.5
+        else:
+            literal = float(f" {term.text} " in spaced)
+        scores.append(max([literal, *(_term_agreement(term, other) for other in theirs)]))
+    return scores
+
+
+def share(of: Sequence[Term], scores: Sequence[float]) -> float:
+    """The mean of the scores, by the weight of their terms."""
+    return sum(t.weight * score for t, score in zip(of, scores, strict=True)) / sum(t.weight for t in of) if of else 0.0
+
+
+def _term_agreement(one: Term, other: Term) -> float:
+    if one.key == other.key:
+        return 0.5 if one.weight < 1 and has_han(one.text) and len(one.text) == 1 else 1.0
+    if one.senses & other.senses:
+        return 0.9
+    if one.opposites & other.senses:
+        return 0.0
+    if one.senses & other.near or one.near & other.senses:
+        return _NEAR
+    if one.text.isascii() and not one.is_number:
+        short, long = sorted((one.key.replace(" ", ""), other.key.replace(" ", "")), key=len)
+        if short == long:
+            return 1.0
+        if len(short) >= 6 and not (one.senses and other.senses) and OSA.distance(short, long, score_cutoff=1) <= 1:
+            return SYNONYM  # a slip of the typist or of OCR
+        if f" {one.key} " in f" {other.key} " or (len(short) >= 4 and long.startswith(short)):
+            return _NEAR
+    return _AKIN if one.near & other.near else 0.0
+
+
+def _denies(denial: str, plain: str) -> bool:
+    """Whether the first text negates a word that the second affirms."""
+    said, affirmed = words(denial), words(plain)
+    if not NEGATIONS.isdisjoint(affirmed):
+        return False
+    negated = {after for word, after in zip(said, said[1:], strict=False) if word in NEGATIONS}
+    return not negated.isdisjoint(affirmed) or any(f"un{word}" in said for word in affirmed if word not in said)
