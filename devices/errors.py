@@ -23,3 +23,7 @@ class ModelError(AgentError):
     """A model could not be fetched, loaded or reached."""
 
     exit_code = 3
+
+
+class TaskFailed(AgentError):
+    """The phone works, but what was asked could not be done on it."""

@@ -5,11 +5,12 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from lxml import etree
 
 from devices.errors import UsageError
-from devices.geometry import Box, PixelBox, Size
+from devices.geometry import SCALE, Box, PixelBox, Size
 
 _BOUNDS = re.compile(r"\[(-?\d+),(-?\d+)\]\[(-?\d+),(-?\d+)\]")
 _FIELD_CLASSES = ("EditText", "AutoCompleteTextView", "SearchAutoComplete")
@@ -82,15 +83,24 @@ class Hierarchy:
     rotation: int  # quarter turns
     size: Size
 
-    @property
+    @cached_property
     def keyboard(self) -> Node | None:
         """The soft keyboard's window, if it is up."""
         return next((root for root in self.roots if _is_keyboard(root)), None)
 
-    @property
+    @cached_property
     def app_windows(self) -> list[Node]:
         """Windows other than the keyboard and the system's bars."""
         return [root for root in self.roots if not _is_keyboard(root) and not _is_system_bar(root)]
+
+    @cached_property
+    def app_nodes(self) -> list[Node]:
+        return [node for window in self.app_windows for node in window.walk() if node.visible]
+
+    @property
+    def speaks(self) -> bool:
+        """False for an empty dump, and for a game or a web view that is drawn on one silent surface."""
+        return any(node.label and node.box.area < SCALE**2 / 2 for node in self.app_nodes)
 
     @property
     def package(self) -> str:

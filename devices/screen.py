@@ -16,6 +16,7 @@ from devices.geometry import Box, Size
 from devices.hierarchy import Hierarchy, Node, parse_hierarchy
 
 Pixels = NDArray[np.uint8]
+THUMBNAIL = 125  # cells a side
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,6 +74,21 @@ class Screen:
         if self.pixels is None or right <= left or bottom <= top:
             return None
         return self.pixels[top:bottom, left:right]
+
+    @cached_property
+    def thumbnail(self) -> Pixels | None:
+        """RGB on a fixed coarse grid, for telling frames apart at a fraction of the cost of `pixels`."""
+        if self.image is None:
+            return None
+        picture = Image.open(io.BytesIO(self.image))
+        picture.draft("RGB", (THUMBNAIL, THUMBNAIL))
+        return np.asarray(picture.convert("RGB").resize((THUMBNAIL, THUMBNAIL), Image.Resampling.BOX))
+
+    @property
+    def gaps(self) -> list[str]:
+        """What the phone did not give."""
+        gaps = ["screenshot refused"] if self.image is None else []
+        return gaps if self.hierarchy.app_nodes[1:] else [*gaps, "empty dump"]
 
     def without_tree(self) -> Screen:
         return Screen(self.image, None, self.size)

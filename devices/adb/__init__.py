@@ -1,0 +1,1 @@
+"""The real phone: uiautomator2 and adbutils, with their traps closed."""

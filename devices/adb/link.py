@@ -1,0 +1,167 @@
+"""Calls to one phone. Each has a deadline, only reads are ever repeated, and every failure is a DeviceError."""
+
+from __future__ import annotations
+
+import atexit
+import http.client
+import logging
+import socket
+import threading
+from collections.abc import Callable
+from concurrent.futures import Future, wait
+from pathlib import Path
+from typing import Any, TypeVar
+
+import adbutils
+import uiautomator2
+from loguru import logger
+from uiautomator2 import core, exceptions
+
+from devices.adb.server import CALL_TIMEOUT, Address, Client
+from devices.errors import DeviceError
+
+T = TypeVar("T")
+_FAILURES = (exceptions.BaseException, adbutils.AdbError, OSError, EOFError, ValueError, http.client.HTTPException)
+_TIMEOUTS = (TimeoutError, adbutils.AdbTimeout)
+_SERVER_GONE = (
+    exceptions.HTTPError,
+    exceptions.UiAutomationNotConnectedError,
+    http.client.HTTPException,
+    ConnectionError,
+)
+_LAUNCH_TIMEOUT = 40.0
+_LAST_WORDS_TIMEOUT = 2.0  # for clearing up after a phone has hung
+
+# Its debug log holds every text typed, and a program that embeds us may log at that level.
+logging.getLogger("uiautomator2.core").setLevel(logging.INFO)
+
+
+class Rejected(DeviceError):
+    """The phone answered a call with an exception of its own."""
+
+
+def in_background(call: Callable[[], T]) -> Future[T]:
+    """On a daemon thread, since a pool's threads would keep the process alive while a phone hangs."""
+    future: Future[T] = Future()
+
+    def work() -> None:
+        try:
+            future.set_result(call())
+        except Exception as error:
+            future.set_exception(error)
+
+    threading.Thread(target=work, daemon=True).start()
+    return future
+
+
+class _Device(adbutils.AdbDevice):  # type: ignore[misc]
+    def shell(self, cmdargs: Any, stream: bool = False, timeout: float = CALL_TIMEOUT, **options: Any) -> Any:
+        result = super().shell(cmdargs, stream=stream, timeout=timeout, **options)
+        if stream:
+            result.conn.settimeout(None)  # a stream is silent for as long as nothing happens
+        return result
+
+
+class Link:
+    def __init__(self, address: Address, serial: str, timeout: float = CALL_TIMEOUT) -> None:
+        self.serial = serial
+        self._timeout = timeout
+        self._client = Client(address, timeout)
+        self._device = _Device(self._client, serial=serial)
+        self._restarting = threading.Lock()
+        self._automator = self._call(
+            "start its automation server",
+            lambda: uiautomator2.connect(self._device),
+            _LAUNCH_TIMEOUT * timeout / CALL_TIMEOUT,
+        )
+
+    def close(self) -> None:
+        """Stops the phone's server if we started it: it listens on every interface, with no password."""
+        atexit.unregister(self._automator.stop_uiautomator)
+        wait([in_background(lambda: self._automator.stop_uiautomator(wait=False))], _LAST_WORDS_TIMEOUT)
+
+    def shell(self, *words: str, timeout: float | None = None) -> str:
+        """Each word is quoted, so no text can become a command."""
+        limit = timeout or self._timeout
+        return str(self._call(f"run `{words[0]}`", lambda: self._device.shell(list(words), timeout=limit), limit))
+
+    def probe(self, *words: str) -> str:
+        """A shell read that is only a nicety: empty when it fails."""
+        try:
+            return self.shell(*words, timeout=min(self._timeout, 5))
+        except DeviceError as error:
+            logger.debug("Probe failed: {}", error)
+            return ""
+
+    def stream(self, *words: str) -> socket.socket:
+        connection = self._call(f"run `{words[0]}`", lambda: self._device.shell(list(words), stream=True))
+        return connection.conn  # type: ignore[no-any-return]
+
+    def push(self, source: Path, target: str) -> None:
+        seconds = self._timeout + source.stat().st_size / 200_000  # even a poor Wi-Fi link is faster
+        self._call(f"take {source.name}", lambda: self._device.sync.push(source, target, check=True), seconds)
+
+    def read(self, method: str, *params: Any) -> Any:
+        """An rpc that changes nothing, so it is asked again after restarting a server that died."""
+
+        def ask() -> Any:
+            try:
+                return self._rpc(method, params)
+            except _SERVER_GONE as error:
+                self._restart(broken=isinstance(error, exceptions.UiAutomationNotConnectedError))
+                return self._rpc(method, params)
+
+        return self._call(f"answer {method}", ask)
+
+    def send(self, method: str, *params: Any, lasting: float = 0) -> Any:
+        """An rpc that acts. It goes out once: when the reply is lost, nobody knows whether it happened."""
+        try:
+            self._client.timeout = self._timeout + lasting
+            return self._call(f"confirm {method}", lambda: self._rpc(method, params), self._timeout + lasting)
+        except Rejected:
+            raise
+        except DeviceError as error:
+            raise DeviceError(f"{error} The action may have happened, so it was not sent again.") from None
+        finally:
+            self._client.timeout = self._timeout
+
+    def _rpc(self, method: str, params: tuple[Any, ...]) -> Any:
+        # Not `jsonrpc`, which restarts the server and resends: one click would give two taps.
+        return core._jsonrpc_call(self._device, core.DEFAULT_SERVER_PORT, method, list(params) or {}, 0, False)
+
+    def _restart(self, broken: bool) -> None:
+        with self._restarting:
+            if broken:
+                self._automator.stop_uiautomator(wait=self._automator._process is not None)
+            self._automator.start_uiautomator()
+
+    def _call(self, purpose: str, call: Callable[[], T], timeout: float | None = None) -> T:
+        limit = timeout or self._timeout
+        try:
+            return in_background(call).result(limit)
+        except _TIMEOUTS:
+            if limit >= self._timeout:
+                self._timeout = min(self._timeout, _LAST_WORDS_TIMEOUT)
+            raise DeviceError(
+                f"Phone {self.serial} did not {purpose} in time and seems hung. Check its cable, or restart it."
+            ) from None
+        except _FAILURES as error:
+            # Not chained: the library's errors carry the call's parameters, typed secrets included.
+            raise _explain(error, self.serial, purpose) from None
+
+
+def _explain(error: Exception, serial: str, purpose: str) -> DeviceError:
+    said = " ".join(str(error.args[0] if error.args else type(error).__name__).split())[:200]
+    if "INJECT_EVENTS" in str(error):
+        return Rejected(
+            f"Phone {serial} denies input injection. Turn on 'USB debugging (Security settings)' or 'Disable "
+            "permission monitoring' under Developer options, and restart the phone."
+        )
+    if "already registered" in str(error):
+        return DeviceError(
+            f"The automation slot of phone {serial} is taken by another tool, and Android has only one. Stop Appium, "
+            "Maestro or `uiautomator`, or restart the phone."
+        )
+    if isinstance(error, exceptions.RPCUnknownError | exceptions.UiObjectNotFoundError):
+        return Rejected(f"Phone {serial} would not {purpose} ({said}). Run `agent doctor` to check it.")
+    return DeviceError(f"Phone {serial} failed to {purpose} ({said}). Check that it is attached with `agent devices`.")

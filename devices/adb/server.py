@@ -1,0 +1,139 @@
+"""The adb server: where it is, which phones it has, and which one is meant."""
+
+from __future__ import annotations
+
+import contextlib
+import os
+import socket
+import subprocess
+from dataclasses import dataclass
+from typing import Any
+
+import adbutils
+from adbutils._adb import AdbConnection
+
+from devices.errors import DeviceError, UsageError
+
+CALL_TIMEOUT = 20.0  # seconds; the slowest dumps reported take 15
+_FIXES = {
+    "unauthorized": "is unauthorised. Unlock it and accept the 'Allow USB debugging' prompt; if none shows, revoke "
+    "the authorisations under Developer options and plug it in again.",
+    "offline": "is offline. Plug it in again or run `adb reconnect offline`; over Wi-Fi, run `adb connect` again.",
+    "no": "cannot be opened by this user. Add a udev rule for it, join the plugdev group and restart adb.",
+}
+
+
+@dataclass(frozen=True)
+class Address:
+    host: str = "127.0.0.1"
+    port: int = 5037
+
+    @classmethod
+    def parse(cls, text: str | None) -> Address:
+        """HOST:PORT, else adb's own variables, else adb's default."""
+        host = os.environ.get("ANDROID_ADB_SERVER_HOST") or cls.host
+        port = os.environ.get("ANDROID_ADB_SERVER_PORT") or str(cls.port)
+        if text:
+            named_host, _, port = text.rpartition(":")
+            host = named_host or cls.host
+        if not (port.isdecimal() and 0 < int(port) < 65536):
+            given = text or f"ANDROID_ADB_SERVER_PORT={port}"
+            raise UsageError(f"{given!r} is not an adb server's address. Give HOST:PORT, such as 127.0.0.1:5037.")
+        return cls("127.0.0.1" if host == "localhost" else host, int(port))
+
+    def __str__(self) -> str:
+        return f"{self.host}:{self.port}"
+
+
+@dataclass(frozen=True)
+class Listed:
+    serial: str
+    state: str
+
+    @property
+    def problem(self) -> str | None:
+        if self.state == "device":
+            return None
+        other = f"is in the state '{self.state}'. Boot it into Android with USB debugging on."
+        return f"Phone {self.serial} {_FIXES.get(self.state, other)}"
+
+
+class _Connection(AdbConnection):  # type: ignore[misc]
+    def _safe_connect(self) -> socket.socket:
+        # The original answers any failure by starting a server on the default port.
+        connection: socket.socket = self._create_socket()
+        connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        return connection
+
+    def close(self) -> None:
+        # The original sleeps 10 ms, and leaves a thread that is reading blocked.
+        if not self.closed:
+            with contextlib.suppress(OSError):
+                self.conn.shutdown(socket.SHUT_RDWR)
+            self.conn.close()
+
+
+class Client(adbutils.AdbClient):  # type: ignore[misc]
+    """adbutils' client with a time-out on every socket."""
+
+    def __init__(self, address: Address, timeout: float = CALL_TIMEOUT) -> None:
+        super().__init__(address.host, address.port)
+        self.timeout = timeout
+        self._version = 0
+
+    def make_connection(self, timeout: float | None = None) -> Any:
+        connection = _Connection(self.host, self.port)
+        connection.conn.settimeout(self.timeout)
+        return connection
+
+    def server_version(self) -> int:
+        # Asked for before every call, on a connection of its own.
+        self._version = self._version or super().server_version()
+        return self._version
+
+
+def list_phones(address: Address) -> list[Listed]:
+    """Every phone, usable or not. Only the default server is started when it is not running."""
+    try:
+        try:
+            phones = Client(address).list()
+        except (adbutils.errors.AdbConnectionError, adbutils.AdbTimeout):
+            if address != Address():
+                raise
+            _start_default_server()
+            phones = Client(address).list()
+    except (adbutils.AdbError, OSError, ValueError) as error:
+        raise DeviceError(
+            f"No adb server answers at {address} ({error}). Start one there with `adb -P {address.port} start-server`, "
+            "or name another with --adb HOST:PORT."
+        ) from error
+    return [Listed(phone.serial, phone.state) for phone in phones]
+
+
+def choose_phone(address: Address, serial: str | None) -> str:
+    phones = list_phones(address)
+    serial = serial or os.environ.get("ANDROID_SERIAL")
+    seen = ", ".join(phone.serial for phone in phones)
+    meant = [phone for phone in phones if serial in (None, "", phone.serial)]
+    if len(meant) > 1:
+        raise UsageError(f"Several phones are attached ({seen}). Choose one with --device SERIAL.")
+    if not phones:
+        raise DeviceError(
+            f"No phone is attached to the adb server at {address}. Plug one in with USB debugging on (on a Samsung, "
+            "with Auto Blocker off), or try --device demo."
+        )
+    if not meant:
+        raise DeviceError(f"Phone {serial} is not attached to the adb server at {address}. Choose one of: {seen}.")
+    if meant[0].problem:
+        raise DeviceError(meant[0].problem)
+    return meant[0].serial
+
+
+def _start_default_server() -> None:
+    try:
+        subprocess.run([adbutils.adb_path(), "start-server"], capture_output=True, timeout=CALL_TIMEOUT, check=True)
+    except (adbutils.AdbError, OSError, subprocess.SubprocessError) as error:
+        raise DeviceError(
+            f"adb is not running and could not be started ({error}). Install Android's platform-tools and put adb on "
+            "PATH, or set ADBUTILS_ADB_PATH to it."
+        ) from error

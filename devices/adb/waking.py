@@ -1,0 +1,51 @@
+"""Get a phone's screen on and unlocked."""
+
+from __future__ import annotations
+
+import re
+import time
+from collections.abc import Callable
+
+from devices.adb.link import Link
+from devices.errors import DeviceError
+from devices.geometry import Point
+from devices.hierarchy import SYSTEM_UI
+from devices.screen import Screen
+
+_SHOWING = re.compile(r"^\s*showing=true|(?:mShowingLockscreen|mDreamingLockscreen|[iI]sKeyguardShowing)=true", re.M)
+_LOCK_VIEW = re.compile(r"keyguard_(?!.*status_bar)|lock_icon|pinEntry|passwordEntry|lockPatternView")
+_UNLOCK_SECONDS = 1.5
+
+
+def wake(link: Link, observe: Callable[[], Screen]) -> None:
+    if (link.read("deviceInfo") or {}).get("screenOn") is False:
+        link.send("wakeUp")
+    if not _locked(link, observe):
+        return
+    link.probe("wm", "dismiss-keyguard")
+    if _unlocks(link, observe):
+        return
+    size = observe().size
+    link.send("swipe", *size.pixel(Point(500, 850)), *size.pixel(Point(500, 250)), 30)
+    if not _unlocks(link, observe):
+        raise DeviceError(
+            f"Phone {link.serial} is locked with a PIN, pattern or password. Unlock it, or set its screen lock to "
+            "None or Swipe."
+        )
+
+
+def _locked(link: Link, observe: Callable[[], Screen]) -> bool:
+    # Makers differ in what dumpsys prints, so the tree gets a say too.
+    if _SHOWING.search(link.probe("dumpsys", "window", "policy")):
+        return True
+    hierarchy = observe().hierarchy
+    return hierarchy.package == SYSTEM_UI and any(_LOCK_VIEW.search(node.id_name) for node in hierarchy.app_nodes)
+
+
+def _unlocks(link: Link, observe: Callable[[], Screen]) -> bool:
+    deadline = time.monotonic() + _UNLOCK_SECONDS
+    while _locked(link, observe):
+        if time.monotonic() > deadline:
+            return False
+        time.sleep(0.2)
+    return True

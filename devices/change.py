@@ -1,0 +1,99 @@
+"""Whether a screen changed, leaving aside what changes by itself: clocks, the system's bars, animations."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Hashable
+
+import numpy as np
+from numpy.typing import NDArray
+
+from devices.geometry import SCALE, Box
+from devices.hierarchy import Node
+from devices.screen import THUMBNAIL, Screen
+
+_CLOCK = re.compile(r"\d{1,2}:\d\d(:\d\d)?")
+_STATUS_BAR = Box(0, 0, SCALE, 40)
+_VISIBLE_STEP = 24  # of 255: above JPEG noise and a pressed button's ripple
+_CURSOR_CELLS = 8  # a blinking cursor touches no more cells than this
+_CALM_SHARE = 0.01
+
+Mask = NDArray[np.bool_]
+
+
+def fingerprint(screen: Screen) -> Hashable:
+    """Equal for two looks at one state of an app."""
+    if screen.hierarchy.speaks or screen.thumbnail is None:
+        return frozenset(_states(screen).items())
+    return (screen.thumbnail[_cells(_STATUS_BAR)[0].stop :] >> 5).tobytes()
+
+
+def same_tree(first: Screen, second: Screen) -> bool:
+    return _states(first) == _states(second)
+
+
+def calm(first: Screen, second: Screen) -> bool:
+    """Whether next to nothing was redrawn between two frames."""
+    return bool(redrawn(first, second).mean() <= _CALM_SHARE)
+
+
+def changed(before: Screen, after: Screen, earlier: Screen | None = None) -> bool:
+    """What already differed between `earlier` and `before`, with no action between them, does not count."""
+    earlier = earlier or before
+    if (before.hierarchy.keyboard is None) != (after.hierarchy.keyboard is None):
+        return True
+    if before.nodes and after.nodes and _differing(before, after) - _differing(earlier, before):
+        return True
+    restless = _grown(redrawn(earlier, before))
+    for node in before.hierarchy.app_nodes:
+        if _CLOCK.search(node.text) or node.kind == "ProgressBar":
+            restless[_cells(node.box)] = True
+    return int((redrawn(before, after) & ~restless).sum()) > _CURSOR_CELLS
+
+
+def same_at(before: Screen, after: Screen, box: Box) -> bool:
+    """Whether a tap meant for `box` on one screen would hit the same thing on the other."""
+    if before.size != after.size:
+        return False
+    if before.hierarchy.speaks and after.hierarchy.speaks:
+        old, new = ({_state(n) for n in screen.nodes if n.box.contains(box.center)} for screen in (before, after))
+        return old == new and len(before.hierarchy.roots) == len(after.hierarchy.roots)
+    return bool(redrawn(before, after)[_cells(box)].mean() < 0.5)
+
+
+def redrawn(first: Screen, second: Screen) -> Mask:
+    """The cells of the thumbnail that differ, the status bar aside."""
+    if first.thumbnail is None or second.thumbnail is None or first.image == second.image:
+        return np.zeros((THUMBNAIL, THUMBNAIL), bool)
+    mask: Mask = np.abs(first.thumbnail.astype(np.int16) - second.thumbnail).max(axis=2) > _VISIBLE_STEP
+    mask[_cells(_STATUS_BAR)] = False
+    return mask
+
+
+def _state(node: Node) -> tuple[tuple[str, str, int], Hashable]:
+    place = (node.class_name, node.resource_id, node.bounds.top)
+    # A clock's width follows its digits; one that can be tapped is a value that someone sets.
+    if _CLOCK.search(node.text) and not (node.clickable or node.editable):
+        return place, _CLOCK.sub("", node.text)
+    flags = (node.checked, node.selected, node.enabled, node.focused and node.editable)
+    return place, (node.text, node.description, node.bounds, flags)
+
+
+def _states(screen: Screen) -> Counter[tuple[tuple[str, str, int], Hashable]]:
+    return Counter(map(_state, screen.hierarchy.app_nodes))
+
+
+def _differing(first: Screen, second: Screen) -> set[tuple[str, str, int]]:
+    old, new = _states(first), _states(second)
+    return {place for place, _ in (old - new) + (new - old)}
+
+
+def _cells(box: Box) -> tuple[slice, slice]:
+    x1, y1, x2, y2 = (int(min(max(edge, 0), SCALE - 1) * THUMBNAIL / SCALE) for edge in box)
+    return slice(y1, y2 + 1), slice(x1, x2 + 1)
+
+
+def _grown(mask: Mask, reach: int = 4) -> Mask:
+    windows = np.lib.stride_tricks.sliding_window_view(np.pad(mask, reach), (2 * reach + 1, 2 * reach + 1))
+    return np.asarray(windows.any(axis=(2, 3)))

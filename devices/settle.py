@@ -1,0 +1,54 @@
+"""Look at a phone until its screen stands still, or a deadline passes."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+from devices.change import calm, changed, same_tree
+from devices.screen import Screen
+
+_GAP = 0.08  # seconds between looks, at least: two looks within one frame agree on anything
+_STEADY_TREES = 4  # a tree that holds for so many looks outranks a video or a spinner
+
+
+@dataclass(frozen=True)
+class Look:
+    screen: Screen
+    earlier: Screen  # the look before, which tells what moves by itself
+    settled: bool
+    taken: float = field(default_factory=time.monotonic)
+
+    def differs(self, later: Screen) -> bool:
+        return changed(self.screen, later, self.earlier)
+
+
+def settle(observe: Callable[[], Screen], timeout: float, since: Look | None = None, patience: float = 0) -> Look:
+    """Two looks that agree, since one can catch a transition.
+
+    A dump can also still show the screen from before an action. With `since`, up to `patience` seconds go to
+    waiting for something else, and `timeout` counts from then.
+    """
+    give_up = time.monotonic() + patience
+    earlier, asked = observe(), time.monotonic()
+    deadline, steady = asked + timeout, 1
+    while True:
+        time.sleep(max(0.0, asked + _GAP - time.monotonic()))
+        asked = time.monotonic()
+        screen = observe()
+        steady = steady + 1 if same_tree(earlier, screen) else 1
+        if since is not None and asked < give_up and not _moved_on(since, screen):
+            deadline, steady = time.monotonic() + timeout, 1
+        elif (steady > 1 and calm(earlier, screen)) or (steady >= _STEADY_TREES and screen.hierarchy.speaks):
+            return Look(screen, earlier, settled=True)
+        elif time.monotonic() >= deadline:
+            return Look(screen, earlier, settled=False)
+        earlier = screen
+
+
+def _moved_on(since: Look, screen: Screen) -> bool:
+    # New pixels over the old tree may be a stale dump, so the tree has to move too where there is one.
+    stale = screen.hierarchy.speaks and same_tree(since.screen, screen)
+    keyboard_moved = (since.screen.hierarchy.keyboard is None) != (screen.hierarchy.keyboard is None)
+    return keyboard_moved or (not stale and since.differs(screen))

@@ -1,0 +1,141 @@
+"""An app made of pages of widgets, laid out afresh from its state at every look."""
+
+from __future__ import annotations
+
+import time
+from abc import abstractmethod
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+
+from devices.geometry import Box, Pixel, Point
+from devices.virtual.apps.app import App, jpeg
+from devices.virtual.faults import Fault
+from devices.virtual.ui import system
+from devices.virtual.ui.dump import dump
+from devices.virtual.ui.page import Page
+from devices.virtual.ui.paint import paint
+from devices.virtual.ui.view import DARK, LIGHT, Handler, Scroller, Theme, View, Window
+
+Layout = Callable[[Page], None]
+_NARROW_SIDE = 360  # points across a phone
+
+
+@dataclass
+class Visit:
+    layout: Layout
+    scroller: Scroller = field(default_factory=Scroller)
+
+
+class WidgetApp(App):
+    _painted: tuple[object, bytes] = (None, b"")
+
+    @abstractmethod
+    def first_page(self, page: Page) -> None: ...
+
+    def restart(self) -> None:
+        self.visits = [Visit(self.first_page)]
+        self.dialog: tuple[Layout, float] | None = None
+        self.focus = None
+        self.keyboard_up = False
+
+    @property
+    def scroller(self) -> Scroller:
+        return self.visits[-1].scroller
+
+    def go(self, layout: Layout, replace: bool = False) -> None:
+        self.visits[0 if replace else len(self.visits) :] = [Visit(layout)]
+        self.dialog, self.focus, self.keyboard_up = None, None, False
+
+    def to(self, layout: Layout, replace: bool = False) -> Handler:
+        return lambda: self.go(layout, replace)
+
+    def ask(self, layout: Layout, height: float) -> None:
+        self.dialog, self.focus, self.keyboard_up = (layout, height), None, False
+
+    def up(self) -> None:
+        self.keyboard_up = False
+        self.back()
+
+    def back(self) -> bool:
+        if self.keyboard_up:
+            self.keyboard_up = False
+        elif self.dialog:
+            self.dialog = None
+        elif len(self.visits) > 1:
+            self.visits.pop()
+            self.focus = None
+        else:
+            return False
+        return True
+
+    def submit(self) -> None:
+        self.keyboard_up = False
+        if self.focus and self.focus.on_submit:
+            self.focus.on_submit()
+
+    def tap(self, at: Pixel, held: bool) -> None:
+        for view in self._under(at):
+            if view.edits:
+                self.focus, self.keyboard_up = view.edits, True
+                return
+            if handler := (held and view.on_hold) or view.on_tap:
+                handler()
+                return
+
+    def swipe(self, path: Sequence[Pixel], ms: float) -> None:
+        if scroller := next((view.scrolls for view in self._under(path[0]) if view.scrolls), None):
+            fling = 2 if ms < 200 else 1
+            scroller.move((path[0].y - path[-1].y) / self._scale * fling)
+
+    def dump(self) -> str:
+        return dump(self._windows(), self._scale, self.phone.rotation, self.focus)
+
+    def screenshot(self) -> bytes:
+        windows = self._windows()
+        looks = (dump(windows, self._scale, self.phone.rotation, self.focus), self._theme)
+        if looks != self._painted[0]:
+            self._painted = looks, jpeg(paint(windows, self.size, self._scale, self._theme))
+        return self._painted[1]
+
+    @property
+    def _scale(self) -> float:
+        return min(min(self.size) / _NARROW_SIDE, max(self.size) / 640)
+
+    @property
+    def _theme(self) -> Theme:
+        return DARK if self.phone.settings.get("secure ui_night_mode") == "2" else LIGHT
+
+    def _windows(self) -> list[Window]:
+        """Bottom first."""
+        theme = self._theme
+        screen = Box(0, 0, self.size.width / self._scale, self.size.height / self._scale)
+        above = [system.status_bar(screen, theme)]
+        if self.phone.has_buttons:
+            above.append(system.navigation_bar(screen, theme, self.phone.back, self.phone.home))
+        bottom = screen.y2 - (system.NAVIGATION_BAR if self.phone.has_buttons else 0)
+        if self.focus and self.keyboard_up:
+            above.append(system.keyboard(screen, bottom, theme, self.focus, self.submit))
+            bottom = above[-1].root.box.y1
+
+        page = Page(screen, theme, system.STATUS_BAR, bottom)
+        self.visits[-1].layout(page)
+        if Fault.ANIMATION in self.phone.faults:
+            ticks = int(time.monotonic() * 30)
+            corner = Box(screen.x2 / 2 + 20, 30, screen.x2 / 2 + 60, 54)
+            page.root.children.append(View("TextView", corner, f"{ticks % 997}", "ticker", fill=theme.card))
+        windows = [Window(self.package, page.root)]
+        if self.dialog:
+            layout, height = self.dialog
+            x, y = screen.center
+            card = Page(Box(x - 156, y - height / 2, x + 156, y + height / 2), theme, top=8)
+            card.root.radius = 16
+            layout(card)
+            windows.append(Window(self.package, card.root, modal=True))
+        return windows + above
+
+    def _under(self, at: Pixel) -> list[View]:
+        point = Point(at.x / self._scale, at.y / self._scale)
+        for window in reversed(self._windows()):
+            if window.modal or window.root.box.contains(point):
+                return list(window.root.under(*point))
+        return []

@@ -1,0 +1,135 @@
+"""The on-phone uiautomator2 server: JSON-RPC over HTTP."""
+
+from __future__ import annotations
+
+import base64
+import json
+import time
+from collections.abc import Callable
+from typing import Any
+
+from PIL import Image
+
+from devices.geometry import Pixel
+from devices.virtual.apps.app import jpeg
+from devices.virtual.faults import Fault
+from devices.virtual.phone import VirtualPhone
+
+_STALE_SECONDS = 0.5
+_ACTIONS_BEFORE_DYING = 2
+_DENIED = "java.lang.SecurityException: Injecting to another application requires INJECT_EVENTS permission"
+
+
+class JavaError(Exception):
+    pass
+
+
+class Automation:
+    def __init__(self, phone: VirtualPhone) -> None:
+        self.running = False
+        self._phone = phone
+        self._stale = ("", 0.0)
+        self._actions = 0
+        self._reads: dict[str, Callable[..., object]] = {
+            "takeScreenshot": self._screenshot,
+            "dumpWindowHierarchy": self._dump,
+            "deviceInfo": self._info,
+            "getClipboard": lambda: phone.clipboard,
+            "setClipboard": self._set_clipboard,
+            "wakeUp": lambda: phone.faults.discard(Fault.ASLEEP),
+        }
+        self._inputs: dict[str, Callable[..., object]] = {
+            "click": lambda x, y, ms=100: self._touch([x, y], ms),
+            "swipe": lambda *numbers: self._touch(numbers[:4], numbers[4] * 5),
+            "swipePoints": lambda numbers, steps: self._touch(numbers, steps * 5 * (len(numbers) // 2 - 1)),
+            "pressKeyCode": lambda code, meta=0: phone.key(code),
+            "pasteClipboard": self._paste,
+            "clearInputText": lambda: phone.type("", replace=True),
+            "setText": self._set_text,
+        }
+
+    def answer(self, body: bytes) -> bytes | None:
+        """None drops the connection."""
+        request = json.loads(body)
+        method, params = request["method"], request.get("params") or []
+        reply: dict[str, Any] = {"jsonrpc": "2.0", "id": request.get("id")}
+        try:
+            with self._phone.lock:
+                if method in self._inputs:
+                    self._inject(method, params)
+                    if Fault.LOST_REPLY in self._phone.faults:
+                        return None
+                    reply["result"] = True
+                elif method in self._reads:
+                    reply["result"] = self._reads[method](*params)
+                else:
+                    reply["error"] = {"code": -32601, "message": "method not found"}
+        except JavaError as error:
+            reply["error"] = {"code": -32001, "message": str(error).partition(":")[0], "data": str(error)}
+        # A capture shows the moment when it was asked for, and arrives late.
+        delays = {"takeScreenshot": self._phone.screenshot_delay, "dumpWindowHierarchy": self._phone.dump_delay}
+        time.sleep(delays.get(method, 0))
+        return json.dumps(reply).encode()
+
+    def _inject(self, method: str, params: list[Any]) -> None:
+        faults = self._phone.faults
+        if Fault.INJECTION_DENIED in faults:
+            raise JavaError(_DENIED)
+        if Fault.STALE_DUMP in faults:
+            self._stale = (self._phone.front.dump(), time.monotonic() + _STALE_SECONDS)
+        self._inputs[method](*params)
+        self._actions += 1
+        if Fault.SERVER_DIES in faults and self._actions % _ACTIONS_BEFORE_DYING == 0:
+            self.running = False
+        if Fault.DEAD_OBJECT in faults:
+            raise JavaError("android.os.DeadObjectException")
+
+    def _touch(self, numbers: Any, ms: float) -> None:
+        self._phone.touch([Pixel(x, y) for x, y in zip(numbers[::2], numbers[1::2], strict=True)], ms)
+
+    def _paste(self) -> None:
+        if Fault.PASTE_IGNORED not in self._phone.faults:
+            self._phone.type(self._phone.clipboard, replace=False)
+
+    def _set_text(self, selector: dict[str, Any], text: str) -> None:
+        if not (selector.get("focused") and self._phone.front.focus):
+            raise JavaError("androidx.test.uiautomator.UiObjectNotFoundException")
+        if Fault.SET_TEXT_IGNORED not in self._phone.faults:
+            self._phone.type(text, replace=True)
+
+    def _set_clipboard(self, label: str | None, text: str) -> None:
+        if Fault.CLIPBOARD_DENIED in self._phone.faults:
+            raise JavaError("java.lang.SecurityException: Package android does not belong to 2000")
+        self._phone.clipboard = text
+
+    def _screenshot(self, scale: float, quality: int) -> str | None:
+        phone = self._phone
+        if Fault.SCREENSHOT_REFUSED in phone.faults:
+            return None
+        dark = phone.faults & {Fault.SCREENSHOT_BLACK, Fault.ASLEEP}
+        return base64.encodebytes(
+            jpeg(Image.new("RGB", phone.front.size)) if dark else phone.front.screenshot()
+        ).decode()
+
+    def _dump(self, *options: object) -> str | None:
+        phone = self._phone
+        if Fault.NULL_DUMP in phone.faults:
+            return None
+        if phone.faults & {Fault.EMPTY_DUMP, Fault.ASLEEP}:
+            return f'<hierarchy rotation="{phone.rotation}" />'
+        if Fault.BARE_ROOT in phone.faults:
+            root = 'class="android.widget.FrameLayout" bounds="[0,0][{},{}]"'.format(*phone.front.size)
+            return f'<hierarchy rotation="{phone.rotation}"><node package="{phone.front.package}" {root} /></hierarchy>'
+        xml = self._stale[0] if time.monotonic() < self._stale[1] else phone.front.dump()
+        return xml[: xml.rindex("</node>") + 3] if Fault.CUT_DUMP in phone.faults else xml
+
+    def _info(self) -> dict[str, object]:
+        phone = self._phone
+        return {
+            "currentPackageName": phone.front.package,
+            "displayWidth": phone.front.size.width,
+            "displayHeight": phone.front.size.height,
+            "displayRotation": phone.rotation,
+            "screenOn": Fault.ASLEEP not in phone.faults,
+            "sdkInt": 34,
+        }

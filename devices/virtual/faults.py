@@ -1,0 +1,40 @@
+"""The ways in which real phones misbehave, as switches."""
+
+from enum import StrEnum
+
+
+class Fault(StrEnum):
+    # The connection
+    UNAUTHORIZED = "unauthorized"
+    OFFLINE = "offline"
+    UNPLUGGED = "unplugged"
+    HANG = "hang"  # accepts connections and never answers
+    SLOT_TAKEN = "slot-taken"  # another tool holds UiAutomation
+    SERVER_DIES = "server-dies"  # the automation server exits after every few actions
+
+    # Acting
+    INJECTION_DENIED = "injection-denied"
+    LOST_REPLY = "lost-reply"  # the action happens, then the connection drops
+    DEAD_OBJECT = "dead-object"  # the action happens, then the call throws
+    CLIPBOARD_DENIED = "clipboard-denied"
+    PASTE_IGNORED = "paste-ignored"
+    SET_TEXT_IGNORED = "set-text-ignored"
+    ENTER_IGNORED = "enter-ignored"  # only the keyboard's own action key submits
+
+    # Looking
+    SCREENSHOT_REFUSED = "screenshot-refused"
+    SCREENSHOT_BLACK = "screenshot-black"
+    EMPTY_DUMP = "empty-dump"
+    NULL_DUMP = "null-dump"
+    BARE_ROOT = "bare-root"
+    CUT_DUMP = "cut-dump"  # malformed XML
+    STALE_DUMP = "stale-dump"  # the tree lags behind an action
+    ANIMATION = "animation"  # something on the screen never stops changing
+
+    # The phone's state and maker
+    ASLEEP = "asleep"
+    SWIPE_LOCK = "swipe-lock"
+    PIN_LOCK = "pin-lock"
+    SECURE_FOLDER = "secure-folder"  # `pm list packages` needs --user
+    OVERRIDE_SIZE = "override-size"  # `wm size` prints a larger physical size first
+    TERSE_SHELL = "terse-shell"  # no `cmd`, `dumpsys` or `wm dismiss-keyguard`

@@ -1,0 +1,80 @@
+"""The phone's shell commands, printing what Android's print."""
+
+from __future__ import annotations
+
+import base64
+import hashlib
+import shlex
+
+from devices.virtual import packages
+from devices.virtual.faults import Fault
+from devices.virtual.phone import VirtualPhone
+
+_EXIT_PROBE = "; echo X4EXIT:$?"  # how adbutils asks for an exit code
+_PROPERTIES = {"ro.product.model": "Virtual Phone", "ro.build.version.release": "14", "ro.build.version.sdk": "34"}
+
+
+def run(phone: VirtualPhone, line: str) -> str:
+    with phone.lock:
+        phone.commands.append(line)
+        words = shlex.split(line.removesuffix(_EXIT_PROBE))
+        output = _run(phone, words)
+    code = 127 if output is None else 0
+    if output is None:
+        output = f"/system/bin/sh: {' '.join(words[:2])}: inaccessible or not found"
+    return (output + "\n" if output else "") + (f"X4EXIT:{code}\n" if line.endswith(_EXIT_PROBE) else "")
+
+
+def _run(phone: VirtualPhone, words: list[str]) -> str | None:
+    match words:
+        case ["cmd" | "dumpsys", *_] | ["wm", "dismiss-keyguard"] if Fault.TERSE_SHELL in phone.faults:
+            return None
+        case ["am", "broadcast", "-a", action, *extras]:
+            return _broadcast(phone, action, extras)
+        case ["am" | "pm" | "cmd" | "monkey", *_] | ["dumpsys", "package", _]:
+            return packages.run(phone, words)
+        case ["toybox", "md5sum", path]:
+            known = path in phone.files
+            return f"{hashlib.md5(phone.files[path]).hexdigest()}  {path}" if known else f"md5sum: {path}: No such file"
+        case ["getprop", name]:
+            return _PROPERTIES.get(name, "")
+        case ["settings", "get", table, name]:
+            return phone.settings.get(f"{table} {name}", "null")
+        case ["settings", "put", table, name, value]:
+            phone.settings[f"{table} {name}"] = value
+        case ["settings", "delete", table, name]:
+            phone.settings.pop(f"{table} {name}", None)
+        case ["wm", "size"]:
+            return _size(phone)
+        case ["wm", "dismiss-keyguard"]:
+            phone.faults.discard(Fault.SWIPE_LOCK)
+        case ["dumpsys", "window", *_]:
+            return f"    KeyguardServiceDelegate\n      showing={str(phone.locked).lower()}"
+        case ["dumpsys", "display"]:
+            return f"  mViewports=[DisplayViewport{{type=INTERNAL, valid=true, orientation={phone.rotation}}}]"
+        case ["ime", "list", *_]:
+            return "\n".join(phone.keyboards)
+        case ["ime", "enable", name]:
+            return f"Input method {name}: now enabled for user #0"
+        case ["rm", *paths]:
+            for path in paths:
+                phone.files.pop(path, None)
+        case _:
+            return None
+    return ""
+
+
+def _size(phone: VirtualPhone) -> str:
+    width, height = phone.front.size[::-1] if phone.rotation % 2 else phone.front.size
+    if Fault.OVERRIDE_SIZE in phone.faults:
+        return f"Physical size: {width * 2}x{height * 2}\nOverride size: {width}x{height}"
+    return f"Physical size: {width}x{height}"
+
+
+def _broadcast(phone: VirtualPhone, action: str, extras: list[str]) -> str:
+    heard = phone.settings["secure default_input_method"] == packages.ADB_KEYBOARD
+    if heard and action == "ADB_KEYBOARD_CLEAR_TEXT":
+        phone.type("", replace=True)
+    elif heard and action == "ADB_KEYBOARD_INPUT_TEXT":
+        phone.type(base64.b64decode(extras[-1]).decode(), replace=False)
+    return f"Broadcasting: Intent {{ act={action} }}\nBroadcast completed: result={-1 if heard else 0}"

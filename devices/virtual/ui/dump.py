@@ -1,0 +1,61 @@
+"""Windows as the XML that uiautomator would give, with its oddities."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from lxml import etree
+
+from devices.geometry import Box
+from devices.virtual.ui.view import Field, View, Window
+
+_HOMES = {"RecyclerView": "androidx.recyclerview.widget", "View": "android.view", "ViewGroup": "android.view"}
+
+
+def dump(windows: Sequence[Window], scale: float, rotation: int, focus: Field | None) -> str:
+    document = etree.Element("hierarchy", rotation=str(rotation))
+    # Real roots come out of a hash set, so their order says nothing of which is on top.
+    for window in sorted(windows, key=lambda window: window.root.box.height):
+        _add(document, window.root, 0, window.root.box, window.package, scale, focus)
+    return "<?xml version='1.0' encoding='UTF-8' standalone='yes' ?>\r\n" + etree.tostring(document, encoding="unicode")
+
+
+def _add(
+    parent: etree._Element, view: View, index: int, clip: Box, package: str, scale: float, focus: Field | None
+) -> None:
+    box = view.box.intersection(clip)
+    if not box.area:
+        return
+    left, top, right, bottom = (round(edge * scale) for edge in box)
+    field = view.edits
+    flags = {
+        "checkable": view.checked is not None,
+        "checked": view.checked,
+        "clickable": view.on_tap or field,
+        "enabled": True,
+        "focusable": view.on_tap or field,
+        "focused": field is not None and field is focus,
+        "scrollable": view.scrolls and view.scrolls.limit,
+        "long-clickable": view.on_hold or field,
+        "password": field and field.password,
+        "selected": view.selected,
+        "visible-to-user": True,
+    }
+    attributes = {
+        "index": str(index),
+        "text": _printable(field.shown or field.hint if field else view.text),
+        "resource-id": view.id if ":" in view.id or not view.id else f"{package}:id/{view.id}",
+        "class": f"{_HOMES.get(view.kind, 'android.widget')}.{view.kind}",
+        "package": package,
+        "content-desc": _printable(view.description),
+        **{name: str(bool(on)).lower() for name, on in flags.items()},
+        "bounds": f"[{left},{top}][{right},{bottom}]",
+        "hint": field.hint if field else "",
+    }
+    element = etree.SubElement(parent, "node", attributes)
+    for place, child in enumerate(view.children):
+        _add(element, child, place, box, package, scale, focus)
+
+
+def _printable(text: str) -> str:
+    return "".join(".." if ord(c) > 0xFFFF else "." if ord(c) < 32 and c not in "\t\n\r" else c for c in text)
