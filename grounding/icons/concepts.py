@@ -1,0 +1,97 @@
+"""The looks that the icon model knows, and which of them a phrase asks for."""
+
+from __future__ import annotations
+
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from grounding.models.encoder import UNSPACED, encoder, split_words
+
+Term = tuple[str, ...]
+
+_LOOSE = 0.6  # the worth of a word that a look only sometimes stands for
+_FILLER = re.compile(
+    r"\b(?:the|an?|this|icon|button|symbol|glyph|shaped?)\b|图标|按钮|标志|形状|(?<!我)的", re.IGNORECASE
+)
+_UNIT = re.compile(f"[{UNSPACED}]|[^{UNSPACED}]+")
+
+
+@dataclass(frozen=True)
+class Concept:
+    name: str
+    common: bool
+    glyph_names: list[str]
+    words: list[str]
+    loose_words: list[str]
+
+
+@cache
+def concepts() -> list[Concept]:
+    lines = Path(__file__).with_name("concepts.txt").read_text(encoding="utf-8").splitlines()
+    rows = [[cell.strip() for cell in line.split("|")] for line in lines if not line.startswith("#")]
+    return [
+        Concept(name.lstrip("*"), name.startswith("*"), glyphs.split(), _listed(words), _listed(loose))
+        for name, glyphs, words, loose in rows
+    ]
+
+
+class Lexicon:
+    def __init__(self, known: Sequence[Concept]) -> None:
+        self._count = len(known)
+        self._worth: dict[Term, NDArray[np.float32]] = defaultdict(lambda: np.zeros(len(known), np.float32))
+        spelling = {}
+        for index, concept in enumerate(known):
+            for worth, words in ((_LOOSE, concept.loose_words), (1, [concept.name, *concept.words])):
+                for word in words:
+                    self._worth[_term(word)][index] = worth
+                    spelling[_term(word)] = word
+        self._vectors = encoder().encode(list(spelling.values()))
+        self._worths = np.stack(list(self._worth.values()))
+
+    def fit(self, phrase: str) -> NDArray[np.float32]:
+        """For each concept, 0 to 1: how well it answers the phrase."""
+        term = _term(phrase)
+        if term in self._worth:
+            return self._worth[term]
+        return np.maximum(self._by_parts(term), self._by_meaning(phrase))
+
+    def _by_parts(self, term: Term) -> NDArray[np.float32]:
+        """Known terms inside the phrase, longest first. A concept gains with the share of the phrase it explains."""
+        explained = np.zeros((len(term) or 1, self._count), np.float32)
+        free = [True] * len(term)
+        for length in range(min(len(term), 6), 0, -1):
+            for start in range(len(term) - length + 1):
+                span = slice(start, start + length)
+                lone_character = length == 1 and len(term[start]) == 1 and term[start] != "x"
+                if all(free[span]) and term[span] in self._worth and not lone_character:
+                    explained[span] = self._worth[term[span]]
+                    free[span] = [False] * length
+        return np.asarray(0.3 * explained.max(axis=0) + 0.7 * explained.mean(axis=0), np.float32)
+
+    def _by_meaning(self, phrase: str) -> NDArray[np.float32]:
+        """Only the nearest terms count: an opposite ("zoom out" for "zoom in") is never far behind."""
+        similarity = self._vectors @ encoder().encode([_FILLER.sub(" ", phrase)])[0]
+        near = np.clip((similarity - 0.5) / 0.4, 0, 0.95) * np.clip(1 - (similarity.max() - similarity) / 0.15, 0, 1)
+        return np.asarray((near[:, None] * self._worths).max(axis=0), np.float32)
+
+
+@cache
+def lexicon() -> Lexicon:
+    return Lexicon(concepts())
+
+
+def _listed(cell: str) -> list[str]:
+    return cell.split(", ") if cell else []
+
+
+def _term(phrase: str) -> Term:
+    """Words and Chinese characters, without those that any icon could have."""
+    words = split_words(_FILLER.sub(" ", phrase)) or split_words(phrase)
+    return tuple(unit for word in words for unit in _UNIT.findall(word))

@@ -1,0 +1,111 @@
+"""From a patch of screen to what the icon model sees: the glyph alone, without its colours or its caption."""
+
+from __future__ import annotations
+
+from itertools import pairwise
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from devices.geometry import PixelBox
+from devices.screen import Pixels
+
+SIDE = 32
+Ink = NDArray[np.uint8]  # how far each pixel is from the background colour
+
+_WORKING_SIDE = 96
+_FAINTEST = 14  # below this, contrast is compression noise
+_MIDDLE = 0.2  # cut from each side for the second view
+
+
+def surroundings(pixels: Pixels, box: PixelBox) -> Pixels:
+    """The box, with a rim of background unless it is roomy and brings its own."""
+    left, top, right, bottom = box
+    patch = pixels[top:bottom, left:right]
+    if min(patch.shape[:2]) > 0.095 * min(pixels.shape[:2]):
+        rim = _rim(patch).astype(np.int16)
+        if (np.abs(rim - rim[0]).max(axis=1) < _FAINTEST).mean() > 0.95:
+            return patch
+    pad = 3 + min(max(patch.shape[:2]) // 10, 8)
+    return pixels[max(top - pad, 0) : bottom + pad, max(left - pad, 0) : right + pad]
+
+
+def glyph_views(patch: Pixels) -> Ink:
+    """2 x SIDE x SIDE: the whole glyph, and its middle enlarged, where a round button keeps its symbol."""
+    while max(patch.shape[:2]) > _WORKING_SIDE and min(patch.shape[:2]) >= _WORKING_SIDE // 2:
+        patch = np.asarray(cv2.resize(patch, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_LINEAR), np.uint8)
+    ink = _ink(patch)
+    left, top, right, bottom = _glyph_box(ink)
+    cut_x, cut_y = int((right - left) * _MIDDLE), int((bottom - top) * _MIDDLE)
+    middle = patch[top + cut_y : bottom - cut_y, left + cut_x : right - cut_x]
+    return np.stack([_fit(ink[top:bottom, left:right]), _fit(_ink(middle))])
+
+
+def _rim(patch: Pixels) -> Pixels:
+    return np.concatenate([patch[0], patch[-1], patch[:, 0], patch[:, -1]])
+
+
+def _ink(patch: Pixels) -> Ink:
+    rim = _rim(patch)
+    background = np.sort(rim, axis=0, kind="stable")[len(rim) // 2]
+    red, green, blue = cv2.split(cv2.absdiff(patch, np.tile(background, (*patch.shape[:2], 1))))
+    # Brightness counts beside the strongest channel, because JPEG smears colour but keeps brightness sharp.
+    strongest = cv2.max(cv2.max(red, green), blue)
+    return np.asarray(cv2.addWeighted(strongest, 0.6, green, 0.4, 0), np.uint8)
+
+
+def _glyph_box(ink: Ink) -> PixelBox:
+    """Around the strokes, leaving out specks, a caption, and whatever reaches in from outside."""
+    height, width = ink.shape
+    peak = int(ink[height // 5 : height - height // 5, width // 5 : width - width // 5].max())
+    for share in (0.08, 0.25, 0.6):  # a pale switch track needs the first; a glyph on a photo, the last
+        strokes = (ink > max(_FAINTEST, share * peak)).astype(np.uint8)
+        stats = cv2.connectedComponentsWithStats(strokes)[2][1:].tolist()
+        inside = [
+            (PixelBox(x, y, x + w, y + h), area)
+            for x, y, w, h, area in stats
+            if x > 0 and y > 0 and x + w < width and y + h < height
+        ]
+        largest = max((area for _, area in inside), default=0)
+        parts = [part for part, area in inside if area > max(2, largest / 60) and _peak(ink, part) > 0.35 * peak]
+        if parts and _peak(ink, box := _around(_without_caption(parts))) > 0.6 * peak:
+            return box
+    return PixelBox(0, 0, width, height)
+
+
+def _peak(ink: Ink, box: PixelBox) -> int:
+    return int(ink[box.top : box.bottom, box.left : box.right].max())
+
+
+def _without_caption(parts: list[PixelBox]) -> list[PixelBox]:
+    """A caption is a wide row of several parts under a taller picture."""
+    parts = sorted(parts, key=lambda part: part.top)
+    lowest = 0
+    for count, (part, following) in enumerate(pairwise(parts), start=1):
+        lowest = max(lowest, part.bottom)
+        if following.top > lowest and len(parts) - count > 1:
+            above, below = _around(parts[:count]), _around(parts[count:])
+            picture, line = above.bottom - above.top, below.bottom - below.top
+            wide = below.right - below.left > 1.5 * line and above.right - above.left < 1.8 * picture
+            lettered = line > 0.42 * picture or len(parts) - count > 3  # unlike the last row of a grid of dots
+            if wide and lettered and 0.3 * picture < line < 0.9 * picture:
+                return parts[:count]
+    return parts
+
+
+def _around(parts: list[PixelBox]) -> PixelBox:
+    lefts, tops, rights, bottoms = zip(*parts, strict=True)
+    return PixelBox(min(lefts), min(tops), max(rights), max(bottoms))
+
+
+def _fit(ink: Ink) -> Ink:
+    """Centred in a square at full contrast, keeping its shape."""
+    scale = (SIDE - 2) / max(ink.shape)
+    height, width = (max(1, round(side * scale)) for side in ink.shape)
+    small = cv2.resize(ink, (width, height), interpolation=cv2.INTER_AREA if scale < 1 else cv2.INTER_LINEAR)
+    square = np.zeros((SIDE, SIDE), np.uint8)
+    top, left = (SIDE - height) // 2, (SIDE - width) // 2
+    gain = 255 / max(int(small.max()), 2 * _FAINTEST)
+    square[top : top + height, left : left + width] = cv2.convertScaleAbs(small, alpha=gain)
+    return square

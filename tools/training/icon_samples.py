@@ -1,0 +1,54 @@
+"""Chooses what the icon model practises on: mostly the concepts that phones use, then other icons, then non-icons."""
+
+import random
+from dataclasses import dataclass
+
+import numpy as np
+
+from grounding.icons.concepts import concepts
+from grounding.icons.glyph import SIDE, glyph_views
+from tools.training.icon_sets import MATERIAL, Artwork
+from tools.training.scenes import Painter, chance
+
+LISTED_SHARE, UNLISTED_SHARE = 0.66, 0.21
+_NEVER_ON_A_PLATE = {"checkbox", "checked box", "radio button", "selected radio button", "switch on", "switch off"}
+
+
+@dataclass(frozen=True)
+class Samples:
+    views: np.ndarray
+    allowed: np.ndarray  # samples x classes: every answer that counts as right
+    names: list[str]  # blank for what is not an icon
+
+
+def paint_samples(art: list[Artwork], painter: Painter, count: int) -> Samples:
+    known = concepts()
+    unlisted_class, not_an_icon_class = len(known), len(known) + 1
+    unlisted = [piece for piece in art if not piece.concepts]
+    by_concept: list[list[Artwork]] = [[] for _ in known]
+    for piece in art:
+        for index in piece.concepts:
+            by_concept[index] += [piece] * (2 if piece.family in MATERIAL else 1)  # Android's own style
+    weights = [
+        len(pieces) ** 0.5 * (3 if concept.common else 1) for concept, pieces in zip(known, by_concept, strict=True)
+    ]
+
+    samples = Samples(np.zeros((count, 2, SIDE, SIDE), np.uint8), np.zeros((count, len(known) + 2), bool), [])
+    for row, index in enumerate(random.choices(range(len(known)), weights, k=count)):
+        kind, name = random.random(), known[index].name
+        if kind > LISTED_SHARE + UNLISTED_SHARE:
+            patch, classes, name = painter.not_an_icon(), [not_an_icon_class], ""
+        elif kind > LISTED_SHARE:
+            piece = random.choice(unlisted)
+            patch, classes, name = painter.icon(piece.pixels), [unlisted_class, *piece.related], piece.name
+        elif name.startswith("switch o") and chance(0.7):
+            patch, classes = painter.switch(on=name == "switch on"), [index]
+        elif name == "tabs" and chance(0.5):
+            patch, classes = painter.tab_count(), [index]
+        else:
+            piece = random.choice(by_concept[index])
+            patch, classes, name = painter.icon(piece.pixels, name not in _NEVER_ON_A_PLATE), [index], piece.name
+        samples.views[row] = glyph_views(patch)
+        samples.allowed[row, classes] = True
+        samples.names.append(name)
+    return samples

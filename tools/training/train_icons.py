@@ -1,0 +1,152 @@
+"""Trains the shipped icon model: python -m tools.training.train_icons SOURCES"""
+
+import argparse
+import random
+import tempfile
+from pathlib import Path
+
+import numpy as np
+import onnx
+import onnxruntime
+import torch
+from onnxruntime import quantization
+from torch import nn
+from torch.nn import functional as F
+
+from grounding.icons.concepts import concepts
+from grounding.icons.glyph import SIDE
+from grounding.icons.reading import MODEL
+from grounding.models.encoder import encoder
+from tools.training.icon_samples import Samples, paint_samples
+from tools.training.icon_sets import artworks
+from tools.training.scenes import Painter
+
+HELD_OUT_SETS = {"heroicons", "eva", "majesticons"}
+BATCH = 128
+FEATURES = 320
+
+
+def convolution(inputs: int, outputs: int, stride: int = 1, kernel: int = 3) -> nn.Module:
+    layer = nn.Conv2d(inputs, outputs, kernel, stride, (kernel - 1) // 2, bias=False)
+    return nn.Sequential(layer, nn.BatchNorm2d(outputs), nn.ReLU(inplace=True))
+
+
+class IconNet(nn.Module):
+    def __init__(self, classes: int, meaning_width: int) -> None:
+        super().__init__()
+        self.body = nn.Sequential(
+            convolution(2, 32, stride=2, kernel=4),
+            convolution(32, 64, stride=2),
+            convolution(64, 64),
+            convolution(64, 128, stride=2),
+            convolution(128, 128),
+            nn.Flatten(),
+            nn.Linear(128 * (SIDE // 8) ** 2, 512, bias=False),
+            nn.BatchNorm1d(512),
+            nn.ReLU(),
+            nn.Dropout(0.1),
+            nn.Linear(512, FEATURES, bias=False),
+            nn.BatchNorm1d(FEATURES, affine=False),  # centred, so that unrelated icons' vectors score near 0
+        )
+        self.classify = nn.Linear(FEATURES, classes)
+        self.describe = nn.Linear(FEATURES, meaning_width)
+
+    def forward(self, views: torch.Tensor) -> tuple[torch.Tensor, torch.Tensor, torch.Tensor]:
+        features = self.body(views)
+        return self.classify(features).softmax(1), F.normalize(self.describe(features)), F.normalize(features)
+
+
+def train(net: IconNet, samples: Samples, epochs: int) -> None:
+    names, name_of = np.unique(samples.names, return_inverse=True)
+    meanings = torch.from_numpy(encoder().encode(names.tolist()))
+    steps = epochs * (len(samples.names) // BATCH)
+    optimiser = torch.optim.AdamW(net.parameters(), weight_decay=0.05, fused=True)
+    schedule = torch.optim.lr_scheduler.OneCycleLR(
+        optimiser, 3e-3, total_steps=steps, pct_start=0.1, anneal_strategy="linear"
+    )
+    net.train().to(memory_format=torch.channels_last)
+    for epoch in range(epochs):
+        losses = []
+        for batch in np.random.permutation(len(name_of))[: len(name_of) // BATCH * BATCH].reshape(-1, BATCH):
+            views = torch.from_numpy(samples.views[batch]).roll((random.randint(-1, 1), random.randint(-1, 1)), (2, 3))
+            features = net.body(views.contiguous(memory_format=torch.channels_last) / 255)
+            logs = net.classify(features).log_softmax(1)
+            right = logs.masked_fill(~torch.from_numpy(samples.allowed[batch]), -1e4).logsumexp(1)
+            agreement = (F.normalize(net.describe(features)) * meanings[name_of[batch]]).sum(1)
+            loss = -0.98 * right.mean() - 0.02 * logs.mean() + 2 * (1 - agreement).mean()
+            optimiser.zero_grad()
+            loss.backward()
+            optimiser.step()
+            schedule.step()
+            losses.append(loss.item())
+        print(f"epoch {epoch + 1}: loss {np.mean(losses):.3f}", flush=True)
+
+
+class _Calibration(quantization.CalibrationDataReader):
+    def __init__(self, views: np.ndarray) -> None:
+        self._batches = iter(np.array_split(views / np.float32(255), 16))
+
+    def get_next(self) -> dict[str, np.ndarray] | None:
+        return next(({"views": batch} for batch in self._batches), None)
+
+
+def export(net: IconNet, views: np.ndarray, path: Path) -> None:
+    """Seven-bit weights in int8: the full range overflows on x86 processors without VNNI."""
+    outputs = ["chances", "meaning", "vector"]
+    with tempfile.TemporaryDirectory() as folder:
+        exact = Path(folder) / "float.onnx"
+        axes = {name: {0: "icons"} for name in ["views", *outputs]}
+        example = (torch.zeros(2, 2, SIDE, SIDE),)
+        torch.onnx.export(
+            net.eval(), example, exact, input_names=["views"], output_names=outputs, dynamic_axes=axes,
+            opset_version=17, dynamo=False,
+        )  # fmt: skip
+        quantization.quantize_static(
+            exact, path, _Calibration(views), op_types_to_quantize=["Conv", "Gemm", "MatMul", "Relu"], per_channel=True,
+            reduce_range=True, activation_type=quantization.QuantType.QUInt8,
+        )  # fmt: skip
+    model = onnx.load(path)
+    onnx.helper.set_model_props(model, {"concepts": ",".join(concept.name for concept in concepts())})
+    onnx.save(model, path)
+
+
+def report(path: Path, samples: Samples) -> None:
+    session = onnxruntime.InferenceSession(path)
+    chances = np.concatenate(
+        [session.run(None, {"views": v / np.float32(255)})[0] for v in np.array_split(samples.views, 50)]
+    )
+    right = samples.allowed[np.arange(len(chances)), chances.argmax(1)]
+    listed = ~samples.allowed[:, -2:].any(1)
+    print(f"{path.stat().st_size:,} bytes. On icon sets left out of training:")
+    for label, chosen in (
+        ("concepts", listed),
+        ("unlisted", samples.allowed[:, -2]),
+        ("not icons", samples.allowed[:, -1]),
+    ):
+        print(f"  {label}: {right[chosen].mean():.1%} of {chosen.sum()}")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("sources", type=Path)
+    parser.add_argument("--out", type=Path, default=MODEL)
+    parser.add_argument("--samples", type=int, default=600_000)
+    parser.add_argument("--epochs", type=int, default=5)
+    options = parser.parse_args()
+    random.seed(0)
+    np.random.seed(0)
+    torch.manual_seed(0)
+
+    art = artworks(options.sources)
+    painter = Painter([piece.pixels for piece in art if piece.pixels.ndim == 3])
+    held_out = paint_samples([piece for piece in art if piece.family in HELD_OUT_SETS], painter, 5000)
+    samples = paint_samples([piece for piece in art if piece.family not in HELD_OUT_SETS], painter, options.samples)
+    net = IconNet(len(concepts()) + 2, encoder().encode([""]).shape[1])
+    train(net, samples, options.epochs)
+    torch.save(net.state_dict(), options.sources / "icons.pt")
+    export(net, samples.views[:2000], options.out)
+    report(options.out, held_out)
+
+
+if __name__ == "__main__":
+    main()
