@@ -125,10 +125,15 @@ def parse_xml(xml: bytes) -> etree._Element:
     return document
 
 
+def node_elements(document: etree._Element) -> list[etree._Element]:
+    """In the order of `Node.number`."""
+    return [element for element in document.iter() if element.tag == "node" or _has_bounds(element)]
+
+
 def parse_hierarchy(xml: bytes, size: Size | None = None) -> Hierarchy:
     """Without a `size`, the screen is taken to end where the windows do."""
     document = parse_xml(xml)
-    elements = [element for element in document.iter() if element.tag == "node" or _has_bounds(element)]
+    elements = node_elements(document)
     if size is None:
         windows = [_bounds(element) for element in elements if element.getparent() in (document, None)]
         size = Size(max([1, *(w.right for w in windows)]), max([1, *(w.bottom for w in windows)]))

@@ -59,6 +59,10 @@ class Phone:
         names = {"model": "ro.product.model", "android": "ro.build.version.release"}
         return {key: self._link.probe("getprop", name) for key, name in names.items()}
 
+    def front_app(self, screen: Screen) -> str:
+        """The package in front, also when the screen has no tree to tell it."""
+        return screen.package or str((self._link.read("deviceInfo") or {}).get("currentPackageName") or "")
+
     def screenshot(self) -> bytes | None:
         """None when the phone refuses."""
         with contextlib.suppress(Rejected, binascii.Error):

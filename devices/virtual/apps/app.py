@@ -32,7 +32,7 @@ class App(ABC):
     def size(self) -> Size:
         return self.phone.display
 
-    def clear_data(self) -> None:  # noqa: B027
+    def clear_data(self) -> None:
         """Forget all that is stored."""
 
     @abstractmethod
@@ -55,7 +55,7 @@ class App(ABC):
     def back(self) -> bool:
         """False when there is nowhere to go but out."""
 
-    def submit(self) -> None:  # noqa: B027
+    def submit(self) -> None:
         """The keyboard's action."""
 
 

@@ -1,0 +1,27 @@
+"""The list of commands."""
+
+from typing import Annotated
+
+import typer
+
+from agent.cli import devices, doctor, evaluate, locate, models, run, sim
+
+app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
+
+
+@app.callback()
+def start(verbose: Annotated[bool, typer.Option("--verbose", "-v", help="Log details to stderr.")] = False) -> None:
+    """Drive Android phones from words or a demonstration, and stop rather than tap the wrong thing."""
+    from loguru import logger
+
+    if not verbose:
+        logger.remove()
+
+
+app.command("run")(run.command)
+app.command("locate")(locate.command)
+app.command("eval")(evaluate.command)
+app.command("devices")(devices.command)
+app.command("doctor")(doctor.command)
+app.command("models")(models.command)
+app.command("sim")(sim.command)

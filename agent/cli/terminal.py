@@ -1,0 +1,66 @@
+"""Results go to stdout and progress to stderr. Text from apps and users is printed as text, never as markup."""
+
+from __future__ import annotations
+
+import json
+import re
+import sys
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, NoReturn
+
+import typer
+
+from devices.errors import AgentError
+
+if TYPE_CHECKING:
+    from agent.events import Event, Result
+
+_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
+EXIT_CODES = {"passed": 0, "failed": 1, "error": 3, "cancelled": 130}
+
+
+def plain(text: str) -> str:
+    return _CONTROL.sub(" ", text)
+
+
+def say(text: str, colour: str | None = None) -> None:
+    typer.secho(plain(text), fg=colour)
+
+
+def progress(text: str, colour: str | None = None) -> None:
+    typer.secho(plain(text), fg=colour, err=True)
+
+
+def say_json(result: object) -> None:
+    typer.echo(json.dumps(result, indent=2, default=str))
+
+
+def say_table(rows: Sequence[Sequence[object]]) -> None:
+    from rich.cells import cell_len
+
+    cells = [[plain(str(cell)) for cell in row] for row in rows]
+    widths = [max(map(cell_len, column)) for column in zip(*cells, strict=True)]
+    for row in cells:
+        say("  ".join(cell + " " * (width - cell_len(cell)) for cell, width in zip(row, widths, strict=True)).rstrip())
+
+
+def show_event(event: Event) -> None:
+    if event.kind != "ended":
+        troubled = event.step is not None and event.step.outcome not in ("ok", "unchanged")
+        progress(event.message, "red" if troubled else "yellow" if event.kind == "notice" else None)
+
+
+def say_result(result: Result) -> None:
+    say(f"{result.status.capitalize()}: {result.reason}", "green" if result.passed else "red")
+
+
+def result_json(result: Result) -> dict[str, object]:
+    steps = [step.model_dump(mode="json") for step in result.steps]
+    return {"status": result.status, "reason": result.reason, "folder": result.folder, "steps": steps}
+
+
+def fail(error: AgentError) -> NoReturn:
+    progress(f"Error: {error}", "red")
+    if "--json" in sys.argv:
+        say_json({"status": "error", "reason": str(error)})
+    sys.exit(error.exit_code)

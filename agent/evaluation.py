@@ -1,0 +1,89 @@
+"""Score finding on saved cases, through the code that runs call."""
+
+from __future__ import annotations
+
+import time
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from statistics import median
+from typing import Literal
+
+from devices.errors import UsageError
+from devices.screen import Screen
+from grounding.answer import Match
+from grounding.locate import Grounder
+from tasks.cases import Case
+
+Verdict = Literal["found", "wrong", "missed", "false", "refused"]
+
+
+@dataclass(frozen=True)
+class Attempt:
+    case: Case
+    match: Match | None
+    verdict: Verdict | None  # None for a case with no right answer
+    ms: float
+
+    def as_json(self) -> dict[str, object]:
+        match = self.match
+        return {
+            "id": self.case.id,
+            "point": match and match.point.rounded(),
+            "node": match and match.node and match.node.number,
+            "confidence": round(match.confidence, 3) if match else 0.0,
+            "ms": round(self.ms, 1),
+        }
+
+
+def attempt_cases(cases: Sequence[Case], folder: Path, grounder: Grounder, pixels: bool) -> Iterator[Attempt]:
+    for case in cases:
+        try:
+            screen = case.load(folder)
+            start = time.perf_counter()
+            match = grounder.locate(_seen(screen, pixels), case.description or "").match
+        except UsageError as error:
+            raise UsageError(f"Case {case.id}: {error}") from error
+        ms = (time.perf_counter() - start) * 1000
+        yield Attempt(case, match, _verdict(case, screen, match) if case.scored else None, ms)
+
+
+def scores(attempts: Sequence[Attempt]) -> dict[str, dict[str, float]]:
+    """Counts for all the cases, and for each kind and language."""
+    groups: dict[str, list[Attempt]] = defaultdict(list, all=list(attempts))
+    for key in ("kind", "lang"):
+        for attempt in attempts:
+            if value := getattr(attempt.case, key):
+                groups[f"{key}={value}"].append(attempt)
+    return {name: _counts(group) for name, group in groups.items()}
+
+
+def _seen(screen: Screen, pixels: bool) -> Screen:
+    if pixels and screen.image is None:
+        raise UsageError("--pixels needs an image. Add one, or leave the flag out.")
+    return screen.without_tree() if pixels else screen
+
+
+def _verdict(case: Case, screen: Screen, match: Match | None) -> Verdict:
+    if case.absent:
+        return "false" if match else "refused"
+    if match is None:
+        return "missed"
+    if case.box is not None:
+        return "found" if case.box.contains(match.point) else "wrong"
+    node = screen.nodes[case.node or 0]
+    right = match.node is node if match.node else node.box.contains(match.point)
+    return "found" if right else "wrong"
+
+
+def _counts(attempts: list[Attempt]) -> dict[str, float]:
+    verdicts = [attempt.verdict for attempt in attempts]
+    count = {name: verdicts.count(name) for name in ("found", "wrong", "missed", "false", "refused")}
+    return {
+        "cases": len(attempts),
+        "present": count["found"] + count["wrong"] + count["missed"],
+        "absent": count["false"] + count["refused"],
+        **count,
+        "median_ms": round(median(attempt.ms for attempt in attempts), 1),
+    }

@@ -1,0 +1,62 @@
+"""What is asked of a session, and what comes back."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from devices.actions import Action
+from devices.errors import AgentError, TaskFailed
+from devices.screen import Screen
+from grounding.answer import Answer, Match
+from tasks.records import Place
+
+
+@dataclass(frozen=True)
+class Press:
+    """A click on whatever the move's description names."""
+
+    long: bool = False
+
+
+@dataclass(frozen=True)
+class Move:
+    action: Action | Press
+    reasoning: str = ""
+    description: str = ""
+    target: Match | None = None  # where the mover has found the place itself
+    # Says what is wrong with the screen afterwards, or nothing. It is asked until `patience` runs out.
+    check: Callable[[Screen], str | None] | None = None
+    patience: float | None = None
+
+
+@dataclass(frozen=True)
+class Effect:
+    changed: bool
+    problem: str | None
+
+
+class Refused(TaskFailed):
+    """Nothing on the screen is surely what was meant, so nothing was tapped."""
+
+    def __init__(self, description: str, answer: Answer, advice: str = "") -> None:
+        self.description, self.answer = description, answer
+        verdict = "is ambiguous" if answer.refusal == "ambiguous" else "is not on the screen"
+        nearest = "; ".join(f'"{m.label}" at {list(m.point.rounded())}' for m in answer.nearest[:3])
+        sentences = [f'"{description}" {verdict}, so nothing was tapped.', nearest and f"Nearest: {nearest}.", advice]
+        super().__init__(" ".join(filter(None, sentences)))
+
+
+class Cancelled(AgentError):
+    exit_code = 130
+
+
+def place_of(match: Match) -> Place:
+    return Place(
+        label=match.label,
+        point=match.point.rounded(),
+        box=match.box.rounded(),
+        method=match.method,
+        confidence=round(match.confidence, 3),
+        evidence=match.evidence,
+    )

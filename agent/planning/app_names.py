@@ -1,0 +1,65 @@
+"""Which package a name means. adb tells no labels, so this goes by aliases and by the words in packages."""
+
+from __future__ import annotations
+
+import re
+import tomllib
+from collections.abc import Mapping
+from functools import cache, cached_property
+from importlib import resources
+
+from devices.actions import PACKAGE
+from devices.adb.apps import Apps
+
+_COMMON_WORDS = {"com", "org", "net", "android", "app", "apps", "mobile", "main", "home", "example", "google"}
+
+
+class AppNames:
+    def __init__(self, apps: Apps, aliases: Mapping[str, str]) -> None:
+        self._apps = apps
+        self._own = {_squeezed(name): package for name, package in aliases.items()}
+
+    def package(self, name: str, front: str) -> str | None:
+        """None when no installed app fits, or several do. The app in front gets the benefit of the doubt."""
+        key = _squeezed(name)
+        if key in self._own:
+            return self._own[key]
+        if "." in name and PACKAGE.fullmatch(name):
+            return name
+        if aliased := [package for package in _aliases().get(key, []) if package in self._installed]:
+            return front if front in aliased else aliased[0]
+        words = set(name.lower().split())
+        spelt = [
+            p for p in self._installed if key in _words(p) or (len(words) > 1 and words <= set(p.lower().split(".")))
+        ]
+        if front in spelt:
+            return front
+        spelt = [package for package in spelt if not self._apps.has_no_screen(package)]
+        return spelt[0] if len(spelt) == 1 else None
+
+    def is_known(self, name: str) -> bool:
+        return _squeezed(name) in _aliases()
+
+    @cached_property
+    def _installed(self) -> list[str]:
+        return self._apps.installed()
+
+
+def resembles(name: str, package: str) -> bool:
+    """Enough to stay in an app, not to start one: a package may lengthen or shorten its app's name."""
+    key = _squeezed(name)
+    return any(min(len(key), len(word)) >= 4 and (key in word or word in key) for word in _words(package))
+
+
+def _words(package: str) -> set[str]:
+    return {_squeezed(word) for word in package.split(".")} - _COMMON_WORDS
+
+
+def _squeezed(name: str) -> str:
+    return re.sub(r"[\W_]+", "", name.casefold())
+
+
+@cache
+def _aliases() -> dict[str, list[str]]:
+    table = tomllib.loads((resources.files(__package__) / "aliases.toml").read_text("utf-8"))
+    return {_squeezed(name): packages for names, packages in table.items() for name in names.split("|")}

@@ -1,0 +1,139 @@
+"""Scripts for controls that hold a value: switches, text fields and search."""
+
+from __future__ import annotations
+
+import re
+
+from agent.checks import shows, shows_label, texts
+from agent.moves import Move, Press, Refused
+from agent.planning.script import Script, surely
+from agent.planning.seeking import reach, wait_for_loading
+from agent.session import Session
+from agent.submitting import submit
+from devices.actions import Click, Input
+from devices.errors import TaskFailed
+from devices.screen import Screen
+from grounding.answer import Answer
+from grounding.switches import Toggle, toggle_of
+
+_SEARCH_WORDS = re.compile(r"search|find|query|搜|查找", re.IGNORECASE)
+
+
+def press(session: Session, description: str, reasoning: str, long: bool = False) -> Script[str]:
+    """A tap has to do something, unless what it would select is selected already."""
+    match = session.find(description).match
+    node = match and match.node
+    family = [node, *list(node.ancestors())[:2]] if node and not long else []
+    if any(n.selected or (n.focused and n.editable) or (n.checked and "Radio" in n.kind) for n in family):
+        effect = yield Move(Press(), reasoning, description)
+        return f'"{description}" was tapped' if effect.changed else f'"{description}" is selected'
+    before = session.look
+    dead = f'Tapping "{description}" changed nothing on the screen.'
+    yield from surely(
+        Move(Press(long), reasoning, description, check=lambda now: None if before.differs(now) else dead)
+    )
+    return f'the screen answered the tap on "{description}"'
+
+
+def read_switch(session: Session, description: str) -> Toggle | None:
+    match = session.find(description).match
+    return toggle_of(session.screen, match) if match else None
+
+
+def set_switch(session: Session, description: str, on: bool) -> Script[bool]:
+    """False when the switch went out of sight, as behind a dialog that asks to confirm."""
+    state = "on" if on else "off"
+    toggle = read_switch(session, description)
+    if toggle is None:
+        raise Refused(f"a switch for {description}", Answer(None, "not here", session.find(description).nearest))
+    if toggle.on == on:
+        return True
+
+    def unmoved(_: Screen) -> str | None:
+        now = read_switch(session, description)
+        return f'"{description}" did not turn {state}.' if now and now.on != on else None
+
+    reasoning = f"It is not {state} yet."
+    yield from surely(Move(Click(toggle.match.point), reasoning, f"the {description} switch", toggle.match, unmoved))
+    return read_switch(session, description) is not None
+
+
+def focus(session: Session, words: str) -> Script[str]:
+    """Returns the words left over."""
+    match, description, rest = yield from reach(session, words)
+    hierarchy = session.screen.hierarchy
+    if not (match.node and match.node.editable) and any(node.editable for node in hierarchy.nodes):
+        # The words found a caption, or the text that the field holds.
+        as_field = session.find(f"{description} field").match
+        if as_field and as_field.node and as_field.node.editable:
+            match, description = as_field, f"{description} field"
+    if not (match.node and match.node is hierarchy.focused_field):
+        before = session.look
+
+        def unfocused(now: Screen) -> str | None:
+            field, was = now.hierarchy.focused_field, hierarchy.focused_field
+            moved = field is not None and (
+                was is None or (was.resource_id, was.label) != (field.resource_id, field.label)
+            )
+            took_it = moved or (before.differs(now) and (field or now.hierarchy.keyboard or not now.hierarchy.speaks))
+            return None if took_it else f'"{description}" is not a field that takes the focus.'
+
+        yield from surely(Move(Press(), "Focus the field.", description, check=unfocused))
+    return rest
+
+
+def type_text(session: Session, text: str) -> Script[str]:
+    hierarchy = session.screen.hierarchy
+    fields = [node for node in hierarchy.app_nodes if node.editable]
+    if not hierarchy.focused_field and len(fields) == 1:
+        yield Move(Click(fields[0].box.center), "Focus the only field.", fields[0].label)
+    before, readable = session.look, session.screen.hierarchy.focused_field is not None
+
+    def unseen(now: Screen) -> str | None:
+        # With a field in the tree, the phone has read the text back already.
+        value = session.parameters.expand(text)
+        hidden = session.parameters.holds_secret(value)
+        landed = readable or (before.differs(now) if hidden else shows(session, text))
+        return None if landed else "The typed text does not show on the screen. Tap a field first."
+
+    yield from surely(Move(Input(text), "Replace the field's text.", check=unseen))
+    return "the field shows the text"
+
+
+def search(session: Session, query: str) -> Script[str]:
+    yield from wait_for_loading(session)
+    yield from _open_search(session)
+    earlier = texts(session)
+    yield from type_text(session, query)
+    live = any(session.parameters.expand(query).casefold() in text.casefold() for text in texts(session, fields=False))
+    filtered = live and texts(session, fields=False) != earlier
+    submitted = yield from submit(session, "Submit the search.")
+    if (
+        not submitted
+        and not filtered
+        and (button := next((b for b in ("Search", "搜索") if shows_label(session, b)), None))
+    ):
+        submitted = (yield Move(Press(), "The app has its own button.", f"{button} button")).changed
+    if not (yield from wait_for_loading(session)):
+        raise TaskFailed(f'The results for "{query}" never finished loading.')
+    results = [text for text in texts(session, fields=False) if text not in earlier]
+    if not (filtered or (submitted and results)):
+        raise TaskFailed(f'"{query}" was typed, but no results appeared.')
+    return f"the search shows {' / '.join(results[:3]) or 'a shorter list'}"
+
+
+def _open_search(session: Session) -> Script[None]:
+    """The first tap often only opens a search screen."""
+    for _ in range(2):
+        field = session.screen.hierarchy.focused_field
+        only = sum(node.editable for node in session.screen.nodes) == 1
+        if field and (only or _SEARCH_WORDS.search(f"{field.id_name} {field.hint} {field.label}")):
+            return
+        ways = ("the search field", "the search icon", "search")
+        description = next((way for way in ways if session.find(way).match), None)
+        if description is None:
+            description = (yield from reach(session, "search")).description
+        yield from press(session, description, "Open the search.")
+        if session.screen.hierarchy.focused_field or not session.screen.hierarchy.speaks:
+            return
+    raise TaskFailed("No search field took the focus.")

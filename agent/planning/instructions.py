@@ -1,0 +1,116 @@
+"""The steps that a tester can spell out."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from datetime import date
+
+from devices.actions import Action, Direction
+
+
+@dataclass(frozen=True)
+class Go:
+    """An app, or a place in one: only the phone can tell which."""
+
+    name: str
+    is_app: bool = False  # "the Settings app", "launch Settings"
+    inward: bool = False  # "go to" suggests a place more than "open" does
+    may_switch_on: bool = False  # 打开 is both "open" and "turn on"
+
+
+@dataclass(frozen=True)
+class Within:
+    """The app or section that the next steps happen in."""
+
+    name: str
+
+
+@dataclass(frozen=True)
+class Tap:
+    target: str
+    long: bool = False
+
+
+@dataclass(frozen=True)
+class Named:
+    """Words with no known verb. They can be followed only where a control says exactly that."""
+
+    label: str
+
+
+@dataclass(frozen=True)
+class Type:
+    text: str
+    field: str | None = None
+
+
+@dataclass(frozen=True)
+class Search:
+    query: str
+
+
+@dataclass(frozen=True)
+class Switch:
+    target: str
+    on: bool
+    otherwise: str | None = None  # what to tap when the target has no switch: 关闭 is also "close"
+
+
+@dataclass(frozen=True)
+class Choose:
+    """Give a field, a menu or a setting a value. With no target, its choices are already showing."""
+
+    target: str | None
+    value: str
+
+
+@dataclass(frozen=True)
+class PickDate:
+    day: date
+    target: str | None = None
+
+
+@dataclass(frozen=True)
+class Scroll:
+    finger: Direction
+    to_end: bool = False
+
+
+@dataclass(frozen=True)
+class Reach:
+    target: str
+
+
+@dataclass(frozen=True)
+class Expect:
+    text: str
+    present: bool = True
+
+
+@dataclass(frozen=True)
+class ExpectSwitch:
+    target: str
+    on: bool
+
+
+@dataclass(frozen=True)
+class Do:
+    action: Action
+    must_change: bool = False  # a raw action is its own goal; "go back" has to go somewhere
+
+
+@dataclass(frozen=True)
+class Avoid:
+    """Something not to do. Following the other steps to the letter honours it."""
+
+
+Instruction = (
+    Go | Within | Tap | Named | Type | Search | Switch | Choose | PickDate | Scroll | Reach
+    | Expect | ExpectSwitch | Do | Avoid
+)  # fmt: skip
+
+
+@dataclass(frozen=True)
+class Clause:
+    words: str
+    instruction: Instruction

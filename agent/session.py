@@ -1,0 +1,197 @@
+"""One step: observe, find the target, act, settle, record. Everything that acts on a phone goes through here."""
+
+from __future__ import annotations
+
+import contextlib
+import threading
+import time
+from collections.abc import Callable, Iterator
+
+from agent.events import Event, Listener, Result, step_event
+from agent.moves import Cancelled, Effect, Move, Press, Refused, place_of
+from agent.settings import Settings
+from devices.actions import Action, Click, Done, Input, LongPress, Swipe, Wait
+from devices.adb.phone import Phone
+from devices.change import same_at
+from devices.errors import AgentError, TaskFailed
+from devices.screen import Screen
+from devices.settle import Look, settle
+from grounding.answer import Answer
+from grounding.locate import Grounder
+from tasks.parameters import Parameters
+from tasks.records import AppBuild, Header, Status, Step
+from tasks.runs import RunWriter
+
+_FRESH_SECONDS = 0.3  # a look older than this is checked again before a tap rests on it
+_REACTION_SECONDS = 1.5  # how long an app gets to show anything at all after an action
+_SCROLL_REACTION_SECONDS = 0.7
+
+
+class Session:
+    def __init__(
+        self,
+        phone: Phone,
+        grounder: Grounder,
+        settings: Settings,
+        parameters: Parameters,
+        header: Header,
+        listener: Listener,
+        cancel: threading.Event,
+    ) -> None:
+        self.phone, self.grounder, self.settings, self.parameters = phone, grounder, settings, parameters
+        self.record = RunWriter(settings.home, header, parameters)
+        self._listener, self._cancel = listener, cancel
+        self._deadline = time.monotonic() + settings.timeout
+        self._look: Look | None = None
+        self._answers: dict[str, Answer] = {}
+        self._ms: dict[str, int] = {}
+
+    def conduct(self, work: Callable[[Session], str]) -> Result:
+        """Do `work`, which returns its evidence, and end the record however it goes. A failed task is a result."""
+        self._listener(Event("started", f"Recording to {self.record.folder}"))
+        try:
+            return self._end("passed", work(self))
+        except Refused as refusal:
+            self.record_refusal(refusal)
+            return self._end("failed", str(refusal))
+        except TaskFailed as failure:
+            return self._end("failed", str(failure))
+        except Cancelled as cancelled:
+            return self._end("cancelled", str(cancelled))
+        except BaseException as error:
+            with contextlib.suppress(AgentError):
+                self._end("error" if isinstance(error, Exception) else "cancelled", str(error) or "Interrupted.")
+            if isinstance(error, AgentError):
+                error.args = (self.parameters.scrub(str(error)),)
+            raise
+
+    @property
+    def look(self) -> Look:
+        return self._look or self.look_again()
+
+    @property
+    def screen(self) -> Screen:
+        return self.look.screen
+
+    def look_again(self, since: Look | None = None, patience: float = 0) -> Look:
+        self._look, self._answers = settle(self._observe, self.settings.settle_timeout, since, patience), {}
+        return self._look
+
+    def find(self, description: str) -> Answer:
+        if description not in self._answers:
+            answer = self.aim(lambda screen: self.grounder.locate(screen, self.parameters.expand(description)))
+            self._answers[description] = answer
+        return self._answers[description]
+
+    def aim(self, finder: Callable[[Screen], Answer]) -> Answer:
+        """Finding can be slow, and a pop-up can arrive meanwhile, so a place is good only if it is still there."""
+        for _ in range(3):
+            look = self.look
+            with self._timed("find"):
+                answer = finder(look.screen)
+            fresh = time.monotonic() - look.taken < _FRESH_SECONDS
+            if not answer.match or fresh or same_at(look.screen, self._observe(), answer.match.box):
+                return answer
+            self.look_again()
+        raise TaskFailed("The target keeps moving or being covered, so nothing was tapped.")
+
+    def step(self, move: Move) -> Effect:
+        self._check_limits()
+        action, answer = move.action, Answer(move.target)
+        if isinstance(action, Press):
+            answer = self.find(move.description)
+            if answer.match is None:
+                raise Refused(move.description, answer)
+            action = (LongPress if action.long else Click)(answer.match.point)
+        before = self.look
+        sent = self._filled_in(action)
+        step = self._begin(str(action), move.description, move.reasoning)
+        step.target = place_of(answer.match) if answer.match else None
+        step.nearest = [place_of(match) for match in answer.nearest[:3]]
+        try:
+            with self._timed("act"):
+                secret = isinstance(sent, Input) and self.parameters.holds_secret(sent.text)
+                self.phone.act(sent, before.screen, secret)
+            with self._timed("settle"):
+                problem = None if isinstance(action, Done) else self._await(move, before)
+            changed = before.differs(self.screen)
+            step.outcome = "failed" if problem else "ok" if changed or isinstance(action, Wait | Done) else "unchanged"
+            step.problem = problem or ""
+            return Effect(changed, problem)
+        except BaseException as error:
+            cancelled = isinstance(error, Cancelled) or not isinstance(error, Exception)
+            step.outcome = "cancelled" if cancelled else "failed" if isinstance(error, TaskFailed) else "error"
+            step.problem = str(error)
+            raise
+        finally:
+            self._finish(step)
+
+    def record_refusal(self, refusal: Refused) -> None:
+        step = self._begin(None, refusal.description, "")
+        step.outcome, step.problem = "refused", str(refusal)
+        step.nearest = [place_of(match) for match in refusal.answer.nearest[:5]]
+        self._finish(step)
+
+    def notify(self, message: str) -> None:
+        self._listener(Event("notice", self.parameters.scrub(message)))
+
+    def _await(self, move: Move, before: Look) -> str | None:
+        deadline = time.monotonic() + (self.settings.step_timeout if move.patience is None else move.patience)
+        if isinstance(move.action, Wait):
+            self._cancel.wait(0 if move.check else min(move.action.ms / 1000, self._deadline - time.monotonic()))
+            self.look_again()
+        elif isinstance(move.action, Input):
+            self.look_again()  # it was read back, so the app has reacted
+        else:
+            self.look_again(before, _SCROLL_REACTION_SECONDS if isinstance(move.action, Swipe) else _REACTION_SECONDS)
+        while move.check and (problem := move.check(self.screen)):
+            if time.monotonic() >= deadline:
+                return problem
+            self.look_again(self.look, min(1.0, deadline - time.monotonic()))
+        return None
+
+    def _filled_in(self, action: Action) -> Action:
+        """The record keeps the references to parameters; only the phone gets their values."""
+        if not isinstance(action, Input):
+            return action
+        text, field = self.parameters.expand(action.text), self.screen.hierarchy.focused_field
+        if field and field.password and self.parameters.hide(text):
+            self.record.scrub_again()
+        return Input(text)
+
+    def _begin(self, action: str | None, description: str, reasoning: str) -> Step:
+        package, header = self.screen.package, self.record.header
+        if package and all(app.package != package for app in header.apps):
+            build = self.phone.apps.build(package)
+            header.apps.append(AppBuild(package=package, version=build.name, version_code=build.code))
+            self.record.save_header()
+        flags = [] if self.look.settled else ["still moving"]
+        return self.record.begin(self.screen, action=action, description=description, reasoning=reasoning, flags=flags)
+
+    def _finish(self, step: Step) -> None:
+        step.ms, self._ms = self._ms, {}
+        self._listener(step_event(self.record.append(step)))
+
+    def _end(self, status: Status, reason: str) -> Result:
+        run = self.record.end(status, reason, self._look.screen if self._look else None)
+        reason = self.parameters.scrub(reason)
+        self._listener(Event("ended", reason))
+        return Result(status, reason, run.folder, tuple(run.steps))
+
+    def _observe(self) -> Screen:
+        self._check_limits()
+        return self.phone.observe()
+
+    def _check_limits(self) -> None:
+        if self._cancel.is_set():
+            raise Cancelled("The run was cancelled.")
+        if time.monotonic() > self._deadline:
+            raise TaskFailed(f"The run took over {self.settings.timeout:g} s. Raise --timeout if it needs longer.")
+
+    @contextlib.contextmanager
+    def _timed(self, phase: str) -> Iterator[None]:
+        start = time.perf_counter()
+        try:
+            yield
+        finally:
+            self._ms[phase] = self._ms.get(phase, 0) + round((time.perf_counter() - start) * 1000)

@@ -1,0 +1,58 @@
+"""Reading what people save, and writing so that a kill leaves no half a file."""
+
+from __future__ import annotations
+
+import codecs
+from pathlib import Path
+
+from pydantic import ValidationError
+
+from devices.errors import UsageError
+from devices.screen import Screen
+
+
+def read_text(path: Path) -> str:
+    """UTF-8, or UTF-16 as Windows tools save it, with any line ends."""
+    try:
+        content = path.read_bytes()
+        wide = content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+        return content.decode("utf-16" if wide else "utf-8-sig").replace("\r\n", "\n").replace("\r", "\n")
+    except OSError as error:
+        raise UsageError(f"Cannot read {path}: {error.strerror}. Check the path.") from error
+    except UnicodeError as error:
+        raise UsageError(f"{path} is not UTF-8 text. Save it as UTF-8.") from error
+
+
+def write_whole(path: Path, content: str | bytes) -> None:
+    draft = path.with_name(f".{path.name}.part")
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        draft.write_bytes(content.encode(errors="replace") if isinstance(content, str) else content)
+        draft.replace(path)
+    except OSError as error:
+        raise cannot_write(path, error) from error
+
+
+def cannot_write(path: Path, error: OSError) -> UsageError:
+    return UsageError(f"Cannot write {path}: {error.strerror}. Make room there, or choose another folder.")
+
+
+def save_screen(folder: Path, name: str, screen: Screen) -> tuple[str | None, str | None]:
+    """Returns the paths of the image and the XML, relative to the folder."""
+    image = hierarchy = None
+    if screen.image:
+        image = f"screens/{name}.{'png' if screen.image.startswith(b'PNG', 1) else 'jpg'}"
+        write_whole(folder / image, screen.image)
+    if screen.xml:
+        hierarchy = f"screens/{name}.xml"
+        write_whole(folder / hierarchy, screen.xml)
+    return image, hierarchy
+
+
+def first_problem(error: ValidationError) -> str:
+    problem = error.errors()[0]
+    where = ".".join(map(str, problem["loc"]))
+    what = (
+        "is not a known key" if problem["type"] == "extra_forbidden" else problem["msg"].removeprefix("Value error, ")
+    )
+    return f"{where}: {what}" if where else what

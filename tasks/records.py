@@ -1,0 +1,83 @@
+"""What a run's folder says: its header, a line a step, and how it ended."""
+
+from __future__ import annotations
+
+from datetime import UTC, datetime
+from typing import Literal
+
+from pydantic import BaseModel, Field
+
+FORMAT = 1
+Status = Literal["passed", "failed", "error", "cancelled"]
+Outcome = Literal["ok", "unchanged", "failed", "refused", "error", "cancelled"]
+
+
+def now() -> datetime:
+    return datetime.now(UTC)
+
+
+class Device(BaseModel):
+    serial: str
+    model: str = ""
+    android: str = ""
+
+
+class AppBuild(BaseModel):
+    package: str
+    version: str | None = None
+    version_code: int | None = None
+
+
+class Subtask(BaseModel):
+    app: str | None
+    package: str | None
+    task: str
+
+
+class Header(BaseModel):
+    format: int = FORMAT
+    kind: Literal["run", "replay", "collect"]
+    task: str
+    device: Device
+    apps: list[AppBuild] = []  # each app that was acted in, in order
+    plan: list[Subtask] = []
+    flow: str | None = None
+    started: datetime = Field(default_factory=now)
+
+
+class Place(BaseModel):
+    """Something on a screen, and how it was found."""
+
+    label: str
+    point: tuple[int, int]
+    box: tuple[int, int, int, int]
+    method: str
+    confidence: float
+    evidence: str = ""
+
+
+class Step(BaseModel):
+    number: int
+    at: datetime = Field(default_factory=now)
+    action: str | None  # None when nothing was sent
+    description: str = ""
+    reasoning: str = ""
+    target: Place | None = None
+    nearest: list[Place] = []
+    outcome: Outcome = "ok"
+    problem: str = ""
+    package: str = ""
+    # The screen from before the action
+    image: str | None = None
+    hierarchy: str | None = None
+    size: tuple[int, int] | None = None
+    flags: list[str] = []  # what is amiss with that screen
+    ms: dict[str, int] = {}  # spent to find, act and settle
+
+
+class Ending(BaseModel):
+    status: Status
+    reason: str
+    ended: datetime = Field(default_factory=now)
+    image: str | None = None
+    hierarchy: str | None = None

@@ -1,0 +1,121 @@
+"""A run's folder: written step by step with secrets scrubbed, and read back whatever state a kill left it in."""
+
+from __future__ import annotations
+
+import contextlib
+import json
+import secrets
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, TypeVar
+
+from pydantic import BaseModel, ValidationError
+
+from devices.errors import UsageError
+from devices.geometry import Size
+from devices.screen import Screen
+from tasks.files import cannot_write, read_text, save_screen, write_whole
+from tasks.parameters import Parameters
+from tasks.records import FORMAT, Ending, Header, Status, Step
+
+Record = TypeVar("Record", bound=BaseModel)
+_FREE_TEXT = {"task", "app", "description", "reasoning", "label", "evidence", "problem", "reason"}
+
+
+@dataclass(frozen=True)
+class Run:
+    folder: Path
+    header: Header
+    steps: list[Step]
+    ending: Ending | None  # None while it runs, and after a kill
+
+    def screen(self, record: Step | Ending) -> Screen | None:
+        """The screen before a step, or at the end."""
+        image, xml = (name and (self.folder / name).read_bytes() for name in (record.image, record.hierarchy))
+        size = next(
+            (Size(*step.size) for step in [record, *self.steps[::-1]] if isinstance(step, Step) and step.size), None
+        )
+        return Screen(image or None, xml or None, size) if image or xml else None
+
+
+def read_run(folder: Path) -> Run:
+    try:
+        header = json.loads(read_text(folder / "run.json"))
+        if header["format"] > FORMAT:
+            raise UsageError(
+                f"{folder} is a run of format {header['format']}, newer than {FORMAT}. Upgrade android-agent."
+            )
+        ended = (folder / "result.json").exists()
+        ending = Ending.model_validate_json(read_text(folder / "result.json")) if ended else None
+        steps = []
+        for line in (folder / "steps.jsonl").read_bytes().splitlines():
+            with contextlib.suppress(ValidationError):  # the line that a kill cut short
+                steps.append(Step.model_validate_json(line))
+        return Run(folder, Header.model_validate(header), steps, ending)
+    except (OSError, ValueError, KeyError, TypeError) as error:
+        raise UsageError(f"{folder} is not a run that can be read. Give a folder from under runs/.") from error
+
+
+class RunWriter:
+    def __init__(self, home: Path, header: Header, parameters: Parameters) -> None:
+        # Random, so that copying folders between machines never collides.
+        self.folder = home / "runs" / f"{header.started:%Y%m%d-%H%M%S}-{secrets.token_hex(4)}"
+        self.header = header
+        self.steps: list[Step] = []
+        self._parameters = parameters
+        write_whole(self.folder / "steps.jsonl", "")
+        self.save_header()
+
+    def save_header(self) -> None:
+        write_whole(self.folder / "run.json", self._scrubbed(self.header).model_dump_json(indent=2))
+
+    def begin(self, screen: Screen | None, **fields: Any) -> Step:
+        """The next step's record, with its screen already on disk."""
+        step = Step(number=len(self.steps) + 1, **fields)
+        if screen:
+            step.image, step.hierarchy = self._save(f"{step.number:03}", screen)
+            step.package, step.size, step.flags = screen.package, screen.size, [*screen.gaps, *step.flags]
+        return step
+
+    def append(self, step: Step) -> Step:
+        step = self._scrubbed(step)
+        path = self.folder / "steps.jsonl"
+        try:
+            with path.open("ab") as lines:
+                lines.write(step.model_dump_json().encode() + b"\n")
+        except OSError as error:
+            raise cannot_write(path, error) from error
+        self.steps.append(step)
+        return step
+
+    def end(self, status: Status, reason: str, screen: Screen | None) -> Run:
+        ending = self._scrubbed(Ending(status=status, reason=reason))
+        if screen:
+            ending.image, ending.hierarchy = self._save("final", screen)
+        write_whole(self.folder / "result.json", ending.model_dump_json(indent=2))
+        return Run(self.folder, self._scrubbed(self.header), self.steps, ending)
+
+    def scrub_again(self) -> None:
+        """For a text that turns out to be a secret after it was written."""
+        self.save_header()
+        self.steps = [self._scrubbed(step) for step in self.steps]
+        write_whole(self.folder / "steps.jsonl", "".join(step.model_dump_json() + "\n" for step in self.steps))
+        written = Run(self.folder, self.header, self.steps, None)
+        for step in self.steps:
+            if screen := written.screen(step):
+                self._save(f"{step.number:03}", screen)
+
+    def _save(self, name: str, screen: Screen) -> tuple[str | None, str | None]:
+        return save_screen(self.folder, name, self._parameters.scrub_screen(screen))
+
+    def _scrubbed(self, record: Record) -> Record:
+        def scrub(key: str, value: Any) -> Any:
+            if isinstance(value, dict):
+                return {name: scrub(name, inner) for name, inner in value.items()}
+            if isinstance(value, list):
+                return [scrub(key, inner) for inner in value]
+            if key == "action" and value and value.startswith("INPUT "):
+                return "INPUT " + self._parameters.scrub(value.removeprefix("INPUT "))
+            return self._parameters.scrub(value) if key in _FREE_TEXT and value else value
+
+        return record.model_validate(scrub("", record.model_dump()))
