@@ -7,6 +7,7 @@ from typing import Literal
 
 from devices.geometry import Box, Point
 from devices.hierarchy import Node
+from grounding.ocr import TextLine
 
 Kind = Literal["text", "field", "toggle", "icon", "picture", "area"]
 
@@ -21,6 +22,7 @@ class Candidate:
     identifier: str = ""  # its resource id as words
     control: Box | None = None  # what takes the tap, where that is known; parts of one control share it
     node: Node | None = None
+    line: TextLine | None = None  # as OCR read it
     company: list[str] = field(default_factory=list)  # the other words of its control or paragraph
     caption: str = ""  # the text beside a field or switch that labels it
     paragraph: Candidate | None = None  # the first of the lines that it wraps with
@@ -46,16 +48,18 @@ class Candidate:
 
 
 def attach_captions(candidates: list[Candidate]) -> None:
-    """Name each field and switch after the text that labels it."""
+    """Name each field, dropdown and switch after the text that labels it."""
     texts = [c for c in candidates if c.kind == "text"]
     for candidate in candidates:
         caption = None
-        if candidate.kind == "field":
+        if candidate.kind == "field" or _is_dropdown(candidate):
             caption = _field_caption(candidate, texts)
         elif candidate.kind == "toggle" and len(candidate.text) <= 3:  # at most ON or OFF
             caption = _toggle_caption(candidate, texts)
         if caption:
             candidate.caption = caption.text
+            if candidate.doubtful and candidate.source == "shape":
+                continue
             if caption.control is None:
                 caption.control = candidate.place
             if caption.control == candidate.place:
@@ -66,9 +70,15 @@ def side_by_side(one: Box, other: Box) -> bool:
     return min(one.y2, other.y2) - max(one.y1, other.y1) > 0.4 * min(one.height, other.height)
 
 
+def _is_dropdown(candidate: Candidate) -> bool:
+    node = candidate.node
+    return node is not None and any(each.kind.endswith("Spinner") for each in (node, node.parent or node))
+
+
 def _field_caption(field: Candidate, texts: list[Candidate]) -> Candidate | None:
     box = field.box
-    free = [t for t in texts if t.control in (None, field.place) or box.share_inside(t.place) > 0.9]
+    others = (text for text in texts if text is not field)
+    free = [t for t in others if t.control in (None, field.place) or box.share_inside(t.place) > 0.9]
     inside = [t for t in free if t.box.share_inside(box) > 0.5]
     left = [t for t in free if side_by_side(t.box, box) and 0 <= box.x1 + 10 - t.box.x2 < 250]
     above = [t for t in free if -12 <= box.y1 - t.box.y2 < 35 and abs(t.box.x1 - box.x1) < 60]

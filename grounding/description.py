@@ -25,6 +25,7 @@ class Description:
     written: str = ""  # the target's own words, role word included
     phrase: str = ""  # the same without role, colour, size, place and order
     label: str = ""  # what the target itself must say
+    quoted: bool = False  # and letter for letter
     names: list[str] = field(default_factory=list)  # proper names, which must at least be on the screen
     terse: bool = False  # a few words that may be a label, though not written as one
     purpose: bool = False  # says what to achieve
@@ -68,6 +69,7 @@ class _Parser:
 
     def parse(self) -> Description:
         text = grammar.OPENING.sub("", grammar.COMMAND.sub("", self._text))
+        text = grammar.NOT_WANTED.sub("", text) or text
         if apposition := _APPOSITION.match(text):  # "the end date, Jun 4"
             text = self._slot(self._restored(apposition[2]))
         return self._description(text)
@@ -118,6 +120,8 @@ class _Parser:
         text = _take_modifiers(text, found)
         found.written = self._restored(text)
         text = _take_role(text, found)
+        if grammar.TYPING.match(text) and not found.role:
+            found.role = "field"
         found.phrase = self._restored(text.replace("的", " ") if _SLOT.search(text) else text)
         self._find_label(text, found, has_article)
 
@@ -126,7 +130,7 @@ class _Parser:
         unquoted = _SLOT.sub(" ", text)
         sentence = bool(grammar.DETERMINER.search(unquoted)) and not found.role
         if quoted and len(terms(unquoted)) <= 2 and not any(term.is_action for term in terms(unquoted)):
-            found.label = " ".join(quoted)
+            found.label, found.quoted = " ".join(quoted), True
         elif re.match(r"[A-Z\d]", text) and not sentence and not has_han(text):
             found.label = found.phrase
         else:
@@ -137,6 +141,8 @@ class _Parser:
         found.terse = bool(said) and short and not sentence and (found.role is not None or not has_article)
         leads = bool(said) and (said[0].is_action or said[0].weight < 0.5)
         found.purpose = not (found.role or found.label or has_article) and (leads or not short or sentence)
+        if sentence and text[0].isupper():  # "Customize the feed" may well be a label
+            found.terse, found.purpose = True, False
 
 
 def _split(text: str) -> tuple[str, Side, str] | None:

@@ -5,7 +5,9 @@ from __future__ import annotations
 import re
 from typing import Literal, TypeVar
 
-Role = Literal["button", "field", "toggle", "icon", "picture", "logo", "tab", "item", "link", "heading", "text"]
+Role = Literal[
+    "button", "field", "toggle", "icon", "picture", "logo", "tab", "item", "link", "heading", "text", "dropdown"
+]
 Side = Literal["left", "right", "above", "below", "beside", "within", "between"]
 _Key = TypeVar("_Key")
 
@@ -34,7 +36,7 @@ _ROLES: dict[Role, tuple[str, str]] = {
     ),
     "logo": (r"logo|emblem|wordmark", "标志|徽标|商标"),
     "picture": (
-        r"picture|image|photo|illustration|thumbnail|banner|cover|artwork|art|graphic|poster|drawing",
+        r"picture|image|photo|illustration|thumbnail|banner|cover|artwork|art|graphic|poster|drawing|(?<=\w )avatar",
         "图片|插图|插画|封面|缩略图|照片|横幅|海报|配图|大图",
     ),
     "tab": (r"tab", "标签页?|选项卡|页签"),
@@ -48,7 +50,8 @@ _ROLES: dict[Role, tuple[str, str]] = {
         r"text|label|caption|subtitle|tagline|slogan|paragraph|explanation|description|sentence|hint|line|notice",
         "文字|文本|说明|提示语|副标题|文案|小字",
     ),
-    "button": (r"button|btn|chip|tag|pill|key|control|drop-? ?down|spinner|selector|picker", "按钮|按键|下拉框|键"),
+    "dropdown": (r"drop-? ?down(?: menu| list)?|spinner|selector|picker", "下拉(?:框|菜单|列表)|选择器"),
+    "button": (r"button|btn|chip|tag|pill|key|control", "按钮|按键|键"),
 }
 ROLES = _compiled(_ROLES, after=r"\s*$")
 
@@ -161,6 +164,10 @@ COMMAND = re.compile(
 )
 OPENING = re.compile(
     r"^(?:open|go to|switch to) (?=(?:the )?[A-Z\ue000-\ue0ff])|^(?:打开|进入|切换?到)(?=[\ue000-\ue0ff])"
+)
+NOT_WANTED = re.compile(r",? (?:instead of|rather than) .*$|^不[用要][^，,]+[，,]|[，,]?而不是.*$")
+TYPING = re.compile(
+    r"(?:(?:the place |somewhere )?(?:where (?:to|i) |to )?)(?:type|enter|fill in|input) |(?:输入|填写)."
 )
 CALLED = re.compile(r"\s(?:labell?ed|called|named|titled|saying|that says|that reads|with the text)\s")
 ARTICLE = re.compile(r"^(?:the|an?|that|this)\s+|^[那这]个", re.IGNORECASE)

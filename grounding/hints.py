@@ -6,6 +6,7 @@ import numpy as np
 
 from grounding.candidates import Candidate
 from grounding.description import Description
+from grounding.icons import Icon, icon_scores
 from grounding.meaning import Meaning
 from grounding.models.encoder import encoder
 from grounding.scene import Scene
@@ -15,6 +16,7 @@ from grounding.words import has_han
 
 _TRANSLATION = 0.8
 _MOST_RELATED = 0.7  # related words never vouch for a label
+_PLAINLY_SHOWN = 0.65
 
 
 def gather_hints(asked: Description, candidates: list[Candidate], scene: Scene, meaning: Meaning) -> list[Hints]:
@@ -23,19 +25,37 @@ def gather_hints(asked: Description, candidates: list[Candidate], scene: Scene, 
         return [Hints([], [])] * len(candidates)
     labels = sorted({label for candidate in candidates for label in candidate.labels})
     close = dict(zip(labels, meaning.closeness(asked.phrase, labels), strict=True))
+    translations = {text for text in labels if close[text] >= _TRANSLATION and has_han(text) != has_han(asked.phrase)}
     related = _related(said, labels)
+    pictured = _pictured(asked, scene.glyphs(candidates))
     nothing = [0.0] * len(said)
-    return [
-        Hints(
-            terms=nothing,
-            related=np.max([nothing, *(related[label] for label in c.labels)], axis=0).tolist(),
-            meaning=max((close[label] for label in c.labels), default=0.0),
-            translates=any(
-                close[label] >= _TRANSLATION and has_han(label) != has_han(asked.phrase) for label in c.labels
-            ),
+    hints = []
+    for candidate in candidates:
+        whole, *by_term = pictured.get(candidate, [0.0, *nothing])
+        hints.append(
+            Hints(
+                pictured=by_term,
+                related=np.max([nothing, *(related[label] for label in candidate.labels)], axis=0).tolist(),
+                icon=whole,
+                meaning=max((close[label] for label in candidate.labels), default=0.0),
+                translates=not translations.isdisjoint(candidate.labels),
+            )
         )
-        for c in candidates
-    ]
+    return hints
+
+
+def _pictured(asked: Description, glyphs: dict[Candidate, Icon]) -> dict[Candidate, list[float]]:
+    """For each icon, how well it shows the phrase, and then each term."""
+    icons = list(glyphs.values())
+    columns = [icon_scores(icons, asked.phrase)]
+    for term in terms(asked.phrase):
+        spellings = [term.text, *term.senses] if term.senses or _is_a_word(term) else []
+        columns.append(np.max([np.zeros(len(icons)), *(icon_scores(icons, text) for text in spellings)], axis=0))
+    scores = dict(zip(glyphs, np.transpose(columns).tolist(), strict=True))
+    if asked.label and asked.bare:
+        # A label means words. Only an icon that plainly shows it, and has no words of its own, may stand in.
+        return {c: row for c, row in scores.items() if row[0] >= _PLAINLY_SHOWN and not c.company}
+    return scores
 
 
 def _related(said: tuple[Term, ...], labels: list[str]) -> dict[str, list[float]]:

@@ -4,8 +4,6 @@ from __future__ import annotations
 
 import math
 import re
-from collections import defaultdict
-from collections.abc import Hashable
 
 from devices.geometry import SCALE, Box, Size
 from grounding.candidates import Candidate, side_by_side
@@ -18,13 +16,17 @@ _LARGEST_CARD = 400_000
 
 def region_misfit(box: Box, asked: Description, frame: Box) -> float:
     """0 in the region asked for, 1 on the far side of the frame."""
-    misfit = 0.0
-    spans = ((asked.x, box.center.x, frame.x1, frame.width), (asked.y, box.center.y, frame.y1, frame.height))
-    for wanted, centre, start, length in spans:
-        if wanted is not None:
-            away = abs((centre - start) / length - wanted) * (1.5 if wanted == 0.5 else 1)
-            misfit += 0.25 * away + min(max((away - 0.25) / 0.4, 0), 1) * 0.75
-    return misfit
+    return sum(0.25 * away + 0.75 * min(max((away - 0.25) / 0.4, 0), 1) for away in _offsets(box, asked, frame))
+
+
+def region_distance(box: Box, asked: Description, frame: Box) -> float:
+    return sum(_offsets(box, asked, frame))
+
+
+def _offsets(box: Box, asked: Description, frame: Box) -> list[float]:
+    x, y = (box.center.x - frame.x1) / frame.width, (box.center.y - frame.y1) / frame.height
+    pairs = ((asked.x, x), (asked.y, y))
+    return [abs(actual - wanted) * (1.5 if wanted == 0.5 else 1) for wanted, actual in pairs if wanted is not None]
 
 
 class Layout:
@@ -113,43 +115,6 @@ def in_order(candidates: list[Candidate], axis: str = "") -> list[Candidate]:
         else:
             rows.append([candidate])
     return [candidate for row in rows for candidate in sorted(row, key=lambda c: c.place.x1)]
-
-
-def repeated(candidates: list[Candidate], axis: str = "") -> list[Candidate]:
-    """The most prominent run of like things: the rows of a list, the cells of a grid, or a bar of tabs."""
-    distinct: dict[Hashable, Candidate] = {}
-    for candidate in sorted(candidates, key=lambda c: (c.kind != "text", c.box.y1)):
-        distinct.setdefault(candidate.group, candidate)
-    runs: dict[Hashable, list[Candidate]] = defaultdict(list)
-    things = list(distinct.values())[:200]
-    for one in things:
-        for other in things:
-            a, b = one.place, other.place
-            if one.kind != other.kind or (one.control is None) != (other.control is None):
-                continue
-            alike = abs(a.height - b.height) < 0.2 * max(a.height, b.height)
-            same_width = one.control is not None and abs(a.width - b.width) < _SLACK
-            if (
-                axis != "x"
-                and abs(a.x1 - b.x1) < _SLACK
-                and (_are_siblings(one, other) or alike)
-                and (same_width or not one.control)
-            ):
-                runs[one, "column"].append(other)
-            if axis != "y" and abs(a.center.y - b.center.y) < _SLACK and alike:
-                runs[one, "row"].append(other)
-            if not axis and same_width and alike and _are_siblings(one, other):
-                runs[one, "grid"].append(other)
-    several = [run for run in runs.values() if len(run) > 1]
-    return max(several, key=lambda run: sum(math.sqrt(c.place.area) * (2 if c.control else 1) for c in run), default=[])
-
-
-def _are_siblings(one: Candidate, other: Candidate) -> bool:
-    def holder(candidate: Candidate) -> object:
-        chain = [candidate.node, *candidate.node.ancestors()] if candidate.node else []
-        return next((node.parent for node in reversed(chain) if node.box == candidate.place), None)
-
-    return holder(one) is not None and holder(one) is holder(other)
 
 
 def _are_peers(one: Candidate, other: Candidate) -> bool:

@@ -110,9 +110,10 @@ class Looks:
             left, upper, right, lower = self.size.pixel_box(box)
             outside = np.ones(body.shape, bool)
             outside[max(upper - top - 2, 0) : max(lower - top + 2, 0), max(left - 2, 0) : right + 2] = False
-            if 0.1 < outside.mean() < 0.97 and bright[outside].mean() < 0.002 and bright[~outside].mean() > 0.004:
-                if np.median(body[~outside]) > np.median(body[outside]) + 15:
-                    return box._replace(y2=SCALE) if box.y2 >= _SYSTEM_BARS[1] - 2 else box
+            if not 0.1 < outside.mean() < 0.97 or bright[outside].mean() > 0.002 or bright[~outside].mean() < 0.004:
+                continue
+            if np.median(body[~outside]) > np.median(body[outside]) + 15:
+                return box._replace(y2=SCALE) if box.y2 >= _SYSTEM_BARS[1] - 2 else box
         return None
 
     def _crop(self, box: Box) -> Pixels:

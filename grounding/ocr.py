@@ -67,8 +67,8 @@ class Ocr:
         small = _resized(crop, *(max(32, round(side * scale / 32) * 32) for side in (width, height)))
         left, top, _, _ = screen.size.pixel_box(within)
         shares = self._remembered(b"lines", small, self._find_lines)
-        edges = (np.rint(np.array(share) * (width, height, width, height)) + (left, top, left, top) for share in shares)
-        return [screen.size.box(PixelBox(*map(int, edge))) for edge in edges]
+        edges = np.rint(np.reshape(shares, (-1, 2, 2)) * (width, height) + np.array([left, top])).astype(int)
+        return [screen.size.box(PixelBox(*edge)) for edge in edges.reshape(-1, 4).tolist()]
 
     def recognise(self, screen: Screen, boxes: Iterable[Box]) -> list[TextLine]:
         """The legible text in boxes that hold one line each. A wide gap cuts a line in two."""

@@ -9,25 +9,19 @@ import numpy as np
 
 from devices.geometry import SCALE, Box, PixelBox
 from grounding.candidates import Candidate, attach_captions, side_by_side
+from grounding.icons import Icon
 from grounding.looks import Looks
 from grounding.ocr import TextLine
 
 _STATUS_BAR = 32
+_SURE_ICON = 0.5
+_TOGGLES = ("switch on", "switch off", "checked box", "checkbox", "selected radio button", "radio button")
 _CONTROL_HEIGHT = (22, 80)  # in the dp of `Looks`
 
 
-def pixel_candidates(looks: Looks, lines: list[TextLine], icons: list[Box]) -> list[Candidate]:
+def pixel_candidates(looks: Looks, lines: list[TextLine], icons: dict[Box, Icon]) -> list[Candidate]:
     portrait = looks.size.height > looks.size.width
-    texts = [Candidate(line.box, "text", "ocr", line.text) for line in lines]
-    words = [text for text in texts if len(re.findall(r"\w", text.text)) > 1]
-    glyphs = [
-        Candidate(box, "icon", "icon")
-        for box in icons
-        if not any(box.share_inside(w.box) > 0.8 and _within_line(box, w.box) for w in words)
-    ]
-    # OCR reads many icons as a character: a magnifier as Q, a menu as 三.
-    texts = [t for t in texts if t in words or t.text.isdigit() or not any(g.box.contains(t.point) for g in glyphs)]
-    found = texts + glyphs
+    found = _texts_and_icons(lines, icons)
     found += _pictures(looks, found)
     found += _frame_controls(looks, found)
     found += _underlined_fields(looks, found)
@@ -38,9 +32,33 @@ def pixel_candidates(looks: Looks, lines: list[TextLine], icons: list[Box]) -> l
     return found
 
 
-def _within_line(box: Box, line: Box) -> bool:
-    """OCR often takes an icon at either end of a line for part of it."""
-    return min(box.x1 - line.x1, line.x2 - box.x2) > 0.5 * box.width or line.width < 2.5 * box.width
+def _texts_and_icons(lines: list[TextLine], icons: dict[Box, Icon]) -> list[Candidate]:
+    """Each model sees the other's things too: OCR reads a magnifier as Q, and a letter can pass for an icon."""
+    for box, icon in icons.items():
+        if icon.confidence >= _SURE_ICON:
+            lines = [kept for line in lines if (kept := _without_glyph(line, box))]
+    words = [line.box for line in lines if len(re.findall(r"\w", line.text)) > 1]
+    glyphs = [
+        Candidate(box, "toggle" if icon.name in _TOGGLES and icon.confidence >= _SURE_ICON else "icon", "icon")
+        for box, icon in icons.items()
+        if not any(box.share_inside(word) > 0.6 for word in words)
+    ]
+    return [Candidate(line.box, "text", "ocr", line.text, line=line) for line in lines] + glyphs
+
+
+def _without_glyph(line: TextLine, glyph: Box) -> TextLine | None:
+    """The line without the stray character, alone or at one end, that was read from an icon."""
+    if not side_by_side(line.box, glyph) or not line.box.intersection(glyph).area:
+        return line
+    covered = [index for index, x in enumerate(line.centres) if glyph.x1 <= x <= glyph.x2 and line.text[index] != " "]
+    last = len(line.text) - 1
+    if last == 0:
+        return line if line.text.isdigit() or not covered else None
+    if covered == [0] and (line.text[1] == " " or not line.text[0].isalnum()):
+        return line.part(2 if line.text[1] == " " else 1, last + 1) if not line.text[0].isdigit() else line
+    if covered == [last] and (line.text[-2] == " " or not line.text[-1].isalnum()):
+        return line.part(0, last - 1 if line.text[-2] == " " else last) if not line.text[-1].isdigit() else line
+    return line
 
 
 def _pictures(looks: Looks, known: list[Candidate]) -> list[Candidate]:
@@ -77,8 +95,7 @@ def _frame_controls(looks: Looks, found: list[Candidate]) -> list[Candidate]:
             for text in texts:
                 text.control = frame
         if frame.width > 300 and height >= 28 and not centred and (texts or filled > 0.75):
-            hint = texts[0].text if texts else ""
-            field = Candidate(frame, "field", "shape", names=[hint] if hint else [], control=frame)
+            field = Candidate(frame, "field", "shape", control=frame)
             field.spot = texts[0].point if texts else None
             fields.append(field)
     return fields
@@ -100,7 +117,7 @@ def _underlined_fields(looks: Looks, found: list[Candidate]) -> list[Candidate]:
 
 
 def _join_captions(found: list[Candidate], looks: Looks) -> None:
-    """An icon with a word centred under it is one control."""
+    """An icon with a word centred under it is one control. One that leads a line goes with that."""
     reach = 16 * SCALE / looks.size.height
     for icon in (c for c in found if c.kind in ("icon", "picture") and c.box.width < 200):
         for text in (c for c in found if c.kind == "text" and c.control is None and c.box.width < 260):
@@ -108,6 +125,9 @@ def _join_captions(found: list[Candidate], looks: Looks) -> None:
                 icon.control = text.control = icon.box.union(text.box)
                 icon.company = [text.text]
                 break
+        else:
+            led = (c for c in found if c.kind == "text" and side_by_side(c.box, icon.box) and icon.box.y1 > 110)
+            icon.company = [text.text for text in led if 0 < text.box.x1 - icon.box.x2 < 90]
 
 
 def _join_paragraphs(texts: list[Candidate]) -> None:

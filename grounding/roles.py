@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 from grounding.candidates import Candidate, Kind
+from grounding.description import Description
 from grounding.grammar import Role
 
 _FIT: dict[Role, dict[Kind, float]] = {
     "button": {"text": 1, "icon": 1, "area": 0.9, "toggle": 0.8, "picture": 0.5, "field": 0.2},
     "field": {"field": 1, "text": 0.5, "area": 0.5},
+    "dropdown": {"text": 1, "field": 1, "area": 0.9, "icon": 0.8},
     "toggle": {"toggle": 1, "icon": 0.5, "text": 0.25, "area": 0.3},
     "icon": {"icon": 1, "picture": 0.7, "toggle": 0.7, "area": 0.7, "text": 0.5},
     "logo": {"picture": 1, "icon": 0.9, "area": 0.6, "text": 0.6},
@@ -21,9 +23,11 @@ _FIT: dict[Role, dict[Kind, float]] = {
 INERT: tuple[Role, ...] = ("heading", "text", "picture", "logo")  # roles of things that need take no tap
 
 
-def role_fit(candidate: Candidate, role: Role | None) -> float:
+def role_fit(candidate: Candidate, asked: Description) -> float:
+    role = asked.role
     if role is None:
-        return 1.0
+        # What is to be done is seldom done by a field, and a frame alone is weak proof of one.
+        return 0.7 if candidate.kind == "field" and (asked.purpose or candidate.source == "shape") else 1.0
     fit = _FIT[role].get(candidate.kind, 0.0)
     if candidate.kind == "field" and candidate.source == "shape":
         return fit * (0.75 if candidate.doubtful else 0.95)
@@ -31,10 +35,16 @@ def role_fit(candidate: Candidate, role: Role | None) -> float:
         return fit
     if role in ("heading", "text"):
         return 0.7 if tappability(candidate) >= 0.9 else fit
-    if role in ("button", "field", "toggle", "tab") and candidate.control is None:
+    if role == "field" and candidate.control and candidate.control.width > 500 and not _is_button(candidate):
+        return 0.75  # a search bar is often a plain view until it is tapped
+    if role in ("button", "field", "toggle", "tab", "dropdown") and candidate.control is None:
         is_prose = candidate.paragraph is not None or len(candidate.text) > 40
         return fit * (0.9 if candidate.source == "ocr" and not is_prose else 0.5)
     return fit
+
+
+def _is_button(candidate: Candidate) -> bool:
+    return candidate.node is None or "Button" in candidate.node.kind
 
 
 def tappability(candidate: Candidate) -> float:

@@ -7,20 +7,26 @@ from functools import cached_property
 from devices.geometry import Box
 from devices.screen import Screen
 from grounding.candidates import Candidate
+from grounding.icons import Icon, propose, read_icons
 from grounding.layers import Layers
 from grounding.looks import Looks
-from grounding.ocr import Ocr
+from grounding.ocr import Ocr, TextLine
 from grounding.pixels import pixel_candidates
 from grounding.text import agreement, share
 from grounding.tree import control_of, tree_candidates
 from grounding.vocabulary import terms
 
+_MOST_ICONS = 150
+_ICONNESS = 0.25
+_SMALL_PICTURE = 30_000
+
 
 class Scene:
     def __init__(self, screen: Screen, ocr: Ocr) -> None:
         self.screen = screen
-        self._ocr = ocr
+        self.ocr = ocr
         self._shown: dict[Candidate, bool] = {}
+        self._icons: dict[Box, Icon] = {}
 
     @cached_property
     def looks(self) -> Looks | None:
@@ -37,20 +43,43 @@ class Scene:
         return [c for c in found if (c.kind == "field" or looks.is_drawn(c.box)) and not looks.is_dimmed(c.box)]
 
     @cached_property
+    def texts(self) -> list[Candidate]:
+        """The tree's texts, and those that it leaves out."""
+        unlisted = [Candidate(line.box, "text", "ocr", line.text, line=line) for line in self._unlisted_lines]
+        return [c for c in self.in_tree if c.text and self.shows(c)] + unlisted
+
+    @cached_property
     def everything(self) -> list[Candidate]:
         """The tree's candidates, and what the pixels show where the tree is silent."""
         if self.looks is None:
             return self.in_tree
-        unread = [box for box in self._ocr.detect(self.screen) if self._is_news(box, self._spoken)]
-        lines = self._ocr.recognise(self.screen, unread)
-        icons: list[Box] = []
-        seen = pixel_candidates(self.looks, lines, icons)
+        listed = [c.box for c in self.in_tree if _has_a_glyph(c) and not c.doubtful]
+        worded = [line for line in self._line_boxes if line.width > 70 and not self._is_news(line, self._worded)]
+        shapes = [box for box in propose(self.screen) if self._is_news(box, listed + worded)][:_MOST_ICONS]
+        icons = {box: icon for box, icon in zip(shapes, self.icons(shapes), strict=True) if icon.iconness > _ICONNESS}
+        seen = pixel_candidates(self.looks, self._unlisted_lines, icons)
+        for field in (c for c in self.in_tree + seen if c.kind == "field"):
+            inside = [c for c in self.in_tree + seen if c.kind == "icon" and field.place.contains(c.point)]
+            if any(icon.name == "search" for icon in self.icons([c.box for c in inside])):
+                field.identifier += " search"
         if not self.in_tree:
             return seen
-        drawn = [c.box for c in self.in_tree if c.kind in ("text", "icon", "toggle") and not c.doubtful]
-        drawn += [c.box for c in self.in_tree if c.kind == "picture" and c.box.area < 30_000]
-        extra = [c for c in seen if c.kind == "text" or (c.kind == "icon" and self._is_news(c.box, drawn))]
-        return self.in_tree + [self._adopted(candidate) for candidate in extra]
+        pictures = [c.box for c in self.in_tree if c.kind == "picture"]
+        return self.in_tree + [
+            self._adopted(c)
+            for c in seen
+            if c.source != "shape" or (c.kind == "picture" and self._is_news(c.box, pictures + listed))
+        ]
+
+    def icons(self, boxes: list[Box]) -> list[Icon]:
+        unread = [box for box in dict.fromkeys(boxes) if box not in self._icons]
+        self._icons.update(zip(unread, read_icons(self.screen, unread), strict=True))
+        return [self._icons[box] for box in boxes]
+
+    def glyphs(self, candidates: list[Candidate]) -> dict[Candidate, Icon]:
+        """The icon model's reading of those candidates that may be one."""
+        drawn = [c for c in candidates if _has_a_glyph(c)][:_MOST_ICONS] if self.looks else []
+        return dict(zip(drawn, self.icons([c.box for c in drawn]), strict=True))
 
     def shows(self, candidate: Candidate) -> bool:
         """Whether a node that another overlaps can be seen. Reads its crop, so it is asked of few."""
@@ -65,36 +94,52 @@ class Scene:
             return self.looks.panel
         return next((window.box for window in self._layers.windows if window.box.area < 700_000), None)
 
-    def _is_on_top(self, candidate: Candidate) -> bool:
-        if self.looks is None:
-            return False
-        if not candidate.text:
-            return not any(_rivals(other, candidate) for other in self.in_tree)
-        read = " ".join(line.text for line in self._ocr.read(self.screen, candidate.box))
-        return share(terms(candidate.text), agreement(candidate.text, read)) >= 0.6
-
     @cached_property
     def _layers(self) -> Layers:
         return Layers(self.screen.hierarchy)
 
     @cached_property
-    def _spoken(self) -> list[Box]:
+    def _worded(self) -> list[Box]:
         return [c.box for c in self.in_tree if c.text and not c.doubtful and c.box.area < 400_000]
+
+    @cached_property
+    def _line_boxes(self) -> list[Box]:
+        return self.ocr.detect(self.screen) if self.looks else []
+
+    @cached_property
+    def _unlisted_lines(self) -> list[TextLine]:
+        lit = (box for box in self._line_boxes if self.looks and not self.looks.is_dimmed(box))
+        return self.ocr.recognise(self.screen, [box for box in lit if self._is_news(box, self._worded)])
 
     def _is_news(self, box: Box, known: list[Box]) -> bool:
         if self.in_tree and not self._layers.reaches(box):
             return False
         return sum(box.share_inside(other) for other in known) < 0.5
 
+    def _is_on_top(self, candidate: Candidate) -> bool:
+        if self.looks is None:
+            return False
+        if not candidate.text:
+            return not any(_hides(other, candidate) for other in self.in_tree)
+        read = " ".join(line.text for line in self.ocr.read(self.screen, candidate.box))
+        return share(terms(candidate.text), agreement(candidate.text, read)) >= 0.6
+
     def _adopted(self, candidate: Candidate) -> Candidate:
         """Give a thing that only the pixels show to the tree's control under it."""
-        under = [c for c in self.in_tree if c.place.contains(candidate.point) and c.control and c.node]
+        under = [c for c in self.in_tree if c.control and c.control.contains(candidate.point)]
         if owner := min(under, key=lambda c: (c.doubtful, c.place.area), default=None):
             candidate.control, candidate.node = owner.control, owner.node and control_of(owner.node)
+            candidate.company += [text for text in (owner.text, *owner.company) if text]
         return candidate
 
 
-def _rivals(front: Candidate, back: Candidate) -> bool:
+def _has_a_glyph(candidate: Candidate) -> bool:
+    if candidate.kind == "picture":
+        return candidate.box.area < _SMALL_PICTURE
+    return candidate.kind == "icon" or (candidate.kind == "toggle" and not candidate.text and candidate.box.width < 250)
+
+
+def _hides(front: Candidate, back: Candidate) -> bool:
     """Whether something with a look of its own is drawn later in the same place."""
     if front.node is None or back.node is None or front.node.number <= back.node.number:
         return False

@@ -9,11 +9,12 @@ from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 
-from devices.geometry import WHOLE_SCREEN
+from devices.geometry import WHOLE_SCREEN, Box
 from grounding.candidates import Candidate
+from grounding.counting import counted
 from grounding.description import Description, Relation
 from grounding.hints import gather_hints
-from grounding.layout import Layout, in_order, is_between, region_misfit, repeated
+from grounding.layout import Layout, is_between, region_distance, region_misfit
 from grounding.meaning import Meaning
 from grounding.roles import INERT, role_fit, tappability
 from grounding.scene import Scene
@@ -59,9 +60,17 @@ class Scorer:
             field = self._by_order(field, asked)
         return sorted(field, key=lambda scored: (scored.ruled_out, -self.odds(scored)))
 
+    def visible(self, ranked: list[Scored]) -> list[Scored]:
+        """Without covered nodes. Only those that could win are worth checking against the pixels."""
+        return [
+            s
+            for s in ranked
+            if not s.candidate.doubtful or (not s.ruled_out and self.odds(s) > -2 and self._scene.shows(s.candidate))
+        ]
+
     def _by_appearance(self, asked: Description, as_anchor: bool) -> list[Scored]:
         reader = Reader(asked, self._text)
-        dialog = self._scene.dialog() if asked.in_dialog else None
+        frame = (asked.in_dialog and self._scene.dialog()) or WHOLE_SCREEN
         looks = self._scene.looks
         field = []
         for candidate, hints in zip(
@@ -71,7 +80,7 @@ class Scorer:
             wording = reader.compare(
                 replace(candidate, names=[*candidate.names, candidate.caption]) if captioned else candidate, hints
             )
-            fit = role_fit(candidate, asked.role)
+            fit = role_fit(candidate, asked)
             if asked.role == "tab" and not self._layout.is_in_a_row(candidate):
                 fit *= 0.7
             evidence = {
@@ -86,31 +95,35 @@ class Scorer:
                 "icon": hints.icon,
                 "wordless": float(not terms(asked.phrase)),
                 "wrong_role": 1 - fit,
-                "inert": 0.3 if as_anchor or asked.role in INERT else 1 - tappability(candidate),
-                "wrong_region": region_misfit(candidate.box, asked, dialog or WHOLE_SCREEN),
+                "inert": 0.3 if asked.role in INERT else (1 - tappability(candidate)) * (0.4 if as_anchor else 1),
+                "wrong_region": region_misfit(candidate.box, asked, frame),
             }
             refused = wording.refused or fit == 0
             if asked.role in ("picture", "logo") and candidate.kind in ("picture", "icon") and wording.said < 0.5:
                 # No model here knows what a photograph or a brand's mark shows: its being one must do.
-                refused = not reader.names_are_on_screen()
+                refused = not reader.is_on_screen(only_names=asked.role == "picture")
                 evidence = _unworded(evidence) | {"unseen": float(bool(terms(asked.phrase)))}
             if asked.colour and looks:
                 evidence["wrong_colour"] = 1 - looks.colour_share(candidate.box, asked.colour)
             field.append(Scored(candidate, evidence, refused))
-        return self._by_prominence(field, asked)
+        return self._by_prominence(field, asked, frame)
 
-    def _by_prominence(self, field: list[Scored], asked: Description) -> list[Scored]:
-        """Sizes are relative. "The picture" is the largest, "the logo" and "the title" the topmost."""
+    def _by_prominence(self, field: list[Scored], asked: Description, frame: Box) -> list[Scored]:
+        """Sizes and places are relative. "The picture" is the largest, "the logo" and "the title" the topmost."""
         contenders = [s.candidate.box for s in self._contenders(field)]
         if not contenders:
             return field
         size = asked.size or (asked.role == "picture" and not asked.order and not asked.relations)
         topmost = asked.role in ("logo", "heading") and not (asked.relations or asked.order or asked.y is not None)
+        placed = (asked.x is not None or asked.y is not None) and not (asked.relations or asked.order)
         for scored in field:
             box = scored.candidate.box
             if size:
                 extreme = (max if size > 0 else min)(other.area for other in contenders)
                 scored.evidence["less_so"] = min(1.0, max(0.0, size * math.log(extreme / box.area)) * 1.5)
+            elif placed:
+                behind = region_distance(box, asked, frame) - min(region_distance(b, asked, frame) for b in contenders)
+                scored.evidence["less_so"] = min(1.0, max(0.0, behind) / 0.25)
             elif topmost:
                 scored.evidence["less_so"] = min(1.0, max(0.0, box.y1 - min(other.y1 for other in contenders)) / 60)
         return field
@@ -123,8 +136,8 @@ class Scorer:
             return field
         distances = {}
         for scored in (s for s in field if not s.ruled_out):
-            each = (self._layout.distance(scored.candidate, relation.side, anchor) for anchor in anchors)
-            if known := [distance for distance in each if distance is not None]:
+            each = {anchor: self._layout.distance(scored.candidate, relation.side, anchor) for anchor in anchors}
+            if known := [far + 0.2 * anchors[anchor] for anchor, far in each.items() if far is not None]:
                 distances[scored.candidate] = min(known)
         placed = [s for s in field if s.candidate in distances]
         nearest = min((distances[s.candidate] for s in self._contenders(placed)), default=0.0)
@@ -146,29 +159,22 @@ class Scorer:
             for s in field
         ]
 
-    def _anchors(self, asked: Description) -> list[Candidate]:
-        ranked = self._contenders(self.rank(asked, as_anchor=True), margin=1.0)
-        return [s.candidate for s in ranked[:8] if self.odds(s) > -1 and self._scene.shows(s.candidate)]
+    def _anchors(self, asked: Description) -> dict[Candidate, float]:
+        """What the description may mean, each with how far it is behind the best."""
+        ranked = self._contenders(self.rank(asked, as_anchor=True), margin=1.0)[:8]
+        shown = [s for s in ranked if self.odds(s) > -1 and self._scene.shows(s.candidate)]
+        return {s.candidate: self.odds(shown[0]) - self.odds(s) for s in shown}
 
     def _by_order(self, field: list[Scored], asked: Description) -> list[Scored]:
         """Count among those that the words fit, or else, the words being a category, in the main list."""
         possible = [s for s in field if not s.ruled_out and s.evidence["wrong_role"] < 0.45]
         possible = [s for s in possible if s.evidence["wrong_region"] < 0.3 and s.evidence.get("wrong_colour", 0) < 0.6]
         worded = distinct(self._contenders([s for s in possible if s.evidence.get("said", 0) >= 0.45], margin=4))
-        series = [s.candidate for s in worded]
-        by_words = len(series) > 1 or bool(asked.label or asked.names)
-        if not by_words:
-            pool = [s.candidate for s in possible]
-            one_kind = asked.role in ("field", "toggle", "button") and not asked.phrase
-            controls = [s.candidate for s in distinct(possible) if s.candidate.control]
-            series = controls if one_kind and controls else repeated(pool, asked.axis or "x" * (asked.role == "tab"))
-        series = in_order(series, asked.axis)
-        index = asked.order - (asked.order > 0)
-        chosen = series[index] if -len(series) <= index < len(series) else None
+        chosen, by_words = counted(asked, [s.candidate for s in worded], [s.candidate for s in possible])
+        # Being the one counted to replaces being the nearest or saying the words.
+        settled = {"farther": 0.0, "purpose": 0.0, "unseen": float(bool(asked.phrase) and not by_words)}
         return [
-            Scored(s.candidate, _counted(s.evidence, by_words, asked))
-            if s.candidate is chosen
-            else replace(s, ruled_out=True)
+            Scored(chosen, _unworded(s.evidence) | settled) if s.candidate is chosen else replace(s, ruled_out=True)
             for s in field
         ]
 
@@ -187,8 +193,3 @@ def distinct(ranked: list[Scored]) -> list[Scored]:
 
 def _unworded(evidence: Evidence) -> Evidence:
     return {name: value for name, value in evidence.items() if name not in _WORDS} | {"wordless": 1.0}
-
-
-def _counted(evidence: Evidence, by_words: bool, asked: Description) -> Evidence:
-    """Being the one counted to replaces being the nearest."""
-    return _unworded(evidence) | {"farther": 0.0, "purpose": 0.0, "unseen": float(bool(asked.phrase) and not by_words)}

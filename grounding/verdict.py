@@ -4,8 +4,11 @@ from __future__ import annotations
 
 import math
 
+from grounding.aim import aim
 from grounding.answer import Answer, Match
 from grounding.candidates import Candidate
+from grounding.description import Description
+from grounding.scene import Scene
 from grounding.scoring import Scored, Scorer, distinct
 from grounding.words import compact
 
@@ -20,7 +23,7 @@ _SUPPORT = {
 _CHECKS = {"wrong_colour": "colour", "farther": "neighbour", "less_so": "prominence"}
 
 
-def decide(ranked: list[Scored], scorer: Scorer) -> Answer:
+def decide(ranked: list[Scored], scorer: Scorer, asked: Description, scene: Scene) -> Answer:
     """Each confidence is the probability of that control among all the others and "none of them"."""
     standing = _without_echoes(distinct([scored for scored in ranked if not scored.ruled_out]))
     odds = [scorer.odds(scored) for scored in standing]
@@ -34,7 +37,7 @@ def decide(ranked: list[Scored], scorer: Scorer) -> Answer:
         return Answer(None, "not here", tuple(map(_match, nearest, chances)))
     if len(odds) > 1 and odds[0] - odds[1] < _CLEAR_LEAD:
         return Answer(None, "ambiguous", tuple(matches[:_RUNNERS_UP]))
-    return Answer(matches[0], None, tuple(matches[1:]))
+    return Answer(aim(matches[0], standing[0].candidate, asked, scene), None, tuple(matches[1:]))
 
 
 def as_match(candidate: Candidate, confidence: float, evidence: str) -> Match:

@@ -3,26 +3,28 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from grounding.candidates import Candidate
 from grounding.description import Description
 from grounding.text import SYNONYM, agreement, contradicts, mentions, share
 from grounding.vocabulary import Term, terms
-from grounding.words import compact, has_han
+from grounding.words import compact, has_han, words
 
-_NEAR = 0.5
-_WHOLE_LABEL = 0.75
-_CLAUSE_END = re.compile(r"[/|·•?？!！:：()（）《》“”\"\n]|[.。] | [-–—] ")
+CLAUSE_END = re.compile(r"[/|·•?？!！:：()（）《》“”\"\n]|\. |。| [-–—] ")
 _LIST_ITEM_END = re.compile(r" & | and |[和与]")
+_THERE = 0.8  # a term that scores this is there
+_HINTED = 0.5  # and this, at least hinted at
+_WHOLE_LABEL = 0.75
 
 
 @dataclass(frozen=True)
 class Hints:
     """What the models make of one candidate."""
 
-    terms: list[float]  # for each term of the phrase, how well its icon shows that
-    related: list[float]  # for each term, how close the nearest of its words is in meaning
+    pictured: Sequence[float]  # for each term of the phrase, how well its icon shows that
+    related: Sequence[float]  # for each term, how close the nearest of its words is in meaning
     icon: float = 0.0  # how well its icon shows the phrase
     meaning: float = 0.0  # how close its labels are to the phrase
     translates: bool = False  # a label says the phrase in another language
@@ -49,88 +51,105 @@ class Reader:
         self._label = self._terms_of([description.label])
         self._names = self._terms_of(description.names)
 
-    def names_are_on_screen(self) -> bool:
-        return all(self._elsewhere[index] >= SYNONYM for index in self._label + self._names)
+    def is_on_screen(self, only_names: bool) -> bool:
+        needed = self._label + self._names if only_names else self._terms_of([self._asked.phrase])
+        return all(self._elsewhere[index] >= _THERE for index in needed)
 
     def compare(self, candidate: Candidate, hints: Hints) -> Wording:
-        asked = self._asked
         if not self._terms:
             return Wording()
-        by_label = {label: agreement(asked.phrase, label) for label in candidate.labels}
-        by_id = [0.9 * score for score in agreement(asked.phrase, candidate.identifier)]
-        spelt = [max(scores) for scores in zip(by_id, *by_label.values(), strict=True)]
-        own = [max(scores) for scores in zip(spelt, hints.terms, hints.related, strict=True)]
-        if hints.translates:
-            own = [max(score, SYNONYM) for score in own]
-        company = agreement(asked.phrase, " | ".join(candidate.company))
-        label = max(by_label, key=lambda label: share(self._terms, by_label[label]) + self._whole(label), default="")
-        whole = self._whole(label, hidden=label != candidate.text) if label else 0.0
-        if not candidate.text:
-            whole = max(whole, hints.icon, 0.8 * self._whole(candidate.identifier, hidden=True))
-        whole = max(whole, SYNONYM * hints.translates)
-        head = (
-            own[self._head]
-            if self._head is not None
-            else max(s * t.weight for s, t in zip(own, self._terms, strict=True))
-        )
-        rest = [
-            max(0, max(near, 0.6 * far) - mine) for mine, near, far in zip(own, company, self._elsewhere, strict=True)
-        ]
-        missing = 1 - share(self._terms, [float(max(pair) >= _NEAR) for pair in zip(own, company, strict=True)])
-        swapped = min(missing, 1 - whole) if candidate.text and max(spelt) >= SYNONYM else 0.0
-        wording = Wording(
-            max(share(self._terms, own), hints.icon), whole, head, head * share(self._terms, rest), swapped
+        phrase = self._asked.phrase
+        by_label = {label: agreement(phrase, label) for label in candidate.labels}
+        by_id = [0.9 * score for score in agreement(phrase, candidate.identifier)]
+        company = agreement(phrase, " | ".join(candidate.company))
+        translated = [SYNONYM * hints.translates] * len(self._terms)
+        own = _best(by_id, hints.pictured, hints.related, translated, *by_label.values())
+
+        wholes = {label: self._whole(label, candidate) for label in by_label}
+        label = max(by_label, key=lambda label: share(self._terms, by_label[label]) + wholes[label], default="")
+        whole = max(wholes.get(label, 0.0), translated[0], self._weighiest(hints.pictured), hints.icon)
+        if not candidate.text or self._asked.role == "field":  # a field's text is only what it holds
+            whole = max(whole, 0.8 * self._weighiest(by_id))
+        head = max(self._weighiest(own) if self._head is None else own[self._head], hints.icon)
+        context = _best(company, [0.6 * score for score in self._elsewhere])
+        around = head * share(self._terms, [max(0, far - mine) for mine, far in zip(own, context, strict=True)])
+        missing = share(self._terms, [float(score < _HINTED) for score in _best(own, company)])
+        swapped = min(missing, 1 - whole) if _is_worded(candidate) and max(own) >= _THERE else 0.0
+        wording = Wording(max(share(self._terms, own), hints.icon), whole, head, around, swapped)
+
+        # An id is too unsure to vouch for a name that the control's own text does not bear out.
+        pictured = [_THERE * (max(score, hints.icon) >= _HINTED) for score in hints.pictured]
+        sure = _best(company, translated, pictured, *by_label.values(), *([] if candidate.text else [by_id]))
+        refused = self._lacks_a_name(sure) or self._is_another(candidate, wording, label)
+        return (
+            Wording(refused=True) if refused or (not hints.icon >= _HINTED and contradicts(phrase, label)) else wording
         )
 
-        pictured = [SYNONYM if max(score, hints.icon) >= _NEAR else 0.0 for score in hints.terms]
-        # An id is too unsure to vouch for a label that the control's own text does not bear out.
-        worded = [max(scores) for scores in zip(company, *by_label.values(), strict=True)] if candidate.text else spelt
-        sure = [max(*scores, SYNONYM * hints.translates) for scores in zip(worded, pictured, company, strict=True)]
-        refused = contradicts(asked.phrase, label) or self._breaks_a_name(sure) or self._is_another(candidate, wording)
-        return Wording(refused=True) if refused else wording
-
-    def _breaks_a_name(self, sure: list[float]) -> bool:
-        if any(sure[index] < 0.8 for index in self._label):
+    def _lacks_a_name(self, sure: list[float]) -> bool:
+        asked = self._asked
+        # In "the Google sign-in button" only "Google" is certain to be spelt so.
+        capitals = self._terms_of([word for word in asked.label.split() if not word.islower()])
+        exact = self._label if asked.quoted or asked.bare else capitals
+        if any(sure[index] < (_THERE if index in exact else _HINTED) for index in self._label):
             return True
-        return any(max(sure[index], self._elsewhere[index]) < 0.8 for index in self._names)
+        return any(max(sure[index], self._elsewhere[index]) < _THERE for index in self._names)
 
-    def _is_another(self, candidate: Candidate, wording: Wording) -> bool:
+    def _is_another(self, candidate: Candidate, wording: Wording, label: str) -> bool:
         """A few words typed as a label mean that label, not one that shares a word with it."""
         asked = self._asked
-        if not candidate.text or not (asked.terse or asked.label):
+        as_label = bool(asked.label) or (asked.terse and has_han(asked.phrase) and not asked.purpose)
+        if label and as_label and wording.whole < _WHOLE_LABEL and candidate.kind != "field":
+            loosely_there = len(words(asked.phrase)) == 1 or mentions(label, asked.phrase) or not asked.label
+            if asked.bare or not (
+                loosely_there or (wording.whole >= _HINTED and not asked.quoted and _names_all(asked))
+            ):
+                return True
+        if not (label or candidate.caption) or not asked.terse or asked.label or asked.order:
             return False
-        as_label = bool(asked.label) or (has_han(asked.phrase) and not asked.purpose)
-        if as_label and asked.bare and wording.whole < _WHOLE_LABEL and candidate.kind != "field":
-            return True
-        if asked.label or asked.order:
-            return False
-        return (
-            wording.swapped >= 0.3 or wording.head < _NEAR or (asked.bare and not asked.purpose and wording.said < 0.6)
-        )
+        lacks_a_word = not asked.purpose and "的" not in asked.phrase and wording.said + wording.around < 0.6
+        return wording.swapped >= 0.3 or wording.head < _HINTED or (lacks_a_word and _is_worded(candidate))
 
-    def _whole(self, label: str, hidden: bool = False) -> float:
+    def _whole(self, label: str, candidate: Candidate) -> float:
         asked = self._asked
         if compact(label) in (compact(asked.phrase), compact(asked.written)):
-            return 1.0
+            wraps = candidate.paragraph is not None and label == candidate.text and not asked.label
+            return 0.6 if wraps else 1.0 if label == asked.phrase else 0.97
         best = _explained(label, asked.written)
-        if best == 0:
-            return 0.0
-        clauses = [*_CLAUSE_END.split(label), _LIST_ITEM_END.split(label)[0]]
-        if hidden:  # spoken names trail off into state and instructions
+        if best == 0 or (candidate.paragraph and label == candidate.text and not asked.label):
+            return 0.6 * best
+        clauses = [*CLAUSE_END.split(label), _LIST_ITEM_END.split(label)[0]]
+        if label != candidate.text:  # spoken names trail off into state and instructions
             clauses += re.split("[,，]", label)
-            if asked.label and compact(label).startswith(compact(asked.label)):
-                best = max(best, _WHOLE_LABEL)
-        if len(clauses) > 2 or clauses[-1] != label:
-            saying = [c for c in clauses if share(self._terms, agreement(asked.phrase, c)) > _NEAR]
-            best = max([best, *(0.85 * _explained(clause, asked.written) for clause in saying)])
-        is_link = asked.role == "link" or (len(self._terms) > 1 and len(terms(label)) > 5 and asked.phrase in label)
-        return max(best, 0.8) if is_link and mentions(label, asked.phrase) else 0.97 * best
+            if candidate.kind == "icon" and compact(label).startswith(compact(asked.phrase)):
+                best = max(best, 0.8)
+        saying = [c for c in clauses if c != label and share(self._terms, agreement(asked.phrase, c)) >= _HINTED]
+        best = max([best, *(0.88 * _explained(clause, asked.written) for clause in saying)])
+        in_prose = len(self._terms) > 1 and len(terms(label)) > 5 and asked.phrase in label
+        specific = asked.role == "link" or in_prose or len(self._terms) > 2
+        return max(0.95 * best, 0.8 if specific and mentions(label, asked.phrase) else 0.0)
+
+    def _weighiest(self, scores: Sequence[float]) -> float:
+        heaviest = max(term.weight for term in self._terms)
+        return max(score * term.weight / heaviest for score, term in zip(scores, self._terms, strict=True))
 
     def _terms_of(self, names: list[str]) -> list[int]:
         """Which terms of the phrase belong to these names."""
         named = [term for name in names for term in terms(name)]
         needed = {term.key for term in named if term.weight >= 0.5} or {term.key for term in named}
         return [index for index, term in enumerate(self._terms) if term.key in needed]
+
+
+def _best(*scores: Sequence[float]) -> list[float]:
+    return [max(of_term) for of_term in zip(*scores, strict=True)]
+
+
+def _names_all(asked: Description) -> bool:
+    """Whether every word of the label is a term, so that none was let off."""
+    return sum(len(words(term.text)) for term in terms(asked.label) if term.weight == 1) == len(words(asked.label))
+
+
+def _is_worded(candidate: Candidate) -> bool:
+    return bool(candidate.text or candidate.caption or (candidate.names and candidate.kind in ("field", "area")))
 
 
 def _explained(label: str, by: str) -> float:
@@ -144,9 +163,9 @@ def _head(description: Description, said: tuple[Term, ...]) -> int | None:
     strong = [index for index, term in enumerate(said) if term.weight == 1]
     if not strong or description.label:
         return None
-    if said[strong[-1]].is_shape and (not description.purpose or "的" in description.phrase):
+    first, last = said[strong[0]], said[strong[-1]]
+    if last.is_shape and (not description.purpose or "的" in description.phrase):
         return strong[-1]
-    generic = {"change", "set", "open"}
-    if description.purpose and said[strong[0]].is_action and not said[strong[0]].senses & generic:
+    if description.purpose and first.is_action and first.senses.isdisjoint(("change", "set", "open")):
         return strong[0]
     return None

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 import unicodedata
+from functools import lru_cache
 
 HAN = "\u3040-\u30ff\u3400-\u9fff"  # with kana, which is not spaced either
 _HAN = re.compile(f"[{HAN}]")
@@ -12,6 +13,7 @@ _CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
 _REWRITES = [
     (re.compile(r"\b(?:can'?t|cannot|won'?t|(?:do|does|did|is|are|have|has)n'?t|do not|does not)\b"), "not"),
     (re.compile(r"'(?:s|m|ll|re|ve|d)\b"), ""),
+    (re.compile(r"(?<![上下第])一个"), ""),
     (re.compile(r"&"), " and "),
     (re.compile(r"^\+$"), "plus"),
     (re.compile(r"^[-−]$"), "minus"),
@@ -25,11 +27,12 @@ def normalise(text: str) -> str:
     return " ".join("".join(c for c in folded if unicodedata.category(c) != "Cf").split())
 
 
-def words(text: str) -> list[str]:
+@lru_cache(maxsize=8192)
+def words(text: str) -> tuple[str, ...]:
     text = normalise(text)
     for pattern, replacement in _REWRITES:
         text = pattern.sub(replacement, text)
-    return _WORD.findall(text)
+    return tuple(_WORD.findall(text))
 
 
 def compact(text: str) -> str:

@@ -1,0 +1,112 @@
+"""Fits the grounder's few weights: python -m tools.benchmarks.grounding_fit [DATA] writes grounding/weights.json.
+
+Each case is a choice among its controls and "not here", with the tree and again from pixels. The weights make the
+right choices most likely, and are held near a starting guess because the cases are few.
+"""
+
+import argparse
+import json
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+from scipy.optimize import minimize
+from scipy.special import logsumexp
+
+from devices.screen import Screen
+from grounding.locate import Grounder, understand
+from grounding.scoring import WEIGHTS_FILE, Scorer, distinct
+from tasks.cases import Case, read_cases
+
+START = {
+    "base": -5.5,
+    "purpose": 1.0,
+    "said": 4.0,
+    "whole": 2.5,
+    "head": 1.5,
+    "around": 2.0,
+    "swapped": -2.0,
+    "meaning": 3.0,
+    "icon": 1.5,
+    "wordless": 9.5,
+    "unseen": -1.5,
+    "wrong_role": -5.0,
+    "inert": -2.0,
+    "wrong_region": -6.0,
+    "wrong_colour": -4.0,
+    "less_so": -2.5,
+    "farther": -3.5,
+}
+_PULL = 0.5  # towards the start
+_ABSENT_COUNTS = 2  # a false tap is worse than a miss
+
+
+class Example(NamedTuple):
+    case: Case
+    app: str
+    screens: dict[str, Screen]  # by mode: "tree" and "pixels"
+
+
+class Choice(NamedTuple):
+    app: str
+    evidence: np.ndarray  # a row for each control, then zeros for "not here"
+    right: np.ndarray
+
+
+def data_folder(description: str) -> Path:
+    parser = argparse.ArgumentParser(description=description)
+    parser.add_argument("data", nargs="?", type=Path, default=Path("../shared/data"))
+    folder = parser.parse_args().data
+    if not (folder / "grounding.jsonl").is_file():
+        parser.error(f"{folder} holds no grounding.jsonl")
+    return folder
+
+
+def examples(folder: Path) -> list[Example]:
+    path = folder / "grounding.jsonl"
+    apps = [json.loads(line)["app"] for line in path.read_text(encoding="utf-8").splitlines() if line.strip()]
+    screens = {}
+    found = []
+    for case, app in zip(read_cases(path), apps, strict=True):
+        if case.image not in screens:
+            screen = case.load(folder)
+            screens[case.image] = {"tree": screen, "pixels": screen.without_tree()}
+        found.append(Example(case, app, screens[case.image]))
+    return found
+
+
+def choices(grounder: Grounder, cases: list[Example]) -> list[Choice]:
+    found = []
+    for mode in ("tree", "pixels"):
+        for case, app, screens in cases:
+            scene = grounder.scene(screens[mode])
+            scorer = Scorer(scene, scene.everything, grounder.meaning, START)
+            ranked = scorer.visible(scorer.rank(understand(case.description, scene.everything)))
+            standing = distinct([scored for scored in ranked if not scored.ruled_out])
+            rows = [[scored.evidence.get(name, 0) for name in START] for scored in standing] + [[0] * len(START)]
+            right = [bool(case.box and case.box.contains(scored.candidate.point)) for scored in standing]
+            # Where the target is no candidate at all, refusing is the best that can be done.
+            found.append(Choice(app, np.array(rows), np.array([*right, not any(right)])))
+    return found
+
+
+def fit(training: list[Choice]) -> dict[str, float]:
+    start = np.array(list(START.values()))
+
+    def loss(weights: np.ndarray) -> tuple[float, np.ndarray]:
+        total, slope = _PULL * ((weights - start) ** 2).sum(), 2 * _PULL * (weights - start)
+        for _, evidence, right in training:
+            odds, counts = evidence @ weights, _ABSENT_COUNTS if right[-1] else 1
+            everything, wanted = logsumexp(odds), logsumexp(odds[right])
+            total += counts * (everything - wanted)
+            slope += counts * (np.exp(odds - everything) - right * np.exp(odds - wanted)) @ evidence
+        return total, slope
+
+    best = minimize(loss, start, jac=True, method="L-BFGS-B").x
+    return {name: round(float(weight), 2) for name, weight in zip(START, best, strict=True)}
+
+
+if __name__ == "__main__":
+    fitted = json.dumps(fit(choices(Grounder(notify=print), examples(data_folder(__doc__)))), indent=2)
+    WEIGHTS_FILE.write_text(fitted + "\n", encoding="utf-8")
+    print(fitted)

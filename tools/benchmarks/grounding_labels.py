@@ -1,0 +1,64 @@
+"""Bare labels and recorded taps on the captured apps: python -m tools.benchmarks.grounding_labels [DATA]
+
+The cases make themselves. A label of one screen must be found there, and refused on the app's screens that lack it,
+which is when a run scrolls. The description of a tap must lead back to the same control.
+"""
+
+import json
+import random
+from collections import Counter
+from collections.abc import Iterator
+from pathlib import Path
+
+from devices.screen import Screen
+from grounding.locate import Grounder
+from grounding.tree import tree_candidates
+from grounding.words import compact
+from tools.benchmarks.grounding_fit import data_folder
+
+_PER_SCREEN = 12
+
+
+def trials(grounder: Grounder, app: Path) -> Iterator[tuple[str, bool, str]]:
+    """What was tried, whether it went right, and on what."""
+    chance = random.Random(0)
+    listed = json.loads(app.read_text(encoding="utf-8"))["screens"].values()
+    screens = [Screen.load(app.parent / each["image"], app.parent / each["hierarchy"]) for each in listed]
+    labels = sorted({c.text for s in screens for c in tree_candidates(s) if c.control and _is_label(c.text)})
+    for screen in screens:
+        scene = grounder.scene(screen)
+        shown = [compact(label) for candidate in scene.everything for label in candidate.labels]
+        controls = [c for c in scene.in_tree if c.control and c.control.contains(c.point) and scene.shows(c)]
+        present = [c for c in controls if _is_label(c.text) and shown.count(compact(c.text)) == 1]
+        absent = [label for label in labels if compact(label) not in shown]
+        present, absent, controls = (chance.sample(of, min(_PER_SCREEN, len(of))) for of in (present, absent, controls))
+        for control in controls:
+            named = grounder.describe(screen, control.point)
+            yield "tree: taps described", bool(named and named.confidence), named.label if named else control.kind
+        for mode, seen in (("tree", screen), ("pixels", screen.without_tree())):
+            for control in present:
+                match = grounder.locate(seen, control.text).match
+                yield f"{mode}: labels found", bool(match and control.place.contains(match.point)), control.text
+            for label in absent:
+                match = grounder.locate(seen, label).match
+                yield f"{mode}: absent labels refused", match is None, f"{label} -> {match and match.label}"
+
+
+def _is_label(text: str) -> bool:
+    return 2 <= len(text) <= 30 and text[0].isalpha()
+
+
+def report(grounder: Grounder, folder: Path) -> None:
+    tried, passed = Counter(), Counter()
+    for app in sorted((folder / "apps").glob("*.json")):
+        for trial, right, subject in trials(grounder, app):
+            tried[trial] += 1
+            passed[trial] += right
+            if not right:
+                print(f"  failed in {app.stem}, {trial}: {subject}")
+    for trial in sorted(tried):
+        print(f"{trial:32}{passed[trial]}/{tried[trial]} {passed[trial] / tried[trial]:.1%}")
+
+
+if __name__ == "__main__":
+    report(Grounder(notify=print), data_folder(__doc__))
