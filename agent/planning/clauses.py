@@ -44,7 +44,8 @@ def split_task(task: str) -> list[Clause]:
             name = place["a"] or place["b"] or place["c"]
             clauses.append(Clause(place[0].strip(" ,:"), say.Within(name)))
             sentence = sentence[place.end() :]
-        segments = [sentence] if isinstance(parse(sentence), say.Type | say.Do) else _cut(sentence, _PATH_CUT)[::2]
+        types = re.match(RAW, sentence) or isinstance(parse(sentence), say.Type)
+        segments = [sentence] if types else _cut(sentence, _PATH_CUT)[::2]
         for segment in segments:
             for words in _phrases(segment):
                 previous = clauses[-1].instruction if clauses else None

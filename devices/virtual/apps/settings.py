@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from devices.virtual.apps.widget_app import WidgetApp
 from devices.virtual.ui.page import Page
+from devices.virtual.ui.view import Field
 
 
 class Switch(NamedTuple):
@@ -53,9 +54,22 @@ class Settings(WidgetApp):
     icon = "sliders"
 
     def first_page(self, page: Page) -> None:
-        page.toolbar("Settings")
+        page.toolbar("Settings", tools=[("search", "Search settings", self._start_search)])
+        self._list(page, "")
+
+    def _start_search(self) -> None:
+        query = Field("Search settings", action="Search")
+        self.go(partial(self._search, query))
+        self.focus, self.keyboard_up = query, True
+
+    def _search(self, query: Field, page: Page) -> None:
+        page.toolbar("Find a setting", self.up)
+        page.field(query, "query")
+        self._list(page, query.value)
+
+    def _list(self, page: Page, wanted: str) -> None:
         page.scrolling(self.scroller)
-        for title in _SECTIONS:
+        for title in [title for title in _SECTIONS if wanted.lower() in title.lower()]:
             page.row(title, on_tap=self.to(partial(self._section, title)))
 
     def _section(self, title: str, page: Page) -> None:

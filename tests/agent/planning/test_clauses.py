@@ -1,0 +1,62 @@
+from datetime import date
+
+import pytest
+
+from agent.planning.clauses import split_task
+from agent.planning.instructions import (
+    Avoid,
+    Choose,
+    Do,
+    Expect,
+    Go,
+    Named,
+    PickDate,
+    Reach,
+    Scroll,
+    Search,
+    Switch,
+    Tap,
+    Type,
+    Within,
+)
+from devices.actions import Back, Click, Input, Swipe, Wait
+from devices.geometry import Point
+
+CASES = {
+    "open Settings, tap Display and turn on Dark theme": [Go("Settings"), Tap("Display"), Switch("Dark theme", True)],
+    "settings tab > General": [Go("settings tab", inward=True), Tap("General")],
+    "Tap Terms and Conditions, then Accept.": [Tap("Terms and Conditions"), Tap("Accept")],
+    'tap "Stop, then go" and go back': [Tap('"Stop, then go"'), Do(Back(), must_change=True)],
+    "In Maps, search for fish and chips": [Within("Maps"), Search("fish and chips")],
+    "Notes: tap New. Don't press Save": [Within("Notes"), Tap("New"), Avoid()],
+    "search for tea and add it to the cart": [Search("tea"), Named("add it to the cart")],
+    'type "log in now" into Note and sign in': [Type("log in now", "Note"), Named("sign in")],
+    "1. fill in City with Paris\n2. press and hold Send": [Type("Paris", "City"), Tap("Send", long=True)],
+    "set the due date to March 5, 2027": [PickDate(date(2027, 3, 5), "the due date")],
+    "tap Size and change it to Large": [Tap("Size"), Choose(None, "Large")],
+    "scroll down, swipe down, scroll to About": [Scroll("up"), Scroll("down"), Reach("About")],
+    "wait 2 seconds and check that Saved is shown": [Do(Wait(2000)), Expect("Saved")],
+    "wait for the banner to disappear": [Expect("the banner", present=False)],
+    "tap Help so that the list opens": [Tap("Help")],
+    "CLICK [500,500], SWIPE [1,2] to [3,4]; INPUT a, b.": [
+        Do(Click(Point(500, 500))),
+        Do(Swipe(Point(1, 2), Point(3, 4))),
+        Do(Input("a, b.")),
+    ],
+    "打开设置，点击显示，然后关闭深色主题": [
+        Go("设置", may_switch_on=True),
+        Tap("显示"),
+        Switch("深色主题", False, otherwise="关闭深色主题"),
+    ],
+    "在淘宝里搜索绿茶并点击第一个结果": [Within("淘宝"), Search("绿茶"), Tap("第一个结果")],
+    "在城市输入框中输入“北京，朝阳”，再把日期改为2027年3月5日": [
+        Type("北京，朝阳", "城市输入框"),
+        PickDate(date(2027, 3, 5), "日期"),
+    ],
+    "Book a table for two": [Named("Book a table for two")],
+}
+
+
+@pytest.mark.parametrize("task", CASES)
+def test_tasks_as_testers_type_them(task):
+    assert [clause.instruction for clause in split_task(task)] == CASES[task]
