@@ -10,17 +10,17 @@ from devices.adb.phone import Phone, connect
 from devices.adb.server import Address
 from grounding.locate import Grounder
 
-DEMO = "demo"
+_DEMO_BUILDS = {"demo": 1, "demo-v2": 2}
 
 
 @contextlib.contextmanager
 def adb_server(settings: Settings) -> Iterator[Address]:
     """The demo phone is served for as long as it is used, unless an adb server is named."""
-    if settings.device == DEMO and not settings.adb:
+    if settings.device in _DEMO_BUILDS and not settings.adb:
         from devices.virtual.demo import demo_phone
         from devices.virtual.server import serve
 
-        with serve(demo_phone(serial=DEMO)) as address:
+        with serve(demo_phone(serial=settings.device, build=_DEMO_BUILDS[settings.device])) as address:
             yield address
     else:
         yield Address.parse(settings.adb)

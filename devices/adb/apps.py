@@ -56,6 +56,32 @@ class Apps:
     def stop(self, package: str) -> None:
         self._link.shell("am", "force-stop", package)
 
+    def clear_data(self, package: str) -> None:
+        if "Success" not in (said := self._link.shell("pm", "clear", package)):
+            raise DeviceError(
+                f"The phone would not reset {package} ({' '.join(said.split())[:150]}). Check that it is installed; on "
+                "OPPO and Realme phones, turn on 'Disable permission monitoring' under Developer options."
+            )
+
+    def grant(self, package: str, permission: str) -> None:
+        name = permission if "." in permission else f"android.permission.{permission.upper()}"
+        if said := self._link.shell("pm", "grant", package, name):
+            cause = next((line for line in said.splitlines() if "Exception:" in line), said)[:200]
+            raise TaskFailed(
+                f"{package} cannot be granted {name} ({cause}). Name a runtime permission that it asks for."
+            )
+
+    def open_link(self, link: str, package: str | None) -> None:
+        only = [package] if package else []
+        said = self._link.shell("am", "start", "-a", "android.intent.action.VIEW", "-d", link, *only)
+        if re.search(r"^Error|Exception", said, re.M):
+            raise TaskFailed(
+                f"{package or 'No app'} would not open the link {link}. Check it against the app's manifest."
+            )
+
+    def uninstall(self, package: str) -> None:
+        self._link.shell("pm", "uninstall", package, timeout=_INSTALL_TIMEOUT)
+
     def install(self, apks: Sequence[Path]) -> None:
         """One APK, or the splits of one app. It replaces the old build, keeps its data, and never uninstalls."""
         targets = [f"/data/local/tmp/android-agent-{number}.apk" for number in range(len(apks))]

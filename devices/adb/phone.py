@@ -14,8 +14,10 @@ from devices.actions import Action, Back, Click, Done, Enter, Home, Input, LongP
 from devices.adb.apps import Apps
 from devices.adb.hold import BorrowedSettings, hold
 from devices.adb.link import Link, Rejected, in_background
+from devices.adb.logcat import CrashWatch
 from devices.adb.server import CALL_TIMEOUT, Address, choose_phone
 from devices.adb.text_entry import TextEntry
+from devices.adb.touches import Touches
 from devices.adb.waking import wake
 from devices.errors import DeviceError, UsageError
 from devices.geometry import Size
@@ -131,6 +133,24 @@ class Phone:
                 pass
             case _:
                 assert_never(action)
+
+    def rotation(self) -> int:
+        return int((self._link.read("deviceInfo") or {}).get("displayRotation") or 0)
+
+    def turn(self, landscape: bool | None) -> None:
+        """Hold the screen one way, or with None as the phone had it. A tablet's natural way may be either."""
+        if landscape is None:
+            return self._settings.give_back("system user_rotation", "system accelerometer_rotation")
+        self._settings.set("system", "accelerometer_rotation", "0")
+        width, height = self.observe().size
+        rotation = (self.rotation() + ((width > height) != landscape)) % 2
+        return self._settings.set("system", "user_rotation", str(rotation))
+
+    def touches(self) -> Touches:
+        return Touches(self._link)
+
+    def watch_crashes(self) -> CrashWatch:
+        return CrashWatch(self._link)
 
     def check_injection(self) -> None:
         self._link.send(*_UNKNOWN_KEY)

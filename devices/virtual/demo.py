@@ -11,9 +11,9 @@ from devices.virtual.apps.shop import Shop
 from devices.virtual.phone import VirtualPhone
 
 
-def demo_phone(captured: Sequence[App] = (), **options: Any) -> VirtualPhone:
+def demo_phone(captured: Sequence[App] = (), build: int = 1, **options: Any) -> VirtualPhone:
     """It starts on the home screen, or in the last captured app."""
-    phone = VirtualPhone([Settings(), Shop(), *captured], **options)
+    phone = VirtualPhone([Settings(build), Shop(build), *captured], **options)
     if captured:
         phone.launch(captured[-1].package)
     return phone

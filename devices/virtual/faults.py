@@ -31,10 +31,15 @@ class Fault(StrEnum):
     STALE_DUMP = "stale-dump"  # the tree lags behind an action
     ANIMATION = "animation"  # something on the screen never stops changing
 
+    # The app in front, at its next tap
+    CRASH = "crash"
+    ANR = "anr"
+
     # The phone's state and maker
     ASLEEP = "asleep"
     SWIPE_LOCK = "swipe-lock"
     PIN_LOCK = "pin-lock"
     SECURE_FOLDER = "secure-folder"  # `pm list packages` needs --user
+    CLEAR_REFUSED = "clear-refused"  # `pm clear` is denied
     OVERRIDE_SIZE = "override-size"  # `wm size` prints a larger physical size first
     TERSE_SHELL = "terse-shell"  # no `cmd`, `dumpsys` or `wm dismiss-keyguard`

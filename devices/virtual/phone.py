@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 import threading
+import time
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
@@ -11,6 +12,7 @@ from devices.geometry import Pixel, Size
 from devices.virtual.apps.app import App
 from devices.virtual.apps.launcher import Launcher, LockScreen
 from devices.virtual.faults import Fault
+from devices.virtual.panel import TouchPanel
 
 PHONE_SIZE = Size(720, 1560)
 STOCK_KEYBOARD = "com.google.android.inputmethod.latin/com.android.inputmethod.latin.LatinIME"
@@ -44,6 +46,10 @@ class VirtualPhone:
         self.received: list[Received] = []
         self.commands: list[str] = []
         self.files: dict[str, bytes] = {}
+        self.touch_panel = TouchPanel()
+        self.logcat: list[str] = []
+        self.granted: set[tuple[str, str]] = set()
+        self.install_session: list[bytes] = []
         self.clipboard = ""
         self.keyboards = [STOCK_KEYBOARD]
         self.settings = {
@@ -58,6 +64,7 @@ class VirtualPhone:
         }
         self.apps = {app.package: app for app in apps}
         self._launcher, self._lock_screen = Launcher(), LockScreen()
+        self.uninstalled: dict[str, App] = {}
         for app in (self._launcher, self._lock_screen, *self.apps.values()):
             app.phone = self
         self._open: App = self._launcher
@@ -102,7 +109,9 @@ class VirtualPhone:
         self.received.append(Received("hold" if held else "tap", start) if still else Received("swipe", tuple(path)))
         if Fault.ASLEEP in self.faults:
             return
-        if still:
+        if still and self.faults & {Fault.CRASH, Fault.ANR}:
+            self._die()
+        elif still:
             self.front.tap(start, held)
         elif self.locked:
             self.faults.discard(Fault.SWIPE_LOCK)
@@ -112,6 +121,11 @@ class VirtualPhone:
             self.back()
         else:
             self.front.swipe(path, ms)
+
+    def log(self, tag: str, message: str) -> None:
+        self.logcat.append(
+            f"{time.strftime('%m-%d %H:%M:%S')}.{len(self.logcat) % 1000:03}  4321  4321 E {tag}: {message}"
+        )
 
     def key(self, code: int) -> None:
         self.received.append(Received("key", code))
@@ -127,3 +141,14 @@ class VirtualPhone:
             field.value = text if replace else field.value + text
             if text:
                 self.received.append(Received("text", text))
+                self.log("Form", f"typed {text}")  # as careless apps do
+
+    def _die(self) -> None:
+        package = self.front.package
+        if Fault.ANR in self.faults:
+            self.log("ActivityManager", f"ANR in {package} ({package}/.MainActivity)")
+        else:
+            for line in ("FATAL EXCEPTION: main", f"Process: {package}, PID: 4321", "java.lang.NullPointerException"):
+                self.log("AndroidRuntime", line)
+            self.stop(package)
+        self.faults -= {Fault.CRASH, Fault.ANR}

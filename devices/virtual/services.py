@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import http.client
 import select
 import socket
@@ -36,10 +37,23 @@ class Services:
         if not name.startswith(("shell:", "exec:")):
             return None
         line = name.partition(":")[2]
+        if line.split()[:2] == ["getevent", "-lt"]:
+            return self._getevent
         return self._launch() if "com.wetest.uia2.Main" in line else partial(self._shell, line)
 
     def _shell(self, line: str, peer: socket.socket, _: BufferedIOBase) -> None:
         peer.sendall(shell.run(self.phone, line).encode())
+
+    def _getevent(self, peer: socket.socket, _: BufferedIOBase) -> None:
+        def relay(lines: str) -> None:
+            with contextlib.suppress(OSError):
+                peer.sendall(lines.encode())
+
+        self.phone.touch_panel.listeners.append(relay)
+        try:
+            _wait_for_close(peer, lambda: Fault.UNPLUGGED not in self.phone.faults)
+        finally:
+            self.phone.touch_panel.listeners.remove(relay)
 
     def _launch(self) -> Service:
         if _JAR not in self.phone.files:

@@ -4,9 +4,11 @@ from __future__ import annotations
 
 import base64
 import hashlib
+import re
 import shlex
 
-from devices.virtual import packages
+from devices.geometry import Point
+from devices.virtual import packages, person
 from devices.virtual.faults import Fault
 from devices.virtual.phone import VirtualPhone
 
@@ -15,6 +17,11 @@ _PROPERTIES = {"ro.product.model": "Virtual Phone", "ro.build.version.release": 
 
 
 def run(phone: VirtualPhone, line: str) -> str:
+    if finger := re.fullmatch(r"finger((?: \d+ \d+)+)(?: (\d+)ms)?", line):
+        # Not Android's: it stands in for a person, in 0-1000.
+        numbers = list(map(int, finger[1].split()))
+        person.touch(phone, *map(Point, numbers[::2], numbers[1::2]), ms=int(finger[2] or 60))
+        return ""
     with phone.lock:
         phone.commands.append(line)
         words = shlex.split(line.removesuffix(_EXIT_PROBE))
@@ -52,6 +59,11 @@ def _run(phone: VirtualPhone, words: list[str]) -> str | None:
             return f"    KeyguardServiceDelegate\n      showing={str(phone.locked).lower()}"
         case ["dumpsys", "display"]:
             return f"  mViewports=[DisplayViewport{{type=INTERNAL, valid=true, orientation={phone.rotation}}}]"
+        case ["getevent", "-lp" | "-pl"]:
+            return phone.touch_panel.listing()
+        case ["logcat", "-d", *options]:
+            tags = [word.partition(":")[0] for word in options if ":" in word]
+            return "\n".join(line for line in phone.logcat if not tags or any(f" {tag}: " in line for tag in tags))
         case ["ime", "list", *_]:
             return "\n".join(phone.keyboards)
         case ["ime", "enable", name]:

@@ -55,6 +55,10 @@ class App(ABC):
     def back(self) -> bool:
         """False when there is nowhere to go but out."""
 
+    def open_link(self, link: str) -> bool:
+        """False when the app has no such link."""
+        return False
+
     def submit(self) -> None:
         """The keyboard's action."""
 

@@ -1,4 +1,7 @@
-"""Settings: a long list, and switches that write the phone's real settings."""
+"""Settings: a long list, and switches that write the phone's real settings.
+
+Its second build moves Display to the end of the list, and renames Dark theme.
+"""
 
 from __future__ import annotations
 
@@ -69,7 +72,8 @@ class Settings(WidgetApp):
 
     def _list(self, page: Page, wanted: str) -> None:
         page.scrolling(self.scroller)
-        for title in [title for title in _SECTIONS if wanted.lower() in title.lower()]:
+        titles = list(_SECTIONS) if self.build == 1 else sorted(_SECTIONS, key=lambda title: title == "Display")
+        for title in [title for title in titles if wanted.lower() in title.lower()]:
             page.row(title, on_tap=self.to(partial(self._section, title)))
 
     def _section(self, title: str, page: Page) -> None:
@@ -77,7 +81,8 @@ class Settings(WidgetApp):
         page.scrolling(self.scroller)
         for switch in _SECTIONS[title]:
             on = self.phone.settings.get(switch.setting) == switch.on
-            page.row(switch.title, on_tap=partial(self._set, switch, not on), switch=on)
+            name = "Dark mode" if self.build > 1 and switch.title == "Dark theme" else switch.title
+            page.row(name, on_tap=partial(self._set, switch, not on), switch=on)
 
     def _set(self, switch: Switch, on: bool) -> None:
         self.phone.settings[switch.setting] = switch.on if on else switch.off

@@ -1,4 +1,7 @@
-"""A shop: search with loading, a cart, a sign-in, a checkout form, a dialog and a date picker."""
+"""A shop: search with loading, a cart, a sign-in, a checkout form, a dialog and a date picker.
+
+Its second build renames controls, moves them, stops selling honey, and puts another button where Gift wrap was.
+"""
 
 from __future__ import annotations
 
@@ -14,6 +17,7 @@ from devices.virtual.ui.view import Field, View
 
 _LOADING_SECONDS = 0.6
 PASSWORD = "tea4two"
+_RENAMED = {"Cart": "My cart", "Checkout": "Go to checkout", "Place order": "Order now", "Sign in": "Log in"}
 
 
 class Product(NamedTuple):
@@ -70,13 +74,31 @@ class Shop(WidgetApp):
 
     def first_page(self, page: Page) -> None:
         self._frame(page, "Shop", "Products")
+        if self.build > 1:
+            page.text("Free delivery this week", "banner")
         page.field(self.query, "search")
-        self._list(page, _PRODUCTS)
+        self._list(page, self._products)
+
+    def open_link(self, link: str) -> bool:
+        page = {"shop://cart": self._cart, "shop://account": self._account}.get(link)
+        if page:
+            self.go(page, replace=True)
+        return page is not None
+
+    @property
+    def _products(self) -> list[Product]:
+        if self.build == 1:
+            return _PRODUCTS
+        return [product for product in _PRODUCTS[1::-1] + _PRODUCTS[2:] if product.name != "Honey"]
+
+    def _says(self, label: str) -> str:
+        return _RENAMED.get(label, label) if self.build > 1 else label
 
     def _frame(self, page: Page, title: str, tab: str) -> None:
         page.toolbar(title)
         tabs = {"Products": self.first_page, "Cart": self._cart, "Account": self._account}
-        page.tabs([(label, self.to(layout, replace=True)) for label, layout in tabs.items()], tab)
+        order = ("Products", "Account", "Cart") if self.build > 1 else tuple(tabs)
+        page.tabs([(self._says(label), self.to(tabs[label], replace=True)) for label in order], self._says(tab))
 
     def _list(self, page: Page, products: list[Product]) -> None:
         page.text(f"Items in cart: {len(self.cart)}", "count", 13)
@@ -95,7 +117,7 @@ class Shop(WidgetApp):
         if time.monotonic() < self._loaded_at:
             page.spinner()
             return
-        found = [product for product in _PRODUCTS if query.lower() in f"{product.name} {product.also}".lower()]
+        found = [product for product in self._products if query.lower() in f"{product.name} {product.also}".lower()]
         page.text(f"{len(found)} found for {query}", "summary")
         self._list(page, found)
 
@@ -113,7 +135,9 @@ class Shop(WidgetApp):
         if not self.cart:
             page.text("Your cart is empty", "empty")
             return
-        page.button("Checkout", self.to(self._checkout), "checkout")
+        page.button(self._says("Checkout"), self.to(self._checkout), "checkout")
+        extra = "Gift wrap" if self.build == 1 else "Donate $5"
+        page.button(extra, partial(self.cart.append, extra), "extra")
 
     def _checkout(self, page: Page) -> None:
         page.toolbar("Delivery details", self.up)
@@ -121,7 +145,7 @@ class Shop(WidgetApp):
         page.field(self.name, "name", "Name")
         page.field(self.city, "city", "City")
         page.row("Delivery date", self.delivery.isoformat(), self._pick_date)
-        page.button("Place order", partial(self.ask, self._confirmation, 170), "order")
+        page.button(self._says("Place order"), partial(self.ask, self._confirmation, 170), "order")
 
     def _pick_date(self) -> None:
         self._picked = self.delivery
@@ -174,7 +198,7 @@ class Shop(WidgetApp):
             return
         page.field(self.email, "email")
         page.field(self.password, "password")
-        page.button("Sign in", self._sign_in, "session")
+        page.button(self._says("Sign in"), self._sign_in, "session")
         if self._complaint:
             page.text(self._complaint, "error")
 

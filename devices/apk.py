@@ -1,0 +1,29 @@
+"""What an APK says of itself."""
+
+from __future__ import annotations
+
+import logging
+import zipfile
+from pathlib import Path
+from typing import IO, NamedTuple
+
+from pyaxmlparser.axmlprinter import AXMLPrinter
+
+_ANDROID = "{http://schemas.android.com/apk/res/android}"
+
+logging.getLogger("pyaxmlparser").setLevel(logging.CRITICAL)
+
+
+class Manifest(NamedTuple):
+    package: str
+    version_code: int
+
+
+def read_manifest(apk: Path | IO[bytes]) -> Manifest | None:
+    """None when it cannot be read here. The phone is then the judge of the file."""
+    try:
+        with zipfile.ZipFile(apk) as archive:
+            root = AXMLPrinter(archive.read("AndroidManifest.xml")).get_xml_obj()
+        return Manifest(root.attrib["package"], int(root.attrib[f"{_ANDROID}versionCode"], 0))
+    except Exception:  # the parser has no error of its own, and raises whatever a damaged file leads to
+        return None

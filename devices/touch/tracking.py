@@ -1,0 +1,117 @@
+"""From input events to whole strokes and key presses, for multi-touch protocols A and B and for single touch."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from devices.touch.getevent import InputEvent, Panel
+
+
+class Sample(NamedTuple):
+    """Shares of the panel, 0 to 1. They do not turn with the screen."""
+
+    time: float
+    across: float
+    down: float
+
+
+@dataclass
+class Stroke:
+    """From the first finger landing to the last lifting."""
+
+    began: float
+    ended: float
+    samples: list[Sample] = field(default_factory=list)  # of one finger; none if its place was never told
+    fingers: int = 1
+
+    def shifted(self, by: float) -> Stroke:
+        samples = [sample._replace(time=sample.time + by) for sample in self.samples]
+        return Stroke(self.began + by, self.ended + by, samples, self.fingers)
+
+
+class KeyPress(NamedTuple):
+    began: float
+    ended: float
+    name: str
+
+    def shifted(self, by: float) -> KeyPress:
+        return KeyPress(self.began + by, self.ended + by, self.name)
+
+
+class Tracker:
+    def __init__(self, panels: Sequence[Panel]) -> None:
+        self._panels: dict[str | None, _PanelTracker] = {panel.device: _PanelTracker(panel) for panel in panels}
+        self._panels[None] = self._panels[panels[0].device]
+        self._keys: dict[str, float] = {}
+
+    def feed(self, event: InputEvent, time: float) -> Stroke | KeyPress | None:
+        if event.code.startswith("KEY_"):
+            if event.value == 1:
+                self._keys[event.code] = time
+            elif event.value == 0 and event.code in self._keys:
+                return KeyPress(self._keys.pop(event.code), time, event.code)
+            return None
+        panel = self._panels.get(event.device)
+        return panel.feed(event, time) if panel else None
+
+
+@dataclass
+class _Contact:
+    x: int | None = None
+    y: int | None = None
+    down: bool = False
+
+
+class _PanelTracker:
+    def __init__(self, panel: Panel) -> None:
+        self._panel = panel
+        # Only changes are sent, so a slot keeps its place between reports and between touches.
+        self._slots: defaultdict[int, _Contact] = defaultdict(_Contact)
+        self._slot = 0
+        self._listed: list[_Contact] | None = None  # protocol A lists every contact afresh in each report
+        self._placed = False
+        self._tracks_ids = False
+        self._multi_touch = False
+        self._stroke: Stroke | None = None
+
+    def feed(self, event: InputEvent, time: float) -> Stroke | None:
+        contact = self._slots[self._slot]
+        self._multi_touch |= event.code.startswith("ABS_MT_POSITION")
+        match event.code:
+            case "ABS_MT_SLOT":
+                self._slot = event.value
+            case "ABS_MT_TRACKING_ID":
+                contact.down, self._tracks_ids = event.value >= 0, True
+            case "ABS_MT_POSITION_X" | "ABS_X" if "MT" in event.code or not self._multi_touch:
+                contact.x, self._placed = event.value, True
+            case "ABS_MT_POSITION_Y" | "ABS_Y" if "MT" in event.code or not self._multi_touch:
+                contact.y, self._placed = event.value, True
+            case "BTN_TOUCH" if not self._tracks_ids:
+                contact.down = bool(event.value)
+            case "SYN_MT_REPORT":
+                self._listed = [*(self._listed or []), *([_Contact(contact.x, contact.y)] if self._placed else [])]
+                self._placed = False
+            case "SYN_REPORT":
+                return self._commit(time)
+        return None
+
+    def _commit(self, time: float) -> Stroke | None:
+        if self._listed is None:
+            contacts = [contact for contact in self._slots.values() if contact.down]
+        else:
+            contacts, self._listed = self._listed, []
+        self._placed = False
+        if not contacts:
+            stroke, self._stroke = self._stroke, None
+            if stroke:
+                stroke.ended = time
+            return stroke
+        stroke = self._stroke = self._stroke or Stroke(time, time)
+        stroke.fingers = max(stroke.fingers, len(contacts))
+        x, y = contacts[0].x, contacts[0].y
+        if x is not None and y is not None and stroke.fingers == 1:
+            stroke.samples.append(Sample(time, self._panel.x.share(x), self._panel.y.share(y)))
+        return None
