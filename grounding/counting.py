@@ -17,15 +17,18 @@ _MOST = 120
 _TOOLBAR = 110  # the y above which nothing is part of a list
 
 
-def counted(asked: Description, worded: list[Candidate], possible: list[Candidate]) -> tuple[Candidate | None, bool]:
+def counted(
+    asked: Description, worded: list[Candidate], possible: dict[Candidate, float]
+) -> tuple[Candidate | None, bool]:
     """The one counted to, and whether by its words.
 
     `worded` are those that the words fit. Where they form no series the words are a category, such as "product",
-    and the count runs over the main list among all that are `possible`.
+    and the count runs over the main list among all that are `possible`, each given with its distance from what
+    the description places it by.
     """
     alike = [c for c in worded if c.kind == worded[0].kind]
     by_words = len(alike) > 1 or bool(asked.label or asked.names)
-    if not by_words and (numbered := _numbered(possible, asked.order)):
+    if not by_words and (numbered := _numbered([*possible], asked.order)):
         return numbered, False
     series = in_order(alike if by_words else _series(asked, possible), asked.axis)
     index = asked.order - (asked.order > 0)
@@ -37,7 +40,7 @@ def _numbered(candidates: list[Candidate], order: int) -> Candidate | None:
     return next((c for c in candidates if re.match(rf"{order}[.、)] ?\D", c.text)), None)
 
 
-def _series(asked: Description, possible: list[Candidate]) -> list[Candidate]:
+def _series(asked: Description, possible: dict[Candidate, float]) -> list[Candidate]:
     wants_words = asked.role in (None, "item", "tab", "button", "link", "text", "heading")
     firsts: dict[Box, Candidate] = {}
     for candidate in sorted(possible, key=lambda c: (wants_words and c.kind != "text", c.box.y1)):
@@ -52,7 +55,7 @@ def _series(asked: Description, possible: list[Candidate]) -> list[Candidate]:
     # A short row, or two plain lines, are more often chance than a list.
     pairs_count = bool(axis or asked.role not in (None, "item"))
     runs = [
-        (_prominence(run) * (1 if axis or shape != "row" else 0.5), run)
+        (_prominence(run, possible) * (1 if axis or shape != "row" else 0.5), run)
         for first in things
         for shape, run in _runs(first, things, axis)
         if len(run) > 2 or (len(run) == 2 and (pairs_count or (shape != "row" and first.control)))
@@ -78,13 +81,15 @@ def _runs(first: Candidate, things: list[Candidate], axis: str) -> Iterator[tupl
             aligned = ((c, c.box.x1 - first.box.x1, c.box.center.x - first.box.center.x) for c in lines)
             yield "column", [c for c, left, middle in aligned if min(abs(left), abs(middle)) < _SLACK]
     if axis != "y":
-        yield "row", [c for c in as_tall if abs(c.place.center.y - ours.center.y) < _SLACK]
+        level = [c for c in as_tall if abs(c.place.center.y - ours.center.y) < _SLACK]
+        yield "row", [c for c in same if c in level or (c.kind == first.kind and abs(c.box.y1 - first.box.y1) < 4)]
     if not axis and len({round(c.place.y1) for c in siblings}) > 1:
         yield "grid", siblings
 
 
-def _prominence(run: list[Candidate]) -> float:
-    return sum(math.sqrt(c.place.area) * (2 if c.control else 1) for c in run)
+def _prominence(run: list[Candidate], distances: dict[Candidate, float]) -> float:
+    size = sum(math.sqrt(c.place.area) * (2 if c.control else 1) for c in run)
+    return size * math.exp(-min(distances[c] for c in run) / 0.1)
 
 
 def _holder(candidate: Candidate) -> Node | None:

@@ -6,10 +6,24 @@ import re
 from typing import Literal, TypeVar
 
 Role = Literal[
-    "button", "field", "toggle", "icon", "picture", "logo", "tab", "item", "link", "heading", "text", "dropdown"
+    "button",
+    "field",
+    "toggle",
+    "icon",
+    "picture",
+    "logo",
+    "tab",
+    "item",
+    "link",
+    "heading",
+    "text",
+    "dropdown",
+    "slider",
 ]
 Side = Literal["left", "right", "above", "below", "beside", "within", "between"]
 _Key = TypeVar("_Key")
+
+SLOT = re.compile("[\ue000-\ue0ff]")  # quoted text is parsed as one private-use character
 
 
 def either(english: str, chinese: str) -> str:
@@ -45,15 +59,23 @@ _ROLES: dict[Role, tuple[str, str]] = {
         "菜单项|列表项|选项|条目|(?:搜索)?结果|卡片|入口|那?一[行项栏条]",
     ),
     "link": (r"(?:hyper)?link", "链接"),
-    "heading": (r"title|heading|header|headline", "标题"),
+    "heading": (r"title|heading|header|headline", "大?标题"),
     "text": (
-        r"text|label|caption|subtitle|tagline|slogan|paragraph|explanation|description|sentence|hint|line|notice",
+        r"text|label|caption|subtitle|tagline|slogan|paragraph|explanation|description|sentence|hint|line|notice"
+        r"|(?<!new )(?<!send )message|(?:app|product|item|song|book|user)'?s? name|wording|disclaimer",
         "文字|文本|说明|提示语|副标题|文案|小字",
     ),
+    "slider": (r"slider|seek ?bar|scrubber", "滑块|滑动条|拖动条|进度条"),
     "dropdown": (r"drop-? ?down(?: menu| list)?|spinner|selector|picker", "下拉(?:框|菜单|列表)|选择器"),
     "button": (r"button|btn|chip|tag|pill|key|control", "按钮|按键|键"),
 }
 ROLES = _compiled(_ROLES, after=r"\s*$")
+
+AFTER_ROLE = re.compile(r" (?:of|with|that|which|for|to|about|\w+ing) | (?=[A-Z])| ?(?=[\ue000-\ue0ff])")
+ROLE_AS_VERB = re.compile(
+    r"(?:switch|toggle|sign|link|text|label|input|message) "
+    r"(?!for |of |that |with |about |\w+ing |to the [a-z]|[\ue000-\ue0ff])"
+)
 
 COLOURS = _compiled(
     {
@@ -132,7 +154,7 @@ ENGLISH_SIDES: dict[Side, re.Pattern[str]] = {
     "beside": re.compile(
         rf"\s{_JUST}(?:next to|beside|near|alongside|(?:in|on) the (?:same )?row (?:of|as|for|with))\s"
     ),
-    "within": re.compile(r"\s(?:inside(?: of)?|within|(?:in|on|of|for|from)(?= the | this | [A-Z\d\ue000-\ue0ff]))\s"),
+    "within": re.compile(r"\s(?:inside(?: of)?|within|in|on|of|for|from)\s"),
 }
 # In Chinese it comes last: "Wi-Fi 旁边的开关".
 CHINESE_SIDES: dict[Side, re.Pattern[str]] = {
@@ -151,15 +173,17 @@ DIALOG = re.compile(either("dialog|pop-? ?up|modal|alert|sheet", "弹窗|对话�
 # What holds things, and is not itself looked for.
 CONTAINER = re.compile(
     either(
-        r"dialog|pop-? ?up|modal|sheet|list|menu|drawer|screen|page|window|form|grid|gallery|carousel|results"
+        r"dialog|pop-? ?up|modal|sheet|list|menu|(?:side )?(?:drawer|menu)|sidebar|screen|page|window|form|grid|gallery|carousel|results"
         r"|row|card|section|panel|area|group|tile|entry|item|app|phone",
         "弹窗|对话框|弹框|列表|菜单|屏幕|页面|界面|侧边栏|卡片|区域|板块|栏目|那?一[行栏]",
     )
     + r"(?:'s)?\s*$",
     re.IGNORECASE,
 )
+LEADING_CONTAINER = re.compile("^(?:屏幕|页面|界面|列表|菜单)(?:[里中的 ]+|$)")
 COMMAND = re.compile(
-    r"^(?:please )?(?:tap|click|press|hit|touch|select|choose|pick)(?: on)? (?=\S)|^请?(?:点击|单击|点一下|点开|选择|选中|按下)(?=.)",
+    r"^(?:please )?(?:tap|click|press|hit|touch|select|choose|pick)(?: on)? (?=\S)"
+    r"|^请?(?:点击|单击|点一下|点开|选择|选中|按下)(?=.)",
     re.IGNORECASE,
 )
 OPENING = re.compile(
@@ -173,5 +197,6 @@ CALLED = re.compile(r"\s(?:labell?ed|called|named|titled|saying|that says|that r
 ARTICLE = re.compile(r"^(?:the|an?|that|this)\s+|^[那这]个", re.IGNORECASE)
 DETERMINER = re.compile(r"\b(?:the|an?|my|this|that|these|i)\b", re.IGNORECASE)
 QUOTED = re.compile(
-    r"\"([^\"]+)\"|“([^”]+)”|「([^」]+)」|《([^》]+)》|【([^】]+)】|(?<![a-zA-Z])['‘](.+?)['’](?![a-zA-Z])"
+    r'"([^"]+)"|“([^”]+)”|「([^」]+)」|《([^》]+)》|【([^】]+)】'
+    r"|(?<![a-zA-Z])['‘](.+?)['’](?![a-zA-Z])"
 )

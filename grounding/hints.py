@@ -50,11 +50,14 @@ def _pictured(asked: Description, glyphs: dict[Candidate, Icon]) -> dict[Candida
     columns = [icon_scores(icons, asked.phrase)]
     for term in terms(asked.phrase):
         spellings = [term.text, *term.senses] if term.senses or _is_a_word(term) else []
-        columns.append(np.max([np.zeros(len(icons)), *(icon_scores(icons, text) for text in spellings)], axis=0))
+        each = [icon_scores(icons, text) for text in spellings] or [np.zeros(len(icons), np.float32)]
+        columns.append(np.max(each, axis=0))
     scores = dict(zip(glyphs, np.transpose(columns).tolist(), strict=True))
     if asked.label and asked.bare:
         # A label means words. Only an icon that plainly shows it, and has no words of its own, may stand in.
         return {c: row for c, row in scores.items() if row[0] >= _PLAINLY_SHOWN and not c.company}
+    if asked.purpose:  # where an icon has words, they say better what it is for
+        return {c: [0.6 * score for score in row] if c.company else row for c, row in scores.items()}
     return scores
 
 

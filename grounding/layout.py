@@ -91,9 +91,9 @@ class Layout:
                 if not any(peer.box.share_inside(card.box) > 0.5 for peer in others):
                     return True
         away = abs(target.box.center.y - anchor.box.center.y)
-        if not re.search(r"[:：]$", anchor.text) and any(
-            abs(target.box.center.y - p.box.center.y) < away for p in peers
-        ):
+        if re.search(r"[:：]$", anchor.text):  # a label over its value
+            reach = max(reach, 0.15)
+        elif any(abs(target.box.center.y - p.box.center.y) < away for p in peers):
             return False
         return max(target.box.y1 - anchor.box.y2, 2 * (anchor.box.y1 - target.box.y2)) * self._down < reach
 

@@ -12,7 +12,7 @@ from devices.geometry import Point
 from devices.screen import Screen
 from grounding.answer import Answer, Match
 from grounding.candidates import Candidate
-from grounding.description import Description, parse
+from grounding.description import Description
 from grounding.layout import in_order
 from grounding.meaning import Meaning
 from grounding.models.ocr_files import recogniser_file
@@ -21,6 +21,7 @@ from grounding.models.runtime import providers
 from grounding.models.store import ModelStore
 from grounding.naming import descriptions, tapped
 from grounding.ocr import Ocr, TextLine
+from grounding.parser import parse
 from grounding.scene import Scene
 from grounding.scoring import Scorer, fitted_weights
 from grounding.verdict import as_match, decide

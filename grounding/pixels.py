@@ -8,12 +8,13 @@ import cv2
 import numpy as np
 
 from devices.geometry import SCALE, Box, PixelBox
-from grounding.candidates import Candidate, attach_captions, side_by_side
+from grounding.candidates import Candidate, side_by_side
+from grounding.captions import attach_captions
 from grounding.icons import Icon
 from grounding.looks import Looks
 from grounding.ocr import TextLine
 
-_STATUS_BAR = 32
+_STATUS_BAR, _NAVIGATION_BAR = 32, 945
 _SURE_ICON = 0.5
 _TOGGLES = ("switch on", "switch off", "checked box", "checkbox", "selected radio button", "radio button")
 _CONTROL_HEIGHT = (22, 80)  # in the dp of `Looks`
@@ -22,12 +23,13 @@ _CONTROL_HEIGHT = (22, 80)  # in the dp of `Looks`
 def pixel_candidates(looks: Looks, lines: list[TextLine], icons: dict[Box, Icon]) -> list[Candidate]:
     portrait = looks.size.height > looks.size.width
     found = _texts_and_icons(lines, icons)
+    found = _without_system_keys(found, icons)
     found += _pictures(looks, found)
     found += _frame_controls(looks, found)
     found += _underlined_fields(looks, found)
     found = [c for c in found if not (portrait and c.box.center.y < _STATUS_BAR) and not looks.is_dimmed(c.box)]
-    _join_captions(found, looks)
     _join_paragraphs([c for c in found if c.kind == "text"])
+    _join_captions(found, looks)
     attach_captions(found)
     return found
 
@@ -39,11 +41,20 @@ def _texts_and_icons(lines: list[TextLine], icons: dict[Box, Icon]) -> list[Cand
             lines = [kept for line in lines if (kept := _without_glyph(line, box))]
     words = [line.box for line in lines if len(re.findall(r"\w", line.text)) > 1]
     glyphs = [
-        Candidate(box, "toggle" if icon.name in _TOGGLES and icon.confidence >= _SURE_ICON else "icon", "icon")
+        Candidate(
+            box,
+            "toggle" if icon.name in _TOGGLES and icon.confidence >= _SURE_ICON else "icon",
+            "icon",
+            sureness=icon.iconness,
+        )
         for box, icon in icons.items()
         if not any(box.share_inside(word) > 0.6 for word in words)
     ]
-    return [Candidate(line.box, "text", "ocr", line.text, line=line) for line in lines] + glyphs
+    texts = [Candidate(line.box, "text", "ocr", line.text, line=line) for line in lines]
+    strays = [t for t in texts if len(t.text) == 1 and not t.text.isdigit()]
+    return [
+        t for t in texts if not (t in strays and any(g.box.contains(t.point) for g in glyphs if g.sureness > 0.8))
+    ] + glyphs
 
 
 def _without_glyph(line: TextLine, glyph: Box) -> TextLine | None:
@@ -59,6 +70,16 @@ def _without_glyph(line: TextLine, glyph: Box) -> TextLine | None:
     if covered == [last] and (line.text[-2] == " " or not line.text[-1].isalnum()):
         return line.part(0, last - 1 if line.text[-2] == " " else last) if not line.text[-1].isdigit() else line
     return line
+
+
+def _without_system_keys(found: list[Candidate], icons: dict[Box, Icon]) -> list[Candidate]:
+    """Back, Home and Recents are not the app's: three shapes at the very bottom, set evenly about the middle."""
+    low = sorted((box for box in icons if box.y1 > _NAVIGATION_BAR), key=lambda box: box.x1)
+    for side in (box for box in low if 150 < box.center.x < 350):
+        mirrored = any(abs(box.center.x + side.center.x - SCALE) < 15 for box in low)
+        if mirrored and len(low) <= 4 and any(abs(box.center.x - SCALE / 2) < 15 for box in low):
+            return [c for c in found if not (c.box.y1 > _NAVIGATION_BAR and side_by_side(c.box, side))]
+    return found
 
 
 def _pictures(looks: Looks, known: list[Candidate]) -> list[Candidate]:
@@ -92,8 +113,9 @@ def _frame_controls(looks: Looks, found: list[Candidate]) -> list[Candidate]:
         if frame.width > 970 or any(c.control for c in inside if c.kind == "text"):
             continue
         if texts and (len(texts) == 1 or not side_by_side(texts[0].box, texts[1].box)):
-            for text in texts:
-                text.control = frame
+            # A button's icon is part of it, but the one at the end of a field is a control of its own.
+            for part in inside if centred or frame.width < 300 else [c for c in inside if c.box.x1 < texts[0].box.x2]:
+                part.control = frame
         if frame.width > 300 and height >= 28 and not centred and (texts or filled > 0.75):
             field = Candidate(frame, "field", "shape", control=frame)
             field.spot = texts[0].point if texts else None
@@ -119,11 +141,14 @@ def _underlined_fields(looks: Looks, found: list[Candidate]) -> list[Candidate]:
 def _join_captions(found: list[Candidate], looks: Looks) -> None:
     """An icon with a word centred under it is one control. One that leads a line goes with that."""
     reach = 16 * SCALE / looks.size.height
-    for icon in (c for c in found if c.kind in ("icon", "picture") and c.box.width < 200):
+    for icon in (c for c in found if c.kind in ("icon", "picture") and c.box.width < 200 and c.control is None):
         for text in (c for c in found if c.kind == "text" and c.control is None and c.box.width < 260):
             if abs(text.box.center.x - icon.box.center.x) < 15 and -4 < text.box.y1 - icon.box.y2 < reach:
-                icon.control = text.control = icon.box.union(text.box)
-                icon.company = [text.text]
+                lines = [c for c in found if c.group == text.group]
+                icon.control = icon.box.union(text.box).union(lines[-1].box)
+                icon.company = [line.text for line in lines]
+                for line in lines:
+                    line.control = icon.control
                 break
         else:
             led = (c for c in found if c.kind == "text" and side_by_side(c.box, icon.box) and icon.box.y1 > 110)
@@ -135,11 +160,13 @@ def _join_paragraphs(texts: list[Candidate]) -> None:
     for upper in texts:
         for lower in texts:
             height = min(upper.box.height, lower.box.height)
-            aligned = min(abs(upper.box.x1 - lower.box.x1), abs(upper.box.center.x - lower.box.center.x)) < 20
+            centred = abs(upper.box.center.x - lower.box.center.x) < 12
+            aligned = centred or abs(upper.box.x1 - lower.box.x1) < 20
             close = -0.4 * height < lower.box.y1 - upper.box.y2 < 0.4 * height
-            if aligned and close and upper.control == lower.control:
+            if aligned and close and min(len(upper.text), len(lower.text)) > 1 and upper.control == lower.control:
                 upper.company.append(lower.text)
                 lower.company.append(upper.text)
-                if height > 0.75 * max(upper.box.height, lower.box.height) and upper.box.width > 0.6 * lower.box.width:
+                as_tall = height > 0.75 * max(upper.box.height, lower.box.height)
+                if as_tall and (centred or upper.box.width > 0.6 * lower.box.width):
                     upper.names.append(f"{upper.text} {lower.text}")
                     upper.paragraph = lower.paragraph = upper.paragraph or upper

@@ -5,15 +5,17 @@ from __future__ import annotations
 from grounding.candidates import Candidate, Kind
 from grounding.description import Description
 from grounding.grammar import Role
+from grounding.words import has_han
 
 _FIT: dict[Role, dict[Kind, float]] = {
     "button": {"text": 1, "icon": 1, "area": 0.9, "toggle": 0.8, "picture": 0.5, "field": 0.2},
     "field": {"field": 1, "text": 0.5, "area": 0.5},
+    "slider": {"slider": 1, "area": 0.6, "field": 0.6},
     "dropdown": {"text": 1, "field": 1, "area": 0.9, "icon": 0.8},
     "toggle": {"toggle": 1, "icon": 0.5, "text": 0.25, "area": 0.3},
     "icon": {"icon": 1, "picture": 0.7, "toggle": 0.7, "area": 0.7, "text": 0.5},
     "logo": {"picture": 1, "icon": 0.9, "area": 0.6, "text": 0.6},
-    "picture": {"picture": 1, "area": 0.7, "icon": 0.6, "text": 0.2},
+    "picture": {"picture": 1, "area": 0.7, "icon": 0.6, "text": 0.45},
     "tab": {"text": 1, "icon": 0.9, "area": 0.9, "toggle": 0.8, "picture": 0.5},
     "item": {"text": 1, "area": 0.9, "toggle": 0.9, "picture": 0.8, "icon": 0.8, "field": 0.6},
     "link": {"text": 1, "area": 0.9, "icon": 0.6, "toggle": 0.5},
@@ -30,7 +32,11 @@ def role_fit(candidate: Candidate, asked: Description) -> float:
         return 0.7 if candidate.kind == "field" and (asked.purpose or candidate.source == "shape") else 1.0
     fit = _FIT[role].get(candidate.kind, 0.0)
     if candidate.kind == "field" and candidate.source == "shape":
+        if role == "slider":
+            return 0.85 * candidate.doubtful  # both are a thin line
         return fit * (0.75 if candidate.doubtful else 0.95)
+    if role == "picture" and candidate.kind == "icon" and candidate.box.width > 100:
+        return 0.9
     if candidate.kind != "text":
         return fit
     if role in ("heading", "text"):
@@ -38,9 +44,12 @@ def role_fit(candidate: Candidate, asked: Description) -> float:
     if role == "field" and candidate.control and candidate.control.width > 500 and not _is_button(candidate):
         return 0.75  # a search bar is often a plain view until it is tapped
     if role in ("button", "field", "toggle", "tab", "dropdown") and candidate.control is None:
-        is_prose = candidate.paragraph is not None or len(candidate.text) > 40
-        return fit * (0.9 if candidate.source == "ocr" and not is_prose else 0.5)
+        return fit * (0.5 if _is_prose(candidate) else 0.9 if candidate.source == "ocr" else 0.75)
     return fit
+
+
+def _is_prose(candidate: Candidate) -> bool:
+    return max(map(len, (candidate.paragraph or candidate).labels), default=0) > (20 if has_han(candidate.text) else 45)
 
 
 def _is_button(candidate: Candidate) -> bool:
@@ -51,7 +60,12 @@ def tappability(candidate: Candidate) -> float:
     if candidate.node and not candidate.node.enabled:
         return 0.7
     if candidate.control is None:
-        return 0.0 if candidate.source == "tree" else 0.7 if candidate.kind == "icon" else 0.4
+        if _is_prose(candidate):
+            return 0.0
+        # Some toolkits never say that a view is clickable, but name what can be tapped.
+        if candidate.source == "tree":
+            return 0.5 if candidate.names and candidate.kind != "picture" else 0.15
+        return {"icon": 0.8, "toggle": 0.9}.get(candidate.kind, 0.5) * candidate.sureness
     if not candidate.control.contains(candidate.point):
         return 0.2  # the label of a field or switch
-    return {"field": 1.0, "text": 0.95}.get(candidate.kind, 0.9)
+    return {"field": 1.0, "text": 0.95}.get(candidate.kind, 0.9) * candidate.sureness

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from functools import cached_property
 
 from devices.geometry import Box
 from devices.screen import Screen
 from grounding.candidates import Candidate
+from grounding.captions import attach_captions
 from grounding.icons import Icon, propose, read_icons
 from grounding.layers import Layers
 from grounding.looks import Looks
@@ -58,18 +60,12 @@ class Scene:
         shapes = [box for box in propose(self.screen) if self._is_news(box, listed + worded)][:_MOST_ICONS]
         icons = {box: icon for box, icon in zip(shapes, self.icons(shapes), strict=True) if icon.iconness > _ICONNESS}
         seen = pixel_candidates(self.looks, self._unlisted_lines, icons)
-        for field in (c for c in self.in_tree + seen if c.kind == "field"):
-            inside = [c for c in self.in_tree + seen if c.kind == "icon" and field.place.contains(c.point)]
-            if any(icon.name == "search" for icon in self.icons([c.box for c in inside])):
+        found = self._merged(seen) if self.in_tree else seen
+        for field in (c for c in found if c.kind == "field"):
+            inside = [c.box for c in found if c.kind == "icon" and field.place.contains(c.point)]
+            if any(icon.name == "search" for icon in self.icons(inside)):
                 field.identifier += " search"
-        if not self.in_tree:
-            return seen
-        pictures = [c.box for c in self.in_tree if c.kind == "picture"]
-        return self.in_tree + [
-            self._adopted(c)
-            for c in seen
-            if c.source != "shape" or (c.kind == "picture" and self._is_news(c.box, pictures + listed))
-        ]
+        return found
 
     def icons(self, boxes: list[Box]) -> list[Icon]:
         unread = [box for box in dict.fromkeys(boxes) if box not in self._icons]
@@ -100,7 +96,7 @@ class Scene:
 
     @cached_property
     def _worded(self) -> list[Box]:
-        return [c.box for c in self.in_tree if c.text and not c.doubtful and c.box.area < 400_000]
+        return [c.box for c in self.in_tree if c.text and c.kind != "field" and not c.doubtful and c.box.area < 400_000]
 
     @cached_property
     def _line_boxes(self) -> list[Box]:
@@ -109,7 +105,16 @@ class Scene:
     @cached_property
     def _unlisted_lines(self) -> list[TextLine]:
         lit = (box for box in self._line_boxes if self.looks and not self.looks.is_dimmed(box))
-        return self.ocr.recognise(self.screen, [box for box in lit if self._is_news(box, self._worded)])
+        # A password's last letter shows for a moment, and all of it if the user asks.
+        secret = [c.box for c in self.in_tree if c.node and c.node.password]
+        lines = self.ocr.recognise(self.screen, [box for box in lit if self._is_news(box, self._worded + secret)])
+        # Fields are read for the floating labels that the tree leaves out, not for what they hold.
+        fields = [c for c in self.in_tree if c.kind == "field" and c.text]
+        return [
+            line
+            for line in lines
+            if not any(f.box.contains(line.box.center) and _reads_as(line.text, f.text) for f in fields)
+        ]
 
     def _is_news(self, box: Box, known: list[Box]) -> bool:
         if self.in_tree and not self._layers.reaches(box):
@@ -122,7 +127,15 @@ class Scene:
         if not candidate.text:
             return not any(_hides(other, candidate) for other in self.in_tree)
         read = " ".join(line.text for line in self.ocr.read(self.screen, candidate.box))
-        return share(terms(candidate.text), agreement(candidate.text, read)) >= 0.6
+        return _reads_as(candidate.text, read)
+
+    def _merged(self, seen: list[Candidate]) -> list[Candidate]:
+        listed = [replace(c, names=[*c.names], company=[*c.company]) for c in self.in_tree]
+        drawn = [c.box for c in listed if c.kind == "picture" or _has_a_glyph(c)]
+        extra = [c for c in seen if c.source != "shape" or (c.kind == "picture" and self._is_news(c.box, drawn))]
+        found = listed + [self._adopted(candidate) for candidate in extra]
+        attach_captions(found)
+        return found
 
     def _adopted(self, candidate: Candidate) -> Candidate:
         """Give a thing that only the pixels show to the tree's control under it."""
@@ -131,6 +144,10 @@ class Scene:
             candidate.control, candidate.node = owner.control, owner.node and control_of(owner.node)
             candidate.company += [text for text in (owner.text, *owner.company) if text]
         return candidate
+
+
+def _reads_as(text: str, other: str) -> bool:
+    return share(terms(text), agreement(text, other)) >= 0.6
 
 
 def _has_a_glyph(candidate: Candidate) -> bool:

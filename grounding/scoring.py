@@ -10,10 +10,11 @@ from functools import cache
 from pathlib import Path
 
 from devices.geometry import WHOLE_SCREEN, Box
-from grounding.candidates import Candidate
+from grounding.candidates import Candidate, Kind
 from grounding.counting import counted
 from grounding.description import Description, Relation
 from grounding.hints import gather_hints
+from grounding.icons.concepts import lexicon as icon_lexicon
 from grounding.layout import Layout, is_between, region_distance, region_misfit
 from grounding.meaning import Meaning
 from grounding.roles import INERT, role_fit, tappability
@@ -23,7 +24,8 @@ from grounding.wording import Reader
 
 WEIGHTS_FILE = Path(__file__).with_name("weights.json")
 _CONTENDER = 2.5  # log-odds behind the best within which a candidate still competes on place
-_WORDS = ("said", "whole", "head", "around", "swapped", "meaning", "icon")
+_WORDS = ("said", "whole", "head", "around", "swapped", "headless", "unlike", "meaning", "intent", "icon")
+_GO_BY_CAPTION = ("toggle", "slider", "dropdown", "field", "icon", "picture", "logo")
 
 Evidence = dict[str, float]
 
@@ -39,6 +41,7 @@ class Scored:
     candidate: Candidate
     evidence: Evidence
     ruled_out: bool = False
+    distance: float = 0.0  # from what it is placed by
 
 
 class Scorer:
@@ -71,41 +74,45 @@ class Scorer:
     def _by_appearance(self, asked: Description, as_anchor: bool) -> list[Scored]:
         reader = Reader(asked, self._text)
         frame = (asked.in_dialog and self._scene.dialog()) or WHOLE_SCREEN
-        looks = self._scene.looks
+        # Asked for as an icon or a switch, a thing goes by the words beside it too.
+        named = [_captioned(c) if asked.role in _GO_BY_CAPTION else c for c in self._candidates]
+        hints = gather_hints(asked, named, self._scene, self._meaning)
+        unseen = _unseen_kinds(asked, reader, as_anchor)
         field = []
-        for candidate, hints in zip(
-            self._candidates, gather_hints(asked, self._candidates, self._scene, self._meaning), strict=True
-        ):
-            captioned = asked.role == "toggle" and candidate.caption
-            wording = reader.compare(
-                replace(candidate, names=[*candidate.names, candidate.caption]) if captioned else candidate, hints
-            )
+        for candidate, with_caption, hint in zip(self._candidates, named, hints, strict=True):
+            wording = reader.compare(with_caption, hint)
             fit = role_fit(candidate, asked)
             if asked.role == "tab" and not self._layout.is_in_a_row(candidate):
                 fit *= 0.7
             evidence = {
                 "base": 1.0,
+                "treeless": float(not self._scene.in_tree),
                 "purpose": float(asked.purpose),
                 "said": wording.said,
                 "whole": wording.whole,
                 "head": wording.head,
                 "around": wording.around,
                 "swapped": wording.swapped,
-                "meaning": hints.meaning,
-                "icon": hints.icon,
+                "headless": wording.headless,
+                "unlike": wording.unlike,
+                "meaning": hint.meaning,
+                "intent": hint.meaning * asked.purpose,
+                "icon": wording.icon,
                 "wordless": float(not terms(asked.phrase)),
                 "wrong_role": 1 - fit,
-                "inert": 0.3 if asked.role in INERT else (1 - tappability(candidate)) * (0.4 if as_anchor else 1),
+                "inert": 0.3
+                if asked.role in INERT
+                else (1 - tappability(candidate)) * (0.1 if as_anchor and not asked.role else 1),
                 "wrong_region": region_misfit(candidate.box, asked, frame),
             }
-            refused = wording.refused or fit == 0
-            if asked.role in ("picture", "logo") and candidate.kind in ("picture", "icon") and wording.said < 0.5:
-                # No model here knows what a photograph or a brand's mark shows: its being one must do.
-                refused = not reader.is_on_screen(only_names=asked.role == "picture")
-                evidence = _unworded(evidence) | {"unseen": float(bool(terms(asked.phrase)))}
-            if asked.colour and looks:
-                evidence["wrong_colour"] = 1 - looks.colour_share(candidate.box, asked.colour)
-            field.append(Scored(candidate, evidence, refused))
+            if asked.colour and self._scene.looks:
+                evidence["wrong_colour"] = 1 - self._scene.looks.colour_share(candidate.box, asked.colour)
+            field.append(Scored(candidate, evidence, wording.refused or fit == 0))
+        if unseen and not any(s.evidence["said"] >= 0.5 and s.evidence["wrong_role"] < 0.45 for s in field):
+            field = [
+                Scored(s.candidate, _unworded(s.evidence) | {"unseen": 1.0}) if s.candidate.kind in unseen else s
+                for s in field
+            ]
         return self._by_prominence(field, asked, frame)
 
     def _by_prominence(self, field: list[Scored], asked: Description, frame: Box) -> list[Scored]:
@@ -113,8 +120,9 @@ class Scorer:
         contenders = [s.candidate.box for s in self._contenders(field)]
         if not contenders:
             return field
-        size = asked.size or (asked.role == "picture" and not asked.order and not asked.relations)
-        topmost = asked.role in ("logo", "heading") and not (asked.relations or asked.order or asked.y is not None)
+        by_role = all(s.evidence["wordless"] for s in self._contenders(field)) and not (asked.relations or asked.order)
+        size = asked.size or (by_role and asked.role == "picture")
+        topmost = by_role and asked.role in ("logo", "heading")
         placed = (asked.x is not None or asked.y is not None) and not (asked.relations or asked.order)
         for scored in field:
             box = scored.candidate.box
@@ -134,6 +142,9 @@ class Scorer:
         binding = relation.side != "within" or bool(relation.anchor.label or relation.anchor.names)
         if not anchors and not binding:
             return field
+        if not anchors and relation.anchor.article and not (relation.anchor.label or relation.anchor.names):
+            # "The date under the headline": an anchor that is only described may be there though it is not found.
+            return [replace(s, evidence=s.evidence | {"unplaced": 1 + s.evidence["wordless"]}) for s in field]
         distances = {}
         for scored in (s for s in field if not s.ruled_out):
             each = {anchor: self._layout.distance(scored.candidate, relation.side, anchor) for anchor in anchors}
@@ -146,8 +157,16 @@ class Scorer:
             distance = distances.get(scored.candidate)
             misfit = 1.0 if distance is None else min(1.0, max(0.0, distance - nearest) / 0.05) + min(distance, 1) / 2
             farther = scored.evidence.get("farther", 0.0) + misfit * (1 if binding else 0.4)
-            ruled_out = scored.ruled_out or (binding and distance is None)
-            related.append(Scored(scored.candidate, scored.evidence | {"farther": farther}, ruled_out))
+            is_the_anchor = scored.candidate in anchors and not scored.evidence.get("said")
+            ruled_out = scored.ruled_out or (distance is None and (binding or is_the_anchor))
+            related.append(
+                Scored(
+                    scored.candidate,
+                    scored.evidence | {"farther": farther},
+                    ruled_out,
+                    1.0 if distance is None else distance,
+                )
+            )
         return related
 
     def _between(self, field: list[Scored], ends: list[Relation]) -> list[Scored]:
@@ -163,14 +182,18 @@ class Scorer:
         """What the description may mean, each with how far it is behind the best."""
         ranked = self._contenders(self.rank(asked, as_anchor=True), margin=1.0)[:8]
         shown = [s for s in ranked if self.odds(s) > -1 and self._scene.shows(s.candidate)]
+        # A label is a better landmark than the control that it names.
+        shown = [s for s in shown if s.candidate.caption not in {o.candidate.text for o in shown} - {""} or asked.role]
         return {s.candidate: self.odds(shown[0]) - self.odds(s) for s in shown}
 
     def _by_order(self, field: list[Scored], asked: Description) -> list[Scored]:
         """Count among those that the words fit, or else, the words being a category, in the main list."""
-        possible = [s for s in field if not s.ruled_out and s.evidence["wrong_role"] < 0.45]
+        standing = [s for s in field if not s.ruled_out]
+        fittest = min((s.evidence["wrong_role"] for s in standing), default=0.0)
+        possible = [s for s in standing if s.evidence["wrong_role"] < min(fittest + 0.25, 0.45)]
         possible = [s for s in possible if s.evidence["wrong_region"] < 0.3 and s.evidence.get("wrong_colour", 0) < 0.6]
         worded = distinct(self._contenders([s for s in possible if s.evidence.get("said", 0) >= 0.45], margin=4))
-        chosen, by_words = counted(asked, [s.candidate for s in worded], [s.candidate for s in possible])
+        chosen, by_words = counted(asked, [s.candidate for s in worded], {s.candidate: s.distance for s in possible})
         # Being the one counted to replaces being the nearest or saying the words.
         settled = {"farther": 0.0, "purpose": 0.0, "unseen": float(bool(asked.phrase) and not by_words)}
         return [
@@ -193,3 +216,23 @@ def distinct(ranked: list[Scored]) -> list[Scored]:
 
 def _unworded(evidence: Evidence) -> Evidence:
     return {name: value for name, value in evidence.items() if name not in _WORDS} | {"wordless": 1.0}
+
+
+def _captioned(candidate: Candidate) -> Candidate:
+    return replace(candidate, names=[*candidate.names, candidate.caption]) if candidate.caption else candidate
+
+
+def _unseen_kinds(asked: Description, reader: Reader, as_anchor: bool) -> tuple[Kind, ...]:
+    """Where no model here could check the words, as with what a photograph shows, the kinds that may pass without."""
+    if not terms(asked.phrase) or asked.quoted or asked.role is None:
+        return ()
+    nameable = icon_lexicon().fit(asked.phrase).max() >= 0.9
+    if asked.role == "logo":
+        return () if nameable and not (asked.label and reader.names_are_on_screen()) else ("picture", "icon")
+    if asked.role == "picture":
+        return ("picture", "icon") if reader.names_are_on_screen() else ()
+    if asked.label or asked.names or not (asked.relations or as_anchor):
+        return ()
+    if asked.role == "icon" and not nameable and any(relation.side != "within" for relation in asked.relations):
+        return ("icon",)
+    return ("text",) if asked.role in ("text", "heading") else ()

@@ -64,7 +64,8 @@ def _without_echoes(ranked: list[Scored]) -> list[Scored]:
 
 
 def _echoes(one: Candidate, other: Candidate) -> bool:
-    if one.box.iou(other.box) > 0.6:
+    if one.box.iou(other.box) > (0.2 if one.kind == other.kind == "icon" else 0.6):
         return True
     nested = one.place.contains(other.point) or other.place.contains(one.point)
-    return nested and not set(map(compact, one.labels)).isdisjoint(map(compact, other.labels))
+    close = abs(one.point.x - other.point.x) < 20 and abs(one.point.y - other.point.y) < 45 and one.kind != other.kind
+    return (nested or close) and not set(map(compact, one.labels)).isdisjoint(map(compact, other.labels))

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from grounding.candidates import Candidate
 from grounding.description import Description
@@ -37,6 +37,9 @@ class Wording:
     head: float = 0.0  # whether it says the word that the rest only qualifies
     around: float = 0.0  # how much of the rest stands near it, or elsewhere on the screen
     swapped: float = 0.0  # it says something else in place of a word
+    headless: float = 0.0  # it lacks the word that the rest only qualifies
+    unlike: float = 0.0  # it looks like a different label
+    icon: float = 0.0
     refused: bool = False
 
 
@@ -51,62 +54,74 @@ class Reader:
         self._label = self._terms_of([description.label])
         self._names = self._terms_of(description.names)
 
-    def is_on_screen(self, only_names: bool) -> bool:
-        needed = self._label + self._names if only_names else self._terms_of([self._asked.phrase])
-        return all(self._elsewhere[index] >= _THERE for index in needed)
+    def names_are_on_screen(self) -> bool:
+        return all(self._elsewhere[index] >= _THERE for index in self._label[:1] + self._names)
 
     def compare(self, candidate: Candidate, hints: Hints) -> Wording:
         if not self._terms:
             return Wording()
         phrase = self._asked.phrase
         by_label = {label: agreement(phrase, label) for label in candidate.labels}
-        by_id = [0.9 * score for score in agreement(phrase, candidate.identifier)]
+        by_id = [0.9 * score for score in agreement(phrase, candidate.sort)]
         company = agreement(phrase, " | ".join(candidate.company))
         translated = [SYNONYM * hints.translates] * len(self._terms)
         own = _best(by_id, hints.pictured, hints.related, translated, *by_label.values())
+        # The icon model may know the whole phrase, but can be swayed by one word of it.
+        icon = hints.icon if self._head is None else min(hints.icon, own[self._head] + 0.2)
 
         wholes = {label: self._whole(label, candidate) for label in by_label}
         label = max(by_label, key=lambda label: share(self._terms, by_label[label]) + wholes[label], default="")
-        whole = max(wholes.get(label, 0.0), translated[0], self._weighiest(hints.pictured), hints.icon)
+        if icon < _HINTED and contradicts(phrase, label):
+            return Wording(refused=True)
+        # An id is too unsure to vouch for a name that the control's own text does not bear out.
+        by_sort = by_id if not candidate.text or candidate.kind == "field" else translated
+        pictured = [_THERE * (max(score, icon) >= _HINTED) for score in hints.pictured]
+        sure = _best(company, translated, pictured, by_sort, *by_label.values())
+        if self._lacks_a_name(sure):
+            return Wording(refused=True)
+
+        whole = max(wholes.get(label, 0.0), translated[0], self._weighiest(hints.pictured), icon)
         if not candidate.text or self._asked.role == "field":  # a field's text is only what it holds
             whole = max(whole, 0.8 * self._weighiest(by_id))
-        head = max(self._weighiest(own) if self._head is None else own[self._head], hints.icon)
+        head = max(self._weighiest(own) if self._head is None else own[self._head], icon)
         context = _best(company, [0.6 * score for score in self._elsewhere])
-        around = head * share(self._terms, [max(0, far - mine) for mine, far in zip(own, context, strict=True)])
         missing = share(self._terms, [float(score < _HINTED) for score in _best(own, company)])
-        swapped = min(missing, 1 - whole) if _is_worded(candidate) and max(own) >= _THERE else 0.0
-        wording = Wording(max(share(self._terms, own), hints.icon), whole, head, around, swapped)
-
-        # An id is too unsure to vouch for a name that the control's own text does not bear out.
-        pictured = [_THERE * (max(score, hints.icon) >= _HINTED) for score in hints.pictured]
-        sure = _best(company, translated, pictured, *by_label.values(), *([] if candidate.text else [by_id]))
-        refused = self._lacks_a_name(sure) or self._is_another(candidate, wording, label)
-        return (
-            Wording(refused=True) if refused or (not hints.icon >= _HINTED and contradicts(phrase, label)) else wording
+        wording = Wording(
+            said=max(share(self._terms, own), icon),
+            whole=whole,
+            head=head,
+            headless=float(self._head is not None and head < 0.3),
+            around=head * share(self._terms, [max(0, far - mine) for mine, far in zip(own, context, strict=True)]),
+            swapped=min(missing, 1 - whole) if _is_worded(candidate) and max(own) >= _THERE else 0.0,
+            icon=icon,
         )
+        unlike = any(sure[index] < _HINTED for index in self._label) or self._is_another(candidate, wording, label)
+        return replace(wording, unlike=float(unlike), refused=unlike and _is_literal(self._asked))
 
     def _lacks_a_name(self, sure: list[float]) -> bool:
         asked = self._asked
         # In "the Google sign-in button" only "Google" is certain to be spelt so.
-        capitals = self._terms_of([word for word in asked.label.split() if not word.islower()])
-        exact = self._label if asked.quoted or asked.bare else capitals
-        if any(sure[index] < (_THERE if index in exact else _HINTED) for index in self._label):
+        capitals = {first for word in asked.label.split() if not word.islower() for first in words(word)}
+        spelt = [i for i in self._label if asked.quoted or asked.bare or words(self._terms[i].text)[0] in capitals]
+        if any(sure[index] < _THERE for index in spelt):
             return True
         return any(max(sure[index], self._elsewhere[index]) < _THERE for index in self._names)
 
     def _is_another(self, candidate: Candidate, wording: Wording, label: str) -> bool:
         """A few words typed as a label mean that label, not one that shares a word with it."""
         asked = self._asked
-        as_label = bool(asked.label) or (asked.terse and has_han(asked.phrase) and not asked.purpose)
-        if label and as_label and wording.whole < _WHOLE_LABEL and candidate.kind != "field":
-            loosely_there = len(words(asked.phrase)) == 1 or mentions(label, asked.phrase) or not asked.label
-            if asked.bare or not (
-                loosely_there or (wording.whole >= _HINTED and not asked.quoted and _names_all(asked))
-            ):
-                return True
-        if not (label or candidate.caption) or not asked.terse or asked.label or asked.order:
+        if not label or asked.order:
             return False
-        lacks_a_word = not asked.purpose and "的" not in asked.phrase and wording.said + wording.around < 0.6
+        if wording.whole < _WHOLE_LABEL and candidate.kind != "field":
+            if asked.bare and (asked.label or (asked.terse and has_han(asked.phrase) and not asked.purpose)):
+                return True
+            if len(words(asked.label)) > 1 and not (mentions(label, asked.label) or _has_only_terms(asked.label)):
+                return True
+        if not asked.terse:
+            return False
+        lacks_a_word = (
+            not (asked.purpose or asked.label or "的" in asked.phrase) and wording.said + wording.around < 0.6
+        )
         return wording.swapped >= 0.3 or wording.head < _HINTED or (lacks_a_word and _is_worded(candidate))
 
     def _whole(self, label: str, candidate: Candidate) -> float:
@@ -143,9 +158,15 @@ def _best(*scores: Sequence[float]) -> list[float]:
     return [max(of_term) for of_term in zip(*scores, strict=True)]
 
 
-def _names_all(asked: Description) -> bool:
-    """Whether every word of the label is a term, so that none was let off."""
-    return sum(len(words(term.text)) for term in terms(asked.label) if term.weight == 1) == len(words(asked.label))
+def _is_literal(asked: Description) -> bool:
+    """Whether the words are a label that is either there or not, rather than an account of the thing."""
+    labelled = asked.role in ("toggle", "field") or (bool(asked.label) and asked.role in ("button", "link", "tab"))
+    return asked.bare or asked.quoted or labelled
+
+
+def _has_only_terms(label: str) -> bool:
+    """Whether no small word of it was let off, as "Use" would be in "Use phone"."""
+    return sum(len(words(term.text)) for term in terms(label) if term.weight == 1) == len(words(label))
 
 
 def _is_worded(candidate: Candidate) -> bool:
@@ -164,8 +185,10 @@ def _head(description: Description, said: tuple[Term, ...]) -> int | None:
     if not strong or description.label:
         return None
     first, last = said[strong[0]], said[strong[-1]]
+    if first.is_shape and re.match(r"\w+ (?:to|for|that) ", description.phrase) and not first.is_action:
+        return strong[0]  # "the arrow to scroll on"
     if last.is_shape and (not description.purpose or "的" in description.phrase):
         return strong[-1]
-    if description.purpose and first.is_action and first.senses.isdisjoint(("change", "set", "open")):
-        return strong[0]
-    return None
+    acts = description.purpose or description.role in ("icon", "button")
+    vague = not first.senses.isdisjoint(("change", "set", "open", "enable", "disable"))
+    return strong[0] if acts and first.is_action and not vague else None

@@ -27,6 +27,11 @@ START = {
     "around": 2.0,
     "swapped": -2.0,
     "meaning": 3.0,
+    "intent": 1.0,
+    "headless": -1.5,
+    "unlike": -2.5,
+    "unplaced": -3.0,
+    "treeless": 0.0,
     "icon": 1.5,
     "wordless": 9.5,
     "unseen": -1.5,
@@ -38,7 +43,6 @@ START = {
     "farther": -3.5,
 }
 _PULL = 0.5  # towards the start
-_ABSENT_COUNTS = 2  # a false tap is worse than a miss
 
 
 class Example(NamedTuple):
@@ -96,10 +100,10 @@ def fit(training: list[Choice]) -> dict[str, float]:
     def loss(weights: np.ndarray) -> tuple[float, np.ndarray]:
         total, slope = _PULL * ((weights - start) ** 2).sum(), 2 * _PULL * (weights - start)
         for _, evidence, right in training:
-            odds, counts = evidence @ weights, _ABSENT_COUNTS if right[-1] else 1
+            odds = evidence @ weights
             everything, wanted = logsumexp(odds), logsumexp(odds[right])
-            total += counts * (everything - wanted)
-            slope += counts * (np.exp(odds - everything) - right * np.exp(odds - wanted)) @ evidence
+            total += everything - wanted
+            slope += (np.exp(odds - everything) - right * np.exp(odds - wanted)) @ evidence
         return total, slope
 
     best = minimize(loss, start, jac=True, method="L-BFGS-B").x
