@@ -1,4 +1,4 @@
-"""Score finding on saved cases, through the code that runs call."""
+"""Score finding and healing on saved cases, through the code that runs call."""
 
 from __future__ import annotations
 
@@ -11,10 +11,13 @@ from statistics import median
 from typing import Literal
 
 from devices.errors import UsageError
+from devices.geometry import Point
+from devices.hierarchy import Node
 from devices.screen import Screen
 from grounding.answer import Match
+from grounding.healing import Healer
 from grounding.locate import Grounder
-from tasks.cases import Case
+from tasks.cases import Case, Was
 
 Verdict = Literal["found", "wrong", "missed", "false", "refused"]
 
@@ -38,11 +41,16 @@ class Attempt:
 
 
 def attempt_cases(cases: Sequence[Case], folder: Path, grounder: Grounder, pixels: bool) -> Iterator[Attempt]:
+    healer = Healer(grounder)
     for case in cases:
         try:
             screen = case.load(folder)
+            recorded = case.was and _recorded(case.was, folder, pixels)
             start = time.perf_counter()
-            match = grounder.locate(_seen(screen, pixels), case.description or "").match
+            if recorded:
+                match = healer.heal(*recorded, _seen(screen, pixels)).match
+            else:
+                match = grounder.locate(_seen(screen, pixels), case.description or "").match
         except UsageError as error:
             raise UsageError(f"Case {case.id}: {error}") from error
         ms = (time.perf_counter() - start) * 1000
@@ -57,6 +65,15 @@ def scores(attempts: Sequence[Attempt]) -> dict[str, dict[str, float]]:
             if value := getattr(attempt.case, key):
                 groups[f"{key}={value}"].append(attempt)
     return {name: _counts(group) for name, group in groups.items()}
+
+
+def _recorded(was: Was, folder: Path, pixels: bool) -> tuple[Screen, Point | Node]:
+    screen = was.load(folder)
+    if was.node is None:
+        assert was.point is not None
+        return _seen(screen, pixels), was.point
+    node = screen.nodes[was.node]
+    return _seen(screen, pixels), (was.point or node.box.center) if pixels else node
 
 
 def _seen(screen: Screen, pixels: bool) -> Screen:

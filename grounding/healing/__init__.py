@@ -1,0 +1,6 @@
+"""Finding again what was tapped on a recorded screen, and judging whether an action did what it did then."""
+
+from grounding.healing.healer import Healer
+from grounding.healing.profiles import DEFAULT_PROFILE, PROFILES
+
+__all__ = ["DEFAULT_PROFILE", "PROFILES", "Healer"]

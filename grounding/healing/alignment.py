@@ -1,0 +1,177 @@
+"""Pairs the elements of two screens one to one: exact matches first, then only the rest by evidence."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterable, Iterator
+from functools import cached_property
+
+import numpy as np
+from scipy.spatial import KDTree
+
+from grounding.healing.evidence import Evidence, odds
+from grounding.healing.outline import Element, Outline
+from grounding.words import words
+
+_BARS = (4.0, 2.0, 0.5, 0.0, -2.5)  # the surest pairs first, so that they are evidence for their neighbours
+_CROWD = 12  # a word or id that more elements share points to none of them
+_NEAREST = 6
+_SIBLING_REACH = 4
+
+Key = Callable[[Element], Hashable]
+
+
+class Alignment:
+    def __init__(self, old: Outline, new: Outline) -> None:
+        self.old, self.new = old, new
+        self.successors: dict[Element, Element] = {}
+        self.predecessors: dict[Element, Element] = {}
+        self.evidence = Evidence(old, new, self.successors)
+        self._anchor()
+        for bar in _BARS:
+            self._solve(bar)
+
+    def candidates(self, element: Element) -> list[Element]:
+        """A bounded number of unanchored live elements that share a word, an id, a parent or a place with it."""
+        found = [other for key in _keys(element, self.old) for other in self._index.get(key, ())]
+        found += self._likely_siblings(element)
+        found += [
+            heir.parent for child in element.children[:_CROWD] if (heir := self.successors.get(child)) and heir.parent
+        ]
+        if self._unanchored:
+            _, nearest = self._places.query(element.box, range(1, min(_NEAREST, len(self._unanchored)) + 1))
+            found += [self._unanchored[index] for index in nearest]
+        return list(dict.fromkeys(found))
+
+    def _anchor(self) -> None:
+        """Subtrees, then labels, that each screen has exactly once."""
+        for key in (_worded_shape, _label):
+            ours, theirs = _grouped(self.old.elements, key), _grouped(self.new.elements, key)
+            for value, group in ours.items():
+                if value is not None and len(group) == len(theirs.get(value, ())) == 1:
+                    self._pair(group[0], theirs[value][0])
+        for a, b in list(self._alike_children(self.old.roots, self.new.roots)):
+            self._pair(a, b)
+
+    def _solve(self, bar: float) -> None:
+        scored = [
+            (score, a, b)
+            for a in self.old.elements
+            if a not in self.successors
+            for b in self.candidates(a)
+            if b not in self.predecessors and (score := odds(self.evidence.clues(a, b))) >= bar
+        ]
+        for _, a, b in sorted(scored, key=lambda found: (-found[0], abs(_extent(found[1]) - _extent(found[2])))):
+            self._pair(a, b)
+
+    def _pair(self, old: Element, new: Element) -> None:
+        """Pair two free elements, and all below them that plainly stayed the same."""
+        pending = [(old, new)]
+        while pending:
+            a, b = pending.pop()
+            if a not in self.successors and b not in self.predecessors:
+                self.successors[a], self.predecessors[b] = b, a
+                if a.children and b.children:
+                    pending += self._alike_children(a.children, b.children)
+
+    def _alike_children(self, ours: list[Element], theirs: list[Element]) -> Iterator[tuple[Element, Element]]:
+        ours, theirs = [a for a in ours if a not in self.successors], [b for b in theirs if b not in self.predecessors]
+        for key in (_shape_and_id, _shape_and_place, _shape, _frame):
+            if not (ours and theirs):
+                return
+            old, new = _grouped(ours, key), _grouped(theirs, key)
+            pairs = {
+                a: b
+                for value, group in old.items()
+                if value is not None and len(group) == len(new.get(value, ()))
+                for a, b in zip(group, new[value], strict=True)
+                if self._is_plain(a, b)
+            }
+            yield from pairs.items()
+            taken = set(pairs.values())
+            ours, theirs = [a for a in ours if a not in pairs], [b for b in theirs if b not in taken]
+
+    def _is_plain(self, a: Element, b: Element) -> bool:
+        """Not where an id leads elsewhere, nor for a look-alike that may belong to another caption."""
+        if a.node.id_name != b.node.id_name and (self.new.ids[a.node.id_name] or self.old.ids[b.node.id_name]):
+            return False
+        if a.parent and b.parent and a.parent.shape == b.parent.shape:
+            return a.place == b.place
+        ours, theirs = self.old.captions(a), self.new.captions(b)
+        return bool(a.children) or [text.label for text in ours[:1]] == [text.label for text in theirs[:1]]
+
+    def _likely_siblings(self, element: Element) -> list[Element]:
+        if element.parent is None:
+            return self.new.roots[:_CROWD]
+        found = []
+        siblings = element.parent.children[max(element.place - 1, 0) : element.place + 2]
+        places = [(heir.parent, heir.place) for sibling in siblings if (heir := self.successors.get(sibling))]
+        for parent, place in [(self.successors.get(element.parent), element.place), *places]:
+            found += parent.children[max(place - _SIBLING_REACH, 0) : place + _SIBLING_REACH + 1] if parent else []
+        return found
+
+    @cached_property
+    def _unanchored(self) -> list[Element]:
+        return [element for element in self.new.elements if element not in self.predecessors]
+
+    @cached_property
+    def _places(self) -> KDTree:
+        return KDTree(np.array([element.box for element in self._unanchored]))
+
+    @cached_property
+    def _index(self) -> dict[Hashable, list[Element]]:
+        index = defaultdict(list)
+        for element in self._unanchored:
+            for key in _keys(element, self.new):
+                index[key].append(element)
+        return {key: group for key, group in index.items() if len(group) <= _CROWD}
+
+
+def _keys(element: Element, outline: Outline) -> list[Hashable]:
+    keys: list[Hashable] = [("id", element.node.id_name)] if element.node.id_name else []
+    if title := outline.title(element):
+        keys += [("title", title.label, element.node.class_name), *(("label", label) for label in title.labels)]
+        keys += dict.fromkeys(words(element.label)[:6])
+    return keys + [("beside", text.label, element.role) for text in outline.captions(element)[:1]]
+
+
+def _grouped(elements: Iterable[Element], key: Key) -> dict[Hashable, list[Element]]:
+    groups = defaultdict(list)
+    for element in elements:
+        groups[key(element)].append(element)
+    return groups
+
+
+def _extent(element: Element) -> int:
+    return element.last - element.node.number
+
+
+def _worded_shape(element: Element) -> Hashable:
+    return (element.shape, element.in_front) if element.texts else None
+
+
+def _label(element: Element) -> Hashable:
+    return (element.label, element.role == "field", element.in_front) if element.labels else None
+
+
+def _shape(element: Element) -> Hashable:
+    return element.shape if element.texts or element.children else (element.shape, *_size(element))
+
+
+def _size(element: Element) -> tuple[int, int]:
+    left, top, right, bottom = element.node.bounds
+    return right - left, bottom - top
+
+
+def _shape_and_id(element: Element) -> Hashable:
+    return (element.shape, element.node.id_name) if element.node.id_name else None
+
+
+def _shape_and_place(element: Element) -> Hashable:
+    return element.shape, element.node.bounds
+
+
+def _frame(element: Element) -> Hashable:
+    """A container that stayed where it was, whatever happened inside it. A list's rows are known by their words."""
+    is_frame = element.row is not element and not element.labels and (element.children or not element.node.clickable)
+    return (element.node.class_name, element.node.bounds) if is_frame else None

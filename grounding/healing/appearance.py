@@ -1,0 +1,48 @@
+"""Whether two parts of screenshots look alike."""
+
+from __future__ import annotations
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from devices.geometry import Box
+from devices.screen import Screen
+from grounding.icons import read_icons
+
+_SIDE = 24
+_FLAT = 4.0  # a crop whose grey levels spread less shows nothing
+_SAME_PICTURE = 0.9
+_NOISE = 32  # of 255: what JPEG and rescaling leave
+
+
+def resemblance(was: Screen, old: Box, now: Screen, new: Box) -> float | None:
+    """0 to 1, or None where a screenshot is missing, blank or shows no icon. Colours do not count: themes change."""
+    ours, theirs = _pattern(was, old), _pattern(now, new)
+    if ours is None or theirs is None:
+        return None
+    if abs(float(ours @ theirs)) >= _SAME_PICTURE:
+        return 1.0
+    (before,), (after,) = read_icons(was, [old]), read_icons(now, [new])
+    if max(before.iconness, after.iconness) < 0.5:
+        return None  # photos and avatars change from day to day
+    return max(0.0, float(before.vector @ after.vector))
+
+
+def is_unchanged(was: Screen, now: Screen, box: Box) -> bool:
+    """Whether a box shows the same on both screens, down to a letter of a label."""
+    if was.image is not None and was.image == now.image:
+        return True
+    crops = [crop for screen in (was, now) if (crop := screen.crop(box)) is not None]
+    if len(crops) < 2:
+        return False
+    old, new = (cv2.resize(crop, (_SIDE, _SIDE), interpolation=cv2.INTER_AREA).astype(np.int16) for crop in crops)
+    return int(np.abs(old - new).max()) <= _NOISE
+
+
+def _pattern(screen: Screen, box: Box) -> NDArray[np.float32] | None:
+    if (crop := screen.crop(box)) is None:
+        return None
+    small = cv2.resize(cv2.cvtColor(crop, cv2.COLOR_RGB2GRAY), (_SIDE, _SIDE), interpolation=cv2.INTER_AREA)
+    levels = small.astype(np.float32).ravel()
+    return (levels - levels.mean()) / (levels.std() * _SIDE) if levels.std() >= _FLAT else None

@@ -1,0 +1,129 @@
+"""The healer: cheapest evidence first, and a refusal wherever it falls short."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import replace
+from functools import lru_cache
+
+from devices.change import changed, same_tree
+from devices.geometry import Point
+from devices.hierarchy import Node
+from devices.screen import Screen
+from grounding.answer import Answer, Match
+from grounding.healing.alignment import Alignment
+from grounding.healing.identity import difference
+from grounding.healing.outline import Element, Outline
+from grounding.healing.profiles import DEFAULT_PROFILE, profile_named
+from grounding.healing.reach import Tapped, is_surface, tapped
+from grounding.healing.succession import Succession, name_of, succession
+from grounding.healing.treeless import Treeless
+from grounding.locate import Grounder
+
+_REMEMBERED = 8
+
+
+class Healer:
+    """Remembers its last few alignments, so several targets on one pair of screens share one."""
+
+    def __init__(self, grounder: Grounder, profile: str = DEFAULT_PROFILE) -> None:
+        self.profile = profile_named(profile)
+        self._grounder = grounder
+        self._treeless = Treeless(grounder, self.profile)
+        outline = self._outline = lru_cache(_REMEMBERED)(Outline)
+        align = self._align = lru_cache(_REMEMBERED)(lambda was, now: Alignment(outline(was), outline(now)))
+        self._difference = lru_cache(_REMEMBERED)(lambda was, now: difference(align(was, now)))
+
+    def heal(self, was: Screen, target: Point | Node, now: Screen) -> Answer:
+        """The successor of a node, or of what a tap at a point hit."""
+        return self.weigh(was, target, now).answer(self.profile)
+
+    def weigh(self, was: Screen, target: Point | Node, now: Screen) -> Succession:
+        """What `heal` finds, before the profile accepts or refuses it."""
+        old = self._outline(was)
+        if isinstance(target, Node):
+            point, hit = None, Tapped(old.elements[target.number], old.elements[target.number])
+            is_listed = bool(now.nodes)
+        else:
+            point, under = target, tapped(old, target)
+            if under is None or not _has_trees(was, now) or (is_surface(under.part) and _has_images(was, now)):
+                return self._from_pixels(was, target, now)
+            hit, is_listed = under, True
+        if not is_listed:
+            return self._from_pixels(was, hit.control.box.center, now)
+        if same_tree(was, now) and (twin := _twin(hit.control.node, was, now)):
+            name = name_of(hit.control, old.title(hit.control))
+            return Succession(Match(point or twin.box.center, twin.box, name, 1.0, "direct", "unchanged screen", twin))
+        found = self._from_alignment(self._align(was, now), hit, point)
+        if why := self._difference(was, now):
+            return found.refused(f"on another screen: {why}")
+        return found.refused("dimmed behind a pop-up") if self._is_dimmed(was, hit.control, now, found) else found
+
+    def same_screen(self, was: Screen, now: Screen) -> bool:
+        """True for a scrolled list or a new build of a screen; false with a dialog over it."""
+        if not _has_trees(was, now):
+            return self._treeless.same_screen(was, now)
+        return same_tree(was, now) or self._difference(was, now) is None
+
+    def outcome(
+        self,
+        recorded_before: Screen,
+        recorded_after: Screen,
+        before: Screen,
+        after: Screen,
+        earlier: Screen | None = None,
+        values: Mapping[str, str] | None = None,
+    ) -> str | None:
+        """None if the live action did what the recorded one did, else one sentence on what is wrong."""
+        if not changed(recorded_before, recorded_after):
+            return None
+        if not changed(before, after, earlier):
+            return "Nothing changed on the screen."
+        return None if self.same_screen(recorded_after, after) else "It led to another screen."
+
+    def _from_pixels(self, was: Screen, point: Point, now: Screen) -> Succession:
+        answer = self._treeless.heal(was, point, now)
+        return Succession(answer.match, 0.0 if answer.refusal == "ambiguous" else float("inf"), answer.nearest)
+
+    def _from_alignment(self, alignment: Alignment, hit: Tapped, point: Point | None) -> Succession:
+        """A control that was rebuilt is still found by its title."""
+        found = succession(alignment, hit.control, point)
+        title = alignment.old.title(hit.control)
+        if point is None or title is None or title is hit.control or found.answer(self.profile).match:
+            return found
+        by_title = succession(alignment, title, title.box.center)
+        if match := by_title.answer(self.profile).match:
+            return replace(by_title, match=replace(match, method="healed"))
+        return found
+
+    def _is_dimmed(self, was: Screen, old: Element, now: Screen, found: Succession) -> bool:
+        if found.match is None or not _has_images(was, now):
+            return False
+        live = self._grounder.scene(now).looks
+        if live is None or not live.is_dimmed(found.match.box):
+            return False
+        recorded = self._grounder.scene(was).looks
+        return recorded is not None and not recorded.is_dimmed(old.box)
+
+
+def _has_trees(*screens: Screen) -> bool:
+    """A tree of wordless views is of use too, where there is no screenshot to go by."""
+    return all(s.hierarchy.speaks or (s.image is None and bool(s.nodes)) for s in screens)
+
+
+def _has_images(*screens: Screen) -> bool:
+    return all(screen.image is not None for screen in screens)
+
+
+def _twin(node: Node, was: Screen, now: Screen) -> Node | None:
+    """The same node in an equal tree, whose windows may come in another order."""
+    ours, theirs = (
+        [
+            n
+            for n in screen.nodes
+            if (n.bounds, n.class_name, n.resource_id) == (node.bounds, node.class_name, node.resource_id)
+            and n.package == node.package
+        ]
+        for screen in (was, now)
+    )
+    return theirs[ours.index(node)] if len(ours) == len(theirs) else None

@@ -1,0 +1,81 @@
+"""Which live element, if any, succeeds a recorded one, and how surely."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from math import inf
+
+from devices.geometry import Point
+from grounding.answer import Answer, Match
+from grounding.healing.alignment import Alignment
+from grounding.healing.evidence import Clue, chance, odds
+from grounding.healing.outline import Element
+from grounding.healing.profiles import Profile
+from grounding.healing.reach import aim
+
+_RUNNERS_UP = 3
+_REASONS = 3
+
+
+@dataclass(frozen=True)
+class Succession:
+    """What the evidence says, before a profile decides."""
+
+    match: Match | None
+    lead: float = inf  # in log odds, over the best rival that is unclaimed
+    others: tuple[Match, ...] = ()
+
+    def answer(self, profile: Profile) -> Answer:
+        if self.match is None:
+            return Answer(None, "not here", self.others)
+        if self.match.confidence < profile.confidence:
+            return Answer(None, "not here", (self.match, *self.others))
+        if self.lead < profile.lead:
+            return Answer(None, "ambiguous", (self.match, *self.others))
+        return Answer(self.match, None, self.others)
+
+    def refused(self, why: str) -> Succession:
+        barred = (replace(self.match, confidence=0.0, evidence=why),) if self.match else ()
+        return Succession(None, others=barred + self.others)
+
+
+def succession(alignment: Alignment, old: Element, point: Point | None) -> Succession:
+    heir = alignment.successors.get(old)
+    clues = {new: alignment.evidence.clues(old, new) for new in alignment.candidates(old) if new is not heir}
+    ranked = sorted((new for new in clues if new.in_front == old.in_front), key=lambda new: -odds(clues[new]))
+    others = tuple(_runner_up(alignment, old, new, clues[new]) for new in ranked[:_RUNNERS_UP])
+    if heir is None:
+        return Succession(None, others=others)
+
+    own = alignment.evidence.clues(old, heir)
+    rivals = [new for new in ranked if new not in alignment.predecessors and not _nested(new, heir)]
+    lead = odds(own) - odds(clues[rivals[0]]) if rivals else inf
+    match = _match(alignment, old, heir, own + alignment.evidence.looks(old, heir))
+    if (spot := aim(alignment, old, heir, point)) is None:
+        return Succession(match, others=others).refused("covered")
+    return Succession(replace(match, point=spot), lead, others)
+
+
+def name_of(element: Element, title: Element | None) -> str:
+    return (title.node.label if title else "") or element.node.id_name or element.node.kind
+
+
+def _nested(one: Element, other: Element) -> bool:
+    return one.holds(other) or other.holds(one)
+
+
+def _runner_up(alignment: Alignment, old: Element, new: Element, clues: list[Clue]) -> Match:
+    match = _match(alignment, old, new, clues)
+    is_taken = new in alignment.predecessors
+    return replace(match, confidence=0.0, evidence="succeeds another element") if is_taken else match
+
+
+def _match(alignment: Alignment, old: Element, new: Element, clues: list[Clue]) -> Match:
+    titles = alignment.old.title(old), alignment.new.title(new)
+    before, after = (
+        (e.node.id_name, e.role, title and title.labels) for e, title in zip((old, new), titles, strict=True)
+    )
+    weightiest = sorted(clues, key=lambda clue: -abs(clue.weight))
+    reasons = ", ".join(list(dict.fromkeys(clue.says for clue in weightiest))[:_REASONS])
+    method = "direct" if before == after else "healed"
+    return Match(new.box.center, new.box, name_of(new, titles[1]), chance(odds(clues)), method, reasons, new.node)
