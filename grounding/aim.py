@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import replace
 
 from grounding.answer import Match
@@ -13,8 +14,6 @@ from grounding.text import similarity
 from grounding.vocabulary import terms
 from grounding.wording import CLAUSE_END
 from grounding.words import compact
-
-_FEW_TERMS = 3
 
 
 def aim(match: Match, candidate: Candidate, asked: Description, scene: Scene) -> Match:
@@ -38,11 +37,11 @@ def _part_meant(candidate: Candidate, asked: Description) -> str:
         or "Button" in _class(candidate)
     ):
         return ""
-    if compact(asked.phrase) in compact(text):
-        return asked.phrase if len(terms(text)) - len(terms(asked.phrase)) >= _FEW_TERMS - 1 else ""
     clauses = [clause.strip() for clause in CLAUSE_END.split(text) if clause.strip()]
-    if len(clauses) == 2 and ("?" in text or "？" in text):
+    if len(clauses) == 2 and re.search(r"[?？]\s*\w", text) and not re.search("[·•|]", text):
         return clauses[1]  # "No account? Sign up"
+    if compact(asked.phrase) in compact(text):
+        return asked.phrase if len(clauses) > 1 or len(terms(text)) - len(terms(asked.phrase)) > 1 else ""
     best = max(clauses, key=lambda clause: similarity(clause, asked.phrase), default="")
     return best if len(clauses) > 1 and similarity(best, asked.phrase) > 0.5 else ""
 

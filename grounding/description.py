@@ -17,6 +17,7 @@ class Description:
     article: bool = False  # begins with "the", as a bare label does not
     terse: bool = False  # a few words that may be a label, though not written as one
     purpose: bool = False  # says what to achieve
+    typing: bool = False  # and that is to type
     role: Role | None = None
     colour: str | None = None
     size: int = 0  # 1 for big, -1 for small

@@ -36,7 +36,7 @@ def _compiled(table: dict[_Key, tuple[str, str]], after: str = "") -> dict[_Key,
 
 _ROLES: dict[Role, tuple[str, str]] = {
     "field": (
-        r"(?:(?:text|input|entry|edit) ?)?(?:field|box)|input(?: line| area)?|text ?area|(?<=search )bar"
+        r"(?:(?:text|input|entry|edit) ?)?(?:fields?|box)|input(?: line| area)?|text ?area|(?<=search )bar"
         r"|(?<=address )bar|(?<=url )bar",
         "输入框|文本框|输入栏|编辑框|输入区域?|(?<=搜索)栏|(?<=地址)栏|(?<![选弹话])框",
     ),
@@ -67,10 +67,12 @@ _ROLES: dict[Role, tuple[str, str]] = {
     ),
     "slider": (r"slider|seek ?bar|scrubber", "滑块|滑动条|拖动条|进度条"),
     "dropdown": (r"drop-? ?down(?: menu| list)?|spinner|selector|picker", "下拉(?:框|菜单|列表)|选择器"),
-    "button": (r"button|btn|chip|tag|pill|key|control", "按钮|按键|键"),
+    "button": (r"buttons?|btn|chip|tag|pill|key|control", "按钮|按键|键"),
 }
 ROLES = _compiled(_ROLES, after=r"\s*$")
 
+# In "new tab" or "clear search box" the role word is what is acted on.
+ACTS_ON_ROLE = re.compile(r"^(?:clear|copy|清空|清除|复制)|(?:\bnew|^close|新建?的?|^关闭)$", re.IGNORECASE)
 AFTER_ROLE = re.compile(r" (?:of|with|that|which|for|to|about|\w+ing) | (?=[A-Z])| ?(?=[\ue000-\ue0ff])")
 ROLE_AS_VERB = re.compile(
     r"(?:switch|toggle|sign|link|text|label|input|message) "
@@ -107,7 +109,7 @@ _ZH_BAR = "(?:导航栏|标签栏|工具栏|菜单栏|导航|栏)"
 REGION = re.compile(
     either(
         rf"(?:(?:at|in|on|near|from|along) (?:the )?)?(?:very |far )?(?:{_PLACE})(?:{_BAR})?{_EDGE}"
-        r"(?: of (?:the |this )?(?:screen|page|window|dialog|pop-?up|sheet))?"
+        r"(?: of (?:the |this )?(?:screen|page|window|dialog|pop-?up|sheet|grid|list|form|menu))?"
         r"|(?:in|on) the (?:tool ?bar|app bar|action bar|title bar|header|footer|nav(?:igation)? bar|tab bar)",
         rf"(?:[左右][上下][角方]?|顶部|顶端|底部|底端|[顶底]栏|标题栏|正?中[间央部]|[左右][边侧]|[上下][方面]){_ZH_BAR}?[里中上]?",
     ),
@@ -173,8 +175,8 @@ DIALOG = re.compile(either("dialog|pop-? ?up|modal|alert|sheet", "弹窗|对话�
 # What holds things, and is not itself looked for.
 CONTAINER = re.compile(
     either(
-        r"dialog|pop-? ?up|modal|sheet|list|menu|(?:side )?(?:drawer|menu)|sidebar|screen|page|window|form|grid|gallery|carousel|results"
-        r"|row|card|section|panel|area|group|tile|entry|item|app|phone",
+        r"dialog|pop-? ?up|modal|sheet|list|(?:side )?(?:drawer|menu)|sidebar|screen|page|window|form|grid"
+        r"|gallery|carousel|results|row|card|section|panel|area|group|tile|entry|item|app|phone",
         "弹窗|对话框|弹框|列表|菜单|屏幕|页面|界面|侧边栏|卡片|区域|板块|栏目|那?一[行栏]",
     )
     + r"(?:'s)?\s*$",
@@ -189,7 +191,10 @@ COMMAND = re.compile(
 OPENING = re.compile(
     r"^(?:open|go to|switch to) (?=(?:the )?[A-Z\ue000-\ue0ff])|^(?:打开|进入|切换?到)(?=[\ue000-\ue0ff])"
 )
-NOT_WANTED = re.compile(r",? (?:instead of|rather than) .*$|^不[用要][^，,]+[，,]|[，,]?而不是.*$")
+NOT_WANTED = re.compile(
+    r",? (?:instead of|rather than|not the) .*$| ?[(（](?:not |without |不).*?[)）]"
+    r"|^不[用要][^，,]+[，,]|[，,]?而不是.*$"
+)
 TYPING = re.compile(
     r"(?:(?:the place |somewhere )?(?:where (?:to|i) |to )?)(?:type|enter|fill in|input) |(?:输入|填写)."
 )

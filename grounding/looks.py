@@ -41,8 +41,8 @@ class Looks:
         """A secure window is captured black; such a screenshot is no evidence against the tree."""
         return not self.is_drawn(Box(0, _SYSTEM_BARS[0], SCALE, _SYSTEM_BARS[1]))
 
-    def is_drawn(self, box: Box) -> bool:
-        crop = self._crop(box)
+    def is_drawn(self, box: Box, with_edge: bool = False) -> bool:
+        crop = self._crop(Box(box.x1 - 4, box.y1 - 2, box.x2 + 4, box.y2 + 2) if with_edge else box)
         return crop.size == 0 or int(np.ptp(crop.reshape(-1, 3), axis=0).max()) > 10
 
     def is_dimmed(self, box: Box) -> bool:

@@ -84,7 +84,9 @@ def take_role(text: str, found: Description) -> str:
         start, role = min(matches, key=lambda match: match[0])
         rest = text[:start].strip()
         is_object = role not in ("button", "icon", "logo") and grammar.DETERMINER.search(rest) and rest[0].islower()
-        if not is_object and not (role == "tab" and re.search(r"\bnew$|新建?的?$|关闭$", rest, re.IGNORECASE)):
+        if not is_object and not grammar.ACTS_ON_ROLE.search(
+            rest if role in ("tab", "field", "link", "picture") else ""
+        ):
             found.role = role
             return rest.removesuffix("的").removesuffix("'s").strip()
     # The role may be followed by what it is for or says: "the toggle for dark mode", "标题“温馨提示”".
@@ -94,9 +96,12 @@ def take_role(text: str, found: Description) -> str:
             match = pattern.search(lead)
             if not match or (not lead[0].islower() and not has_han(lead)) or grammar.ROLE_AS_VERB.match(text):
                 continue
-            if match.start() == 0 or (role in ("icon", "button") and tail[0].strip()):
+            own = lead[: match.start()].strip()
+            if not own or (
+                role in ("icon", "button", "heading") and tail[0].strip() and not grammar.DETERMINER.search(own)
+            ):
                 found.role = role
-                return lead[: match.start()].strip() or grammar.ARTICLE.sub("", rest)
+                return own if own and role != "heading" else grammar.ARTICLE.sub("", rest)
     return text
 
 

@@ -88,8 +88,7 @@ class _Parser:
             text = grammar.LEADING_CONTAINER.sub("", text)
         found.written = self._restored(text)
         text = take_role(text, found)
-        if grammar.TYPING.match(text) and not found.role:
-            found.role = "field"
+        found.typing = bool(grammar.TYPING.match(text))
         if found.role == "item" and not text and found.y in (0, 1) and found.x is None and not found.order:
             found.order, found.y = (-1 if found.y else 1), None  # "the top result"
         found.phrase = self._restored(text.replace("的", " ") if grammar.SLOT.search(text) else text)
@@ -166,6 +165,12 @@ def _looks_like_grammar(label: str) -> bool:
     """Whether parsing would break this label up, as it would "Green tea" or "Back to top"."""
     if len(words(label)) < (3 if has_han(label) else 2):
         return False
+    if len(words(label)) <= 5 and any(
+        pattern.search(label) for pattern in (grammar.CONTAINER, *grammar.ROLES.values())
+    ):
+        return not any(
+            grammar.ROLES[role].search(label) for role in ("button", "field", "icon", "toggle", "tab", "logo")
+        )
     patterns = [grammar.REGION, grammar.ORDINAL, grammar.COMMAND, *grammar.COLOURS.values(), *grammar.SIZES.values()]
     patterns += [*grammar.EXTREMES.values(), *grammar.ENGLISH_SIDES.values(), *grammar.CHINESE_SIDES.values()]
     return any(pattern.search(label) for pattern in patterns) or "," in label

@@ -27,6 +27,8 @@ INERT: tuple[Role, ...] = ("heading", "text", "picture", "logo")  # roles of thi
 
 def role_fit(candidate: Candidate, asked: Description) -> float:
     role = asked.role
+    if role is None and asked.typing and not asked.label:
+        return 1.0 if candidate.kind == "field" else 0.8
     if role is None:
         # What is to be done is seldom done by a field, and a frame alone is weak proof of one.
         return 0.7 if candidate.kind == "field" and (asked.purpose or candidate.source == "shape") else 1.0
@@ -34,7 +36,7 @@ def role_fit(candidate: Candidate, asked: Description) -> float:
     if candidate.kind == "field" and candidate.source == "shape":
         if role == "slider":
             return 0.85 * candidate.doubtful  # both are a thin line
-        return fit * (0.75 if candidate.doubtful else 0.95)
+        return fit * (0.5 if role != "field" else 0.75 if candidate.doubtful else 0.95)
     if role == "picture" and candidate.kind == "icon" and candidate.box.width > 100:
         return 0.9
     if candidate.kind != "text":

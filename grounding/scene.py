@@ -41,8 +41,12 @@ class Scene:
         found = tree_candidates(self.screen)
         if (looks := self.looks) is None:
             return found
-        # An empty field may be drawn as nothing at all.
-        return [c for c in found if (c.kind == "field" or looks.is_drawn(c.box)) and not looks.is_dimmed(c.box)]
+        # An empty field may be drawn as nothing at all, and a blank tile shows only by its edge.
+        return [
+            c
+            for c in found
+            if (c.kind == "field" or looks.is_drawn(c.box, with_edge=not c.text)) and not looks.is_dimmed(c.box)
+        ]
 
     @cached_property
     def texts(self) -> list[Candidate]:

@@ -48,7 +48,6 @@ class Scorer:
     def __init__(self, scene: Scene, candidates: list[Candidate], meaning: Meaning, weights: dict[str, float]) -> None:
         self._scene, self._candidates, self._meaning, self._weights = scene, candidates, meaning, weights
         self._layout = Layout(candidates, scene.screen.size)
-        self._text = " | ".join([scene.screen.package, *(label for c in candidates for label in c.labels)])
 
     def odds(self, scored: Scored) -> float:
         return sum(self._weights[name] * value for name, value in scored.evidence.items())
@@ -72,7 +71,7 @@ class Scorer:
         ]
 
     def _by_appearance(self, asked: Description, as_anchor: bool) -> list[Scored]:
-        reader = Reader(asked, self._text)
+        reader = Reader(asked, self._candidates, self._scene.screen.package)
         frame = (asked.in_dialog and self._scene.dialog()) or WHOLE_SCREEN
         # Asked for as an icon or a switch, a thing goes by the words beside it too.
         named = [_captioned(c) if asked.role in _GO_BY_CAPTION else c for c in self._candidates]
@@ -108,7 +107,8 @@ class Scorer:
             if asked.colour and self._scene.looks:
                 evidence["wrong_colour"] = 1 - self._scene.looks.colour_share(candidate.box, asked.colour)
             field.append(Scored(candidate, evidence, wording.refused or fit == 0))
-        if unseen and not any(s.evidence["said"] >= 0.5 and s.evidence["wrong_role"] < 0.45 for s in field):
+        worded = any(s.evidence["said"] >= 0.5 and s.evidence["wrong_role"] < 0.45 for s in field)
+        if unseen and not (worded and not (reader.is_a_heading and asked.role in ("button", "item"))):
             field = [
                 Scored(s.candidate, _unworded(s.evidence) | {"unseen": 1.0}) if s.candidate.kind in unseen else s
                 for s in field
@@ -235,4 +235,15 @@ def _unseen_kinds(asked: Description, reader: Reader, as_anchor: bool) -> tuple[
         return ()
     if asked.role == "icon" and not nameable and any(relation.side != "within" for relation in asked.relations):
         return ("icon",)
-    return ("text",) if asked.role in ("text", "heading") else ()
+    # "The theme button under Light": a heading names the whole group.
+    return (
+        ("text",)
+        if asked.role in ("text", "heading")
+        or (
+            reader.is_a_heading
+            and asked.role in ("button", "item")
+            and not as_anchor
+            and not any(t.is_action for t in terms(asked.phrase))
+        )
+        else ()
+    )

@@ -46,10 +46,14 @@ class Wording:
 class Reader:
     """Compares the candidates of one screen with one description."""
 
-    def __init__(self, description: Description, screen_text: str) -> None:
+    def __init__(self, description: Description, candidates: list[Candidate], package: str) -> None:
         self._asked = description
         self._terms = terms(description.phrase)
-        self._elsewhere = agreement(description.phrase, screen_text)
+        labels = [label for candidate in candidates for label in candidate.labels]
+        self._elsewhere = agreement(description.phrase, " | ".join([package, *labels]))
+        headings = {compact(c.text) for c in candidates if c.control is None}
+        self._headings = [float(compact(term.text) in headings and index > 0) for index, term in enumerate(self._terms)]
+        self.is_a_heading = compact(description.phrase) in headings
         self._head = _head(description, self._terms)
         self._label = self._terms_of([description.label])
         self._names = self._terms_of(description.names)
@@ -71,12 +75,16 @@ class Reader:
 
         wholes = {label: self._whole(label, candidate) for label in by_label}
         label = max(by_label, key=lambda label: share(self._terms, by_label[label]) + wholes[label], default="")
-        if icon < _HINTED and contradicts(phrase, label):
+        # A sentence may hold a word and its opposite, as in "New here? Create a login".
+        opposed = icon < _HINTED and contradicts(phrase, label)
+        if opposed and (self._asked.terse or self._asked.label or len(terms(label)) <= 3):
             return Wording(refused=True)
         # An id is too unsure to vouch for a name that the control's own text does not bear out.
         by_sort = by_id if not candidate.text or candidate.kind == "field" else translated
         pictured = [_THERE * (max(score, icon) >= _HINTED) for score in hints.pictured]
         sure = _best(company, translated, pictured, by_sort, *by_label.values())
+        if wholes.get(label, 0) >= 0.9 and candidate.control and not self._asked.quoted:
+            sure = _best(sure, self._headings)  # "Sepia theme" is Sepia, where Theme is a heading
         if self._lacks_a_name(sure):
             return Wording(refused=True)
 
@@ -95,8 +103,12 @@ class Reader:
             swapped=min(missing, 1 - whole) if _is_worded(candidate) and max(own) >= _THERE else 0.0,
             icon=icon,
         )
-        unlike = any(sure[index] < _HINTED for index in self._label) or self._is_another(candidate, wording, label)
-        return replace(wording, unlike=float(unlike), refused=unlike and _is_literal(self._asked))
+        unlike = (
+            opposed
+            or any(sure[index] < _HINTED for index in self._label)
+            or self._is_another(candidate, wording, label)
+        )
+        return replace(wording, unlike=float(unlike), refused=unlike and not opposed and _is_literal(self._asked))
 
     def _lacks_a_name(self, sure: list[float]) -> bool:
         asked = self._asked
