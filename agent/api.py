@@ -6,26 +6,39 @@ import contextlib
 import threading
 from collections.abc import Mapping
 from functools import cached_property
+from pathlib import Path
 from typing import Any, Self
 
 from loguru import logger
 
+from agent.collect.recording import UNDO, Inbox, Recording
 from agent.events import Event, Listener, Result
 from agent.planning.loop import do_task
 from agent.planning.planner import read_task
+from agent.replay.player import flow_parameters, play_flow
+from agent.replay.start import install
 from agent.session import Session
 from agent.settings import load_settings
 from agent.wiring import make_grounder, open_phone
 from devices.adb.phone import Phone
+from grounding.healing import Healer
+from tasks.flows.reading import flow_name, read_flow
+from tasks.flows.writing import FlowWriter, refuse_to_overwrite, save_run
 from tasks.parameters import Parameters
 from tasks.records import Device, Header
+from tasks.runs import read_run
+
+Values = Mapping[str, str] | None
 
 for _package in ("agent", "devices", "grounding", "tasks"):
     logger.disable(_package)  # a library logs only when its user asks
 
 
 class Agent:
-    """Holds one phone, from its first use until `close`. Keyword arguments are settings, as in agent.toml."""
+    """Holds one phone, from its first use until `close`. Keyword arguments are settings, as in agent.toml.
+
+    A task or flow that fails is a result. Bad input and a failing phone raise.
+    """
 
     def __init__(self, device: str | None = None, *, on_event: Listener | None = None, **settings: Any) -> None:
         self._settings = load_settings(device=device, **settings)
@@ -33,15 +46,45 @@ class Agent:
         self._grounder = make_grounder(self._settings, lambda notice: self._listener(Event("notice", notice)))
         self._held = contextlib.ExitStack()
         self._cancel = threading.Event()
+        self._healer = Healer(self._grounder, self._settings.profile)
+        self._inbox = Inbox()
 
     def run(
-        self, task: str, *, params: Mapping[str, str] | None = None, secrets: Mapping[str, str] | None = None
+        self, task: str, *, params: Values = None, secrets: Values = None, save: str | Path | None = None
     ) -> Result:
-        """Do a task. A task that fails is a result; bad input and a failing phone raise."""
-        self._cancel.clear()
+        """Do a task, and with `save` keep a pass as a flow."""
         parameters = Parameters(params, secrets)
         clauses = read_task(task, parameters)
-        return self._session(parameters, kind="run", task=task).conduct(lambda session: do_task(session, clauses))
+        if save:
+            refuse_to_overwrite(Path(save))
+        result = self._session(parameters, kind="run", task=task).conduct(lambda session: do_task(session, clauses))
+        if save and result.passed:
+            save_run(read_run(result.folder), Path(save), parameters)
+            self._listener(Event("notice", f"Saved as a flow in {save}"))
+        return result
+
+    def collect(self, out: str | Path, task: str = "", *, app: str | None = None, append: bool = False) -> Result:
+        """Record a person into a flow, from the `ready` event until `cancel`."""
+        parameters = Parameters()
+        writer = FlowWriter(Path(out), task, parameters, append)
+        self._inbox = Inbox()
+        session = self._session(parameters, kind="collect", task=task, flow=flow_name(Path(out)))
+        return session.conduct(lambda session: Recording(session, writer, self._inbox).run(app))
+
+    def undo(self) -> None:
+        """Take back the last step of the recording in progress. Safe from any thread."""
+        self._inbox.put(UNDO)
+
+    def replay(self, flow: str | Path, *, params: Values = None, secrets: Values = None) -> Result:
+        """Play a flow. It is never edited."""
+        loaded = read_flow(Path(flow))
+        parameters = flow_parameters(loaded, Parameters(params, secrets))
+        session = self._session(parameters, kind="replay", task=loaded.task, flow=flow_name(Path(flow)))
+        return session.conduct(lambda session: play_flow(session, loaded, self._healer))
+
+    def install(self, *apks: str | Path, reinstall: bool = False) -> None:
+        """Put a build on the phone, keeping the old one's data unless `reinstall`."""
+        self._listener(Event("notice", install(self._phone.apps, [Path(apk) for apk in apks], reinstall)))
 
     def cancel(self) -> None:
         """End the run in progress before its next action. Safe from any thread, and from `on_event`."""
@@ -63,6 +106,7 @@ class Agent:
         return self._held.enter_context(open_phone(self._settings))
 
     def _session(self, parameters: Parameters, **header: Any) -> Session:
+        self._cancel.clear()
         phone = self._phone
         about = Header(device=Device(serial=phone.serial, **phone.describe()), **header)
         return Session(phone, self._grounder, self._settings, parameters, about, self._listener, self._cancel)

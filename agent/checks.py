@@ -9,7 +9,6 @@ from collections.abc import Callable
 from agent.session import Session
 from devices.screen import Screen
 
-_LOADING = re.compile(r"(loading|please wait|searching|正在加载|加载中|请稍[候等后])\W*", re.IGNORECASE)
 _NAMED_CONTROL = re.compile(r"the (.+?)(?: (?:button|tab|link|text|message|label|title|heading|field))?", re.IGNORECASE)
 
 
@@ -46,20 +45,11 @@ def check_text(session: Session, text: str, present: bool) -> Callable[[Screen],
             seen = session.find(text).match is not None
         if present:
             return None if seen else f'"{text}" did not appear. The screen says: {" / ".join(texts(session)[:8])}'
-        if loading(screen):
+        if screen.hierarchy.loading:
             return f'The screen is still loading, so "{text}" may yet appear.'
         return f'"{text}" is on the screen.' if seen else None
 
     return check
-
-
-def loading(screen: Screen) -> bool:
-    """A spinner, or a word for it. A long bar is as often a level or a score."""
-    return any(
-        (node.kind == "ProgressBar" and 0 < node.box.width < 300 and node.box.height > 12)
-        or _LOADING.fullmatch(node.label)
-        for node in screen.hierarchy.app_nodes
-    )
 
 
 def _plain(text: str) -> str:

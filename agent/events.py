@@ -12,7 +12,7 @@ from tasks.records import Status, Step
 
 @dataclass(frozen=True)
 class Event:
-    kind: Literal["started", "step", "notice", "ended"]
+    kind: Literal["started", "ready", "step", "notice", "ended"]
     message: str
     step: Step | None = None
 
@@ -34,5 +34,6 @@ class Result:
 
 def step_event(step: Step) -> Event:
     what = f"{step.action or 'nothing sent'}  {step.description or step.reasoning}".rstrip()
-    remarks = ", ".join(remark for remark in (step.outcome, *step.flags) if remark != "ok")
+    healed = [f"healed: {step.target.evidence}"] if step.resolution == "healed" and step.target else []
+    remarks = ", ".join(remark for remark in (*healed, step.outcome, *step.flags) if remark != "ok")
     return Event("step", f"{step.number:>3}  {what}  ({remarks})".removesuffix("  ()"), step)

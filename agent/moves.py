@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Generator
 from dataclasses import dataclass
+from typing import TypeVar
 
 from devices.actions import Action
 from devices.errors import AgentError, TaskFailed
+from devices.geometry import Point
 from devices.screen import Screen
 from grounding.answer import Answer, Match
 from tasks.records import Place
@@ -28,12 +30,25 @@ class Move:
     # Says what is wrong with the screen afterwards, or nothing. It is asked until `patience` runs out.
     check: Callable[[Screen], str | None] | None = None
     patience: float | None = None
+    recorded_at: Point | None = None  # where a flow's recording had the target
+    restated: str = ""  # words that redo it better than its coordinates would, for a flow saved from the run
 
 
 @dataclass(frozen=True)
 class Effect:
     changed: bool
     problem: str | None
+
+
+T = TypeVar("T")
+Script = Generator[Move, Effect, T]  # yields moves, and is told the effect of each
+
+
+def surely(move: Move) -> Script[None]:
+    """A move whose check has to hold."""
+    effect = yield move
+    if effect.problem:
+        raise TaskFailed(effect.problem)
 
 
 class Refused(TaskFailed):

@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import contextlib
+import math
 import threading
 import time
 from collections.abc import Callable, Iterator
+from typing import Any, TypeVar, cast
 
 from agent.events import Event, Listener, Result, step_event
-from agent.moves import Cancelled, Effect, Move, Press, Refused, place_of
+from agent.moves import Cancelled, Effect, Move, Press, Refused, Script, place_of
 from agent.settings import Settings
 from devices.actions import Action, Click, Done, Input, LongPress, Swipe, Wait
 from devices.adb.phone import Phone
@@ -19,9 +21,10 @@ from devices.settle import Look, settle
 from grounding.answer import Answer
 from grounding.locate import Grounder
 from tasks.parameters import Parameters
-from tasks.records import AppBuild, Header, Status, Step
+from tasks.records import AppBuild, Header, Outcome, Status, Step
 from tasks.runs import RunWriter
 
+T = TypeVar("T")
 _FRESH_SECONDS = 0.3  # a look older than this is checked again before a tap rests on it
 _REACTION_SECONDS = 1.5  # how long an app gets to show anything at all after an action
 _SCROLL_REACTION_SECONDS = 0.7
@@ -40,15 +43,16 @@ class Session:
     ) -> None:
         self.phone, self.grounder, self.settings, self.parameters = phone, grounder, settings, parameters
         self.record = RunWriter(settings.home, header, parameters)
-        self._listener, self._cancel = listener, cancel
-        self._deadline = time.monotonic() + settings.timeout
+        self.emit, self.cancel = listener, cancel
+        self.flow_step: str | None = None  # the id of the flow's step that is being played
+        self._deadline = time.monotonic() + (math.inf if header.kind == "collect" else settings.timeout)
         self._look: Look | None = None
         self._answers: dict[str, Answer] = {}
         self._ms: dict[str, int] = {}
 
     def conduct(self, work: Callable[[Session], str]) -> Result:
         """Do `work`, which returns its evidence, and end the record however it goes. A failed task is a result."""
-        self._listener(Event("started", f"Recording to {self.record.folder}"))
+        self.emit(Event("started", f"Recording to {self.record.folder}"))
         try:
             return self._end("passed", work(self))
         except Refused as refusal:
@@ -105,9 +109,12 @@ class Session:
             action = (LongPress if action.long else Click)(answer.match.point)
         before = self.look
         sent = self._filled_in(action)
-        step = self._begin(str(action), move.description, move.reasoning)
+        step = self._begin(str(action), description=move.description, reasoning=move.reasoning, restated=move.restated)
         step.target = place_of(answer.match) if answer.match else None
         step.nearest = [place_of(match) for match in answer.nearest[:3]]
+        if move.recorded_at and answer.match:
+            step.resolution = "direct" if answer.match.method == "direct" else "healed"
+            step.displacement = round(move.recorded_at.distance(answer.match.point))
         try:
             with self._timed("act"):
                 secret = isinstance(sent, Input) and self.parameters.holds_secret(sent.text)
@@ -124,21 +131,46 @@ class Session:
             step.problem = str(error)
             raise
         finally:
-            self._finish(step)
+            self.finish(step)
 
-    def record_refusal(self, refusal: Refused) -> None:
-        step = self._begin(None, refusal.description, "")
-        step.outcome, step.problem = "refused", str(refusal)
+    def play(self, script: Script[T], vet: Callable[[Move], None] = lambda move: None) -> T:
+        """Take a script's moves until it returns. `vet` may raise to stop one."""
+        try:
+            move = next(script)
+            while True:
+                vet(move)
+                move = script.send(self.step(move))
+        except StopIteration as end:
+            return cast(T, end.value)
+
+    def record_refusal(self, refusal: Refused, outcome: Outcome = "refused") -> None:
+        step = self._begin(None, description=refusal.description, outcome=outcome, problem=str(refusal))
+        step.resolution = "refused" if self.flow_step and outcome == "refused" else None
         step.nearest = [place_of(match) for match in refusal.answer.nearest[:5]]
-        self._finish(step)
+        self.finish(step)
+
+    def begin(self, screen: Screen | None, action: str | None, **fields: Any) -> Step:
+        """Start a step's record. Only a recording of a person, who acts for themselves, calls this directly."""
+        package, header = screen.package if screen else "", self.record.header
+        if package and all(app.package != package for app in header.apps):
+            build = self.phone.apps.build(package)
+            header.apps.append(AppBuild(package=package, version=build.name, version_code=build.code))
+            self.record.save_header()
+        return self.record.begin(screen, action=action, flow_step=self.flow_step, **fields)
+
+    def finish(self, step: Step) -> Step:
+        step.ms, self._ms = self._ms, {}
+        step = self.record.append(step)
+        self.emit(step_event(step))
+        return step
 
     def notify(self, message: str) -> None:
-        self._listener(Event("notice", self.parameters.scrub(message)))
+        self.emit(Event("notice", self.parameters.scrub(message)))
 
     def _await(self, move: Move, before: Look) -> str | None:
         deadline = time.monotonic() + (self.settings.step_timeout if move.patience is None else move.patience)
         if isinstance(move.action, Wait):
-            self._cancel.wait(0 if move.check else min(move.action.ms / 1000, self._deadline - time.monotonic()))
+            self.cancel.wait(0 if move.check else min(move.action.ms / 1000, self._deadline - time.monotonic()))
             self.look_again()
         elif isinstance(move.action, Input):
             self.look_again()  # it was read back, so the app has reacted
@@ -159,23 +191,13 @@ class Session:
             self.record.scrub_again()
         return Input(text)
 
-    def _begin(self, action: str | None, description: str, reasoning: str) -> Step:
-        package, header = self.screen.package, self.record.header
-        if package and all(app.package != package for app in header.apps):
-            build = self.phone.apps.build(package)
-            header.apps.append(AppBuild(package=package, version=build.name, version_code=build.code))
-            self.record.save_header()
-        flags = [] if self.look.settled else ["still moving"]
-        return self.record.begin(self.screen, action=action, description=description, reasoning=reasoning, flags=flags)
-
-    def _finish(self, step: Step) -> None:
-        step.ms, self._ms = self._ms, {}
-        self._listener(step_event(self.record.append(step)))
+    def _begin(self, action: str | None, **fields: Any) -> Step:
+        return self.begin(self.screen, action, flags=[] if self.look.settled else ["still moving"], **fields)
 
     def _end(self, status: Status, reason: str) -> Result:
         run = self.record.end(status, reason, self._look.screen if self._look else None)
         reason = self.parameters.scrub(reason)
-        self._listener(Event("ended", reason))
+        self.emit(Event("ended", reason))
         return Result(status, reason, run.folder, tuple(run.steps))
 
     def _observe(self) -> Screen:
@@ -183,7 +205,7 @@ class Session:
         return self.phone.observe()
 
     def _check_limits(self) -> None:
-        if self._cancel.is_set():
+        if self.cancel.is_set():
             raise Cancelled("The run was cancelled.")
         if time.monotonic() > self._deadline:
             raise TaskFailed(f"The run took over {self.settings.timeout:g} s. Raise --timeout if it needs longer.")

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import tomllib
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 from pydantic import PositiveFloat, PositiveInt, ValidationError
 from pydantic_settings import BaseSettings, EnvSettingsSource, SettingsConfigDict, SettingsError
@@ -28,6 +28,8 @@ class Settings(BaseSettings):
     timeout: PositiveFloat = 600
     step_timeout: PositiveFloat = 10
     settle_timeout: PositiveFloat = 3
+
+    profile: Literal["conservative", "balanced", "aggressive"] = "balanced"
 
     models_dir: Path | None = None
     ocr_language: str | None = None

@@ -2,15 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Generator
-
-from agent.moves import Effect, Move
+from agent.moves import Move, Script
 from agent.session import Session
 from devices.actions import Click, Enter
 from devices.keyboard import action_key
 
 
-def submit(session: Session, reasoning: str) -> Generator[Move, Effect, bool]:
+def submit(session: Session, reasoning: str) -> Script[bool]:
     """Whether the screen answered."""
     if (yield Move(Enter(), reasoning)).changed:
         return True

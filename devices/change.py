@@ -59,7 +59,11 @@ def same_at(before: Screen, after: Screen, box: Box) -> bool:
     if before.hierarchy.speaks and after.hierarchy.speaks:
         old, new = ({_state(n) for n in screen.nodes if n.box.contains(box.center)} for screen in (before, after))
         return old == new and len(before.hierarchy.roots) == len(after.hierarchy.roots)
-    return bool(redrawn(before, after)[_cells(box)].mean() < 0.5)
+    return redrawn_share(before, after, box) < 0.5
+
+
+def redrawn_share(first: Screen, second: Screen, box: Box) -> float:
+    return float(redrawn(first, second)[_cells(box)].mean())
 
 
 def redrawn(first: Screen, second: Screen) -> Mask:

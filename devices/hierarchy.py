@@ -15,6 +15,11 @@ from devices.geometry import SCALE, Box, PixelBox, Size
 _BOUNDS = re.compile(r"\[(-?\d+),(-?\d+)\]\[(-?\d+),(-?\d+)\]")
 _FIELD_CLASSES = ("EditText", "AutoCompleteTextView", "SearchAutoComplete")
 _KEYBOARD_PACKAGE = re.compile(r"inputmethod|keyboard|honeyboard|swiftkey|\.ime$|\.input(_\w+)?$|\.wetype$")
+_LAUNCHER_PACKAGE = re.compile(
+    r"^com\.(android|google|sec|huawei|hihonor|oppo|bbk|motorola|teslacoilsw)\b.*launcher"
+    r"|^com\.miui\.home$|\.launcher\d?$"
+)
+_LOADING = re.compile(r"(loading|please wait|searching|正在加载|加载中|请稍[候等后])\W*", re.IGNORECASE)
 SYSTEM_UI = "com.android.systemui"
 
 
@@ -98,6 +103,20 @@ class Hierarchy:
         return [node for window in self.app_windows for node in window.walk() if node.visible]
 
     @property
+    def bar_nodes(self) -> list[Node]:
+        """Those of the status and navigation bars."""
+        return [node for root in self.roots if _is_system_bar(root) for node in root.walk()]
+
+    @property
+    def loading(self) -> bool:
+        """A spinner, or a word for it. A long bar is as often a level or a score."""
+        return any(
+            (node.kind == "ProgressBar" and 0 < node.box.width < 300 and node.box.height > 12)
+            or _LOADING.fullmatch(node.label)
+            for node in self.app_nodes
+        )
+
+    @cached_property
     def speaks(self) -> bool:
         """False for an empty dump, and for a game or a web view that is drawn on one silent surface."""
         return any(node.label and node.box.area < SCALE**2 / 2 for node in self.app_nodes)
@@ -111,6 +130,10 @@ class Hierarchy:
     @property
     def focused_field(self) -> Node | None:
         return next((node for node in self.nodes if node.focused and node.editable), None)
+
+
+def is_launcher(package: str) -> bool:
+    return bool(_LAUNCHER_PACKAGE.search(package))
 
 
 def parse_xml(xml: bytes) -> etree._Element:

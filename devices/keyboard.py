@@ -34,3 +34,9 @@ def holds(field: Node, text: str) -> bool:
     if shown.split() in (text.split(), dumped.split()):
         return True
     return text.isalnum() and re.sub(r"[\s()/-]", "", shown).casefold() == text.casefold()
+
+
+def same_field(first: Node, second: Node) -> bool:
+    if first.resource_id or second.resource_id:
+        return first.resource_id == second.resource_id
+    return first.box.intersection(second.box).width > 0  # it may have risen above the keyboard

@@ -41,6 +41,18 @@ def scrolls(screen: Screen) -> list[Swipe]:
     return [swipe for swipe in swipes if swipe.start.distance(swipe.end) > 40]  # shorter ones land as taps
 
 
+def scroll_towards(screen: Screen, finger: Direction) -> Swipe:
+    """In the list that scrolls that way, else across the screen."""
+    return next((swipe for swipe in scrolls(screen) if swipe.direction == finger), scroll(screen, finger))
+
+
+def is_scroll(screen: Screen, swipe: Swipe) -> bool:
+    """Whether a swipe runs along a list, rather than acting on what it starts on."""
+    sideways = swipe.direction in ("left", "right")
+    under = [node for node in screen.hierarchy.app_nodes if node.scrollable and node.box.contains(swipe.start)]
+    return any(_is_list(node) and _is_strip(node) == sideways for node in under)
+
+
 def _is_list(node: Node) -> bool:
     return node.visible and node.scrollable and node.box.area > 0 and not node.kind.endswith(_NOT_LISTS)
 

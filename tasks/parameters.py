@@ -73,6 +73,10 @@ class Parameters:
         self._secret_names.add(name)
         return True
 
+    def shareable(self, name: str) -> str | None:
+        """A value that may be written down."""
+        return None if name.lower() in self._secret_names else self._values.get(name.lower())
+
     def holds_secret(self, text: str) -> bool:
         return any(secret in text for secret in self._secrets)
 

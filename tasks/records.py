@@ -9,7 +9,7 @@ from pydantic import BaseModel, Field
 
 FORMAT = 1
 Status = Literal["passed", "failed", "error", "cancelled"]
-Outcome = Literal["ok", "unchanged", "failed", "refused", "error", "cancelled"]
+Outcome = Literal["ok", "unchanged", "failed", "refused", "skipped", "error", "cancelled"]
 
 
 def now() -> datetime:
@@ -66,7 +66,12 @@ class Step(BaseModel):
     nearest: list[Place] = []
     outcome: Outcome = "ok"
     problem: str = ""
+    restated: str = ""  # words that would redo it, where coordinates would not
     package: str = ""
+    # In a replay
+    flow_step: str | None = None
+    resolution: Literal["direct", "healed", "refused"] | None = None
+    displacement: int | None = None
     # The screen from before the action
     image: str | None = None
     hierarchy: str | None = None

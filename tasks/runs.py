@@ -19,7 +19,7 @@ from tasks.parameters import Parameters
 from tasks.records import FORMAT, Ending, Header, Status, Step
 
 Record = TypeVar("Record", bound=BaseModel)
-_FREE_TEXT = {"task", "app", "description", "reasoning", "label", "evidence", "problem", "reason"}
+_FREE_TEXT = {"task", "app", "description", "reasoning", "label", "evidence", "problem", "reason", "restated"}
 
 
 @dataclass(frozen=True)
@@ -95,15 +95,28 @@ class RunWriter:
         write_whole(self.folder / "result.json", ending.model_dump_json(indent=2))
         return Run(self.folder, self._scrubbed(self.header), self.steps, ending)
 
+    def retract(self) -> Step:
+        """Take back the last step that acted, which a person undid, and any that only noted something since."""
+        while not (step := self.steps.pop()).action:
+            pass
+        self._rewrite()
+        return step
+
+    def attach_log(self, log: str) -> None:
+        write_whole(self.folder / "logcat.txt", self._parameters.scrub(log))
+
     def scrub_again(self) -> None:
         """For a text that turns out to be a secret after it was written."""
         self.save_header()
         self.steps = [self._scrubbed(step) for step in self.steps]
-        write_whole(self.folder / "steps.jsonl", "".join(step.model_dump_json() + "\n" for step in self.steps))
+        self._rewrite()
         written = Run(self.folder, self.header, self.steps, None)
         for step in self.steps:
             if screen := written.screen(step):
                 self._save(f"{step.number:03}", screen)
+
+    def _rewrite(self) -> None:
+        write_whole(self.folder / "steps.jsonl", "".join(step.model_dump_json() + "\n" for step in self.steps))
 
     def _save(self, name: str, screen: Screen) -> tuple[str | None, str | None]:
         return save_screen(self.folder, name, self._parameters.scrub_screen(screen))

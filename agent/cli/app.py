@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from agent.cli import devices, doctor, evaluate, locate, models, run, sim
+from agent.cli import calibrate, collect, devices, doctor, evaluate, locate, models, replay, run, sim
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 
@@ -19,8 +19,11 @@ def start(verbose: Annotated[bool, typer.Option("--verbose", "-v", help="Log det
 
 
 app.command("run")(run.command)
+app.command("collect")(collect.command)
+app.command("replay")(replay.command)
 app.command("locate")(locate.command)
 app.command("eval")(evaluate.command)
+app.command("calibrate")(calibrate.command)
 app.command("devices")(devices.command)
 app.command("doctor")(doctor.command)
 app.command("models")(models.command)

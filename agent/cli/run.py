@@ -1,3 +1,4 @@
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -11,6 +12,7 @@ def command(
     adb: options.Adb = None,
     params: options.Set = None,
     secrets: options.Secret = None,
+    save: Annotated[Path | None, typer.Option(metavar="DIR", help="Keep a passed run as a flow.")] = None,
     max_steps: Annotated[int | None, typer.Option(metavar="N", help="Fail after this many actions.")] = None,
     timeout: options.Timeout = None,
     as_json: options.Json = False,
@@ -19,7 +21,7 @@ def command(
     from agent.api import Agent
 
     with Agent(device, on_event=terminal.show_event, adb=adb, max_steps=max_steps, timeout=timeout) as agent:
-        result = agent.run(task, params=options.pairs(params), secrets=options.pairs(secrets))
+        result = agent.run(task, params=options.pairs(params), secrets=options.pairs(secrets), save=save)
     if as_json:
         terminal.say_json(terminal.result_json(result))
     else:

@@ -46,12 +46,12 @@ def say_table(rows: Sequence[Sequence[object]]) -> None:
 
 def show_event(event: Event) -> None:
     if event.kind != "ended":
-        troubled = event.step is not None and event.step.outcome not in ("ok", "unchanged")
+        troubled = event.step is not None and event.step.outcome in ("failed", "refused", "error")
         progress(event.message, "red" if troubled else "yellow" if event.kind == "notice" else None)
 
 
-def say_result(result: Result) -> None:
-    say(f"{result.status.capitalize()}: {result.reason}", "green" if result.passed else "red")
+def say_result(result: Result, prefix: str = "") -> None:
+    say(f"{prefix}{result.status.capitalize()}: {result.reason}", "green" if result.passed else "red")
 
 
 def result_json(result: Result) -> dict[str, object]:

@@ -7,7 +7,7 @@ from collections import deque
 from typing import assert_never
 
 from agent.checks import check_text, shows_label
-from agent.moves import Move, Refused
+from agent.moves import Move, Refused, Script, surely
 from agent.planning import forms, pickers
 from agent.planning import instructions as say
 from agent.planning.app_names import AppNames
@@ -15,13 +15,12 @@ from agent.planning.entering import enter_app
 from agent.planning.grammar import carried_on, unquote
 from agent.planning.instructions import Instruction
 from agent.planning.planner import Subtask
-from agent.planning.script import Script, surely
 from agent.planning.seeking import reach, seek, wait_for_loading
 from agent.session import Session
 from agent.submitting import submit
-from devices.actions import Action, Done, Enter, Input, Wait
+from devices.actions import Action, Enter, Input, Wait
 from devices.errors import TaskFailed
-from devices.scrolling import scroll, scrolls
+from devices.scrolling import scroll_towards
 from grounding.answer import Answer
 from grounding.switches import toggle_of
 
@@ -36,7 +35,8 @@ class StepFollower:
         self._unseen: list[say.ExpectSwitch] = []  # switches that a dialog hid before they could be read back
         self.progress = 0  # instructions finished
 
-    def moves(self, subtasks: list[Subtask]) -> Script[None]:
+    def moves(self, subtasks: list[Subtask]) -> Script[str]:
+        """Returns the evidence that all was done."""
         visited: set[str] = set()
         evidence = None
         for subtask in subtasks:
@@ -52,7 +52,7 @@ class StepFollower:
             raise TaskFailed(
                 f'"{self._unseen[0].target}" was tapped, but is not seen in its new state. Confirm what it asks.'
             )
-        yield Move(Done(), f"Every step was followed, and {evidence}.")
+        return f"Every step was followed, and {evidence}."
 
     def _follow(self, instruction: Instruction) -> Script[str | None]:
         session = self._session
@@ -79,9 +79,11 @@ class StepFollower:
                 self._queue((yield from reach(session, words)).rest, instruction)
                 return f'"{words}" is in view'
             case say.Expect(text, present):
-                yield from surely(
-                    Move(Wait(), "Check the screen.", text, check=check_text(session, unquote(text), present))
+                check, words = (
+                    check_text(session, unquote(text), present),
+                    f"{'' if present else 'not '}{unquote(text)}",
                 )
+                yield from surely(Move(Wait(), "Check the screen.", text, check=check, restated=f"expect {words}"))
                 return f'"{unquote(text)}" is {"on" if present else "not on"} the screen'
             case say.ExpectSwitch():
                 return (yield from self._expect_switch(instruction))
@@ -132,9 +134,11 @@ class StepFollower:
         def untrue(_: object) -> str | None:
             return None if self._reads(wanted) else f"It is not true that {state}."
 
-        state = f'"{wanted.target}" is {"on" if wanted.on else "off"}'
+        state = f'"{unquote(wanted.target)}" is {"on" if wanted.on else "off"}'
         yield from reach(self._session, wanted.target)
-        yield from surely(Move(Wait(), "Check the switch.", wanted.target, check=untrue))
+        yield from surely(
+            Move(Wait(), "Check the switch.", wanted.target, check=untrue, restated=f"check that {state}")
+        )
         return state
 
     def _choose(self, choice: say.Choose) -> Script[str | None]:
@@ -167,8 +171,7 @@ class StepFollower:
         return f"the picker read {pick.day}"
 
     def _scroll(self, wanted: say.Scroll) -> Script[str]:
-        screen = self._session.screen
-        swipe = next((s for s in scrolls(screen) if s.direction == wanted.finger), scroll(screen, wanted.finger))
+        swipe = scroll_towards(self._session.screen, wanted.finger)
         for _ in range(_LONGEST_LIST):
             effect = yield Move(swipe, "The task says so.")
             if not (wanted.to_end and effect.changed):

@@ -5,20 +5,19 @@ from __future__ import annotations
 import re
 
 from agent.checks import shows_label
-from agent.moves import Move, Refused
+from agent.moves import Move, Refused, Script, surely
 from agent.planning import instructions as say
 from agent.planning.app_names import AppNames
 from agent.planning.forms import press
 from agent.planning.planner import Subtask
-from agent.planning.script import Script, surely
 from agent.planning.seeking import seek
 from agent.session import Session
 from devices.actions import Home, Open
 from devices.errors import TaskFailed
+from devices.hierarchy import is_launcher
 from devices.screen import Screen
 from devices.scrolling import scroll
 
-_LAUNCHERS = re.compile(r"launcher|\.home$|trebuchet", re.IGNORECASE)
 _SYSTEM_PROMPTS = re.compile(r"permissioncontroller|packageinstaller")
 _APP_NAME = re.compile(r"(?!(?:the|my|a|an|your) )\w[\w.&'+-]*(?: [\w.&'+-]+){0,2}")
 _LAUNCHER_PAGES = 6
@@ -28,7 +27,7 @@ def enter_app(session: Session, subtask: Subtask, names: AppNames, visited: set[
     """Returns the evidence, or None when the name is better read as a place in the open app."""
     entry, name, package = subtask.entry, subtask.app or "", subtask.package
     front = session.phone.front_app(session.screen)
-    at_home = bool(_LAUNCHERS.search(front))
+    at_home = is_launcher(front)
     if entry is None or (isinstance(entry, say.Within) and package == front):
         return "the app is open"
 

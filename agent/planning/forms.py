@@ -3,17 +3,17 @@
 from __future__ import annotations
 
 import re
+from dataclasses import replace
 
 from agent.checks import shows, shows_label, texts
-from agent.moves import Move, Press, Refused
-from agent.planning.script import Script, surely
+from agent.moves import Move, Press, Refused, Script, surely
 from agent.planning.seeking import reach, wait_for_loading
 from agent.session import Session
 from agent.submitting import submit
-from devices.actions import Click, Input
+from devices.actions import Click, Input, Wait
 from devices.errors import TaskFailed
 from devices.screen import Screen
-from grounding.answer import Answer
+from grounding.answer import Answer, Match
 from grounding.switches import Toggle, toggle_of
 
 _SEARCH_WORDS = re.compile(r"search|find|query|搜|查找", re.IGNORECASE)
@@ -22,9 +22,7 @@ _SEARCH_WORDS = re.compile(r"search|find|query|搜|查找", re.IGNORECASE)
 def press(session: Session, description: str, reasoning: str, long: bool = False) -> Script[str]:
     """A tap has to do something, unless what it would select is selected already."""
     match = session.find(description).match
-    node = match and match.node
-    family = [node, *list(node.ancestors())[:2]] if node and not long else []
-    if any(n.selected or (n.focused and n.editable) or (n.checked and "Radio" in n.kind) for n in family):
+    if match and not long and is_selected(match):
         effect = yield Move(Press(), reasoning, description)
         return f'"{description}" was tapped' if effect.changed else f'"{description}" is selected'
     before = session.look
@@ -33,6 +31,11 @@ def press(session: Session, description: str, reasoning: str, long: bool = False
         Move(Press(long), reasoning, description, check=lambda now: None if before.differs(now) else dead)
     )
     return f'the screen answered the tap on "{description}"'
+
+
+def is_selected(match: Match) -> bool:
+    family = [match.node, *list(match.node.ancestors())[:2]] if match.node else []
+    return any(n.selected or (n.focused and n.editable) or (n.checked and "Radio" in n.kind) for n in family)
 
 
 def read_switch(session: Session, description: str) -> Toggle | None:
@@ -46,15 +49,17 @@ def set_switch(session: Session, description: str, on: bool) -> Script[bool]:
     toggle = read_switch(session, description)
     if toggle is None:
         raise Refused(f"a switch for {description}", Answer(None, "not here", session.find(description).nearest))
+    restated = f"turn {state} {description}"
     if toggle.on == on:
+        yield Move(Wait(1), f"It is {state} already.", description, toggle.match, restated=restated)
         return True
 
     def unmoved(_: Screen) -> str | None:
         now = read_switch(session, description)
         return f'"{description}" did not turn {state}.' if now and now.on != on else None
 
-    reasoning = f"It is not {state} yet."
-    yield from surely(Move(Click(toggle.match.point), reasoning, f"the {description} switch", toggle.match, unmoved))
+    tap = Move(Click(toggle.match.point), f"It is not {state} yet.", f"the {description} switch", toggle.match, unmoved)
+    yield from surely(replace(tap, restated=restated))
     return read_switch(session, description) is not None
 
 
@@ -72,10 +77,12 @@ def focus(session: Session, words: str) -> Script[str]:
 
         def unfocused(now: Screen) -> str | None:
             field, was = now.hierarchy.focused_field, hierarchy.focused_field
-            moved = field is not None and (
-                was is None or (was.resource_id, was.label) != (field.resource_id, field.label)
-            )
-            took_it = moved or (before.differs(now) and (field or now.hierarchy.keyboard or not now.hierarchy.speaks))
+            if field and was:
+                took_it = (was.resource_id, was.label) != (field.resource_id, field.label) or was.box != field.box
+            else:
+                took_it = bool(field) or (
+                    before.differs(now) and bool(now.hierarchy.keyboard or not now.hierarchy.speaks)
+                )
             return None if took_it else f'"{description}" is not a field that takes the focus.'
 
         yield from surely(Move(Press(), "Focus the field.", description, check=unfocused))
@@ -85,7 +92,7 @@ def focus(session: Session, words: str) -> Script[str]:
 def type_text(session: Session, text: str) -> Script[str]:
     hierarchy = session.screen.hierarchy
     fields = [node for node in hierarchy.app_nodes if node.editable]
-    if not hierarchy.focused_field and len(fields) == 1:
+    if not (hierarchy.focused_field or hierarchy.keyboard) and len(fields) == 1:
         yield Move(Click(fields[0].box.center), "Focus the only field.", fields[0].label)
     before, readable = session.look, session.screen.hierarchy.focused_field is not None
 

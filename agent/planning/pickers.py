@@ -7,9 +7,8 @@ import re
 from collections import Counter
 from datetime import date
 
-from agent.moves import Move
+from agent.moves import Move, Script, surely
 from agent.planning.dates import month_number, read_date
-from agent.planning.script import Script, surely
 from agent.session import Session
 from devices.actions import Click
 from devices.errors import TaskFailed, UsageError

@@ -6,10 +6,9 @@ import re
 from collections.abc import Callable
 from typing import NamedTuple, TypeVar
 
-from agent.checks import loading, shows, shows_label
-from agent.moves import Move, Refused
+from agent.checks import shows, shows_label
+from agent.moves import Move, Refused, Script
 from agent.planning.grammar import QUOTED
-from agent.planning.script import Script
 from agent.session import Session
 from devices.actions import Back, Wait
 from devices.scrolling import scrolls
@@ -42,8 +41,13 @@ def reach(session: Session, words: str) -> Script[Reached]:
 
 
 def seek(session: Session, sight: Callable[[], T | None], what: str) -> Script[T | None]:
-    if seen := sight():
+    if seen := sight() or (yield from scroll_for(session, sight, what)):
         return seen
+    session.look_again(session.look, _LATE_SECONDS)
+    return sight()
+
+
+def scroll_for(session: Session, sight: Callable[[], T | None], what: str) -> Script[T | None]:
     if session.screen.hierarchy.keyboard:
         yield Move(Back(), f"The keyboard may hide {what}.")
         if seen := sight():
@@ -55,15 +59,14 @@ def seek(session: Session, sight: Callable[[], T | None], what: str) -> Script[T
                 return seen
             if not effect.changed:
                 break
-    session.look_again(session.look, _LATE_SECONDS)
-    return sight()
+    return None
 
 
 def wait_for_loading(session: Session, unless: Callable[[], object] = lambda: None) -> Script[bool]:
     """False when it never ended."""
 
     def still_loading(_: object) -> str | None:
-        return "The screen is still loading." if loading(session.screen) and not unless() else None
+        return "The screen is still loading." if session.screen.hierarchy.loading and not unless() else None
 
     if still_loading(session.screen):
         return not (yield Move(Wait(), "The screen is loading.", check=still_loading)).problem

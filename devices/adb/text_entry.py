@@ -16,7 +16,7 @@ from devices.adb.hold import BorrowedSettings
 from devices.adb.link import Link, Rejected
 from devices.errors import TaskFailed
 from devices.hierarchy import Node
-from devices.keyboard import holds, typed_text
+from devices.keyboard import holds, same_field, typed_text
 from devices.screen import Screen
 
 _ADB_KEYBOARD = "com.github.uiautomator/.AdbKeyboard"
@@ -96,16 +96,10 @@ class TextEntry:
             now = hierarchy.focused_field
             if now is not None and holds(now, text):
                 return ""
-            if hierarchy.speaks and (now is None or not _same_field(field, now)):
+            if hierarchy.speaks and (now is None or not same_field(field, now)):
                 return ""  # the app took the text and moved on, as one-time code fields do
             if now is not None and not text and now.text != field.text:
                 return ""  # cleared, and showing a hint that old phones do not mark as one
             if time.monotonic() > deadline:
                 return f"It reads {now.text!r}." if now and not now.password else "It could not be read back."
             time.sleep(0.1)
-
-
-def _same_field(first: Node, second: Node) -> bool:
-    if first.resource_id or second.resource_id:
-        return first.resource_id == second.resource_id
-    return first.box.intersection(second.box).width > 0  # it may have risen above the keyboard

@@ -91,6 +91,9 @@ class _PanelTracker:
                 contact.y, self._placed = event.value, True
             case "BTN_TOUCH" if not self._tracks_ids:
                 contact.down = bool(event.value)
+            case "BTN_TOUCH" if not event.value:
+                for slot in self._slots.values():  # also those whose own lift was dropped
+                    slot.down = False
             case "SYN_MT_REPORT":
                 self._listed = [*(self._listed or []), *([_Contact(contact.x, contact.y)] if self._placed else [])]
                 self._placed = False

@@ -55,6 +55,7 @@ class Automation:
         reply: dict[str, Any] = {"jsonrpc": "2.0", "id": request.get("id")}
         try:
             with self._phone.lock:
+                self._phone.calls[method] += 1
                 if method in self._inputs:
                     self._inject(method, params)
                     if Fault.LOST_REPLY in self._phone.faults:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 import threading
 import time
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
@@ -45,6 +46,7 @@ class VirtualPhone:
         self.lock = threading.RLock()
         self.received: list[Received] = []
         self.commands: list[str] = []
+        self.calls: Counter[str] = Counter()
         self.files: dict[str, bytes] = {}
         self.touch_panel = TouchPanel()
         self.logcat: list[str] = []

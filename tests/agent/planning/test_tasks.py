@@ -8,7 +8,6 @@ import pytest
 from agent import Agent
 from devices.geometry import Box, Size
 from devices.virtual.apps.shop import PASSWORD, Order
-from devices.virtual.apps.widget_app import WidgetApp
 from devices.virtual.faults import Fault
 from devices.virtual.ui.view import View
 
@@ -23,12 +22,6 @@ def passes(agent, task, **options):
 
 def taps(virtual):
     return [event for event in virtual.received if event.kind == "tap"]
-
-
-def install(virtual, layout, package="org.maker.xyz", label="Diary"):
-    app = type("App", (WidgetApp,), {"package": package, "label": label, "first_page": layout})()
-    app.phone, virtual.apps[package] = virtual, app
-    return app
 
 
 def test_a_switch_is_set_and_not_toggled(agent, virtual):
@@ -101,8 +94,8 @@ def test_raw_actions(agent, virtual):
     assert virtual.received == [("tap", (360, 780))]
 
 
-def test_an_app_that_only_the_launcher_can_name(agent, virtual, shop):
-    diary = install(virtual, lambda app, page: page.text("Dear diary"))
+def test_an_app_that_only_the_launcher_can_name(agent, virtual, shop, install):
+    diary = install(lambda app, page: page.text("Dear diary"))
     virtual.launch(shop.package)
     passes(agent, "open the Diary app")
     assert virtual.front is diary
@@ -114,15 +107,15 @@ def test_a_users_own_alias(address, virtual):
     assert virtual.front.label == "Shop"
 
 
-def test_an_apps_own_settings_outrank_the_phones(agent, virtual):
-    diary = install(virtual, lambda app, page: page.row("Settings", on_tap=app.to(lambda page: page.text("Ours"))))
+def test_an_apps_own_settings_outrank_the_phones(agent, virtual, install):
+    diary = install(lambda app, page: page.row("Settings", on_tap=app.to(lambda page: page.text("Ours"))))
     virtual.launch(diary.package)
     passes(agent, "open Settings")
     assert virtual.front is diary
     assert len(diary.visits) == 2
 
 
-def test_a_calendar_is_paged_to_the_day(agent, virtual):
+def test_a_calendar_is_paged_to_the_day(agent, virtual, install):
     state = {"month": 11, "day": None}
 
     def calendar(app, page):
@@ -133,7 +126,7 @@ def test_a_calendar_is_paged_to_the_day(agent, virtual):
             cell.on_tap, cell.selected = lambda day=day: state.update(day=day), state["day"] == day
             page.add(cell)
 
-    virtual.launch(install(virtual, calendar).package)
+    virtual.launch(install(calendar).package)
     passes(agent, "pick 9 December 2027")
     assert state["day"] == date(2027, 12, 9)
 
@@ -157,12 +150,12 @@ def test_what_cannot_be_done_fails(agent, shop, task, cause):
     assert shop.cart == []
 
 
-def test_a_dead_button_fails_though_a_clock_ticks(agent, virtual):
+def test_a_dead_button_fails_though_a_clock_ticks(agent, virtual, install):
     def dead(app, page):
         page.text(time.strftime("%H:%M:%S"), font=30)
         page.button("Save", lambda: None)
 
-    virtual.launch(install(virtual, dead).package)
+    virtual.launch(install(dead).package)
     assert "changed nothing" in agent.run("tap Save").reason
     assert len(taps(virtual)) == 1
 
@@ -178,11 +171,11 @@ def test_the_time_limit_ends_a_run(address):
         assert "--timeout" in agent.run("wait 60 seconds").reason
 
 
-def test_going_in_circles_ends_a_run(agent, virtual):
+def test_going_in_circles_ends_a_run(agent, virtual, install):
     def carousel(app, page):
         page.text(f"Side {len(virtual.received) % 2}")
         page.scrolling(app.scroller)
         page.band(2000)
 
-    virtual.launch(install(virtual, carousel).package)
+    virtual.launch(install(carousel).package)
     assert "circles" in agent.run("tap Imprint").reason

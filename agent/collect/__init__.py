@@ -1,0 +1,1 @@
+"""A person's touches, and the screens that they saw, as a flow."""

@@ -1,0 +1,133 @@
+"""Record a person until told to stop. Each step goes to the run and to the flow as it comes."""
+
+from __future__ import annotations
+
+import contextlib
+import queue
+import time
+from collections import deque
+from dataclasses import replace
+
+from agent.collect.film import Film
+from agent.collect.interpreter import Deed, Interpreter
+from agent.events import Event
+from agent.moves import place_of
+from agent.session import Session
+from devices.actions import Click, LongPress, Open, Swipe
+from devices.adb.link import in_background
+from devices.errors import DeviceError
+from devices.hierarchy import is_launcher
+from devices.touch.tracking import KeyPress, Stroke
+from tasks.flows.writing import FlowWriter
+
+UNDO = "undo"
+Inbox = queue.SimpleQueue[Stroke | KeyPress | str]
+_APP_START_SECONDS = 3.0
+_DUMP_SECONDS = 5.0  # how long a step is held back for the dump that follows it
+
+
+class Recording:
+    def __init__(self, session: Session, writer: FlowWriter, inbox: Inbox) -> None:
+        self._session, self._writer, self._inbox = session, writer, inbox
+        self._waiting: deque[Stroke | KeyPress | str] = deque()
+
+    def run(self, app: str | None) -> str:
+        session = self._session
+        if app:
+            session.phone.act(Open(app, fresh=True), session.screen)
+            session.look_again(session.look, patience=2)
+            self._writer.name_app(app)
+        self._front = session.phone.front_app(session.screen)
+        self._film = Film(session.phone)
+        with contextlib.ExitStack() as running:
+            running.callback(self._film.stop)
+            touches = running.enter_context(contextlib.closing(session.phone.touches()))
+            self._interpreter = Interpreter(self._film, touches.navigation_mode, session.parameters)
+
+            def listen() -> None:
+                for touch in touches:
+                    self._inbox.put(touch)
+                    self._film.hurry()
+
+            listener = in_background(listen)
+            session.emit(
+                Event("ready", "Recording. Use the phone; Ctrl-C saves and ends, and u then Enter undoes a step.")
+            )
+            try:
+                while not session.cancel.is_set():
+                    self._film.check()
+                    if listener.done():
+                        listener.result()
+                    self._work(patient=True)
+                time.sleep(0.1)  # for the last touch, which may still be under way to us
+                while self._work(patient=True) or self._waiting:
+                    pass
+            except DeviceError:
+                while self._work(patient=False):
+                    pass
+                self._record_all(time.monotonic())
+                self._writer.finish(None)
+                raise
+            self._await_dump(time.monotonic())
+            self._record_all(time.monotonic())
+        session.cancel.clear()
+        self._writer.finish(session.look_again().screen)
+        return f"{len(self._writer)} steps were recorded."
+
+    def _work(self, patient: bool) -> bool:
+        """Take the next touch or command, if what is needed to understand it has come."""
+        with contextlib.suppress(queue.Empty):
+            self._waiting.append(self._inbox.get(timeout=0.001 if self._waiting and self._ready() else 0.03))
+            while True:
+                self._waiting.append(self._inbox.get_nowait())
+        if not self._waiting:
+            self._film.thin()
+        if not self._waiting or (patient and not self._ready()):
+            return False
+        item = self._waiting.popleft()
+        if isinstance(item, str):
+            self._undo()
+        else:
+            following = next((t.began for t in self._waiting if not isinstance(t, str)), time.monotonic())
+            for deed in self._interpreter.read(item, following):
+                self._record(deed)
+        return True
+
+    def _ready(self) -> bool:
+        """A dump from after a touch tells whether it was on a keyboard, and which app it opened."""
+        item, last = self._waiting[0], self._film.dumps[-1]
+        if isinstance(item, str) or time.monotonic() > item.ended + _DUMP_SECONDS:
+            return True
+        starting = is_launcher(last.screen.package) and len(self._waiting) == 1
+        return last.asked > item.ended + (_APP_START_SECONDS if starting else 0)
+
+    def _await_dump(self, since: float) -> None:
+        while self._film.dumps[-1].asked < since and time.monotonic() < since + _DUMP_SECONDS:
+            time.sleep(0.02)
+
+    def _record_all(self, until: float) -> None:
+        for deed in self._interpreter.finish(until):
+            self._record(deed)
+
+    def _record(self, deed: Deed) -> None:
+        session, action, screen = self._session, deed.action, deed.screen
+        flags = [] if screen else ["no screen was captured before this touch"]
+        step = session.begin(
+            screen, str(action) if action else None, flags=[*flags, *([deed.remark] if action and deed.remark else [])]
+        )
+        self._front = step.package = step.package or self._front
+        if action is None:
+            step.outcome, step.reasoning = "skipped", f"Not recorded: {deed.remark}."
+        elif screen and isinstance(action, Click | LongPress | Swipe):
+            point = action.start if isinstance(action, Swipe) else action.point
+            if match := session.grounder.describe(screen, point):
+                step.description, step.target = match.label, place_of(replace(match, point=point))
+        self._writer.add(session.finish(step), screen)
+
+    def _undo(self) -> None:
+        self._record_all(time.monotonic())
+        if not len(self._writer):
+            return self._session.notify("There is no step to undo.")
+        self._writer.undo()
+        step = self._session.record.retract()
+        return self._session.notify(f"Undid {step.action}. Put the phone back as it was, and undo those touches too.")

@@ -1,0 +1,80 @@
+"""Typing is only touches on the keyboard. The text is read from the field; the keys fill in what no dump saw."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+
+from agent.collect.film import Capture, Film
+from devices.change import redrawn_share
+from devices.geometry import Point
+from devices.hierarchy import Hierarchy, Node
+from devices.keyboard import same_field, typed_text
+from devices.screen import Screen
+
+_SAME_KEYBOARD = 0.25  # of its area may differ: a pressed key, suggestions, capitals
+
+
+def keyboard_under(film: Film, point: Point, lifted: float, landed: float) -> Hierarchy | None:
+    """The dump that shows the keyboard which a finger landed on. It may be a later one, as people outrun dumps."""
+    picture = film.frame_at(landed - 0.05)
+    before = [dump for dump in film.dumps if dump.finished <= landed][-1:]
+    for dump in before + [dump for dump in film.dumps if dump.finished > landed][:2]:
+        keyboard = dump.screen.hierarchy.keyboard
+        if keyboard is None or not keyboard.box.contains(point):
+            continue
+        if picture.image is None:
+            if dump.finished <= landed or dump.asked <= lifted:
+                return dump.screen.hierarchy
+        elif redrawn_share(picture, film.frame_at(dump.asked), keyboard.box) < _SAME_KEYBOARD:
+            return dump.screen.hierarchy
+    return None
+
+
+@dataclass
+class Typing:
+    began: float
+    screen: Screen | None  # before the first key
+    field_then: Node | None
+    ended: float = 0
+    keys: list[str] = field(default_factory=list)
+
+    def press(self, label: str, lifted: float) -> None:
+        self.keys.append(label)
+        self.ended = lifted
+
+    def result(self, dumps: list[Capture], until: float) -> tuple[str, bool]:
+        """The text, and whether it is sure. `until` is the next touch, which may have sent and cleared it."""
+        readings = [(dump, node) for dump in dumps if dump.finished > self.began and (node := self._field_in(dump))]
+        settled = [node for dump, node in readings if dump.asked >= self.ended and dump.finished <= until]
+        if settled:
+            return typed_text(settled[-1]), True
+        earlier = [typed_text(node) for dump, node in readings if dump.finished <= until]
+        seen = earlier[-1] if earlier else ""
+        later = next(
+            (typed_text(node) for dump, node in readings if dump.finished > until and dump.asked >= self.ended), ""
+        )
+        spelt = self.spelt()
+        if later and later.startswith(seen) and (spelt is None or later.casefold() == spelt.casefold()):
+            return later, True
+        if spelt is not None and spelt.casefold().startswith(seen.casefold()):
+            return seen + spelt[len(seen) :], True
+        return seen, False
+
+    def spelt(self) -> str | None:
+        """What the keys alone say, or None when one of them is unknown."""
+        text = typed_text(self.field_then) if self.field_then else ""
+        for key in self.keys:
+            if key.lower() in ("delete", "backspace", "删除"):
+                text = text[:-1]
+            elif len(key) == 1 or key.lower() in ("space", "空格"):
+                text += key if len(key) == 1 else " "
+            else:
+                return None
+        return text
+
+    def _field_in(self, dump: Capture) -> Node | None:
+        hierarchy = dump.screen.hierarchy
+        if self.field_then is None:
+            return hierarchy.focused_field
+        same = [node for node in hierarchy.nodes if node.editable and same_field(self.field_then, node)]
+        return next((node for node in same if node.focused), same[0] if len(same) == 1 else None)

@@ -1,0 +1,1 @@
+"""Play a flow: find each target again, act, and check the outcome against the recording."""

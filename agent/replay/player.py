@@ -1,0 +1,205 @@
+"""Play a flow's steps."""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import partial
+from typing import assert_never, cast
+
+from agent.checks import check_text
+from agent.moves import Move, Refused
+from agent.planning import forms
+from agent.planning.entering import open_package
+from agent.planning.loop import follow
+from agent.planning.planner import read_task
+from agent.replay.start import start_flow
+from agent.replay.targets import Targets, title
+from agent.replay.waiting import Waiter
+from agent.session import Session
+from agent.submitting import submit
+from devices.actions import Back, Done, Home, Input, Swipe, Wait
+from devices.errors import TaskFailed
+from devices.screen import Screen
+from devices.scrolling import is_scroll
+from grounding.healing import Healer
+from tasks.flows.model import Flow, FlowStep
+from tasks.parameters import Parameters
+
+Check = Callable[[Screen], str | None]
+_OPTIONAL_SECONDS = 2.0
+
+
+def flow_parameters(flow: Flow, parameters: Parameters) -> Parameters:
+    """All that can be checked without a phone."""
+    for part in flow.with_included():
+        for name, declared in part.params.items():
+            parameters.declare(name, declared.default, declared.secret)
+    for name in sorted(flow.parameter_names()):
+        parameters.expand(f"${{{name}}}")
+    for step in flow.walk():
+        if step.kind == "do":
+            read_task(step.words, parameters)
+    return parameters
+
+
+def play_flow(session: Session, flow: Flow, healer: Healer) -> str:
+    """Returns the evidence of a pass. A crash is the cause of whatever else went wrong, and fails even a pass."""
+    watch = session.phone.watch_crashes()
+    failure = None
+    try:
+        start_flow(session, flow)
+        Player(session, flow, healer).play(flow.steps)
+    except TaskFailed as error:
+        failure = error
+    finally:
+        session.phone.turn(None)
+    crash = watch.crash([flow.app or "", *(app.package for app in session.record.header.apps)])
+    if failure or crash:
+        session.record.attach_log(watch.log())
+    if crash:
+        raise TaskFailed(crash)
+    if failure:
+        raise failure
+    session.flow_step = None
+    healed = sum(step.resolution == "healed" for step in session.record.steps)
+    evidence = f"Every step did what it should; {healed or 'none'} healed."
+    session.step(Move(Done(), evidence))
+    return evidence
+
+
+class Player:
+    def __init__(self, session: Session, flow: Flow, healer: Healer) -> None:
+        self._session, self._healer = session, healer
+        self._waiter = Waiter(session, [popup for part in flow.with_included() for popup in part.popups])
+        self._targets = Targets(session, healer, self._waiter)
+        self._values: dict[str, str] = {}  # from what was typed in the recording to what is typed now
+
+    def play(self, steps: Sequence[FlowStep], within: str = "") -> None:
+        for number, step in enumerate(steps):
+            self._session.flow_step = within + step.id
+            try:
+                self._step(step, steps[number + 1 :])
+            except TaskFailed as failure:
+                if not (step.optional and isinstance(failure, Refused)):
+                    if step.kind not in ("flow", "repeat"):
+                        failure.args = (f"Line {step.line}, {title(step)}: {failure}",)
+                    raise
+                self._session.record_refusal(failure, "skipped")
+
+    def _step(self, step: FlowStep, following: Sequence[FlowStep]) -> None:
+        session = self._session
+        timeout = step.timeout or (_OPTIONAL_SECONDS if step.optional else session.settings.step_timeout)
+        match step.kind:
+            case "tap" | "long press" | "tap anywhere" | "swipe" | "drag":
+                self._act(step, self._targets.move(step, timeout), following)
+            case "back" | "home":
+                self._targets.await_screen(step, timeout)
+                self._act(step, Move(Back() if step.kind == "back" else Home()), following)
+            case "enter":
+                self._targets.await_screen(step, timeout)
+                check = self._outcome(step, following)
+                session.play(submit(session, "The flow says so."))
+                self._verify(check, self._patience(step, following))
+            case "input":
+                self._input(step, following, timeout)
+            case "open":
+                if session.phone.front_app(session.screen) != step.words:
+                    session.play(open_package(session, step.words, False, step.words))
+            case "wait":
+                # A recorded wait has lent its time to the step before it.
+                if not step.screen:
+                    session.step(Move(Wait(max(round(float(step.words) * 1000), 1)), "The flow says so."))
+            case "expect" | "expect not":
+                self._expect(step, check_text(session, step.words, step.kind == "expect"), timeout)
+            case "expect picture":
+                self._expect(step, partial(self._targets.lacks_picture, step), timeout)
+            case "do":
+                self._waiter.clear_popups()
+                follow(session, read_task(step.words, session.parameters))
+            case "flow":
+                self.play(cast(Flow, step.included).steps, f"{session.flow_step}/")
+            case "repeat":
+                self._repeat(step)
+            case _:
+                assert_never(step.kind)
+
+    def _act(self, step: FlowStep, move: Move, following: Sequence[FlowStep]) -> None:
+        scrolling = isinstance(move.action, Swipe) and is_scroll(self._session.screen, move.action)
+        # Lists differ in length, so a scroll is judged by whether the next step finds its target.
+        unchecked = step.kind in ("home", "tap anywhere") or (scrolling and following)
+        check = None if unchecked else self._outcome(step, following, move)
+        self._perform(move, check, self._patience(step, following))
+
+    def _input(self, step: FlowStep, following: Sequence[FlowStep], timeout: float) -> None:
+        session, recorded = self._session, step.recorded()
+        self._targets.focus(step, timeout)
+        if recorded.after and recorded.before and (field := recorded.before.hierarchy.focused_field):
+            typed = [
+                node.text for node in recorded.after.nodes if node.editable and node.resource_id == field.resource_id
+            ]
+            if len(typed) == 1 and not field.password:
+                self._values[typed[0]] = session.parameters.expand(step.words)
+        if session.screen.hierarchy.focused_field:
+            session.step(Move(Input(step.words), "The flow says so."))  # the phone reads it back
+        else:
+            session.play(forms.type_text(session, step.words))
+
+    def _outcome(self, step: FlowStep, following: Sequence[FlowStep], move: Move | None = None) -> Check:
+        """To be made before acting."""
+        before, (was, then) = self._session.look, step.recorded()
+        if was is None or then is None:
+            selected = move and move.target and forms.is_selected(move.target)
+            lenient = selected or (was is None and step.kind == "swipe")
+            return lambda now: None if lenient or before.differs(now) else "Nothing on the screen changed."
+        # What an optional step deals with may not come, and then the screen after that step is the right one.
+        optional = itertools.takewhile(lambda later: later.optional or later.kind == "wait", following)
+        outcomes = [then, *filter(None, (later.recorded().after for later in optional))]
+
+        def check(now: Screen) -> str | None:
+            judge = partial(
+                self._healer.outcome, before=before.screen, after=now, earlier=before.earlier, values=self._values
+            )
+            problems = [judge(was, outcome) for outcome in outcomes]
+            return problems[0] if all(problems) else None
+
+        return check
+
+    def _perform(self, move: Move, check: Check | None, patience: float) -> None:
+        """A pop-up puts the check off until it is dismissed."""
+        while True:
+            guarded = (lambda now: None if self._waiter.popup() else check(now)) if check else None
+            effect = self._session.step(replace(move, check=guarded, patience=patience))
+            if effect.problem:
+                raise TaskFailed(effect.problem)
+            if not (self._waiter.clear_popups() and check):
+                return
+            move = Move(Wait(), "Check again without the pop-up.", move.description)
+
+    def _verify(self, check: Check, patience: float) -> None:
+        if self._waiter.popup() or check(self._session.screen):
+            self._perform(Move(Wait(), "Wait for the outcome."), check, patience)
+
+    def _expect(self, step: FlowStep, check: Check, timeout: float) -> None:
+        try:
+            self._perform(Move(Wait(), "Check the screen.", step.words), check, timeout)
+        except TaskFailed as failure:
+            if not step.optional:
+                raise
+            self._session.notify(f"Optional check on line {step.line}: {failure}")
+
+    def _repeat(self, step: FlowStep) -> None:
+        session, within = self._session, f"{self._session.flow_step}/"
+        missing = check_text(session, step.until or "", present=True)
+        for _ in range(step.at_most):
+            self._waiter.clear_popups()
+            if not missing(session.screen):
+                return
+            self.play(step.steps, within)
+        if not self._waiter.until(lambda: not missing(session.screen), step.timeout or _OPTIONAL_SECONDS):
+            raise TaskFailed(f'Line {step.line}: "{step.until}" has not appeared after {step.at_most} rounds.')
+
+    def _patience(self, step: FlowStep, following: Sequence[FlowStep]) -> float:
+        waited = float(following[0].words) if following and following[0].kind == "wait" else 0
+        return (step.timeout or self._session.settings.step_timeout) + 2 * waited

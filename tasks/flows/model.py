@@ -1,0 +1,139 @@
+"""What a flow.yaml may say."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Annotated, Literal, NamedTuple, Self
+
+from pydantic import BaseModel, ConfigDict, Field, PositiveFloat, PositiveInt, StringConstraints, model_validator
+
+from devices.actions import PACKAGE
+from devices.geometry import SCALE, Box, Point
+from devices.screen import Screen
+from tasks.parameters import references
+
+FORMAT = 1
+FILE = "flow.yaml"
+
+Kind = Literal[
+    "tap", "long press", "tap anywhere", "swipe", "drag", "input", "back", "home", "enter", "open", "wait",
+    "expect", "expect not", "expect picture", "do", "flow", "repeat",
+]  # fmt: skip
+Package = Annotated[str, StringConstraints(pattern=f"^{PACKAGE.pattern}$")]
+ScreenName = Annotated[str, StringConstraints(pattern=r"^[\w-]+$")]
+
+
+class Strict(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+
+class Recorded(NamedTuple):
+    before: Screen | None
+    after: Screen | None
+
+
+class FlowStep(Strict):
+    kind: Kind
+    words: str = ""  # what follows the kind: a description, a text, a package, a path
+    id: str = ""
+    at: Point | None = None
+    box: Box | None = None
+    path: list[Point] = []
+    ms: Annotated[int, Field(gt=0, le=600_000)] | None = None
+    screen: ScreenName | None = None
+    after: ScreenName | None = None
+    into: str | None = None
+    optional: bool = False
+    heal: bool = True
+    timeout: PositiveFloat | None = None
+    flagged: str | None = None
+    steps: list[FlowStep] = []
+    until: str | None = None
+    at_most: PositiveInt = 20
+    # Filled in by the reader
+    folder: Path = Path()
+    line: int = 0
+    included: Flow | None = None
+
+    @model_validator(mode="after")
+    def _is_complete(self) -> Self:
+        if any(not 0 <= axis <= SCALE for place in (self.at or (), self.box or (), *self.path) for axis in place):
+            raise ValueError(f"coordinates run from 0 to {SCALE}; they are not pixels")
+        if self.kind in ("tap", "long press") and not (self.words or self.at):
+            raise ValueError(f"say what to {self.kind}, as in `{self.kind}: the Sign in button`")
+        if self.kind in ("expect", "expect not", "do", "flow") and not self.words:
+            raise ValueError(f"`{self.kind}` needs words after it")
+        if self.kind == "open" and not PACKAGE.fullmatch(self.words):
+            raise ValueError("`open` takes a package, such as com.android.settings; for a name use `do: open NAME`")
+        if self.kind == "swipe" and len(self.path) < 2 and self.words not in ("up", "down", "left", "right"):
+            raise ValueError("a swipe needs the finger's direction (up, down, left, right) or a `path`")
+        if self.kind == "drag" and len(self.path) < 2:
+            raise ValueError("a drag needs a `path` of two points or more")
+        if self.kind == "wait" and not (self.words.replace(".", "", 1).isdecimal() and 0 < float(self.words) <= 600):
+            raise ValueError("`wait` takes up to 600 seconds, as in `wait: 2`; to wait for something use `expect`")
+        if self.kind == "expect picture" and not (self.screen and self.box):
+            raise ValueError("`expect picture` needs a recorded `screen` and a `box` on it")
+        if self.kind == "repeat" and not (self.steps and self.until):
+            raise ValueError("`repeat` needs steps under it, and `until: TEXT`")
+        return self
+
+    def screen_files(self, name: str) -> tuple[Path | None, Path | None]:
+        """The image and the XML, where they exist."""
+        jpg, png, xml = (self.folder / "screens" / f"{name}.{suffix}" for suffix in ("jpg", "png", "xml"))
+        return next((path for path in (jpg, png) if path.is_file()), None), xml if xml.is_file() else None
+
+    def recorded(self) -> Recorded:
+        """Read when asked for, so that a long flow's screens are not all in memory."""
+        return Recorded(
+            *(Screen.load(*self.screen_files(name)) if name else None for name in (self.screen, self.after))
+        )
+
+
+class Parameter(Strict):
+    default: str | None = None
+    secret: bool = False
+
+
+class Start(Strict):
+    launch: bool = True
+    reset: bool = False
+    permissions: list[str] = []
+    orientation: Literal["portrait", "landscape"] | None = None
+    link: str | None = None
+
+
+class PopUp(Strict):
+    when: str
+    tap: str
+
+
+class Flow(Strict):
+    format: int = FORMAT
+    task: str = ""
+    app: Package | None = None
+    params: dict[str, Parameter] = {}
+    start: Start = Start()
+    popups: list[PopUp] = []
+    steps: Annotated[list[FlowStep], Field(min_length=1)]
+    folder: Path = Path()
+
+    @model_validator(mode="after")
+    def _names_its_app(self) -> Self:
+        if not self.app and (self.start.reset or self.start.permissions):
+            raise ValueError("`reset` and `permissions` need the flow's `app`")
+        return self
+
+    def walk(self) -> Iterator[FlowStep]:
+        """Every step, those of repeats and sub-flows included."""
+        pending = self.steps[::-1]
+        while pending:
+            yield (step := pending.pop())
+            pending += (step.included.steps if step.included else step.steps)[::-1]
+
+    def with_included(self) -> list[Flow]:
+        return [self, *(step.included for step in self.walk() if step.included)]
+
+    def parameter_names(self) -> set[str]:
+        texts = [self.start.link or "", *(f"{step.words} {step.into} {step.until}" for step in self.walk())]
+        return {name for text in texts for name in references(text)}

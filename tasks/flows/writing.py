@@ -1,0 +1,173 @@
+"""Turn a run's steps into a flow, one at a time. What a person wrote in the file, comments included, is kept."""
+
+from __future__ import annotations
+
+import io
+import itertools
+import re
+import secrets
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+from ruamel.yaml import YAML
+from ruamel.yaml.comments import CommentedMap, CommentedSeq
+
+from devices.actions import Action, Back, Click, Enter, Home, Input, LongPress, Open, Swipe, Wait, parse_action
+from devices.errors import UsageError
+from devices.hierarchy import is_launcher
+from devices.screen import Screen
+from devices.scrolling import is_scroll
+from tasks.files import read_text, save_screen, write_whole
+from tasks.flows.model import FILE, FORMAT
+from tasks.flows.reading import read_flow
+from tasks.parameters import Parameters, references
+from tasks.records import Step
+from tasks.runs import Run
+
+_DRAG_MS = 450  # slower than this, a finger is carrying something rather than flicking
+
+
+def refuse_to_overwrite(folder: Path) -> None:
+    if (folder / FILE).exists() or folder.is_file():
+        raise UsageError(f"{folder} exists and would be overwritten. Choose another folder, or remove it.")
+
+
+def save_run(run: Run, folder: Path, parameters: Parameters) -> None:
+    writer = FlowWriter(folder, run.header.task, parameters)
+    for step in run.steps:
+        screen = run.screen(step)
+        keyboard = screen.hierarchy.keyboard if screen else None
+        action = parse_action(step.action or "DONE")
+        # Replay scrolls, waits and finds the keyboard's action key by itself.
+        searching = isinstance(action, Swipe) and step.outcome == "unchanged"
+        on_a_key = isinstance(action, Click) and keyboard and keyboard.box.contains(action.point)
+        if step.restated or not (searching or on_a_key or step.action == "DONE"):
+            writer.add(step, screen)
+    writer.finish(run.screen(run.ending) if run.ending else None)
+
+
+class FlowWriter:
+    """The file is whole and playable after every call."""
+
+    def __init__(self, folder: Path, task: str, parameters: Parameters, append: bool = False) -> None:
+        self._folder, self._parameters = folder, parameters
+        self._yaml = YAML()
+        self._yaml.indent(mapping=2, sequence=4, offset=2)
+        self._yaml.width, self._yaml.preserve_quotes = 4096, True
+        if append:
+            read_flow(folder / FILE)
+            self._document = self._yaml.load(read_text(folder / FILE))
+        else:
+            refuse_to_overwrite(folder)
+            self._document = CommentedMap(format=FORMAT, task=parameters.scrub(task), steps=CommentedSeq())
+        self._steps = self._document["steps"]
+        self._kept = len(self._steps)
+        self._open: CommentedMap | None = None  # the step whose outcome is not known yet
+        self._screens: list[str] = []
+
+    def __len__(self) -> int:
+        return len(self._steps) - self._kept
+
+    def name_app(self, package: str) -> None:
+        if "app" not in self._document:
+            self._document.insert(list(self._document).index("steps"), "app", package)
+
+    def add(self, step: Step, screen: Screen | None) -> None:
+        """A step with no action is one that could not be recorded: it only closes the step before it."""
+        action = parse_action(step.action) if step.action else None
+        name = self._keep(screen)
+        if not isinstance(action, Wait) or step.restated:
+            self._close(name)
+        if action is not None:
+            self._start_in(action.package if isinstance(action, Open) else step.package)
+            entry = _restated(step.restated) if step.restated else _entry(action, step, screen, name)
+            entry["id"] = secrets.token_hex(3)
+            if not step.restated and not isinstance(action, Wait | Open | Home):
+                self._open = entry
+            self._declare(references(" ".join(value for value in entry.values() if isinstance(value, str))))
+            self._steps.append(entry)
+        self._save()
+
+    def undo(self) -> None:
+        if len(self):
+            if self._steps.pop() is self._open:
+                self._open = None
+            self._save()
+
+    def finish(self, screen: Screen | None) -> None:
+        self._close(self._keep(screen))
+        self._save()
+        used = {entry.get(key) for entry in self._steps[self._kept :] for key in ("screen", "after")}
+        for name in set(self._screens) - used:
+            for file in (self._folder / "screens").glob(f"{name}.*"):
+                file.unlink()
+
+    def _start_in(self, package: str) -> None:
+        """What was done on the launcher to find the app is no part of the flow: replay starts the app itself."""
+        if package and not is_launcher(package) and "app" not in self._document and not self._kept:
+            self._steps.clear()
+            self.name_app(package)
+
+    def _close(self, after: str | None) -> None:
+        if self._open is not None and after:
+            self._open.insert(list(self._open).index("id"), "after", after)
+        self._open = None
+
+    def _keep(self, screen: Screen | None) -> str | None:
+        if screen is None:
+            return None
+        names = (f"s{number:03}" for number in itertools.count(len(self._screens) + 1))
+        self._screens.append(next(name for name in names if not any((self._folder / "screens").glob(f"{name}.*"))))
+        save_screen(self._folder, self._screens[-1], self._parameters.scrub_screen(screen))
+        return self._screens[-1]
+
+    def _declare(self, names: Iterable[str]) -> None:
+        for name in names:
+            if not self._document.get("params"):
+                self._document.insert(list(self._document).index("steps"), "params", CommentedMap())
+            value = self._parameters.shareable(name)
+            self._document["params"].setdefault(name, {"secret": True} if value is None else value)
+
+    def _save(self) -> None:
+        if self._steps:
+            text = io.StringIO()
+            self._yaml.dump(self._document, text)
+            write_whole(self._folder / FILE, text.getvalue())
+        else:
+            (self._folder / FILE).unlink(missing_ok=True)
+
+
+def _restated(words: str) -> CommentedMap:
+    check = re.fullmatch(r"(expect not|expect) (.+)", words, re.DOTALL)
+    return CommentedMap([check.groups() if check else ("do", words)])
+
+
+def _entry(action: Action, step: Step, screen: Screen | None, name: str | None) -> CommentedMap:
+    entry: dict[str, Any]
+    match action:
+        case Click(point) | LongPress(point):
+            entry = {"tap" if isinstance(action, Click) else "long press": step.description, "at": _row(point)}
+            entry |= {"box": _row(step.target.box)} if step.target else {}
+            entry |= {"ms": action.ms} if isinstance(action, LongPress) else {}
+        case Swipe():
+            carries = action.ms >= _DRAG_MS and not (screen and is_scroll(screen, action))
+            entry = {"drag": step.description} if carries else {"swipe": action.direction}
+            entry |= {"path": _row(map(_row, action.path)), "ms": action.ms}
+        case Input(text):
+            entry = {"input": text}
+        case Wait(ms):
+            entry = {"wait": max(round(max(ms, step.ms.get("settle", 0)) / 1000, 1), 0.1)}
+        case Open(package):
+            return CommentedMap(open=package)
+        case _:
+            assert isinstance(action, Back | Home | Enter)
+            entry = {str(action).lower(): None}
+    doubts = [flag for flag in step.flags if flag.startswith(("no screen", "text may"))]
+    return CommentedMap(entry | ({"screen": name} if name else {}) | ({"flagged": doubts[0]} if doubts else {}))
+
+
+def _row(values: Iterable[object]) -> CommentedSeq:
+    row = CommentedSeq(values)
+    row.fa.set_flow_style()
+    return row
