@@ -11,9 +11,11 @@ from scipy.spatial import KDTree
 
 from grounding.healing.evidence import Evidence, odds
 from grounding.healing.outline import Element, Outline
+from grounding.healing.rows import belonging
 from grounding.words import words
 
-_BARS = (4.0, 2.0, 0.5, 0.0, -2.5)  # the surest pairs first, so that they are evidence for their neighbours
+_BARS = (4.0, 2.0, 0.5, 0.0)  # the surest pairs first, so that they are evidence for their neighbours
+_GUESS = -2.5
 _CROWD = 12  # a word or id that more elements share points to none of them
 _NEAREST = 6
 _SIBLING_REACH = 4
@@ -29,7 +31,19 @@ class Alignment:
         self.evidence = Evidence(old, new, self.successors)
         self._anchor()
         for bar in _BARS:
-            self._solve(bar)
+            for a, b in self._likeliest(bar):
+                self._pair(a, b)
+
+    @cached_property
+    def guesses(self) -> dict[Element, Element]:
+        """One to one as well, but too doubtful to be evidence for other pairs."""
+        guesses: dict[Element, Element] = {}
+        taken = set()
+        for a, b in self._likeliest(_GUESS):
+            if a not in guesses and b not in taken:
+                guesses[a] = b
+                taken.add(b)
+        return guesses
 
     def candidates(self, element: Element) -> list[Element]:
         """A bounded number of unanchored live elements that share a word, an id, a parent or a place with it."""
@@ -53,7 +67,8 @@ class Alignment:
         for a, b in list(self._alike_children(self.old.roots, self.new.roots)):
             self._pair(a, b)
 
-    def _solve(self, bar: float) -> None:
+    def _likeliest(self, bar: float) -> list[tuple[Element, Element]]:
+        """Free pairs with at least these odds, best first. Of nested wrappers, the one that holds as much wins."""
         scored = [
             (score, a, b)
             for a in self.old.elements
@@ -61,8 +76,8 @@ class Alignment:
             for b in self.candidates(a)
             if b not in self.predecessors and (score := odds(self.evidence.clues(a, b))) >= bar
         ]
-        for _, a, b in sorted(scored, key=lambda found: (-found[0], abs(_extent(found[1]) - _extent(found[2])))):
-            self._pair(a, b)
+        scored.sort(key=lambda found: (-found[0], abs(_extent(found[1]) - _extent(found[2]))))
+        return [(a, b) for _, a, b in scored]
 
     def _pair(self, old: Element, new: Element) -> None:
         """Pair two free elements, and all below them that plainly stayed the same."""
@@ -97,8 +112,7 @@ class Alignment:
             return False
         if a.parent and b.parent and a.parent.shape == b.parent.shape:
             return a.place == b.place
-        ours, theirs = self.old.captions(a), self.new.captions(b)
-        return bool(a.children) or [text.label for text in ours[:1]] == [text.label for text in theirs[:1]]
+        return bool(a.children) or belonging(self.old, self.new, self.successors, a, b) != "other"
 
     def _likely_siblings(self, element: Element) -> list[Element]:
         if element.parent is None:

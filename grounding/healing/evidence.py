@@ -4,11 +4,14 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator, Mapping
+from itertools import islice
 from typing import NamedTuple
 
 from grounding.healing.appearance import resemblance
-from grounding.healing.labels import Likeness, agree, has_letters, label_key, likeness
+from grounding.healing.labels import Likeness, has_letters, label_key, likeness
 from grounding.healing.outline import FEW_TEXTS, Element, Outline
+from grounding.healing.rows import belonging
+from grounding.tree import control_of
 
 VETO = -20.0
 _PRIOR = -4.0
@@ -91,7 +94,9 @@ class Evidence:
             # Before Android 8 an empty field tells its hint only as its text.
             ours, theirs = ({*each.labels, label_key(each.node.text)} - {""} for each in (a, b))
             return Clue(3.5, "same text") if ours & theirs else Clue(1.0, "a field")
-        return Clue(-1.5, "words on one side only") if a.texts or b.texts else Clue(1.5, "no words")
+        if not a.texts and not b.texts:
+            return Clue(1.5, "no words")
+        return Clue(0.0 if a.children and b.children else -1.5, "words on one side only")
 
     def _labelled(self, a: Element, b: Element, ours: list[Element], theirs: list[Element]) -> Clue:
         """The best agreement of any two of the texts."""
@@ -125,7 +130,9 @@ class Evidence:
             return Clue(2.0 * found.grade + (-1.0 if listed else 1.0), "similar label")
         if listed and not self._has_own_id(a, b):
             return Clue(-6.0 + 6.0 * found.grade, "another row")
-        return Clue(-5.0 + 8.0 * found.grade, "related label" if found.grade > 0.6 else "another label")
+        # A command under an old id must still mean what it meant. What shows a value may show any.
+        weight = -5.0 + 8.0 * found.grade if _shows_a_value(a) else -10.0 + 14.0 * found.grade
+        return Clue(min(weight, 2.0), "related label" if found.grade > 0.6 else "another label")
 
     def _has_own_id(self, a: Element, b: Element) -> bool:
         """The framework's ids, such as `button1`, name a slot and not what is in it."""
@@ -143,13 +150,11 @@ class Evidence:
             yield Clue(-1.0 if a.texts and b.texts else -4.0, "another id")
 
     def _caption(self, a: Element, b: Element) -> Iterator[Clue]:
-        ours, theirs = self._old.captions(a), self._new.captions(b)
-        if not ours or a.is_region:
-            return
-        caption = ours[0]
-        if any(self._successors.get(caption) is text or agree(caption.label, text.label) for text in theirs):
-            yield Clue(2.0 if self._needs_caption(a, b) else 0.5, "same row")
-        elif self._needs_caption(a, b) and theirs:
+        found = "unknown" if a.is_region else belonging(self._old, self._new, self._successors, a, b)
+        if found == "same":
+            is_named_by_it = self._needs_caption(a, b) and (a.texts or a.role != "view")
+            yield Clue(2.0 if is_named_by_it else 0.7, "same row")
+        elif found == "other" and self._needs_caption(a, b):
             yield Clue(VETO if a.row or self._is_twin(a, b) else -2.0, "another row")
 
     def _needs_caption(self, a: Element, b: Element) -> bool:
@@ -209,3 +214,9 @@ class Evidence:
 def _is_alone(row: Element) -> bool:
     """The only item of a list has ids that are unique by chance."""
     return row.parent is not None and len(row.parent.children) == 1
+
+
+def _shows_a_value(element: Element) -> bool:
+    family = [element.node, *islice(element.node.ancestors(), 2)]
+    is_inert = not (element.node.clickable or element.node.kind.endswith("Button") or control_of(element.node))
+    return is_inert or element.role == "field" or any(node.kind.endswith("Spinner") for node in family)

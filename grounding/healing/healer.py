@@ -4,23 +4,21 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import replace
-from functools import lru_cache
 
-from devices.change import changed, same_tree
+from devices.change import changed
 from devices.geometry import Point
 from devices.hierarchy import Node
 from devices.screen import Screen
 from grounding.answer import Answer, Match
 from grounding.healing.alignment import Alignment
-from grounding.healing.identity import difference
-from grounding.healing.outline import Element, Outline
+from grounding.healing.comparisons import Comparisons
+from grounding.healing.outcome import Outcome
+from grounding.healing.outline import Element
 from grounding.healing.profiles import DEFAULT_PROFILE, profile_named
 from grounding.healing.reach import Tapped, is_surface, tapped
 from grounding.healing.succession import Succession, name_of, succession
 from grounding.healing.treeless import Treeless
 from grounding.locate import Grounder
-
-_REMEMBERED = 8
 
 
 class Healer:
@@ -30,9 +28,7 @@ class Healer:
         self.profile = profile_named(profile)
         self._grounder = grounder
         self._treeless = Treeless(grounder, self.profile)
-        outline = self._outline = lru_cache(_REMEMBERED)(Outline)
-        align = self._align = lru_cache(_REMEMBERED)(lambda was, now: Alignment(outline(was), outline(now)))
-        self._difference = lru_cache(_REMEMBERED)(lambda was, now: difference(align(was, now)))
+        self._screens = Comparisons()
 
     def heal(self, was: Screen, target: Point | Node, now: Screen) -> Answer:
         """The successor of a node, or of what a tap at a point hit."""
@@ -40,7 +36,7 @@ class Healer:
 
     def weigh(self, was: Screen, target: Point | Node, now: Screen) -> Succession:
         """What `heal` finds, before the profile accepts or refuses it."""
-        old = self._outline(was)
+        old = self._screens.outline(was)
         if isinstance(target, Node):
             point, hit = None, Tapped(old.elements[target.number], old.elements[target.number])
             is_listed = bool(now.nodes)
@@ -51,11 +47,11 @@ class Healer:
             hit, is_listed = under, True
         if not is_listed:
             return self._from_pixels(was, hit.control.box.center, now)
-        if same_tree(was, now) and (twin := _twin(hit.control.node, was, now)):
+        if self._screens.is_unchanged(was, now) and (twin := _twin(hit.control.node, was, now)):
             name = name_of(hit.control, old.title(hit.control))
             return Succession(Match(point or twin.box.center, twin.box, name, 1.0, "direct", "unchanged screen", twin))
-        found = self._from_alignment(self._align(was, now), hit, point)
-        if why := self._difference(was, now):
+        found = self._from_alignment(self._screens.alignment(was, now), hit, point)
+        if why := self._screens.difference(was, now):
             return found.refused(f"on another screen: {why}")
         return found.refused("dimmed behind a pop-up") if self._is_dimmed(was, hit.control, now, found) else found
 
@@ -63,7 +59,7 @@ class Healer:
         """True for a scrolled list or a new build of a screen; false with a dialog over it."""
         if not _has_trees(was, now):
             return self._treeless.same_screen(was, now)
-        return same_tree(was, now) or self._difference(was, now) is None
+        return self._screens.difference(was, now) is None
 
     def outcome(
         self,
@@ -77,9 +73,14 @@ class Healer:
         """None if the live action did what the recorded one did, else one sentence on what is wrong."""
         if not changed(recorded_before, recorded_after):
             return None
-        if not changed(before, after, earlier):
-            return "Nothing changed on the screen."
-        return None if self.same_screen(recorded_after, after) else "It led to another screen."
+        screens = recorded_before, recorded_after, before, after
+        if _has_trees(*screens):
+            return Outcome(self._screens, *screens, earlier, values or {}).problem()
+        if not _has_trees(recorded_after, after):
+            return self._treeless.outcome(*screens, earlier)
+        if why := self._screens.difference(recorded_after, after):
+            return f"It led to another screen than the recording did: {why}."
+        return None if changed(before, after, earlier) else "Nothing changed on the screen."
 
     def _from_pixels(self, was: Screen, point: Point, now: Screen) -> Succession:
         answer = self._treeless.heal(was, point, now)

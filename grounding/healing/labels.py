@@ -12,7 +12,8 @@ from grounding.vocabulary import Term, terms
 from grounding.words import compact, normalise
 
 _NUMBER = re.compile(r"(?:(?<!\w)[-+−])?\d+(?:[.,:/-]\d+)*")
-_ICON_FONT = re.compile("[\ufffc]")
+_MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}\.?"
+_DATE = re.compile(rf"\b(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]{{0,6}},? )?(?:{_MONTH} #|# {_MONTH})|# ?[ap]m\b")
 _LONGEST = 120
 _WIDENING = frozenset(
     ["all", "every", "everything", "everyone", "forever", "permanently", "always", "全部", "所有", "永久"]
@@ -29,12 +30,13 @@ class Likeness(NamedTuple):
 @lru_cache(maxsize=32768)
 def label_key(text: str) -> str:
     """The same for labels that differ in case, spacing or a closing colon or ellipsis."""
-    plain = normalise(_ICON_FONT.sub("", text[:_LONGEST]))
+    plain = normalise(text[:_LONGEST].replace("\ufffc", ""))
     return plain.rstrip(".: ") or plain
 
 
 def unnumbered(label: str) -> str:
-    return _NUMBER.sub("#", label)
+    """With a mark for each number, date and time of day."""
+    return _DATE.sub("#", _NUMBER.sub("#", label))
 
 
 def numbers(label: str) -> list[str]:

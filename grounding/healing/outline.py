@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import re
-from collections import Counter
+from bisect import bisect_left, bisect_right
+from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal
@@ -96,6 +97,19 @@ class Outline:
         if element not in self._captions:
             self._captions[element] = self._find_captions(element)
         return self._captions[element]
+
+    def look_alikes_between(self, element: Element, other: Element) -> int:
+        """How many elements of its shape come between it and another, in document order."""
+        first, last = sorted((element.node.number, other.node.number))
+        numbers = self._by_shape[element.shape]
+        return bisect_left(numbers, last) - bisect_right(numbers, first)
+
+    @cached_property
+    def _by_shape(self) -> dict[int, list[int]]:
+        numbers = defaultdict(list)
+        for element in self.elements:
+            numbers[element.shape].append(element.node.number)
+        return numbers
 
     @cached_property
     def _series(self) -> Counter[str]:

@@ -40,7 +40,7 @@ class Succession:
 
 
 def succession(alignment: Alignment, old: Element, point: Point | None) -> Succession:
-    heir = alignment.successors.get(old)
+    heir = alignment.successors.get(old) or alignment.guesses.get(old)
     clues = {new: alignment.evidence.clues(old, new) for new in alignment.candidates(old) if new is not heir}
     ranked = sorted((new for new in clues if new.in_front == old.in_front), key=lambda new: -odds(clues[new]))
     others = tuple(_runner_up(alignment, old, new, clues[new]) for new in ranked[:_RUNNERS_UP])

@@ -1,0 +1,172 @@
+"""Whether a live action did what the recorded one did."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from lxml import etree
+
+from devices.change import changed, redrawn, same_tree
+from devices.geometry import Box, PixelBox, Size
+from devices.hierarchy import node_elements, parse_xml
+from devices.screen import THUMBNAIL, Screen
+from grounding.healing.comparisons import Comparisons
+from grounding.healing.effects import Effects, shown, slot
+from grounding.healing.labels import agree, label_key
+from grounding.healing.outline import Element, Outline
+from grounding.healing.repetition import Repetition, restless_slots, verdict
+from grounding.text import mentions
+
+_COMPLAINT = re.compile(
+    r"\b(?:errors?|fail(?:ed|ure|s)?|wrong|invalid|incorrect|unable|denied|declined|rejected|refused|expired|sorry|oops"
+    r"|unavailable|unsuccessful|unexpected|timed out|try again|retry|can[’']?t|cannot|could(?: not|n[’']t)|problem"
+    r"|not (?:found|allowed|available|valid|responding|saved|sent|match)|no (?:internet|network|connection)|required"
+    r"|must be|out of stock|sold out|keeps stopping|has stopped|fehler|erreur|erro)\b"
+    r"|失败|错误|出错|异常|无效|无法|超时|重试|不正确|不存在|不能为空|エラー|失敗|오류|실패|ошибк"
+)
+_GRID = Size(THUMBNAIL, THUMBNAIL)
+_FEW_CELLS = 2
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """Needs trees on all four screens."""
+
+    screens: Comparisons
+    recorded_before: Screen
+    recorded_after: Screen
+    before: Screen
+    after: Screen
+    earlier: Screen | None
+    values: Mapping[str, str]
+
+    def problem(self) -> str | None:
+        is_as_recorded = same_tree(self.recorded_after, self.after)
+        if is_as_recorded and same_tree(self.recorded_before, self.recorded_after):
+            return self._redrawing()
+        if is_as_recorded and not same_tree(self.before, self.after):
+            return None
+        if complaint := self._complaint():
+            return f'It shows "{complaint.node.label}", which the recording did not.'
+        has_left = self.screens.difference(self.before, self.after) is not None
+        should_leave = self.screens.difference(self.recorded_before, self.recorded_after) is not None
+        if why := self.screens.difference(self._expected, self.after):
+            if should_leave and not has_left:
+                return "It stayed on the same screen, where the recording went on to another."
+            return f"It led to another screen than the recording did: {why}."
+        if unfinished := self._unfinished():
+            return unfinished
+        return self._arrival() if should_leave and has_left else self._repetition()
+
+    def _repetition(self) -> str | None:
+        align = self.screens.alignment
+        repetition = Repetition(
+            Effects(align(self.recorded_before, self.recorded_after)),
+            Effects(align(self.before, self.after)),
+            align(self.recorded_before, self.before),
+            align(self.recorded_after, self.after),
+            restless_slots(Effects(align(self.earlier, self.before))) if self.earlier else set(),
+            self._typed_now,
+        )
+        if signs := repetition.signs():
+            return verdict(signs)
+        had_keyboard, has_keyboard = (
+            s.hierarchy.keyboard is not None for s in (self.recorded_before, self.recorded_after)
+        )
+        if had_keyboard != has_keyboard:
+            return "The keyboard did not close." if had_keyboard and self.after.hierarchy.keyboard else None
+        return None if repetition.recorded.touched else self._redrawing()
+
+    def _arrival(self) -> str | None:
+        """On the right screen, what was entered on the last one must show where it showed then."""
+        recorded, live = self.screens.outline(self.recorded_after), self.screens.outline(self.after)
+        entered = _entries(self.screens.outline(self.before))
+        for entry in _entries(self.screens.outline(self.recorded_before)):
+            echo = next((text for text in recorded.front_texts if text.label == entry and text.role != "field"), None)
+            wanted = self._typed_now(entry)
+            if echo and wanted in entered and not any(mentions(shown(text), wanted) for text in live.front_texts):
+                return "What was entered does not show, as it did when recorded."
+        is_empty = not any(text.listed or text.row for text in live.front_texts)
+        rows = {text.row for text in recorded.front_texts if text.row and text.listed}
+        if is_empty and len(rows) > 1 and len(live.front_texts) < len(recorded.front_texts) / 2 and not self._swaps:
+            return "The list that the recording shows is empty."
+        return None
+
+    def _unfinished(self) -> str | None:
+        recorded, live = self.screens.outline(self.recorded_after), self.screens.outline(self.after)
+        is_bare = len(live.front_texts) < len(recorded.front_texts)
+        return "It is still loading." if is_bare and _spinners(live) > _spinners(recorded) else None
+
+    def _complaint(self) -> Element | None:
+        recorded, before, after = map(self.screens.outline, (self.recorded_after, self.before, self.after))
+        known = {text.label for text in before.front_texts}
+        for text in _complaints(after):
+            if text.label not in known and not any(agree(text.label, other.label) for other in recorded.front_texts):
+                # A complaint that the recording made too may have been reworded.
+                recorded_known = {each.label for each in self.screens.outline(self.recorded_before).front_texts}
+                if all(each.label in recorded_known for each in _complaints(recorded)):
+                    return text
+        return None
+
+    def _redrawing(self) -> str | None:
+        """The recorded effect is in the pixels alone, such as a star that fills. The same view must be redrawn."""
+        rows, columns = redrawn(self.recorded_before, self.recorded_after).nonzero()
+        if not rows.size or self.before.image is None or self.after.image is None:
+            has_to = not same_tree(self.recorded_before, self.recorded_after)
+            return "Nothing changed." if has_to and not changed(self.before, self.after, self.earlier) else None
+        area = _GRID.box(PixelBox(columns.min(), rows.min(), columns.max() + 1, rows.max() + 1))
+        live = redrawn(self.before, self.after) & ~redrawn(self.earlier or self.before, self.before)
+        for text in Effects(self.screens.alignment(self.before, self.after)).touched:
+            live[_cells(text.box)] = False
+        start = self.screens.alignment(self.recorded_before, self.before)
+        views = [(a, b) for a, b in start.successors.items() if a.in_front and area.share_inside(a.box) > 0.6]
+        if views:
+            live = live[_cells(min(views, key=lambda pair: pair[0].box.area)[1].box)]
+        return None if live.sum() > _FEW_CELLS else "Nothing was redrawn where the recording was."
+
+    @cached_property
+    def _expected(self) -> Screen:
+        """The recorded result, with today's parameters where that fits better, as in a heading."""
+        if not self._swaps or self.screens.difference(self.recorded_after, self.after) is None:
+            return self.recorded_after
+        document = parse_xml(self.recorded_after.xml or b"")
+        for element in node_elements(document):
+            element.set("text", self._typed_now(element.get("text", "")))
+        return replace(self.recorded_after, xml=etree.tostring(document))
+
+    @cached_property
+    def _swaps(self) -> dict[str, str]:
+        swaps = {label_key(then): label_key(now) for then, now in self.values.items()}
+        return {then: now for then, now in swaps.items() if then and then != now}
+
+    def _typed_now(self, text: str) -> str:
+        if not self._swaps:
+            return text
+        typed = "|".join(map(re.escape, sorted(self._swaps, key=len, reverse=True)))
+        pattern = rf"(?<![a-z0-9])(?:{typed})(?![a-z0-9])"
+        return re.sub(pattern, lambda found: self._swaps.get(found[0].casefold(), found[0]), text, flags=re.IGNORECASE)
+
+
+def _complaints(outline: Outline) -> list[Element]:
+    """The rows of a feed and the names of settings may speak of errors too."""
+    rows = Counter(slot(text) for text in outline.front_texts if text.row)
+    plain = (text for text in outline.front_texts if text.role in ("view", "field") and rows[slot(text)] < 3)
+    return [text for text in plain if _COMPLAINT.search(text.label)]
+
+
+def _entries(outline: Outline) -> set[str]:
+    fields = (e for e in outline.elements if e.in_front and e.role == "field" and not e.node.password)
+    return {shown(field) for field in fields} - {label for e in outline.elements for label in e.labels} - {""}
+
+
+def _spinners(outline: Outline) -> int:
+    return sum(e.in_front and e.node.kind == "ProgressBar" for e in outline.elements)
+
+
+def _cells(box: Box) -> tuple[slice, slice]:
+    left, top, right, bottom = _GRID.pixel_box(box)
+    return slice(max(top - 1, 0), bottom + 1), slice(max(left - 1, 0), right + 1)

@@ -1,0 +1,43 @@
+"""Telling look-alikes apart, such as the Add buttons of a list, by the text that each belongs to."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import Literal
+
+from grounding.healing.labels import agree
+from grounding.healing.outline import Element, Outline
+
+Belonging = Literal["same", "other", "unknown"]
+
+
+def belonging(old: Outline, new: Outline, successors: Mapping[Element, Element], a: Element, b: Element) -> Belonging:
+    """Whether `b` belongs to the text that `a` belonged to."""
+    ours, theirs = old.captions(a), new.captions(b)
+    if not ours:
+        return "unknown"
+    caption = ours[0]
+    heir = successors.get(caption)
+    if heir in theirs or (
+        (heir is None or old.is_repeated(caption.label)) and any(agree(caption.label, t.label) for t in theirs)
+    ):
+        return "same"
+    if heir is None:
+        return "other" if theirs else "unknown"
+    if a.row and a.row.holds(caption) and heir.row:
+        return "same" if heir.row.holds(b) or (b.row and b.row.holds(heir)) else "other"
+    # In a flat layout it is the order that binds them, whatever else has come between.
+    if (caption.node.number < a.node.number) != (heir.node.number < b.node.number):
+        return "other"
+    if theirs and _is_between(theirs[0], heir, b) and _style(theirs[0]) == _style(heir):
+        return "other"
+    return "same" if new.look_alikes_between(b, heir) == old.look_alikes_between(a, caption) else "other"
+
+
+def _is_between(element: Element, one: Element, other: Element) -> bool:
+    first, last = sorted((one.node.number, other.node.number))
+    return first < element.node.number < last
+
+
+def _style(text: Element) -> tuple[str, str, int]:
+    return text.node.class_name, text.node.id_name, text.node.bounds.left

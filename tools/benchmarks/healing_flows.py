@@ -1,0 +1,54 @@
+"""Heals and outcome checks on flows in two real builds: python -m tools.benchmarks.healing_flows [DATA]
+
+Each step is tried on both builds: as it happened, with the button dead, and landing on each other screen of the flow.
+"""
+
+import json
+from collections import Counter
+from collections.abc import Iterator
+from itertools import pairwise
+from pathlib import Path
+
+from devices.geometry import Box, Point
+from devices.screen import Screen
+from grounding.healing import Healer
+from grounding.locate import Grounder
+from tools.benchmarks.grounding_fit import data_folder
+
+
+def route(path: Path) -> tuple[list[Screen], list[Box]]:
+    """The screens in the order that they are visited, and the button that leads on from each."""
+    app = json.loads(path.read_text(encoding="utf-8"))
+    visited = [app["screens"][app["start"]]]
+    while visited[-1]["taps"]:
+        visited.append(app["screens"][visited[-1]["taps"][0]["to"]])
+    screens = [Screen.load(path.parent / each["image"], path.parent / each["hierarchy"]) for each in visited]
+    return screens, [Box(*each["taps"][0]["box"]) for each in visited[:-1]]
+
+
+def checks(healer: Healer, old: Path, build: Path) -> Iterator[tuple[str, bool, str]]:
+    touches = json.loads(old.read_text(encoding="utf-8"))["tasks"][0]["touches"]
+    (recorded, _), (live, buttons) = route(old), route(build)
+    for step, (then, now) in enumerate(zip(pairwise(recorded), pairwise(live), strict=True)):
+        where = f"{build.stem} step {step + 1}"
+        match = healer.heal(then[0], Point(*touches[step]), now[0]).match
+        yield "heals", bool(match and buttons[step].contains(match.point)), where
+        problem = healer.outcome(*then, *now)
+        yield "passes as it happened", problem is None, f"{where}: {problem}"
+        yield "fails with a dead button", healer.outcome(*then, now[0], now[0]) is not None, where
+        for place, other in enumerate(live):
+            if other.xml not in (now[0].xml, now[1].xml):
+                yield "fails on another screen", healer.outcome(*then, now[0], other) is not None, f"{where} to {place}"
+
+
+if __name__ == "__main__":
+    healer, right, tried = Healer(Grounder()), Counter(), Counter()
+    for old in sorted((data_folder(__doc__) / "flows").glob("*.old.json")):
+        for build in (old, old.with_name(old.name.replace(".old.", ".new."))):
+            for name, is_right, where in checks(healer, old, build):
+                tried[name] += 1
+                right[name] += is_right
+                if not is_right:
+                    print(f"not so: {name}, {where}")
+    for name in tried:
+        print(f"{name:28}{right[name]}/{tried[name]}")
