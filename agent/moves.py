@@ -57,7 +57,10 @@ class Refused(TaskFailed):
     def __init__(self, description: str, answer: Answer, advice: str = "") -> None:
         self.description, self.answer = description, answer
         verdict = "is ambiguous" if answer.refusal == "ambiguous" else "is not on the screen"
-        nearest = "; ".join(f'"{m.label}" at {list(m.point.rounded())}' for m in answer.nearest[:3])
+        nearest = "; ".join(
+            f'"{match.label}" at {list(match.point.rounded())} ({match.evidence})'.removesuffix(" ()")
+            for match in answer.nearest[:3]
+        )
         sentences = [f'"{description}" {verdict}, so nothing was tapped.', nearest and f"Nearest: {nearest}.", advice]
         super().__init__(" ".join(filter(None, sentences)))
 

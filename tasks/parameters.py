@@ -7,11 +7,10 @@ import os
 import re
 from collections.abc import Mapping
 
-from lxml import etree
 from PIL import Image, ImageDraw
 
 from devices.errors import UsageError
-from devices.hierarchy import Node, node_elements, parse_xml
+from devices.hierarchy import Node, rewritten
 from devices.keyboard import BULLETS
 from devices.screen import Screen
 
@@ -100,13 +99,8 @@ class Parameters:
         leaks = {node.number: clean for node in screen.nodes if (clean := self._cleaned(node))}
         if not leaks or screen.xml is None:
             return screen
-        document = parse_xml(screen.xml)
-        elements = node_elements(document)
-        for number, clean in leaks.items():
-            for name, text in clean.items():
-                elements[number].set(name, text)
         image = screen.image and _blacked_out(screen.image, [screen.nodes[number] for number in leaks])
-        return Screen(image, etree.tostring(document, encoding="UTF-8", xml_declaration=True), screen.size)
+        return Screen(image, rewritten(screen.xml, leaks), screen.size)
 
     def _cleaned(self, node: Node) -> dict[str, str]:
         shown = {"text": node.text, "content-desc": node.description, "hint": node.hint}

@@ -74,7 +74,6 @@ class Player:
         self._session, self._healer = session, healer
         self._waiter = Waiter(session, [popup for part in flow.with_included() for popup in part.popups])
         self._targets = Targets(session, healer, self._waiter)
-        self._values: dict[str, str] = {}  # from what was typed in the recording to what is typed now
 
     def play(self, steps: Sequence[FlowStep], within: str = "") -> None:
         for number, step in enumerate(steps):
@@ -140,7 +139,7 @@ class Player:
                 node.text for node in recorded.after.nodes if node.editable and node.resource_id == field.resource_id
             ]
             if len(typed) == 1 and not field.password:
-                self._values[typed[0]] = session.parameters.expand(step.words)
+                self._targets.values[typed[0]] = session.parameters.expand(step.words)
         if session.screen.hierarchy.focused_field:
             session.step(Move(Input(step.words), "The flow says so."))  # the phone reads it back
         else:
@@ -159,7 +158,11 @@ class Player:
 
         def check(now: Screen) -> str | None:
             judge = partial(
-                self._healer.outcome, before=before.screen, after=now, earlier=before.earlier, values=self._values
+                self._healer.outcome,
+                before=before.screen,
+                after=now,
+                earlier=before.earlier,
+                values=self._targets.values,
             )
             problems = [judge(was, outcome) for outcome in outcomes]
             return problems[0] if all(problems) else None

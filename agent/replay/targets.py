@@ -8,6 +8,7 @@ from typing import cast
 from agent.checks import shows_label
 from agent.moves import Move, Refused
 from agent.planning import forms
+from agent.replay.values import with_values
 from agent.replay.waiting import Waiter
 from agent.session import Session
 from devices.actions import LONG_PRESS_MS, SWIPE_MS, Click, Direction, LongPress, Swipe
@@ -30,6 +31,7 @@ def title(step: FlowStep) -> str:
 class Targets:
     def __init__(self, session: Session, healer: Healer, waiter: Waiter) -> None:
         self._session, self._healer, self._waiter = session, healer, waiter
+        self.values: dict[str, str] = {}  # from what was typed in the recording to what is typed now
 
     def move(self, step: FlowStep, timeout: float) -> Move:
         was = step.recorded().before
@@ -79,6 +81,8 @@ class Targets:
         return None if match and match.method == "direct" else f"The picture {step.words} is not on the screen."
 
     def _successor(self, step: FlowStep, was: Screen, point: Point, timeout: float, scroll: bool = True) -> Match:
+        was = with_values(was, self.values)
+
         def finder(now: Screen) -> Answer:
             answer = self._healer.heal(was, point, now)
             if answer.match and answer.match.method != "direct" and not step.heal:

@@ -77,6 +77,9 @@ class WidgetApp(App):
         for view in self._under(at):
             if view.edits:
                 self.focus, self.keyboard_up = view.edits, True
+                for holder in self._windows()[0].root.children:
+                    if holder.scrolls:  # Android keeps the focused field above the keyboard
+                        holder.scrolls.move(max(0, view.box.y2 - holder.box.y2))
                 return
             if handler := (held and view.on_hold) or view.on_tap:
                 handler()

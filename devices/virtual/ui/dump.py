@@ -9,7 +9,12 @@ from lxml import etree
 from devices.geometry import Box
 from devices.virtual.ui.view import Field, View, Window
 
-_HOMES = {"RecyclerView": "androidx.recyclerview.widget", "View": "android.view", "ViewGroup": "android.view"}
+_HOMES = {
+    "RecyclerView": "androidx.recyclerview.widget",
+    "View": "android.view",
+    "SurfaceView": "android.view",
+    "ViewGroup": "android.view",
+}
 
 
 def dump(windows: Sequence[Window], scale: float, rotation: int, focus: Field | None) -> str:

@@ -189,3 +189,9 @@ def test_the_command_plays_every_flow_under_a_folder(write, tmp_path):
     command = [sys.executable, "-m", "agent", "replay", str(tmp_path), "--device", "demo-v2", "--json"]
     done = subprocess.run(command, capture_output=True, text=True)
     assert (done.returncode, [flow["status"] for flow in json.loads(done.stdout)["flows"]]) == (1, ["passed", "failed"])
+
+
+def test_another_value_leads_to_its_own_row(agent, shop, saved):
+    flow = saved("open Shop, search for ${item} and tap Add", params={"item": "cocoa"})
+    passes(agent, flow, params={"item": "honey"})
+    assert shop.cart == ["Honey"]

@@ -1,0 +1,180 @@
+"""A small game on one surface: typewriter dialogue, a pointing hand, a drag and a random offer, on drifting clouds.
+
+Its second build restyles and moves its buttons, and drops the daily gift.
+"""
+
+from __future__ import annotations
+
+import math
+import random
+import time
+from collections.abc import Sequence
+from functools import partial
+
+from devices.geometry import Box, Pixel
+from devices.virtual.apps.app import App, jpeg
+from devices.virtual.apps.game_art import Sprite, Stage, draw_frame
+from devices.virtual.ui.dump import dump
+from devices.virtual.ui.view import View, Window
+
+_LINES = ("Welcome to Pebble Farm, friend!", "The fields have been empty for years.", "Let us plant the first seed.")
+_LETTERS_A_SECOND = 40
+_GREEN, _AMBER, _BLUE, _WOOD = "#3f9b3a", "#e08a1e", "#2f7fd1", "#7a4e2a"
+_CROPS = {"Carrot": "#f07f13", "Tomato": "#d7362b", "Plum": "#7d3fa8"}
+
+
+class Game(App):
+    package = "com.example.farm"
+    label = "Pebble Farm"
+    offer_chance = 0.5
+
+    def clear_data(self) -> None:
+        self.bought: list[str] = []
+        self.harvests = self.gifts = 0
+
+    def restart(self) -> None:
+        self.scene, self._line, self._since = "title", 0, time.monotonic()
+        self.offer = False
+
+    def dump(self) -> str:
+        whole = Box(0, 0, *self.size)
+        root = View("FrameLayout", whole, children=[View("SurfaceView", whole, id="surface")])
+        return dump([Window(self.package, root)], 1, self.phone.rotation, None)
+
+    def screenshot(self) -> bytes:
+        return jpeg(draw_frame(self.stage, self.sprites(), time.monotonic()))
+
+    def tap(self, at: Pixel, held: bool) -> None:
+        point = self.stage.point(at)
+        for sprite in reversed(self.sprites()):
+            if sprite.box.contains(point) and (sprite.on_tap or sprite.shape == "shade"):
+                if sprite.on_tap:
+                    sprite.on_tap()
+                return
+        if self.scene == "story":
+            self._next_line()
+
+    def swipe(self, path: Sequence[Pixel], ms: float) -> None:
+        boxes = {sprite.shape: sprite.box for sprite in self.sprites()}
+        start, end = self.stage.point(path[0]), self.stage.point(path[-1])
+        # A flick is too quick to pick the seeds up.
+        if self.scene == "planting" and ms >= 300 and boxes["sack"].contains(start) and boxes["plot"].contains(end):
+            self._show("ripe")
+
+    def back(self) -> bool:
+        return True
+
+    @property
+    def stage(self) -> Stage:
+        return Stage(self.size)
+
+    def sprites(self) -> list[Sprite]:
+        """Bottom first. Each keeps its distance from an edge or the middle, whatever the screen's shape."""
+        scenes = {"title": self._title, "story": self._story, "planting": self._field, "ripe": self._field}
+        sprites = {**scenes, "farm": self._farm, "market": self._market}[self.scene]()
+        return [*sprites, *self._offer()] if self.offer else sprites
+
+    def _show(self, scene: str) -> None:
+        self.scene, self._since = scene, time.monotonic()
+
+    def _button(self, label: str, x: float, y: float, colour: str, on_tap: partial[None], width: float = 150) -> Sprite:
+        shape = "button" if self.build == 1 else "pill"
+        return Sprite(shape, _around(x, y, width, 52), label, colour, on_tap)
+
+    def _title(self) -> list[Sprite]:
+        x, y = self.stage.box.center
+        play = self._button("Play", x, y + (70 if self.build == 1 else 130), _GREEN, partial(self._show, "story"), 190)
+        return [
+            Sprite("banner", _around(x, y - 120, 300, 90), "Pebble Farm", _WOOD),
+            Sprite("tree", _around(x, y - 215, 80, 90)),
+            play,
+        ]
+
+    def _story(self) -> list[Sprite]:
+        x, bottom = self.stage.box.center.x, self.stage.box.y2
+        said = _LINES[self._line][: int((time.monotonic() - self._since) * _LETTERS_A_SECOND)]
+        return [
+            Sprite("farmer", _around(x - 100, bottom - 250, 110, 140)),
+            Sprite("speech", _around(x, bottom - 120, 336, 120), said),
+            Sprite("banner", _around(x - 100, bottom - 180, 110, 32), "Old Moss", _WOOD),
+        ]
+
+    def _next_line(self) -> None:
+        if (time.monotonic() - self._since) * _LETTERS_A_SECOND < len(_LINES[self._line]):
+            self._since = time.monotonic() - 60  # an early tap only finishes the line
+        elif self._line + 1 < len(_LINES):
+            self._line, self._since = self._line + 1, time.monotonic()
+        else:
+            self._show("planting")
+
+    def _field(self) -> list[Sprite]:
+        (x, y), bottom = self.stage.box.center, self.stage.box.y2
+        plot = Sprite("plot", _around(x + (0 if self.build == 1 else 60), y - 30, 150, 110))
+        if self.scene == "planting":
+            sack = Sprite("sack", _around(80, bottom - 110, 80, 90), "Seeds")
+            return [self._hint("Drag the seeds to the plot"), plot, sack, _hand(sack)]
+        harvest = self._button("Harvest", x, bottom - 130, _AMBER, partial(self._harvest))
+        crop = Sprite("crop", _around(*plot.box.center, 60, 60), colour=_CROPS["Carrot"])
+        return [self._hint("Your carrot is ripe"), plot, crop, harvest, _hand(harvest)]
+
+    def _harvest(self) -> None:
+        self.harvests += 1
+        self.offer = random.random() < self.offer_chance
+        self._show("farm")
+
+    def _farm(self) -> list[Sprite]:
+        (x, y), bottom = self.stage.box.center, self.stage.box.y2
+        scenery = [Sprite("barn", _around(x - 40, y - 40, 170, 150)), Sprite("tree", _around(x + 105, y - 20, 80, 110))]
+        market = partial(self._button, "Market", y=bottom - 80, colour=_BLUE, on_tap=partial(self._show, "market"))
+        if self.build > 1:
+            buttons = [
+                market(x=x + 85),
+                self._button("Buy gems", x - 85, bottom - 80, _GREEN, partial(self._buy, "Gems")),
+            ]
+        else:
+            buttons = [market(x=x + 85), self._button("Daily gift", x - 85, bottom - 80, _GREEN, partial(self._gift))]
+        return [*scenery, self._hint("Home farm"), self._purse(), *buttons]
+
+    def _market(self) -> list[Sprite]:
+        (x, y), bottom = self.stage.box.center, self.stage.box.y2
+        sprites = [self._hint("Market stall"), self._purse()]
+        for row, crop in enumerate(_CROPS if self.build == 1 else ("Tomato", "Plum", "Carrot")):
+            level = y - 100 + row * 84
+            sprites += [
+                Sprite("card", _around(x, level, 330, 72), crop),
+                Sprite("crop", _around(x - 130, level, 44, 44), colour=_CROPS[crop]),
+                self._button("Buy", x + 112, level, _GREEN, partial(self._buy, crop), 86),
+            ]
+        return [*sprites, self._button("Leave", x, bottom - 80, _AMBER, partial(self._show, "farm"))]
+
+    def _offer(self) -> list[Sprite]:
+        x, y = self.stage.box.center
+        return [
+            Sprite("shade", self.stage.box),
+            Sprite("card", _around(x, y, 330, 220)),
+            Sprite("banner", _around(x, y - 60, 250, 56), "Special offer", "#b03a8c"),
+            self._button("No thanks", x - 80, y + 50, "#77808a", partial(setattr, self, "offer", False)),
+            self._button("Pay $4.99", x + 80, y + 50, _GREEN, partial(self._buy, "Offer")),
+        ]
+
+    def _buy(self, what: str) -> None:
+        self.bought.append(what)
+
+    def _gift(self) -> None:
+        self.gifts += 1
+
+    def _hint(self, text: str) -> Sprite:
+        return Sprite("banner", _around(self.stage.box.center.x, 110, 320, 44), text, _WOOD)
+
+    def _purse(self) -> Sprite:
+        coins = 90 + 25 * self.gifts - 20 * len(self.bought)
+        return Sprite("banner", _around(self.stage.box.x2 - 85, 50, 140, 40), f"Coins {coins}", "#3b3226")
+
+
+def _hand(over: Sprite) -> Sprite:
+    bob = 8 * math.sin(time.monotonic() * 7)
+    return Sprite("hand", _around(over.box.x2 - 14, over.box.y2 + 10 + bob, 40, 52))
+
+
+def _around(x: float, y: float, width: float, height: float) -> Box:
+    return Box(x - width / 2, y - height / 2, x + width / 2, y + height / 2)
