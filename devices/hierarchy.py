@@ -151,21 +151,22 @@ def parse_xml(xml: bytes) -> etree._Element:
 def rewritten(xml: bytes, changes: Mapping[int, Mapping[str, str]]) -> bytes:
     """A dump with some attributes set, by the number of their node."""
     document = parse_xml(xml)
-    elements = _elements(document)
+    elements = node_elements(document)
     for number, attributes in changes.items():
         for name, text in attributes.items():
             elements[number].set(name, re.sub(r"[\x00-\x08\x0b-\x1f]", ".", text))
     return etree.tostring(document, encoding="UTF-8", xml_declaration=True)
 
 
-def _elements(document: etree._Element) -> list[etree._Element]:
+def node_elements(document: etree._Element) -> list[etree._Element]:
+    """In the order of `Node.number`."""
     return [element for element in document.iter() if element.tag == "node" or _has_bounds(element)]
 
 
 def parse_hierarchy(xml: bytes, size: Size | None = None) -> Hierarchy:
     """Without a `size`, the screen is taken to end where the windows do."""
     document = parse_xml(xml)
-    elements = _elements(document)
+    elements = node_elements(document)
     if size is None:
         windows = [_bounds(element) for element in elements if element.getparent() in (document, None)]
         size = Size(max([1, *(w.right for w in windows)]), max([1, *(w.bottom for w in windows)]))

@@ -86,7 +86,7 @@ def _landscape(stage: Stage, now: float) -> Image.Image:
     draw = ImageDraw.Draw(picture)
     draw.rectangle((0, height * 0.42, width, height), "#8cc45a")
     for cloud in range(6):
-        x = (now * (22 + 7 * cloud) + 130 * cloud) * unit % (width + 160 * unit) - 80 * unit
+        x = (now * (22 + 7 * cloud) + 210 * cloud * cloud) * unit % (width + 160 * unit) - 80 * unit
         y = height * (0.03 + 0.062 * cloud)
         for dx, dy, radius in ((0, 0, 22), (26, 6, 17), (-26, 7, 15)):
             draw.circle((x + dx * unit, y + dy * unit), radius * unit, "#fff")
