@@ -3,12 +3,18 @@
 from __future__ import annotations
 
 import re
+import time
 import unicodedata
 from collections.abc import Callable
 
+from rapidfuzz import fuzz
+
 from agent.session import Session
+from devices.change import CLOCK, is_restless
 from devices.screen import Screen
 
+_TICK_SECONDS = 1.1  # long enough to see what counts by the second
+_DIGITS = re.compile(r"\d+")
 _NAMED_CONTROL = re.compile(r"the (.+?)(?: (?:button|tab|link|text|message|label|title|heading|field))?", re.IGNORECASE)
 
 
@@ -50,6 +56,36 @@ def check_text(session: Session, text: str, present: bool) -> Callable[[Screen],
         return f'"{text}" is on the screen.' if seen else None
 
     return check
+
+
+def check_reaction(session: Session, problem: str) -> Callable[[Screen], str | None]:
+    """To be made before acting. Where the picture never rests, a small change has to show in the words."""
+    before = session.look
+    if before.screen.hierarchy.speaks or not is_restless(before.earlier, before.screen):
+        return lambda now: None if before.differs(now) else problem
+
+    first = _wording(session)
+    time.sleep(max(0.0, before.taken + _TICK_SECONDS - time.monotonic()))
+    before = session.look_again()
+    second = _wording(session)
+    ticking = {_DIGITS.sub("", line) for line in first ^ second}
+
+    def check(now: Screen) -> str | None:
+        if before.differs(now):
+            return None
+        new = {line for line in _wording(session) - second if _DIGITS.sub("", line) not in ticking}
+        # A line that is nearly an old one, digits apart, is OCR reading the same words another way.
+        return None if any(not _misread(line, second) for line in new) else problem
+
+    return check
+
+
+def _wording(session: Session) -> set[str]:
+    return {words for line in texts(session) if len(words := re.sub(r"\W", "", _plain(CLOCK.sub("", line)))) > 1}
+
+
+def _misread(line: str, known: set[str]) -> bool:
+    return any(fuzz.ratio(line, old) > 75 and _DIGITS.findall(line) == _DIGITS.findall(old) for old in known)
 
 
 def _plain(text: str) -> str:

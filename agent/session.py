@@ -172,8 +172,8 @@ class Session:
         if isinstance(move.action, Wait):
             self.cancel.wait(0 if move.check else min(move.action.ms / 1000, self._deadline - time.monotonic()))
             self.look_again()
-        elif isinstance(move.action, Input):
-            self.look_again()  # it was read back, so the app has reacted
+        elif isinstance(move.action, Input) or (move.check and not before.screen.hierarchy.speaks):
+            self.look_again()  # there is no stale dump to outwait: the text was read back, or the check goes by pixels
         else:
             self.look_again(before, _SCROLL_REACTION_SECONDS if isinstance(move.action, Swipe) else _REACTION_SECONDS)
         while move.check and (problem := move.check(self.screen)):

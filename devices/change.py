@@ -13,11 +13,12 @@ from devices.geometry import SCALE, Box
 from devices.hierarchy import Node
 from devices.screen import THUMBNAIL, Screen
 
-_CLOCK = re.compile(r"\d{1,2}:\d\d(:\d\d)?")
+CLOCK = re.compile(r"\d{1,2}:\d\d(:\d\d)?")
 _STATUS_BAR = Box(0, 0, SCALE, 40)
 _VISIBLE_STEP = 24  # of 255: above JPEG noise and a pressed button's ripple
 _CURSOR_CELLS = 8  # a blinking cursor touches no more cells than this
 _CALM_SHARE = 0.01
+_DRIFT_SHARE = 0.12
 
 Mask = NDArray[np.bool_]
 
@@ -45,11 +46,21 @@ def changed(before: Screen, after: Screen, earlier: Screen | None = None) -> boo
         return True
     if before.nodes and after.nodes and _differing(before, after) - _differing(earlier, before):
         return True
-    restless = _grown(redrawn(earlier, before))
+    moving = redrawn(earlier, before)
+    restless = _grown(moving)
     for node in before.hierarchy.app_nodes:
-        if _CLOCK.search(node.text) or node.kind == "ProgressBar":
+        if CLOCK.search(node.text) or node.kind == "ProgressBar":
             restless[_cells(node.box)] = True
-    return int((redrawn(before, after) & ~restless).sum()) > _CURSOR_CELLS
+    # What drifts soon leaves the place where it was seen moving, so then only a large change is sure to be another.
+    enough = (
+        _DRIFT_SHARE * moving.size if is_restless(earlier, before) and not before.hierarchy.speaks else _CURSOR_CELLS
+    )
+    return int((redrawn(before, after) & ~restless).sum()) > enough
+
+
+def is_restless(first: Screen, second: Screen) -> bool:
+    """Whether more than a cursor moved between two looks."""
+    return int(redrawn(first, second).sum()) > _CURSOR_CELLS
 
 
 def same_at(before: Screen, after: Screen, box: Box) -> bool:
@@ -78,8 +89,8 @@ def redrawn(first: Screen, second: Screen) -> Mask:
 def _state(node: Node) -> tuple[tuple[str, str, int], Hashable]:
     place = (node.class_name, node.resource_id, node.bounds.top)
     # A clock's width follows its digits; one that can be tapped is a value that someone sets.
-    if _CLOCK.search(node.text) and not (node.clickable or node.editable):
-        return place, _CLOCK.sub("", node.text)
+    if CLOCK.search(node.text) and not (node.clickable or node.editable):
+        return place, CLOCK.sub("", node.text)
     flags = (node.checked, node.selected, node.enabled, node.focused and node.editable)
     return place, (node.text, node.description, node.bounds, flags)
 

@@ -6,11 +6,12 @@ import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from devices.change import calm, changed, same_tree
+from devices.change import calm, changed, redrawn_share, same_tree
+from devices.geometry import WHOLE_SCREEN
 from devices.screen import Screen
 
 _GAP = 0.08  # seconds between looks, at least: two looks within one frame agree on anything
-_STEADY_TREES = 4  # a tree that holds for so many looks outranks a video or a spinner
+_STEADY_LOOKS = 4
 
 
 @dataclass(frozen=True)
@@ -33,18 +34,26 @@ def settle(observe: Callable[[], Screen], timeout: float, since: Look | None = N
     give_up = time.monotonic() + patience
     earlier, asked = observe(), time.monotonic()
     deadline, steady = asked + timeout, 1
+    motion: list[float] = []
     while True:
         time.sleep(max(0.0, asked + _GAP - time.monotonic()))
         asked = time.monotonic()
         screen = observe()
         steady = steady + 1 if same_tree(earlier, screen) else 1
+        motion.append(redrawn_share(earlier, screen, WHOLE_SCREEN))
         if since is not None and asked < give_up and not _moved_on(since, screen):
             deadline, steady = time.monotonic() + timeout, 1
-        elif (steady > 1 and calm(earlier, screen)) or (steady >= _STEADY_TREES and screen.hierarchy.speaks):
+        elif steady > 1 and (calm(earlier, screen) or (steady >= _STEADY_LOOKS and _in_rhythm(screen, motion))):
             return Look(screen, earlier, settled=True)
         elif time.monotonic() >= deadline:
             return Look(screen, earlier, settled=False)
         earlier = screen
+
+
+def _in_rhythm(screen: Screen, motion: list[float]) -> bool:
+    """A tree that holds outranks a video. Without one: a background moves evenly, and a transition does not."""
+    latest = motion[1 - _STEADY_LOOKS :]
+    return screen.hierarchy.speaks or max(latest) < 2 * min(latest)
 
 
 def _moved_on(since: Look, screen: Screen) -> bool:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from devices.adb.link import in_background
 from devices.adb.phone import Phone
-from devices.change import calm, changed, same_tree
+from devices.change import calm, redrawn, same_tree
 from devices.errors import UsageError
 from devices.screen import Screen
 
@@ -95,10 +95,10 @@ class Film:
         if not frames:
             return dump.asked >= lifted
         then, now = self.frame_at(dump.asked), frames[-1].screen
-        if dump.asked < lifted:
-            return not changed(then, now)
-        repeated = len(dumps) > 1 and dumps[-2].asked >= lifted and same_tree(dumps[-2].screen, dump.screen)
         since = [frame.screen for frame in frames if frame.asked >= dump.asked] or [then]
+        if dump.asked < lifted:
+            return not any(redrawn(frame, now).any() for frame in (then, *since))
+        repeated = len(dumps) > 1 and dumps[-2].asked >= lifted and same_tree(dumps[-2].screen, dump.screen)
         # What moves all the time, such as a video, says nothing against a tree that came twice.
         restless = (
             len(frames) > 2 and not calm(frames[-3].screen, frames[-2].screen) and not calm(frames[-2].screen, now)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from dataclasses import replace
 
-from agent.checks import shows, shows_label, texts
+from agent.checks import check_reaction, shows, shows_label, texts
 from agent.moves import Move, Press, Refused, Script, surely
 from agent.planning.seeking import reach, wait_for_loading
 from agent.session import Session
@@ -25,11 +25,8 @@ def press(session: Session, description: str, reasoning: str, long: bool = False
     if match and not long and is_selected(match):
         effect = yield Move(Press(), reasoning, description)
         return f'"{description}" was tapped' if effect.changed else f'"{description}" is selected'
-    before = session.look
-    dead = f'Tapping "{description}" changed nothing on the screen.'
-    yield from surely(
-        Move(Press(long), reasoning, description, check=lambda now: None if before.differs(now) else dead)
-    )
+    answered = check_reaction(session, f'Tapping "{description}" changed nothing on the screen.')
+    yield from surely(Move(Press(long), reasoning, description, check=answered))
     return f'the screen answered the tap on "{description}"'
 
 

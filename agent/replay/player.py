@@ -8,7 +8,7 @@ from dataclasses import replace
 from functools import partial
 from typing import assert_never, cast
 
-from agent.checks import check_text
+from agent.checks import check_reaction, check_text
 from agent.moves import Move, Refused
 from agent.planning import forms
 from agent.planning.entering import open_package
@@ -149,9 +149,9 @@ class Player:
         """To be made before acting."""
         before, (was, then) = self._session.look, step.recorded()
         if was is None or then is None:
-            selected = move and move.target and forms.is_selected(move.target)
-            lenient = selected or (was is None and step.kind == "swipe")
-            return lambda now: None if lenient or before.differs(now) else "Nothing on the screen changed."
+            if (move and move.target and forms.is_selected(move.target)) or step.kind == "swipe":
+                return lambda now: None
+            return check_reaction(self._session, "Nothing on the screen changed.")
         # What an optional step deals with may not come, and then the screen after that step is the right one.
         optional = itertools.takewhile(lambda later: later.optional or later.kind == "wait", following)
         outcomes = [then, *filter(None, (later.recorded().after for later in optional))]

@@ -38,6 +38,7 @@ class Page:
         """All that follows goes in a list that fills the rest of the page."""
         box = self.root.box._replace(y1=self._y, y2=self._bottom)
         self._holder = self.add(View("RecyclerView", box, id="list", scrolls=scroller))
+        scroller.move(0)  # the list may have become shorter
         self._y -= scroller.offset
         scroller.limit = 0
 
