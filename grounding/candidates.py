@@ -52,10 +52,11 @@ class Candidate:
 
     @property
     def sort(self) -> str:
-        """Words for what sort of thing it is, from its id and from the form of its text."""
+        """Words for what sort of thing it is, from its id, its state and the form of its text."""
         short = len(self.text) <= _LONGEST_VALUE
         values = [words for words, form in _VALUES.items() if short and re.search(form, self.text, re.IGNORECASE)]
-        return " ".join([self.identifier, *values])
+        chosen = self.node is not None and (self.node.selected or self.node.checked)
+        return " ".join([self.identifier, *values, "selected current active checked 选中 当前" * chosen])
 
     @property
     def place(self) -> Box:

@@ -19,6 +19,12 @@ def attach_captions(candidates: list[Candidate]) -> None:
                 caption.control = candidate.place
             if caption.control == candidate.place and candidate.caption not in candidate.names:
                 candidate.names.append(candidate.caption)
+            if candidate.kind == "field" and caption.box.share_inside(candidate.box) > 0.5:
+                # What is inside may be only an example, with the label outside.
+                outer = _field_caption(candidate, [t for t in texts if t.control is None and t.paragraph is None])
+                if outer and outer.text not in candidate.names:
+                    candidate.names.append(outer.text)
+                    outer.control = candidate.place
 
 
 def _control_caption(control: Candidate, texts: list[Candidate]) -> Candidate | None:

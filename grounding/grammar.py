@@ -55,14 +55,15 @@ _ROLES: dict[Role, tuple[str, str]] = {
     ),
     "tab": (r"tab", "标签页?|选项卡|页签"),
     "item": (
-        r"(?:menu |list |search )?(?:item|entry|option|result|row)|card|tile|shortcut|suggestion|choice|section",
+        r"(?:menu |list |search )?(?:item|entry|option|result|row)|card|tile|shortcut|suggestion|choice|section"
+        r"|^(?:app|element|thing|cell)",
         "菜单项|列表项|选项|条目|(?:搜索)?结果|卡片|入口|那?一[行项栏条]",
     ),
     "link": (r"(?:hyper)?link", "链接"),
     "heading": (r"title|heading|header|headline", "大?标题"),
     "text": (
         r"text|label|caption|subtitle|tagline|slogan|paragraph|explanation|description|sentence|hint|line|notice"
-        r"|(?<!new )(?<!send )message|(?:app|product|item|song|book|user)'?s? name|wording|disclaimer",
+        r"|(?<!new )(?<!send )message|(?:app|product|item|song|book|user)'?s? name|wording|disclaimer|divider",
         "文字|文本|说明|提示语|副标题|文案|小字",
     ),
     "slider": (r"slider|seek ?bar|scrubber", "滑块|滑动条|拖动条|进度条"),
@@ -100,7 +101,9 @@ SIZES = _compiled(
         -1: ("small|little|tiny|smallest", "最?小的|小(?=[图按箭])"),
     }
 )
-SHAPES = re.compile(either("round|circular|rectangular|outlined", "圆形|方形"), re.IGNORECASE)
+SHAPES = re.compile(
+    either("round|circular|rectangular|outlined|underlined|wide|faint|pill-shaped", "圆形|方形"), re.IGNORECASE
+)
 
 _BAR = r"(?: (?:nav|navigation|tab|tool|app|action|menu))?(?: ?bar| navigation| nav| row)"
 _EDGE = r"(?:[- ]hand)?(?: (?:corner|side|edge|part|half|area))?"
@@ -184,13 +187,14 @@ CONTAINER = re.compile(
 )
 LEADING_CONTAINER = re.compile("^(?:屏幕|页面|界面|列表|菜单)(?:[里中的 ]+|$)")
 COMMAND = re.compile(
-    r"^(?:please )?(?:tap|click|press|hit|touch|select|choose|pick)(?: on)? (?=\S)"
+    r"^(?:please )?(?:tap|click|press|hit|touch|(?:select|choose|pick)(?! an?(?:other)? | my ))(?: on)? (?=\S)"
     r"|^请?(?:点击|单击|点一下|点开|选择|选中|按下)(?=.)",
     re.IGNORECASE,
 )
 OPENING = re.compile(
     r"^(?:open|go to|switch to) (?=(?:the )?[A-Z\ue000-\ue0ff])|^(?:打开|进入|切换?到)(?=[\ue000-\ue0ff])"
 )
+VALUE = re.compile(either("price|amount|time|date|number|count|percentage", "价格|金额|时间|日期|版本号|数字") + "$")
 NOT_WANTED = re.compile(
     r",? (?:instead of|rather than|not the) .*$| ?[(（](?:not |without |不).*?[)）]"
     r"|^不[用要][^，,]+[，,]|[，,]?而不是.*$"

@@ -56,7 +56,8 @@ def _pictured(asked: Description, glyphs: dict[Candidate, Icon]) -> dict[Candida
     if asked.label and asked.bare:
         # A label means words. Only an icon that plainly shows it, and has no words of its own, may stand in.
         return {c: row for c, row in scores.items() if row[0] >= _PLAINLY_SHOWN and not c.company}
-    if asked.purpose:  # where an icon has words, they say better what it is for
+    if asked.purpose or (asked.label and asked.role in ("button", "link")):
+        # Where an icon has words, they say better what it is for.
         return {c: [0.6 * score for score in row] if c.company else row for c, row in scores.items()}
     return scores
 

@@ -56,7 +56,11 @@ class Layout:
             return None
         if side_by_side(ours, theirs):
             return 0.15 * across + 0.3 * abs(ours.center.y - theirs.center.y) * self._down
-        if target.place == anchor.place or self._belong_together(target, anchor, 0.25 if side == "within" else 0.08):
+        if (
+            ours.share_inside(anchor.place) > 0.7
+            or target.place == anchor.place
+            or self._belong_together(target, anchor, 0.25 if side == "within" else 0.08)
+        ):
             return 0.08 + 0.15 * across + down * (1 if ours.y1 > theirs.y1 else 2)
         return None
 

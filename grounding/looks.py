@@ -47,10 +47,14 @@ class Looks:
 
     def is_dimmed(self, box: Box) -> bool:
         """Whether the box lies behind the scrim of a dialog, sheet or drawer."""
-        if self.panel is None or self.panel.contains(box.center):
-            return False
         crop = self._crop(box)
-        return crop.size > 0 and float((crop.max(axis=2) > _SCRIM).mean()) < 0.02
+        if crop.size == 0 or (self.panel and self.panel.contains(box.center)):
+            return False
+        if self.panel:
+            return float((_brightest(crop) > _SCRIM).mean()) < 0.02
+        # Without a panel to go by: dark ink on a dull grey page, which no theme has.
+        page = np.median(crop.reshape(-1, 3), axis=0)
+        return bool(crop.max() < page.max() + 15 and 85 < page.min() < 135 and np.ptp(page) < 8 and crop.min() < 60)
 
     def colour_share(self, box: Box, colour: str) -> float:
         """How much the colour marks the box, 0 to 1: as its fill, or as the ink on it."""

@@ -64,7 +64,7 @@ class _Parser:
             found.relations += [Relation(side, self._description(end)) for end in ends]
             return
         found.in_dialog |= bool(grammar.DIALOG.search(text)) and side == "within"
-        held = text
+        held = "" if re.fullmatch("(?:the )?first row|第一[行排]", text) else text  # where counting starts anyway
         while (shorter := grammar.CONTAINER.sub("", held).strip()) != held:
             held = shorter
         anchor = self._description(re.sub(r"^(?:the|this)$", "", held))
@@ -88,6 +88,8 @@ class _Parser:
             text = grammar.LEADING_CONTAINER.sub("", text)
         found.written = self._restored(text)
         text = take_role(text, found)
+        if not found.role and not found.bare and grammar.VALUE.search(text):
+            found.role = "text"
         found.typing = bool(grammar.TYPING.match(text))
         if found.role == "item" and not text and found.y in (0, 1) and found.x is None and not found.order:
             found.order, found.y = (-1 if found.y else 1), None  # "the top result"

@@ -10,13 +10,12 @@ import numpy as np
 from devices.geometry import SCALE, Box, PixelBox
 from grounding.candidates import Candidate, side_by_side
 from grounding.captions import attach_captions
-from grounding.icons import Icon
+from grounding.icons import Icon, icon_scores
 from grounding.looks import Looks
 from grounding.ocr import TextLine
 
 _STATUS_BAR, _NAVIGATION_BAR = 32, 945
 _SURE_ICON = 0.5
-_TOGGLES = ("switch on", "switch off", "checked box", "checkbox", "selected radio button", "radio button")
 _CONTROL_HEIGHT = (22, 80)  # in the dp of `Looks`
 
 
@@ -40,21 +39,29 @@ def _texts_and_icons(lines: list[TextLine], icons: dict[Box, Icon]) -> list[Cand
         if icon.confidence >= _SURE_ICON:
             lines = [kept for line in lines if (kept := _without_glyph(line, box))]
     words = [line.box for line in lines if len(re.findall(r"\w", line.text)) > 1]
+    toggles = _toggles(icons)
     glyphs = [
-        Candidate(
-            box,
-            "toggle" if icon.name in _TOGGLES and icon.confidence >= _SURE_ICON else "icon",
-            "icon",
-            sureness=icon.iconness,
-        )
+        Candidate(box, "toggle" if box in toggles else "icon", "icon", sureness=icon.iconness)
         for box, icon in icons.items()
         if not any(box.share_inside(word) > 0.6 for word in words)
     ]
-    texts = [Candidate(line.box, "text", "ocr", line.text, line=line) for line in lines]
-    strays = [t for t in texts if len(t.text) == 1 and not t.text.isdigit()]
+    sure = [glyph.box for glyph in glyphs if glyph.sureness > 0.8]
+    return glyphs + [
+        Candidate(line.box, "text", "ocr", line.text, line=line)
+        for line in lines
+        if len(line.text) > 1 or line.text in "0123456789=÷" or not any(box.contains(line.box.center) for box in sure)
+    ]
+
+
+def _toggles(icons: dict[Box, Icon]) -> list[Box]:
+    """Those that look like a switch or a tick box, and any of the same size in their column."""
+    scores = np.max([icon_scores([*icons.values()], name) for name in ("switch", "checkbox", "radio button")], axis=0)
+    sure = [box for box, score in zip(icons, scores, strict=True) if score >= _SURE_ICON]
     return [
-        t for t in texts if not (t in strays and any(g.box.contains(t.point) for g in glyphs if g.sureness > 0.8))
-    ] + glyphs
+        box
+        for box in icons
+        if any(max(abs(box.x1 - t.x1), abs(box.x2 - t.x2), 2 * abs(box.height - t.height)) < 8 for t in sure)
+    ]
 
 
 def _without_glyph(line: TextLine, glyph: Box) -> TextLine | None:
@@ -63,7 +70,7 @@ def _without_glyph(line: TextLine, glyph: Box) -> TextLine | None:
         return line
     covered = [index for index, x in enumerate(line.centres) if glyph.x1 <= x <= glyph.x2 and line.text[index] != " "]
     last = len(line.text) - 1
-    if last == 0:
+    if last == 0 or (last == 1 and line.confidence < 0.9 and len(covered) == 2):
         return line if line.text.isdigit() or not covered else None
     if covered == [0] and (line.text[1] == " " or not line.text[0].isalnum()):
         return line.part(2 if line.text[1] == " " else 1, last + 1) if not line.text[0].isdigit() else line

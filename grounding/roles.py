@@ -39,6 +39,8 @@ def role_fit(candidate: Candidate, asked: Description) -> float:
         return fit * (0.5 if role != "field" else 0.75 if candidate.doubtful else 0.95)
     if role == "picture" and candidate.kind == "icon" and candidate.box.width > 100:
         return 0.9
+    if role == "icon" and len(candidate.text) == 1:
+        return 0.9
     if candidate.kind != "text":
         return fit
     if role in ("heading", "text"):

@@ -24,7 +24,8 @@ from grounding.wording import Reader
 
 WEIGHTS_FILE = Path(__file__).with_name("weights.json")
 _CONTENDER = 2.5  # log-odds behind the best within which a candidate still competes on place
-_WORDS = ("said", "whole", "head", "around", "swapped", "headless", "unlike", "meaning", "intent", "icon")
+_SOME_SUPPORT = 0.35
+_WORDS = ("said", "whole", "head", "around", "swapped", "headless", "stray", "unlike", "meaning", "intent", "icon")
 _GO_BY_CAPTION = ("toggle", "slider", "dropdown", "field", "icon", "picture", "logo")
 
 Evidence = dict[str, float]
@@ -60,6 +61,7 @@ class Scorer:
         field = self._between(field, [r for r in asked.relations if r.side == "between"])
         if asked.order:
             field = self._by_order(field, asked)
+        field = [replace(s, ruled_out=True) if _is_baseless(s.evidence) else s for s in field]
         return sorted(field, key=lambda scored: (scored.ruled_out, -self.odds(scored)))
 
     def visible(self, ranked: list[Scored]) -> list[Scored]:
@@ -93,6 +95,7 @@ class Scorer:
                 "around": wording.around,
                 "swapped": wording.swapped,
                 "headless": wording.headless,
+                "stray": wording.stray,
                 "unlike": wording.unlike,
                 "meaning": hint.meaning,
                 "intent": hint.meaning * asked.purpose,
@@ -192,7 +195,7 @@ class Scorer:
         fittest = min((s.evidence["wrong_role"] for s in standing), default=0.0)
         possible = [s for s in standing if s.evidence["wrong_role"] < min(fittest + 0.25, 0.45)]
         possible = [s for s in possible if s.evidence["wrong_region"] < 0.3 and s.evidence.get("wrong_colour", 0) < 0.6]
-        worded = distinct(self._contenders([s for s in possible if s.evidence.get("said", 0) >= 0.45], margin=4))
+        worded = distinct(self._contenders([s for s in possible if s.evidence.get("said", 0) >= 0.6], margin=4))
         chosen, by_words = counted(asked, [s.candidate for s in worded], {s.candidate: s.distance for s in possible})
         # Being the one counted to replaces being the nearest or saying the words.
         settled = {"farther": 0.0, "purpose": 0.0, "unseen": float(bool(asked.phrase) and not by_words)}
@@ -216,6 +219,11 @@ def distinct(ranked: list[Scored]) -> list[Scored]:
 
 def _unworded(evidence: Evidence) -> Evidence:
     return {name: value for name, value in evidence.items() if name not in _WORDS} | {"wordless": 1.0}
+
+
+def _is_baseless(evidence: Evidence) -> bool:
+    """However rarely a purpose is absent from the screen, being the least unlikely is no reason to tap."""
+    return max(evidence.get(name, 0) for name in ("wordless", "said", "head", "meaning")) < _SOME_SUPPORT
 
 
 def _captioned(candidate: Candidate) -> Candidate:

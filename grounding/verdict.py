@@ -67,7 +67,7 @@ def _echoes(one: Candidate, other: Candidate) -> bool:
     if one.box.iou(other.box) > (0.2 if one.kind == other.kind == "icon" else 0.6):
         return True
     captioned = any(a.text and a.text == b.caption for a, b in ((one, other), (other, one)))
-    if captioned and one.control is None and one.point.distance(other.point) < 200:
+    if captioned and one.control is None:
         return True
     nested = one.place.contains(other.point) or other.place.contains(one.point)
     close = abs(one.point.x - other.point.x) < 20 and abs(one.point.y - other.point.y) < 45 and one.kind != other.kind

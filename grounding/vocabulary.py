@@ -17,7 +17,7 @@ FILLERS = frozenset(
     of to for with and or in at by from via into as is are be it its i we you so if do have has want would please
     here there some any using use instead just can will what which how who where when me
     的 了 个 一 这 那 把 在 和 与 或 是 吧 吗 呢 请 去 来 到 用 要 想 您 你 我 给 让 着 过 地 得 并 就 下 些 里 中 上 先
-    这个 那个 一下 自己 通过 使用 可以 需要 进行 你的 您的 我想 我要 我们 什么 怎么 多少 一些
+    这个 那个 一下 自己 通过 使用 可以 需要 进行 我的 你的 您的 我想 我要 我们 什么 怎么 多少 一些
     """.split()  # noqa: SIM905
 )
 # Words that a label may gain or lose and still name the same thing.
@@ -26,9 +26,11 @@ _SLIGHT = frozenset(
     for word in """
     go open view see get make put take look find check choose select pick enter type tap click press access need
     button btn icon ic iv tv img layout container tab page screen item option section app now current on up
-    查看 看看 看 进入 选择 选 点击 点 按钮 页面 界面 立即 马上 前往 打开 应用 输入 填写 当前 功能 方式
+    another other different
+    查看 看看 看 进入 选择 选 点击 点 按钮 页面 界面 立即 马上 前往 打开 应用 输入 填写 当前 功能 方式 其他 别的
     """.split()  # noqa: SIM905
 )
+_VAGUE = ("change", "set", "new", "start")  # they go with anything, so alone they say little
 _LONGEST_PHRASE = 6
 
 
@@ -94,6 +96,8 @@ def _term(written: list[str], key: str) -> Term:
     weight = 0.5 if has_han(text) and len(text) == 1 and not senses else 1.0
     if key in _SLIGHT or text in _SLIGHT:
         weight = 0.2
+    elif not senses.isdisjoint(_VAGUE):
+        weight = 0.6
     parts = _terms(written, len(written) - 1) if len(written) > 1 and NEGATIONS.isdisjoint(written) else ()
     telling = [part for part in parts if part.senses and part.weight == 1]
     compound = len(telling) > 1 or (telling and len(written) > 2 and not has_han(text))

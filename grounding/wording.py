@@ -38,6 +38,7 @@ class Wording:
     around: float = 0.0  # how much of the rest stands near it, or elsewhere on the screen
     swapped: float = 0.0  # it says something else in place of a word
     headless: float = 0.0  # it lacks the word that the rest only qualifies
+    stray: float = 0.0  # how many of its words, up to two, neither it nor the rest of the screen has
     unlike: float = 0.0  # it looks like a different label
     icon: float = 0.0
     refused: bool = False
@@ -89,16 +90,18 @@ class Reader:
             return Wording(refused=True)
 
         whole = max(wholes.get(label, 0.0), translated[0], self._weighiest(hints.pictured), icon)
-        if not candidate.text or self._asked.role == "field":  # a field's text is only what it holds
+        if not candidate.text or self._asked.role in ("field", "text"):  # its text may be only a value
             whole = max(whole, 0.8 * self._weighiest(by_id))
         head = max(self._weighiest(own) if self._head is None else own[self._head], icon)
         context = _best(company, [0.6 * score for score in self._elsewhere])
+        anywhere = _best(own, self._elsewhere, [icon] * len(own))
         missing = share(self._terms, [float(score < _HINTED) for score in _best(own, company)])
         wording = Wording(
             said=max(share(self._terms, own), icon),
             whole=whole,
             head=head,
             headless=float(self._head is not None and head < 0.3),
+            stray=min(2.0, sum(t.weight * (score < 0.4) for t, score in zip(self._terms, anywhere, strict=True))),
             around=head * share(self._terms, [max(0, far - mine) for mine, far in zip(own, context, strict=True)]),
             swapped=min(missing, 1 - whole) if _is_worded(candidate) and max(own) >= _THERE else 0.0,
             icon=icon,
@@ -108,7 +111,11 @@ class Reader:
             or any(sure[index] < _HINTED for index in self._label)
             or self._is_another(candidate, wording, label)
         )
-        return replace(wording, unlike=float(unlike), refused=unlike and not opposed and _is_literal(self._asked))
+        # Asked for by its shape, an icon with a related name must also look the part.
+        misshapen = self._asked.role == "icon" and self._terms[-1].is_shape and head < _THERE and hints.icon < 0.3
+        return replace(
+            wording, unlike=float(unlike or misshapen), refused=unlike and not opposed and _is_literal(self._asked)
+        )
 
     def _lacks_a_name(self, sure: list[float]) -> bool:
         asked = self._asked
@@ -178,7 +185,7 @@ def _is_literal(asked: Description) -> bool:
 
 def _has_only_terms(label: str) -> bool:
     """Whether no small word of it was let off, as "Use" would be in "Use phone"."""
-    return sum(len(words(term.text)) for term in terms(label) if term.weight == 1) == len(words(label))
+    return sum(len(words(term.text)) for term in terms(label) if term.weight > 0.5) == len(words(label))
 
 
 def _is_worded(candidate: Candidate) -> bool:
@@ -202,5 +209,5 @@ def _head(description: Description, said: tuple[Term, ...]) -> int | None:
     if last.is_shape and (not description.purpose or "的" in description.phrase):
         return strong[-1]
     acts = description.purpose or description.role in ("icon", "button")
-    vague = not first.senses.isdisjoint(("change", "set", "open", "enable", "disable"))
+    vague = not first.senses.isdisjoint(("enable", "disable"))
     return strong[0] if acts and first.is_action and not vague else None

@@ -15,10 +15,8 @@ _REWRITES = [
     (re.compile(r"'(?:s|m|ll|re|ve|d)\b"), ""),
     (re.compile(r"(?<![上下第])一个"), ""),
     (re.compile(r"&"), " and "),
-    (re.compile(r"^\+$"), "plus"),
-    (re.compile(r"^[-−]$"), "minus"),
-    (re.compile(r"^[×✕✖]$"), "x"),
 ]
+_SYMBOLS = {"+": "plus", "-": "minus", "−": "minus", "×": "x", "✕": "x", "*": "multiply", "÷": "divide", "=": "equals"}
 
 
 def normalise(text: str) -> str:
@@ -30,6 +28,7 @@ def normalise(text: str) -> str:
 @lru_cache(maxsize=8192)
 def words(text: str) -> tuple[str, ...]:
     text = normalise(text)
+    text = _SYMBOLS.get(text, text)
     for pattern, replacement in _REWRITES:
         text = pattern.sub(replacement, text)
     return tuple(_WORD.findall(text))

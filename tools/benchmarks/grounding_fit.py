@@ -6,6 +6,8 @@ right choices most likely, and are held near a starting guess because the cases 
 
 import argparse
 import json
+from collections.abc import Iterator
+from itertools import cycle, groupby
 from pathlib import Path
 from typing import NamedTuple
 
@@ -32,6 +34,7 @@ START = {
     "unlike": -2.5,
     "unplaced": -3.0,
     "treeless": 0.0,
+    "stray": -1.0,
     "icon": 1.5,
     "wordless": 9.5,
     "unseen": -1.5,
@@ -42,6 +45,15 @@ START = {
     "less_so": -2.5,
     "farther": -3.5,
 }
+# The cases hold few purposes that are absent. These share a verb or a noun with common controls, but are asked of
+# screens where they cannot be done. Model-written.
+_ELSEWHERE = """
+    delete this voice memo, add a new alarm, share my workout route, search the parking lots, close the garage door,
+    change the ringtone, start the washing machine, edit the spreadsheet formula, download the boarding pass,
+    lock my account, hide my phone number, copy the wifi password, block this email sender, refund my train ticket,
+    save the recipe as a draft, create a new playlist, stop the stopwatch, 删除这条语音, 添加一个新闹钟,
+    分享我的跑步路线, 修改来电铃声, 冻结我的账户, 查看水电费账单, 开始洗衣服, 下载登机牌, 屏蔽这个手机号
+"""
 _PULL = 0.5  # towards the start
 
 
@@ -79,10 +91,18 @@ def examples(folder: Path) -> list[Example]:
     return found
 
 
+def _with_absent_purposes(cases: list[Example]) -> Iterator[Example]:
+    purposes = cycle(purpose.strip() for purpose in _ELSEWHERE.split(","))
+    for _, of_screen in groupby(cases, lambda example: example.case.image):
+        *others, last = of_screen
+        yield from (*others, last)
+        yield last._replace(case=last.case.model_copy(update={"description": next(purposes), "box": None}))
+
+
 def choices(grounder: Grounder, cases: list[Example]) -> list[Choice]:
     found = []
     for mode in ("tree", "pixels"):
-        for case, app, screens in cases:
+        for case, app, screens in _with_absent_purposes(cases):
             scene = grounder.scene(screens[mode])
             scorer = Scorer(scene, scene.everything, grounder.meaning, START)
             ranked = scorer.visible(scorer.rank(understand(case.description, scene.everything)))
