@@ -25,7 +25,7 @@ def region_distance(box: Box, asked: Description, frame: Box) -> float:
 
 def _offsets(box: Box, asked: Description, frame: Box) -> list[float]:
     x, y = (box.center.x - frame.x1) / frame.width, (box.center.y - frame.y1) / frame.height
-    pairs = ((asked.x, x), (asked.y, y))
+    pairs = ((asked.x, min(max(x, 0), 1)), (asked.y, min(max(y, 0), 1)))
     return [abs(actual - wanted) * (1.5 if wanted == 0.5 else 1) for wanted, actual in pairs if wanted is not None]
 
 

@@ -33,6 +33,8 @@ def role_fit(candidate: Candidate, asked: Description) -> float:
         # What is to be done is seldom done by a field, and a frame alone is weak proof of one.
         return 0.7 if candidate.kind == "field" and (asked.purpose or candidate.source == "shape") else 1.0
     fit = _FIT[role].get(candidate.kind, 0.0)
+    if role in ("field", "toggle") and candidate.kind != role and not asked.phrase:
+        return 0.0  # with no words to go by, it has to be one
     if candidate.kind == "field" and candidate.source == "shape":
         if role == "slider":
             return 0.85 * candidate.doubtful  # both are a thin line

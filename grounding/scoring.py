@@ -61,7 +61,7 @@ class Scorer:
         field = self._between(field, [r for r in asked.relations if r.side == "between"])
         if asked.order:
             field = self._by_order(field, asked)
-        field = [replace(s, ruled_out=True) if _is_baseless(s.evidence) else s for s in field]
+        field = [replace(s, ruled_out=True) if _is_excluded(s.evidence) else s for s in field]
         return sorted(field, key=lambda scored: (scored.ruled_out, -self.odds(scored)))
 
     def visible(self, ranked: list[Scored]) -> list[Scored]:
@@ -221,8 +221,13 @@ def _unworded(evidence: Evidence) -> Evidence:
     return {name: value for name, value in evidence.items() if name not in _WORDS} | {"wordless": 1.0}
 
 
-def _is_baseless(evidence: Evidence) -> bool:
-    """However rarely a purpose is absent from the screen, being the least unlikely is no reason to tap."""
+def _is_excluded(evidence: Evidence) -> bool:
+    """No weight of other evidence makes up for a plainly wrong colour or place, or for having none in favour."""
+    wordless = evidence["wordless"]
+    if evidence.get("wrong_colour", 0) > (0.8 if wordless else 0.97) or evidence["wrong_region"] > (
+        0.7 if wordless else 0.9
+    ):
+        return True
     return max(evidence.get(name, 0) for name in ("wordless", "said", "head", "meaning")) < _SOME_SUPPORT
 
 
