@@ -2,5 +2,6 @@
 
 from grounding.healing.healer import Healer
 from grounding.healing.profiles import DEFAULT_PROFILE, PROFILES
+from grounding.healing.values import Values
 
-__all__ = ["DEFAULT_PROFILE", "PROFILES", "Healer"]
+__all__ = ["DEFAULT_PROFILE", "PROFILES", "Healer", "Values"]

@@ -10,9 +10,9 @@ import numpy as np
 from scipy.spatial import KDTree
 
 from grounding.healing.evidence import Evidence, odds
+from grounding.healing.labels import topics
 from grounding.healing.outline import Element, Outline
 from grounding.healing.rows import belonging
-from grounding.words import words
 
 _BARS = (4.0, 2.0, 0.5, 0.0)  # the surest pairs first, so that they are evidence for their neighbours
 _GUESS = -2.5
@@ -91,7 +91,7 @@ class Alignment:
 
     def _alike_children(self, ours: list[Element], theirs: list[Element]) -> Iterator[tuple[Element, Element]]:
         ours, theirs = [a for a in ours if a not in self.successors], [b for b in theirs if b not in self.predecessors]
-        for key in (_shape_and_id, _shape_and_place, _shape, _frame):
+        for key in (_shape_and_id, _shape_and_place, _look, _frame):
             if not (ours and theirs):
                 return
             old, new = _grouped(ours, key), _grouped(theirs, key)
@@ -145,7 +145,7 @@ def _keys(element: Element, outline: Outline) -> list[Hashable]:
     keys: list[Hashable] = [("id", element.node.id_name)] if element.node.id_name else []
     if title := outline.title(element):
         keys += [("title", title.label, element.node.class_name), *(("label", label) for label in title.labels)]
-        keys += dict.fromkeys(words(element.label)[:6])
+        keys += topics(element.label)
     return keys + [("beside", text.label, element.role) for text in outline.captions(element)[:1]]
 
 
@@ -168,13 +168,8 @@ def _label(element: Element) -> Hashable:
     return (element.label, element.role == "field", element.in_front) if element.labels else None
 
 
-def _shape(element: Element) -> Hashable:
-    return element.shape if element.texts or element.children else (element.shape, *_size(element))
-
-
-def _size(element: Element) -> tuple[int, int]:
-    left, top, right, bottom = element.node.bounds
-    return right - left, bottom - top
+def _look(element: Element) -> Hashable:
+    return element.look
 
 
 def _shape_and_id(element: Element) -> Hashable:

@@ -30,7 +30,12 @@ def shown(element: Element) -> str:
 
 def slot(element: Element) -> Hashable:
     """Equal for the texts that one piece of layout shows in turn."""
-    return element.node.kind, element.node.id_name, element.listed
+    return element.node.kind, element.node.id_name, list_of(element)
+
+
+def list_of(element: Element) -> Hashable:
+    holder = element.holder
+    return holder and (holder.node.kind, holder.node.id_name)
 
 
 def state(element: Element) -> tuple[bool, bool]:
@@ -65,17 +70,22 @@ class Effects:
         return next((b for a, b in fields if b.node.focused and not a.node.focused), None)
 
     @cached_property
-    def scrolled(self) -> bool:
-        moves = [a.box.center.distance(b.box.center) > _MOVED for a, b in self._pairs if a.listed and a.labels]
-        return sum(moves) > 0.8 * len(moves)
+    def scrolled(self) -> set[Hashable]:
+        """The lists whose lasting rows nearly all moved."""
+        moves = defaultdict(list)
+        for a, b in self._pairs:
+            if a.listed and a.labels:
+                moves[list_of(a)].append(a.box.center.distance(b.box.center) > _MOVED)
+        return {name for name, moved in moves.items() if sum(moved) > 0.8 * len(moved)}
 
     @cached_property
-    def changed_rows(self) -> set[Element]:
-        return {each.row or each for each in self.lost + self.gained if each.listed}
-
-    @property
-    def turns_a_list_over(self) -> bool:
-        return self.scrolled or len(self.changed_rows) >= _MANY_ROWS
+    def turned_over(self) -> set[Hashable]:
+        """The lists that were scrolled, filtered or refreshed, as against those that gained or lost a row or two."""
+        gone, come = (
+            Counter(map(list_of, {e.row or e for e in side if e.listed})) for side in (self.lost, self.gained)
+        )
+        many = {name for name, rows in (gone + come).items() if rows >= _MANY_ROWS}
+        return self.scrolled | many | (gone.keys() & come.keys())
 
     @property
     def touched(self) -> list[Element]:

@@ -68,8 +68,9 @@ class Evidence:
             yield Clue(-4.0 if roles & {"field", "slider"} else -0.7, "another role")
         elif not (a.texts and b.texts):
             yield Clue(-0.7, "another type")
-        if bool(a.children) != bool(b.children):
-            yield Clue(-1.0, "another build")
+        if bool(a.children) != bool(b.children) and not (a.labels and b.labels):
+            # A text is succeeded by the text inside a container, not by the container.
+            yield Clue(VETO if a.texts and b.texts else -1.0, "built otherwise")
         if a.in_front != b.in_front:
             yield Clue(-1.0, "in another layer")
 
@@ -127,7 +128,7 @@ class Evidence:
         if found.relation == "extended":
             return Clue(2.0 + 2.0 * found.grade, "similar label")
         if found.relation == "qualified":
-            return Clue(2.0 * found.grade + (-1.0 if listed else 1.0), "similar label")
+            return Clue(2.0 * found.grade + (-3.5 if listed else 1.0), "similar label")
         if listed and not self._has_own_id(a, b):
             return Clue(-6.0 + 6.0 * found.grade, "another row")
         # A command under an old id must still mean what it meant. What shows a value may show any.
@@ -198,7 +199,7 @@ class Evidence:
         if fit > 0.9:
             yield Clue(1.0, "same size")
         elif not a.texts:
-            yield Clue(-3.0 * min(1.0, 1.6 - 1.6 * fit), "another size")
+            yield Clue(-1.0 - 2.0 * (1 - fit), "another size")
 
     def _size_fit(self, a: Element, b: Element) -> float:
         """1 for sides that are equal in pixels, as shares of the screen, or as shares of its short side."""

@@ -15,9 +15,10 @@ from grounding.healing.comparisons import Comparisons
 from grounding.healing.outcome import Outcome
 from grounding.healing.outline import Element
 from grounding.healing.profiles import DEFAULT_PROFILE, profile_named
-from grounding.healing.reach import Tapped, is_surface, tapped
+from grounding.healing.reach import Tapped, is_surface, same_part, tapped
 from grounding.healing.succession import Succession, name_of, succession
 from grounding.healing.treeless import Treeless
+from grounding.healing.values import Values
 from grounding.locate import Grounder
 
 
@@ -75,7 +76,7 @@ class Healer:
             return None
         screens = recorded_before, recorded_after, before, after
         if _has_trees(*screens):
-            return Outcome(self._screens, *screens, earlier, values or {}).problem()
+            return Outcome(self._screens, *screens, earlier, Values(values or {})).problem()
         if not _has_trees(recorded_after, after):
             return self._treeless.outcome(*screens, earlier)
         if why := self._screens.difference(recorded_after, after):
@@ -90,7 +91,11 @@ class Healer:
         """A control that was rebuilt is still found by its title."""
         found = succession(alignment, hit.control, point)
         title = alignment.old.title(hit.control)
-        if point is None or title is None or title is hit.control or found.answer(self.profile).match:
+        if point is None:
+            return found
+        if match := found.answer(self.profile).match:
+            return replace(found, match=replace(match, point=same_part(alignment, hit, point) or match.point))
+        if title is None or title is hit.control:
             return found
         by_title = succession(alignment, title, title.box.center)
         if match := by_title.answer(self.profile).match:
@@ -98,7 +103,8 @@ class Healer:
         return found
 
     def _is_dimmed(self, was: Screen, old: Element, now: Screen, found: Succession) -> bool:
-        if found.match is None or not _has_images(was, now):
+        """Behind a pop-up that only the pixels show."""
+        if found.match is None or not _has_images(was, now) or self._screens.outline(now).floats:
             return False
         live = self._grounder.scene(now).looks
         if live is None or not live.is_dimmed(found.match.box):

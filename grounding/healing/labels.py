@@ -15,9 +15,11 @@ _NUMBER = re.compile(r"(?:(?<!\w)[-+−])?\d+(?:[.,:/-]\d+)*")
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}\.?"
 _DATE = re.compile(rf"\b(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]{{0,6}},? )?(?:{_MONTH} #|# {_MONTH})|# ?[ap]m\b")
 _LONGEST = 120
-_WIDENING = frozenset(
-    ["all", "every", "everything", "everyone", "forever", "permanently", "always", "全部", "所有", "永久"]
-)
+_AKIN = 0.6
+_DECISIVE = frozenset("all every everything everyone forever permanently always later 全部 所有 永久 稍后".split())  # noqa: SIM905
+_DESTRUCTIVE = frozenset(["cancel", "delete", "remove", "clear", "reset", "stop", "disable", "undo", "block", "report"])
+_CATEGORIES = frozenset(["mode", "theme", "style", "settings", "preferences", "模式", "设置"])
+_AFFIRMATIVE = frozenset(["ok", "okay", "save", "done", "confirm", "apply", "set", "确定", "确认", "完成", "保存"])
 
 Relation = Literal["same", "renumbered", "synonym", "extended", "qualified", "reworded", "opposed"]
 
@@ -58,26 +60,72 @@ def likeness(one: str, other: str) -> Likeness:
         return Likeness("same", 1.0)
     if unnumbered(one) == unnumbered(other):
         return Likeness("renumbered", 0.5)
-    if contradicts(one, other):
+    if one in _AFFIRMATIVE and other in _AFFIRMATIVE:
+        return Likeness("synonym", SYNONYM)
+    if contradicts(one, other) or _opposes(one, other):
         return Likeness("opposed", 0.0)
     ours, theirs = _unsaid(one, other), _unsaid(other, one)
-    if any(term.text in _WIDENING for term in ours + theirs):
+    if any(term.text in _DECISIVE for term in ours + theirs):
         return Likeness("opposed", 0.0)
     kept = sorted((share(terms(one), agreement(one, other)), share(terms(other), agreement(other, one))))
     short, long = sorted((one, other), key=len)
     if kept[0] >= SYNONYM:
         return Likeness("synonym", kept[0])
     if kept[1] >= SYNONYM or long.startswith(f"{short} "):
-        is_plain = all(term.senses or term.weight <= 0.5 or term.is_number for term in ours + theirs)
+        added = [term for term in ours + theirs if _is_telling(term) and not term.is_number]
+        if added and any(term.senses & _DESTRUCTIVE for term in terms(long)):
+            return Likeness("opposed", 0.0)  # "Delete" is not "Delete account", nor "Order" "Cancel order"
+        is_plain = all(term.senses and not term.is_action for term in added) or _is_paired(short, long)
         return Likeness("extended" if is_plain else "qualified", kept[0])
     if any(term.is_action for term in ours) and any(term.is_action for term in theirs):
         return Likeness("opposed", 0.0)
-    vectors = encoder().encode([one, other])
-    return Likeness("reworded", max(similarity(one, other), float(vectors[0] @ vectors[1])))
+    grade = max(similarity(one, other), _closeness(one, other))
+    # "Pay by card" and "Pay by voucher" share most of their words, and it is the rest that counts.
+    rests = [list(filter(_is_telling, side)) for side in (ours, theirs)]
+    if all(rests) and (_are_known(*rests[0], *rests[1]) or (kept[0] > 0.2 and _are_remote(*rests))):
+        grade = min(grade, 0.25)
+    return Likeness("reworded", grade)
+
+
+def topics(label: str) -> list[str]:
+    """A few words and senses, one of which any label that is like this one probably has too."""
+    if label in _AFFIRMATIVE:
+        return ["ok", label]
+    said = terms(unnumbered(label))[:6]
+    return list(dict.fromkeys(topic for term in said for topic in (term.key, *sorted(term.senses))))
 
 
 def agree(one: str, other: str) -> bool:
     return likeness(one, other).relation in ("same", "synonym", "extended")
+
+
+def _opposes(one: str, other: str) -> bool:
+    """Set phrases count whole, though one may hold its opposite as 退出登录 holds 登录."""
+    ours, theirs = ({sense for term in terms(label) for sense in term.senses} for label in (one, other))
+    return any(term.opposites & (theirs - ours) and not term.senses & theirs for term in terms(one))
+
+
+def _is_telling(term: Term) -> bool:
+    return term.weight > 0.5 and term.text not in _CATEGORIES
+
+
+def _is_paired(short: str, long: str) -> bool:
+    """As in "Sound" and "Sound & vibration"."""
+    return short in re.split(r" (?:&|and) | ?/ ?|[和与及]", long)
+
+
+def _are_known(*said: Term) -> bool:
+    """The vocabulary tells "monthly" from "yearly", which the encoder takes for nearly the same."""
+    return all(term.senses for term in said)
+
+
+def _are_remote(ours: list[Term], theirs: list[Term]) -> bool:
+    return _closeness(*(" ".join(term.text for term in side) for side in (ours, theirs))) < _AKIN
+
+
+def _closeness(one: str, other: str) -> float:
+    vectors = encoder().encode([one, other])
+    return float(vectors[0] @ vectors[1])
 
 
 def _unsaid(label: str, other: str) -> list[Term]:

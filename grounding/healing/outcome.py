@@ -4,21 +4,17 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Mapping
-from dataclasses import dataclass, replace
-from functools import cached_property
+from dataclasses import dataclass
 
-from lxml import etree
-
-from devices.change import changed, redrawn, same_tree
+from devices.change import calm, changed, redrawn, same_tree
 from devices.geometry import Box, PixelBox, Size
-from devices.hierarchy import node_elements, parse_xml
 from devices.screen import THUMBNAIL, Screen
 from grounding.healing.comparisons import Comparisons
 from grounding.healing.effects import Effects, shown, slot
 from grounding.healing.labels import agree, label_key
 from grounding.healing.outline import Element, Outline
 from grounding.healing.repetition import Repetition, restless_slots, verdict
+from grounding.healing.values import Values
 from grounding.text import mentions
 
 _COMPLAINT = re.compile(
@@ -42,7 +38,7 @@ class Outcome:
     before: Screen
     after: Screen
     earlier: Screen | None
-    values: Mapping[str, str]
+    values: Values
 
     def problem(self) -> str | None:
         is_as_recorded = same_tree(self.recorded_after, self.after)
@@ -54,7 +50,7 @@ class Outcome:
             return f'It shows "{complaint.node.label}", which the recording did not.'
         has_left = self.screens.difference(self.before, self.after) is not None
         should_leave = self.screens.difference(self.recorded_before, self.recorded_after) is not None
-        if why := self.screens.difference(self._expected, self.after):
+        if why := self._strayed():
             if should_leave and not has_left:
                 return "It stayed on the same screen, where the recording went on to another."
             return f"It led to another screen than the recording did: {why}."
@@ -70,7 +66,7 @@ class Outcome:
             align(self.recorded_before, self.before),
             align(self.recorded_after, self.after),
             restless_slots(Effects(align(self.earlier, self.before))) if self.earlier else set(),
-            self._typed_now,
+            self.values,
         )
         if signs := repetition.signs():
             return verdict(signs)
@@ -87,19 +83,41 @@ class Outcome:
         entered = _entries(self.screens.outline(self.before))
         for entry in _entries(self.screens.outline(self.recorded_before)):
             echo = next((text for text in recorded.front_texts if text.label == entry and text.role != "field"), None)
-            wanted = self._typed_now(entry)
+            wanted = label_key(self.values.text(entry))
             if echo and wanted in entered and not any(mentions(shown(text), wanted) for text in live.front_texts):
                 return "What was entered does not show, as it did when recorded."
+        if choice := self._other_choice():
+            return choice
         is_empty = not any(text.listed or text.row for text in live.front_texts)
         rows = {text.row for text in recorded.front_texts if text.row and text.listed}
-        if is_empty and len(rows) > 1 and len(live.front_texts) < len(recorded.front_texts) / 2 and not self._swaps:
+        if (
+            is_empty
+            and len(rows) > 1
+            and len(live.front_texts) < len(recorded.front_texts) / 2
+            and not self.values.differ
+        ):
             return "The list that the recording shows is empty."
         return None
 
+    def _other_choice(self) -> str | None:
+        """The recorded result shows one of the options that were offered, and the live one shows another."""
+        start = self.screens.alignment(self.recorded_before, self.before)
+        recorded, live = (
+            {t.label for t in self.screens.outline(s).front_texts} for s in (self.recorded_after, self.after)
+        )
+        offered = [text for text in start.old.front_texts if text.row or text.role == "toggle"]
+        chosen = [text for text in offered if text.label in recorded]
+        if len(chosen) != 1 or (option := start.successors.get(chosen[0])) is None or option.label in live:
+            return None
+        others = (text for text in start.new.front_texts if slot(text) == slot(option) and text.label in live)
+        other = next(others, None)
+        return other and f'It shows "{other.node.label}" instead of "{option.node.label}".'
+
     def _unfinished(self) -> str | None:
         recorded, live = self.screens.outline(self.recorded_after), self.screens.outline(self.after)
-        is_bare = len(live.front_texts) < len(recorded.front_texts)
-        return "It is still loading." if is_bare and _spinners(live) > _spinners(recorded) else None
+        is_bare = len(live.front_texts) <= len(recorded.front_texts)
+        is_loading = self.after.hierarchy.loading and not self.recorded_after.hierarchy.loading
+        return "It is still loading." if is_bare and is_loading else None
 
     def _complaint(self) -> Element | None:
         recorded, before, after = map(self.screens.outline, (self.recorded_after, self.before, self.after))
@@ -114,7 +132,8 @@ class Outcome:
 
     def _redrawing(self) -> str | None:
         """The recorded effect is in the pixels alone, such as a star that fills. The same view must be redrawn."""
-        rows, columns = redrawn(self.recorded_before, self.recorded_after).nonzero()
+        recorded = redrawn(self.recorded_before, self.recorded_after)
+        rows, columns = recorded.nonzero()
         if not rows.size or self.before.image is None or self.after.image is None:
             has_to = not same_tree(self.recorded_before, self.recorded_after)
             return "Nothing changed." if has_to and not changed(self.before, self.after, self.earlier) else None
@@ -126,29 +145,17 @@ class Outcome:
         views = [(a, b) for a, b in start.successors.items() if a.in_front and area.share_inside(a.box) > 0.6]
         if views:
             live = live[_cells(min(views, key=lambda pair: pair[0].box.area)[1].box)]
-        return None if live.sum() > _FEW_CELLS else "Nothing was redrawn where the recording was."
+        if live.sum() <= _FEW_CELLS:
+            return "Nothing was redrawn where the recording was."
+        began_alike = calm(self.recorded_before, self.before) and calm(self.earlier or self.before, self.before)
+        if began_alike and redrawn(self.recorded_after, self.after)[recorded].mean() > 0.5:
+            return "It does not look like the recorded result."
+        return None
 
-    @cached_property
-    def _expected(self) -> Screen:
-        """The recorded result, with today's parameters where that fits better, as in a heading."""
-        if not self._swaps or self.screens.difference(self.recorded_after, self.after) is None:
-            return self.recorded_after
-        document = parse_xml(self.recorded_after.xml or b"")
-        for element in node_elements(document):
-            element.set("text", self._typed_now(element.get("text", "")))
-        return replace(self.recorded_after, xml=etree.tostring(document))
-
-    @cached_property
-    def _swaps(self) -> dict[str, str]:
-        swaps = {label_key(then): label_key(now) for then, now in self.values.items()}
-        return {then: now for then, now in swaps.items() if then and then != now}
-
-    def _typed_now(self, text: str) -> str:
-        if not self._swaps:
-            return text
-        typed = "|".join(map(re.escape, sorted(self._swaps, key=len, reverse=True)))
-        pattern = rf"(?<![a-z0-9])(?:{typed})(?![a-z0-9])"
-        return re.sub(pattern, lambda found: self._swaps.get(found[0].casefold(), found[0]), text, flags=re.IGNORECASE)
+    def _strayed(self) -> str | None:
+        """Why the live result is another screen than the recorded one, even with today's values in its heading."""
+        why = self.screens.difference(self.recorded_after, self.after)
+        return why and self.screens.difference(self.values.screen(self.recorded_after), self.after)
 
 
 def _complaints(outline: Outline) -> list[Element]:
@@ -161,10 +168,6 @@ def _complaints(outline: Outline) -> list[Element]:
 def _entries(outline: Outline) -> set[str]:
     fields = (e for e in outline.elements if e.in_front and e.role == "field" and not e.node.password)
     return {shown(field) for field in fields} - {label for e in outline.elements for label in e.labels} - {""}
-
-
-def _spinners(outline: Outline) -> int:
-    return sum(e.in_front and e.node.kind == "ProgressBar" for e in outline.elements)
 
 
 def _cells(box: Box) -> tuple[slice, slice]:

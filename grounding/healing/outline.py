@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from bisect import bisect_left, bisect_right
 from collections import Counter, defaultdict
+from collections.abc import Hashable
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal
@@ -19,6 +20,7 @@ from grounding.layers import Layers
 Role = Literal["field", "toggle", "slider", "list", "view"]
 
 FEW_TEXTS = 8  # a view with no more is a row or a control, known by its title; one with more is a region
+_FLOATING = 750_000
 _KEPT_TEXTS = 24
 _NEAR_SIBLINGS = 3
 _LISTS = ("ListView", "RecyclerView", "GridView")
@@ -38,7 +40,7 @@ class Element:
     children: list[Element] = field(default_factory=list, repr=False)
     texts: list[Element] = field(default_factory=list, repr=False)  # the first labelled ones at or below it
     row: Element | None = field(default=None, repr=False)  # the innermost list item that holds it
-    listed: bool = False  # inside a list or something that scrolls
+    holder: Element | None = field(default=None, repr=False)  # the innermost list, or view that scrolls
     shape: int = 0  # equal for subtrees of the same classes and labels
     last: int = 0  # the number of the last node below it
 
@@ -49,6 +51,16 @@ class Element:
     @property
     def box(self) -> Box:
         return self.node.box
+
+    @property
+    def listed(self) -> bool:
+        return self.holder is not None
+
+    @property
+    def look(self) -> Hashable:
+        """Equal for look-alikes. A view with nothing in it has only its size to tell it by."""
+        left, top, right, bottom = self.node.bounds
+        return self.shape if self.texts or self.children else (self.shape, right - left, bottom - top)
 
     @property
     def is_region(self) -> bool:
@@ -79,6 +91,11 @@ class Outline:
     def front_texts(self) -> list[Element]:
         return [e for e in self.elements if e.in_front and e.labels and e.box.area and not _echoes(e)]
 
+    @property
+    def floats(self) -> bool:
+        """Whether a dialog, sheet or menu is in front."""
+        return all(window.box.area < _FLOATING for window in self.layers.windows)
+
     def is_repeated(self, label: str) -> bool:
         return self._said[label] > 1
 
@@ -99,16 +116,16 @@ class Outline:
         return self._captions[element]
 
     def look_alikes_between(self, element: Element, other: Element) -> int:
-        """How many elements of its shape come between it and another, in document order."""
+        """How many elements that look like it come between it and another, in document order."""
         first, last = sorted((element.node.number, other.node.number))
-        numbers = self._by_shape[element.shape]
+        numbers = self._by_look[element.look]
         return bisect_left(numbers, last) - bisect_right(numbers, first)
 
     @cached_property
-    def _by_shape(self) -> dict[int, list[int]]:
+    def _by_look(self) -> dict[Hashable, list[int]]:
         numbers = defaultdict(list)
         for element in self.elements:
-            numbers[element.shape].append(element.node.number)
+            numbers[element.look].append(element.node.number)
         return numbers
 
     @cached_property
@@ -131,11 +148,11 @@ class Outline:
     def _find_captions(self, element: Element) -> list[Element]:
         inner = element
         while (outer := inner.parent) is not None and inner is not element.row:
-            around = [text for text in outer.texts if not element.holds(text) and text.label != element.label]
+            around = [text for text in outer.texts if _may_caption(text, element)]
             if around and len(outer.texts) <= FEW_TEXTS and not _has_twin_beside(inner):
-                if outer.row in (None, outer) or not all(self.is_repeated(text.label) for text in around):
+                if outer.row is outer or not all(self.is_repeated(text.label) for text in around):
                     whole = outer.row if outer.row and len(outer.row.texts) <= FEW_TEXTS else outer
-                    return sorted((t for t in whole.texts if not element.holds(t)), key=self._rank)
+                    return sorted((t for t in whole.texts if _may_caption(t, element)), key=self._rank)
             elif around:
                 return _nearest_text(element, inner)
             inner = outer
@@ -173,12 +190,11 @@ def _mark_rows(element: Element) -> None:
     """Parents first. Rows are the items of a list view, and any three siblings that are built alike."""
     builds = Counter(map(_build, element.children))
     is_list = element.node.kind.endswith(_LISTS)
+    scrolls = element.node.scrollable and not element.node.kind.endswith("Pager")
     for child in element.children:
         is_row = is_list or (builds[_build(child)] >= 3 and bool(child.children))
         child.row = child if is_row else element.row
-        child.listed = (
-            element.listed or is_list or (element.node.scrollable and not element.node.kind.endswith("Pager"))
-        )
+        child.holder = element if is_list or scrolls else element.holder
 
 
 def _build(element: Element) -> tuple[object, ...]:
@@ -189,6 +205,10 @@ def _echoes(element: Element) -> bool:
     """A control and the text inside it often both carry the label."""
     parent = element.parent
     return parent is not None and element.label in parent.labels + (parent.parent.labels if parent.parent else ())
+
+
+def _may_caption(text: Element, element: Element) -> bool:
+    return not element.holds(text) and text.label != element.label
 
 
 def _near_siblings(element: Element) -> list[Element]:

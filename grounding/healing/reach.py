@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Container
 from typing import NamedTuple
 
 from devices.geometry import WHOLE_SCREEN, Box, Point
@@ -64,10 +65,19 @@ def aim(alignment: Alignment, old: Element, new: Element, point: Point | None) -
     return None
 
 
-def new_covers(alignment: Alignment) -> list[Element]:
-    """Large views that take taps and were not there before: the scrims of pop-ups drawn inside the window."""
-    fresh = (e for e in alignment.new.elements if e not in alignment.predecessors)
-    return [e for e in fresh if e.in_front and e.node.clickable and e.box.area >= 3 * _SURFACE]
+def same_part(alignment: Alignment, hit: Tapped, point: Point) -> Point | None:
+    """A place on the very icon or text of the control that the finger was on, if that is still inside it."""
+    control, part = (alignment.successors.get(each) for each in hit)
+    if control is None or part is None or part is control or not control.holds(part) or part.children:
+        return None
+    owner = control_of(part.node)
+    return aim(alignment, hit.part, part, point) if owner is control.node else None
+
+
+def new_covers(outline: Outline, paired: Container[Element]) -> list[Element]:
+    """Large views that take taps and that the other screen lacks: the scrims of pop-ups drawn inside the window."""
+    fresh = (e for e in outline.elements if e.in_front and e not in paired)
+    return [e for e in fresh if e.node.clickable and e.box.area >= 3 * _SURFACE]
 
 
 def _is_prose(element: Element) -> bool:

@@ -3,19 +3,21 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Hashable, Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from grounding.healing.alignment import Alignment
-from grounding.healing.effects import Effects, shown, slot, state
-from grounding.healing.labels import has_letters, likeness, unnumbered
+from grounding.healing.effects import Effects, list_of, shown, slot, state
+from grounding.healing.labels import has_letters, label_key, likeness, unnumbered
 from grounding.healing.outline import Element
+from grounding.healing.values import Values
 
 # The strongest sign for must outweigh the strongest sign against. So one effect repeated exactly excuses a feed
 # that moved only in the recording, and a feed that moves now does not excuse an effect that is missing.
 _EXACT, _SAME_STEP, _LOOSE = 2.0, 1.5, 1.0
 _UNSURE_MISS, _MISS, _WRONG = -1.0, -1.5, -3.0
+_FEW = 12
 _REWORDED = 0.45
 _MESSAGE_WORDS = 6  # a longer text that is not a complaint is taken for content
 _AMOUNT = re.compile(r"-?\d+(?:\.\d+)?")
@@ -33,13 +35,13 @@ class Repetition:
     start: Alignment  # the recorded screen before the action, with the live one
     end: Alignment  # and after it
     restless: set[Hashable]  # the slots that change by themselves
-    typed_now: Callable[[str], str]  # a recorded label with today's parameters
+    values: Values
 
     def signs(self) -> list[Sign]:
         """Empty where the tree does not show what the recorded action did."""
         if decisive := [*self._flips(), *self._typing()] or [*self._focus()]:
             return [min(decisive)]
-        return [*self._rewrites(), *self._gains(), *self._losses(), *self._list()]
+        return [*self._rewrites(), *self._gains(), *self._losses(), *self._lists()]
 
     def _flips(self) -> Iterator[Sign]:
         for recorded in self.recorded.flipped:
@@ -69,7 +71,7 @@ class Repetition:
 
     def _was_only(self, field: Element) -> bool:
         """Before Android 8 a field that was emptied, as by Send, shows its hint like a typed text."""
-        return bool(field.node.hint) or not self.recorded.gained or self.recorded.turns_a_list_over
+        return bool(field.node.hint) or not self.recorded.gained or bool(self.recorded.turned_over)
 
     def _focus(self) -> Iterator[Sign]:
         if recorded := self.recorded.focused:
@@ -130,20 +132,22 @@ class Repetition:
             else:
                 yield Sign(_MISS, f'"{live.node.label}" is still there.')
 
-    def _list(self) -> Iterator[Sign]:
+    def _lists(self) -> Iterator[Sign]:
         """A list that was scrolled, filtered or refreshed may hold anything, but it must have changed."""
-        if not self.recorded.turns_a_list_over:
-            return
-        slots = {slot(each) for each in self.recorded.touched if each.listed}
-        if slots and slots <= self.restless:
-            return
-        slots |= {slot(heir) for a, heir in self.start.successors.items() if slot(a) in slots}
-        changed = [*self.live.lost, *self.live.gained, *(() if self.recorded.scrolled else self.live.rewritten)]
-        moved = self.recorded.scrolled and self.live.scrolled
-        if moved or any(slot(each) in slots and has_letters(each.label) for each in changed):
-            yield Sign(_SAME_STEP if moved else _LOOSE)
-        else:
-            yield Sign(_UNSURE_MISS, "The list did not change.")
+        heirs = {list_of(a): list_of(b) for a, b in self.start.successors.items() if a.listed and b.listed}
+        for name in self.recorded.turned_over:
+            live_name = heirs.get(name, name)
+            gone = [each for each in self.live.lost if list_of(each) == live_name]
+            come = [each for each in self.live.gained if list_of(each) == live_name]
+            if name in self.recorded.scrolled and live_name in self.live.scrolled and live_name not in self.restless:
+                yield Sign(_SAME_STEP)
+            elif live_name in self.restless:
+                continue
+            elif gone or come:
+                is_exact = any(self._is_same(old, live) for old in self.recorded.lost for live in gone[:_FEW])
+                yield Sign(_SAME_STEP if is_exact else _LOOSE)
+            else:
+                yield Sign(_UNSURE_MISS, "The list did not change.")
 
     def _counterpart(self, old: Element) -> Element | None:
         """The live view that shows what a recorded one did, though its value is another."""
@@ -154,17 +158,17 @@ class Repetition:
         return min(alike, key=lambda e: e.box.center.distance(old.box.center), default=None)
 
     def _is_restless(self, element: Element) -> bool:
-        return place_of(element) in self.restless or slot(element) in self.restless
+        return not self.restless.isdisjoint((_place(element), slot(element), list_of(element)))
 
     def _is_background(self, recorded: Element) -> bool:
-        is_row = recorded.listed and self.recorded.turns_a_list_over
+        is_row = list_of(recorded) in self.recorded.turned_over
         return is_row or self._is_restless(recorded) or shown(recorded) == "<time>"
 
     def _is_same(self, recorded: Element, live: Element) -> bool:
-        return shown(live) in (shown(recorded), self.typed_now(shown(recorded)))
+        return shown(live) in (shown(recorded), label_key(self.values.text(shown(recorded))))
 
     def _is_alike(self, recorded: Element, live: Element) -> bool:
-        found = likeness(unnumbered(self.typed_now(shown(recorded))), unnumbered(shown(live)))
+        found = likeness(unnumbered(label_key(self.values.text(shown(recorded)))), unnumbered(shown(live)))
         return found.relation != "opposed" and (found.relation != "reworded" or found.grade >= _REWORDED)
 
     def _name(self, recorded: Element) -> str:
@@ -176,15 +180,15 @@ class Repetition:
         return len(effects.gained) > len(effects.lost)
 
 
-def place_of(element: Element) -> Hashable:
+def _place(element: Element) -> Hashable:
     """Tells apart the views of one slot where they have no id to do so."""
     return slot(element), element.node.bounds.top
 
 
 def restless_slots(idle: Effects) -> set[Hashable]:
-    """From two looks with no action between. Rows that come and go mark their whole list."""
-    moving = {slot(each) for each in idle.lost + idle.gained if each.listed}
-    return moving | {place_of(each) if each.listed or not each.node.id_name else slot(each) for each in idle.touched}
+    """From two looks with no action between. Rows that come and go mark all that are like them."""
+    moving = idle.turned_over | {slot(each) for each in idle.lost + idle.gained if each.listed}
+    return moving | {_place(each) if each.listed or not each.node.id_name else slot(each) for each in idle.touched}
 
 
 def verdict(signs: list[Sign]) -> str | None:

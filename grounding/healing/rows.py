@@ -26,12 +26,14 @@ def belonging(old: Outline, new: Outline, successors: Mapping[Element, Element],
         return "other" if theirs else "unknown"
     if a.row and a.row.holds(caption) and heir.row:
         return "same" if heir.row.holds(b) or (b.row and b.row.holds(heir)) else "other"
+    if old.look_alikes_between(a, caption):
+        return "unknown"  # the text is a nearer look-alike's
     # In a flat layout it is the order that binds them, whatever else has come between.
     if (caption.node.number < a.node.number) != (heir.node.number < b.node.number):
         return "other"
     if theirs and _is_between(theirs[0], heir, b) and _style(theirs[0]) == _style(heir):
         return "other"
-    return "same" if new.look_alikes_between(b, heir) == old.look_alikes_between(a, caption) else "other"
+    return "other" if new.look_alikes_between(b, heir) else "same"
 
 
 def _is_between(element: Element, one: Element, other: Element) -> bool:

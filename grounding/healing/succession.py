@@ -12,6 +12,8 @@ from grounding.healing.evidence import Clue, chance, odds
 from grounding.healing.outline import Element
 from grounding.healing.profiles import Profile
 from grounding.healing.reach import aim
+from grounding.text import mentions
+from grounding.words import compact
 
 _RUNNERS_UP = 3
 _REASONS = 3
@@ -41,6 +43,7 @@ class Succession:
 
 def succession(alignment: Alignment, old: Element, point: Point | None) -> Succession:
     heir = alignment.successors.get(old) or alignment.guesses.get(old)
+    heir = heir or next((new for new in alignment.candidates(old) if _is_merger(alignment, old, new)), None)
     clues = {new: alignment.evidence.clues(old, new) for new in alignment.candidates(old) if new is not heir}
     ranked = sorted((new for new in clues if new.in_front == old.in_front), key=lambda new: -odds(clues[new]))
     others = tuple(_runner_up(alignment, old, new, clues[new]) for new in ranked[:_RUNNERS_UP])
@@ -58,6 +61,15 @@ def succession(alignment: Alignment, old: Element, point: Point | None) -> Succe
 
 def name_of(element: Element, title: Element | None) -> str:
     return (title.node.label if title else "") or element.node.id_name or element.node.kind
+
+
+def _is_merger(alignment: Alignment, old: Element, new: Element) -> bool:
+    """Two controls became one that says what both said, as a first and a last date become a range."""
+    other = alignment.predecessors.get(new)
+    if other is None or other.parent is not old.parent or not (old.labels and other.labels):
+        return False
+    rest = new.label.replace(other.label, " ", 1)
+    return rest != new.label and mentions(rest, old.label) and len(compact(rest)) == len(compact(old.label))
 
 
 def _nested(one: Element, other: Element) -> bool:

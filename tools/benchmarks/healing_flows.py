@@ -1,12 +1,13 @@
 """Heals and outcome checks on flows in two real builds: python -m tools.benchmarks.healing_flows [DATA]
 
 Each step is tried on both builds: as it happened, with the button dead, and landing on each other screen of the flow.
+In the captured apps, each button is made dead, and made to lead where each other button of its screen does.
 """
 
 import json
 from collections import Counter
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import chain, pairwise, product
 from pathlib import Path
 
 from devices.geometry import Box, Point
@@ -16,13 +17,17 @@ from grounding.locate import Grounder
 from tools.benchmarks.grounding_fit import data_folder
 
 
+def load(app: Path, screen: dict) -> Screen:
+    return Screen.load(app.parent / screen["image"], screen.get("hierarchy") and app.parent / screen["hierarchy"])
+
+
 def route(path: Path) -> tuple[list[Screen], list[Box]]:
     """The screens in the order that they are visited, and the button that leads on from each."""
     app = json.loads(path.read_text(encoding="utf-8"))
     visited = [app["screens"][app["start"]]]
     while visited[-1]["taps"]:
         visited.append(app["screens"][visited[-1]["taps"][0]["to"]])
-    screens = [Screen.load(path.parent / each["image"], path.parent / each["hierarchy"]) for each in visited]
+    screens = [load(path, each) for each in visited]
     return screens, [Box(*each["taps"][0]["box"]) for each in visited[:-1]]
 
 
@@ -41,14 +46,31 @@ def checks(healer: Healer, old: Path, build: Path) -> Iterator[tuple[str, bool, 
                 yield "fails on another screen", healer.outcome(*then, now[0], other) is not None, f"{where} to {place}"
 
 
-if __name__ == "__main__":
-    healer, right, tried = Healer(Grounder()), Counter(), Counter()
-    for old in sorted((data_folder(__doc__) / "flows").glob("*.old.json")):
-        for build in (old, old.with_name(old.name.replace(".old.", ".new."))):
-            for name, is_right, where in checks(healer, old, build):
-                tried[name] += 1
-                right[name] += is_right
-                if not is_right:
-                    print(f"not so: {name}, {where}")
+def detours(healer: Healer, path: Path) -> Iterator[tuple[str, bool, str]]:
+    app = json.loads(path.read_text(encoding="utf-8"))
+    screens = {name: load(path, each) for name, each in app["screens"].items()}
+    for name, each in app["screens"].items():
+        ends = list(dict.fromkeys(tap["to"] for tap in each["taps"] if tap["to"] != name))
+        for right, wrong in product(ends, [name, *ends]):
+            if right != wrong:
+                problem = healer.outcome(screens[name], screens[right], screens[name], screens[wrong])
+                check = "apps: fails with a dead button" if wrong == name else "apps: fails where another button leads"
+                yield check, problem is not None, f"{path.stem}, {name} to {wrong} for {right}"
+
+
+def main() -> None:
+    healer, folder, right, tried = Healer(Grounder()), data_folder(__doc__), Counter(), Counter()
+    results = [detours(healer, path) for path in sorted((folder / "apps").glob("*.json"))]
+    for old in sorted((folder / "flows").glob("*.old.json")):
+        results += [checks(healer, old, build) for build in (old, old.with_name(old.name.replace(".old.", ".new.")))]
+    for name, is_right, where in chain(*results):
+        tried[name] += 1
+        right[name] += is_right
+        if not is_right:
+            print(f"not so: {name}: {where}")
     for name in tried:
-        print(f"{name:28}{right[name]}/{tried[name]}")
+        print(f"{name:42}{right[name]}/{tried[name]}")
+
+
+if __name__ == "__main__":
+    main()

@@ -93,7 +93,8 @@ def recommend(trials: Sequence[Trial]) -> tuple[str, str]:
         )
     return "balanced", (
         f"It finds {usual.right} of {usual.surviving} surviving targets with {_mistakes(usual)} false heals. "
-        f"Conservative finds {careful.right} with {_mistakes(careful)}, and aggressive {bold.right} with {_mistakes(bold)}."
+        f"Conservative finds {careful.right} with {_mistakes(careful)}, "
+        f"and aggressive {bold.right} with {_mistakes(bold)}."
     )
 
 

@@ -1,0 +1,75 @@
+"""Time and memory of one heal on 1,000 and on 10,000 nodes: python -m tools.benchmarks.healing_scale
+
+Both screens are parsed anew each time, and caches of labels are emptied. Time is the process's, the best of three;
+memory is the peak that tracemalloc sees, in a run of its own.
+"""
+
+import time
+import tracemalloc
+from collections.abc import Callable
+
+from devices.geometry import Size
+from devices.screen import Screen
+from grounding.healing import Healer
+from grounding.healing.labels import label_key, likeness
+from grounding.locate import Grounder
+from grounding.text import agreement
+from grounding.vocabulary import terms
+from grounding.words import words
+
+_NODES_A_ROW = 4
+_ROW_HEIGHT = 100
+
+# For each case, the title of row `i` in the old or the new build.
+CASES: dict[str, Callable[[int, bool], str]] = {
+    "distinct rows": lambda i, is_new: f"Item {i}",
+    "identical rows": lambda i, is_new: "Item",
+    "every row reworded": lambda i, is_new: f"Item {i} Options" if is_new else f"Item {i}",
+}
+
+
+def node(kind: str, text: str, name: str, box: tuple[int, int, int, int], inside: str = "") -> str:
+    bounds = "[{},{}][{},{}]".format(*box)
+    attributes = f'class="{kind}" text="{text}" resource-id="{name}" clickable="{str(kind == "Button").lower()}"'
+    return f'<node {attributes} bounds="{bounds}">{inside}</node>'
+
+
+def screen(nodes: int, title: Callable[[int, bool], str], is_new: bool) -> Screen:
+    """The new build has other ids, a banner that moves every row, and another label on the button in the middle."""
+    count, mark = nodes // _NODES_A_ROW, "x" * is_new
+    rows = []
+    for i in range(count):
+        top = (i + 1) * _ROW_HEIGHT + 30 * is_new
+        action = "Add..." if is_new and i == count // 2 else "Add"
+        parts = [("ImageView", "", 0, 90), ("TextView", title(i, is_new), 100, 700), ("Button", action, 800, 1000)]
+        inside = "".join(node(kind, text, kind + mark, (x1, top, x2, top + 90)) for kind, text, x1, x2 in parts)
+        rows.append(node("LinearLayout", "", "row" + mark, (0, top, 1000, top + _ROW_HEIGHT), inside))
+    size = Size(1000, (count + 2) * _ROW_HEIGHT)
+    banner = node("TextView", "Sale", "banner", (0, 90, 1000, 120)) * is_new
+    listed = node("ListView", "", "list" + mark, (0, _ROW_HEIGHT, *size), "".join(rows))
+    page = node("FrameLayout", "", "", (0, 0, *size), node("TextView", "Shop", "", (0, 0, 500, 80)) + banner + listed)
+    return Screen(None, f"<hierarchy>{page}</hierarchy>".encode(), size)
+
+
+def heal(nodes: int, title: Callable[[int, bool], str], traced: bool) -> float:
+    was, now = (screen(nodes, title, is_new) for is_new in (False, True))
+    healer = Healer(Grounder())
+    for cached in (label_key, likeness, agreement, terms, words):
+        cached.cache_clear()
+    if traced:
+        tracemalloc.start()
+    start = time.process_time()
+    target = [each for each in was.nodes if each.kind == "Button"][nodes // _NODES_A_ROW // 2]
+    match = healer.heal(was, target, now).match
+    seconds, (_, peak) = time.process_time() - start, tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert match and match.label == "Add...", match
+    return peak / 1e6 if traced else seconds
+
+
+if __name__ == "__main__":
+    for name, title in CASES.items():
+        small, large = (min(heal(nodes, title, traced=False) for _ in range(3)) for nodes in (1000, 10_000))
+        light, heavy = (heal(nodes, title, traced=True) for nodes in (1000, 10_000))
+        print(f"{name:20}{small:.2f} s, {large:.2f} s: {large / small:.1f}x;", end=" ")
+        print(f"{light:.1f} MB, {heavy:.1f} MB: {heavy / light:.1f}x")
