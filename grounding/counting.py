@@ -11,6 +11,7 @@ from devices.hierarchy import Node
 from grounding.candidates import Candidate
 from grounding.description import Description
 from grounding.layout import in_order
+from grounding.vocabulary import terms
 
 _SLACK = 8
 _MOST = 120
@@ -26,8 +27,12 @@ def counted(
     and the count runs over the main list among all that are `possible`, each given with its distance from what
     the description places it by.
     """
+    said = terms(asked.phrase)
+    is_category = asked.role in (None, "item") and not any(term.is_action or term.is_shape for term in said)
+    if is_category and not asked.label:  # "the third topic" is not the third "Remove topic"
+        worded = [c for c in worded if not any(term.is_action for label in c.labels for term in terms(label)[:1])]
     alike = [c for c in worded if c.kind == worded[0].kind]
-    by_words = len(alike) > 1 or bool(asked.label or asked.names)
+    by_words = bool(asked.label or asked.names) or (len(alike) > 1 and not (is_category and len(alike) < 3))
     if not by_words and (numbered := _numbered([*possible], asked.order)):
         return numbered, False
     series = in_order(alike if by_words else _series(asked, possible), asked.axis)

@@ -26,7 +26,7 @@ def draw_answer(screen: Screen, answer: Answer) -> Image.Image:
     def outline(match: Match, text: str, colour: str, width: int) -> None:
         pixels = screen.size.pixel_box(match.box)
         pen.rectangle(pixels, outline=colour, width=width)
-        tag(f"{text} {match.confidence:.0%}", pixels.left, pixels.top, colour)
+        tag(f"{text}: {match.confidence:.0%}", pixels.left, pixels.top, colour)
 
     for number, match in reversed(list(enumerate(answer.nearest, 1))):
         outline(match, f"#{number}", _RUNNER_UP, unit)

@@ -68,7 +68,7 @@ _ROLES: dict[Role, tuple[str, str]] = {
     ),
     "slider": (r"slider|seek ?bar|scrubber", "滑块|滑动条|拖动条|进度条"),
     "dropdown": (r"drop-? ?down(?: menu| list)?|spinner|selector|picker", "下拉(?:框|菜单|列表)|选择器"),
-    "button": (r"buttons?|btn|chip|tag|pill|key|control", "按钮|按键|键"),
+    "button": (r"buttons?|badge|btn|chip|tag|pill|key|control", "按钮|按键|键"),
 }
 ROLES = _compiled(_ROLES, after=r"\s*$")
 
@@ -195,6 +195,7 @@ OPENING = re.compile(
     r"^(?:open|go to|switch to) (?=(?:the )?[A-Z\ue000-\ue0ff])|^(?:打开|进入|切换?到)(?=[\ue000-\ue0ff])"
 )
 VALUE = re.compile(either("price|amount|time|date|number|count|percentage", "价格|金额|时间|日期|版本号|数字") + "$")
+ONE_OF = re.compile(r" (?:one )?of the (?:two|three|four|five) | one of the ")
 NOT_WANTED = re.compile(
     r",? (?:instead of|rather than|not the) .*$| ?[(（](?:not |without |不).*?[)）]"
     r"|^不[用要][^，,]+[，,]|[，,]?而不是.*$"

@@ -51,7 +51,8 @@ class Looks:
         if crop.size == 0 or (self.panel and self.panel.contains(box.center)):
             return False
         if self.panel:
-            return float((_brightest(crop) > _SCRIM).mean()) < 0.02
+            halo = Box(self.panel.x1 - 6, self.panel.y1 - 3, self.panel.x2 + 6, self.panel.y2 + 3)
+            return float((_brightest(crop) > _SCRIM).mean()) < 0.02 + box.share_inside(halo)
         # Without a panel to go by: dark ink on a dull grey page, which no theme has.
         page = np.median(crop.reshape(-1, 3), axis=0)
         return bool(crop.max() < page.max() + 15 and 85 < page.min() < 135 and np.ptp(page) < 8 and crop.min() < 60)

@@ -60,7 +60,7 @@ def _modifier(pattern: re.Pattern[str], text: str) -> re.Match[str] | None:
         if has_han(match[0]):
             # "红色" and "顶部" begin labels too, but then neither 的 nor a role follows.
             if after.startswith("的") or grammar.SLOT.match(after) or _names_a_kind(after) or pattern is grammar.REGION:
-                return match if after or before else None
+                return match if after or before or len(match[0]) == 2 else None
             if pattern is grammar.ORDINAL or pattern in grammar.EXTREMES.values():
                 return match
             continue

@@ -35,7 +35,7 @@ class _Parser:
 
     def parse(self) -> Description:
         text = grammar.OPENING.sub("", grammar.COMMAND.sub("", self._text))
-        text = grammar.NOT_WANTED.sub("", text) or text
+        text = grammar.ONE_OF.sub(" ", grammar.NOT_WANTED.sub("", text) or text)
         if apposition := _APPOSITION.match(text):  # "the end date, Jun 4"
             text = self._slot(self._restored(apposition[2]))
         return self._description(text)
@@ -135,7 +135,8 @@ def _is_false_link(side: Side, text: str, link: re.Match[str]) -> bool:
     """Whether these words belong to a region ("in the top bar") or to an action ("sign in", "turn on")."""
     before, after = text[: link.start()], text[link.end() :]
     if has_han(text):
-        return side == "between" and not re.search("[和与]", before)
+        is_extreme = link[0].startswith("最") and grammar.REGION.fullmatch(before.strip())
+        return bool(is_extreme) or (side == "between" and not re.search("[和与]", before))
     for region in grammar.REGION.finditer(text):
         if region.start() <= link.start() + 1 and link.end() - 1 <= region.end():
             return True
@@ -148,7 +149,7 @@ def _is_false_link(side: Side, text: str, link: re.Match[str]) -> bool:
         acts = before[0].islower() and any(term.is_action or term.weight < 0.5 for term in terms(before)[:1])
         is_purpose = acts and len(before.split()) > 2 and not grammar.ARTICLE.match(before)
         return is_purpose and not (has_role or named or grammar.ARTICLE.match(after))
-    if not (named or grammar.ARTICLE.match(after) or (has_role and link[0].strip() in ("in", "inside", "within"))):
+    if not (named or re.match("the |this ", after) or (has_role and link[0].strip() in ("in", "inside", "within"))):
         return True
     said = terms(before + link[0])
     if said and said[-1].text.endswith(link[0].rstrip()):

@@ -60,7 +60,9 @@ class Scene:
         if self.looks is None:
             return self.in_tree
         listed = [c.box for c in self.in_tree if _has_a_glyph(c) and not c.doubtful]
-        worded = [line for line in self._line_boxes if line.width > 70 and not self._is_news(line, self._worded)]
+        # The detector often takes a leading icon into its line.
+        lines = [line for line in self._line_boxes if line.width > 70 and not self._is_news(line, self._worded)]
+        worded = [line._replace(x1=line.x1 + 60) for line in lines]
         shapes = [box for box in propose(self.screen) if self._is_news(box, listed + worded)][:_MOST_ICONS]
         icons = {box: icon for box, icon in zip(shapes, self.icons(shapes), strict=True) if icon.iconness > _ICONNESS}
         seen = pixel_candidates(self.looks, self._unlisted_lines, icons)

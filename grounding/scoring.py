@@ -80,8 +80,10 @@ class Scorer:
         hints = gather_hints(asked, named, self._scene, self._meaning)
         unseen = _unseen_kinds(asked, reader, as_anchor)
         field = []
-        for candidate, with_caption, hint in zip(self._candidates, named, hints, strict=True):
-            wording = reader.compare(with_caption, hint)
+        wordings = list(map(reader.compare, named, hints))
+        # "Remove the Milk item" is the Remove in that row, if it has one.
+        row_decides = any(wording.head >= 0.5 and not wording.apart for wording in wordings)
+        for candidate, wording, hint in zip(self._candidates, wordings, hints, strict=True):
             fit = role_fit(candidate, asked)
             if asked.role == "tab" and not self._layout.is_in_a_row(candidate):
                 fit *= 0.7
@@ -107,6 +109,8 @@ class Scorer:
                 else (1 - tappability(candidate)) * (0.1 if as_anchor and not asked.role else 1),
                 "wrong_region": region_misfit(candidate.box, asked, frame),
             }
+            if row_decides and wording.apart:
+                evidence["farther"] = 0.5
             if asked.colour and self._scene.looks:
                 evidence["wrong_colour"] = 1 - self._scene.looks.colour_share(candidate.box, asked.colour)
             field.append(Scored(candidate, evidence, wording.refused or fit == 0))

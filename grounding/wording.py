@@ -6,7 +6,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from grounding.candidates import Candidate
+from grounding.candidates import Candidate, side_by_side
 from grounding.description import Description
 from grounding.text import SYNONYM, agreement, contradicts, mentions, share
 from grounding.vocabulary import Term, terms
@@ -41,6 +41,7 @@ class Wording:
     stray: float = 0.0  # how many of its words, up to two, neither it nor the rest of the screen has
     unlike: float = 0.0  # it looks like a different label
     icon: float = 0.0
+    apart: bool = False  # what the description names is on the screen, but not in its row
     refused: bool = False
 
 
@@ -52,6 +53,7 @@ class Reader:
         self._terms = terms(description.phrase)
         labels = [label for candidate in candidates for label in candidate.labels]
         self._elsewhere = agreement(description.phrase, " | ".join([package, *labels]))
+        self._texts = [candidate for candidate in candidates if candidate.text]
         headings = {compact(c.text) for c in candidates if c.control is None}
         self._headings = [float(compact(term.text) in headings and index > 0) for index, term in enumerate(self._terms)]
         self.is_a_heading = compact(description.phrase) in headings
@@ -94,6 +96,7 @@ class Reader:
             whole = max(whole, 0.8 * self._weighiest(by_id))
         head = max(self._weighiest(own) if self._head is None else own[self._head], icon)
         context = _best(company, [0.6 * score for score in self._elsewhere])
+        in_row = agreement(phrase, " | ".join(self._row_of(candidate))) if self._names else ()
         anywhere = _best(own, self._elsewhere, [icon] * len(own))
         missing = share(self._terms, [float(score < _HINTED) for score in _best(own, company)])
         wording = Wording(
@@ -103,8 +106,11 @@ class Reader:
             headless=float(self._head is not None and head < 0.3),
             stray=min(2.0, sum(t.weight * (score < 0.4) for t, score in zip(self._terms, anywhere, strict=True))),
             around=head * share(self._terms, [max(0, far - mine) for mine, far in zip(own, context, strict=True)]),
-            swapped=min(missing, 1 - whole) if _is_worded(candidate) and max(own) >= _THERE else 0.0,
+            swapped=min(missing, 1 - whole)
+            if _is_worded(candidate) and max(own) >= _THERE and not self._is_the_value(candidate)
+            else 0.0,
             icon=icon,
+            apart=any(max(sure[index], in_row[index]) < _THERE for index in self._names),
         )
         unlike = (
             opposed
@@ -129,7 +135,7 @@ class Reader:
     def _is_another(self, candidate: Candidate, wording: Wording, label: str) -> bool:
         """A few words typed as a label mean that label, not one that shares a word with it."""
         asked = self._asked
-        if not label or asked.order:
+        if not label or asked.order or self._is_the_value(candidate):
             return False
         if wording.whole < _WHOLE_LABEL and candidate.kind != "field":
             if asked.bare and (asked.label or (asked.terse and has_han(asked.phrase) and not asked.purpose)):
@@ -142,6 +148,13 @@ class Reader:
             not (asked.purpose or asked.label or "的" in asked.phrase) and wording.said + wording.around < 0.6
         )
         return wording.swapped >= 0.3 or wording.head < _HINTED or (lacks_a_word and _is_worded(candidate))
+
+    def _row_of(self, candidate: Candidate) -> list[str]:
+        return [text.text for text in self._texts if side_by_side(text.box, candidate.place)]
+
+    def _is_the_value(self, candidate: Candidate) -> bool:
+        """As "5:45" is for "the departure time", though it says neither word."""
+        return self._asked.role == "text" and agreement(self._asked.phrase, candidate.sort)[-1] >= _THERE
 
     def _whole(self, label: str, candidate: Candidate) -> float:
         asked = self._asked
