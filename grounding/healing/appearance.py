@@ -18,6 +18,8 @@ _NOISE = 32  # of 255: what JPEG and rescaling leave
 
 def resemblance(was: Screen, old: Box, now: Screen, new: Box) -> float | None:
     """0 to 1, or None where a screenshot is missing, blank or shows no icon. Colours do not count: themes change."""
+    if was.image == now.image and old != new:
+        return None  # the tree has changed and the picture has not, so they are not of one moment
     ours, theirs = _pattern(was, old), _pattern(now, new)
     if ours is None or theirs is None:
         return None

@@ -11,7 +11,8 @@ from grounding.healing.alignment import Alignment
 from grounding.healing.labels import label_key, unnumbered
 from grounding.healing.outline import Element, Outline
 
-_TIME = re.compile(
+TIME = "<time>"
+_CLOCK = re.compile(
     r"\d{1,2}:\d\d(?::\d\d)?(?: ?[ap]m)?|just now|刚刚|(?:\d+ ?|an? )(?:s|m|h|sec|second|min|minute|hour)s? ago"
     r"|\d+ ?(?:秒|分钟|小时)前"
 )
@@ -25,7 +26,7 @@ def shown(element: Element) -> str:
     if element.role in ("field", "slider"):
         return label_key(element.node.text)
     said = " ".join(element.labels)
-    return said if element.node.clickable else _TIME.sub("<time>", said)
+    return said if element.node.clickable else _CLOCK.sub(TIME, said)
 
 
 def slot(element: Element) -> Hashable:

@@ -60,6 +60,12 @@ class Evidence:
             return []
         return [Clue(2.0, "same look") if alike >= 0.75 else Clue(-4.0, "another look")]
 
+    def tells_apart(self, a: Element, b: Element) -> bool:
+        """Whether more than their place sets the two apart from their look-alikes."""
+        is_captioned = belonging(self._old, self._new, self._successors, a, b) == "same"
+        beside = a.parent.children[max(a.place - 1, 0) : a.place + 2] if a.parent else []
+        return self._has_own_id(a, b) or (is_captioned and sum(each.look == a.look for each in beside) < 2)
+
     def _role(self, a: Element, b: Element) -> Iterator[Clue]:
         if a.node.class_name == b.node.class_name:
             yield Clue(0.7, "same type")

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import replace
+from operator import attrgetter
 
 from devices.change import changed
-from devices.geometry import Point
+from devices.geometry import Box, Point
 from devices.hierarchy import Node
 from devices.screen import Screen
 from grounding.answer import Answer, Match
@@ -15,11 +16,12 @@ from grounding.healing.comparisons import Comparisons
 from grounding.healing.outcome import Outcome
 from grounding.healing.outline import Element
 from grounding.healing.profiles import DEFAULT_PROFILE, profile_named
-from grounding.healing.reach import Tapped, is_surface, same_part, tapped
+from grounding.healing.reach import Tapped, is_backdrop, is_surface, same_part, tapped
 from grounding.healing.succession import Succession, name_of, succession
 from grounding.healing.treeless import Treeless
 from grounding.healing.values import Values
 from grounding.locate import Grounder
+from grounding.tree import control_of
 
 
 class Healer:
@@ -51,6 +53,8 @@ class Healer:
         if self._screens.is_unchanged(was, now) and (twin := _twin(hit.control.node, was, now)):
             name = name_of(hit.control, old.title(hit.control))
             return Succession(Match(point or twin.box.center, twin.box, name, 1.0, "direct", "unchanged screen", twin))
+        if point and self._is_unlisted(was, hit, point, now):
+            return self._from_pixels(was, point, now)
         found = self._from_alignment(self._screens.alignment(was, now), hit, point)
         if why := self._screens.difference(was, now):
             return found.refused(f"on another screen: {why}")
@@ -98,9 +102,17 @@ class Healer:
         if title is None or title is hit.control:
             return found
         by_title = succession(alignment, title, title.box.center)
-        if match := by_title.answer(self.profile).match:
+        match = by_title.answer(self.profile).match
+        if match and match.node and control_of(match.node):
             return replace(by_title, match=replace(match, method="healed"))
         return found
+
+    def _is_unlisted(self, was: Screen, hit: Tapped, point: Point, now: Screen) -> bool:
+        """The tap was on something that a container draws and the tree leaves out, as web pages often do."""
+        if not is_backdrop(hit.control) or not _has_images(was, now):
+            return False
+        looks = self._grounder.scene(was).looks
+        return looks is not None and looks.is_drawn(Box(point.x - 20, point.y - 10, point.x + 20, point.y + 10))
 
     def _is_dimmed(self, was: Screen, old: Element, now: Screen, found: Succession) -> bool:
         """Behind a pop-up that only the pixels show."""
@@ -124,13 +136,6 @@ def _has_images(*screens: Screen) -> bool:
 
 def _twin(node: Node, was: Screen, now: Screen) -> Node | None:
     """The same node in an equal tree, whose windows may come in another order."""
-    ours, theirs = (
-        [
-            n
-            for n in screen.nodes
-            if (n.bounds, n.class_name, n.resource_id) == (node.bounds, node.class_name, node.resource_id)
-            and n.package == node.package
-        ]
-        for screen in (was, now)
-    )
+    place = attrgetter("bounds", "class_name", "resource_id", "package")
+    ours, theirs = ([each for each in screen.nodes if place(each) == place(node)] for screen in (was, now))
     return theirs[ours.index(node)] if len(ours) == len(theirs) else None

@@ -6,13 +6,13 @@ import re
 from collections import Counter
 from dataclasses import dataclass
 
-from devices.change import calm, changed, redrawn, same_tree
-from devices.geometry import Box, PixelBox, Size
-from devices.screen import THUMBNAIL, Screen
+from devices.change import changed, same_tree
+from devices.screen import Screen
 from grounding.healing.comparisons import Comparisons
 from grounding.healing.effects import Effects, shown, slot
 from grounding.healing.labels import agree, label_key
 from grounding.healing.outline import Element, Outline
+from grounding.healing.redrawing import missing_redraw
 from grounding.healing.repetition import Repetition, restless_slots, verdict
 from grounding.healing.values import Values
 from grounding.text import mentions
@@ -24,8 +24,6 @@ _COMPLAINT = re.compile(
     r"|must be|out of stock|sold out|keeps stopping|has stopped|fehler|erreur|erro)\b"
     r"|失败|错误|出错|异常|无效|无法|超时|重试|不正确|不存在|不能为空|エラー|失敗|오류|실패|ошибк"
 )
-_GRID = Size(THUMBNAIL, THUMBNAIL)
-_FEW_CELLS = 2
 
 
 @dataclass(frozen=True)
@@ -41,10 +39,7 @@ class Outcome:
     values: Values
 
     def problem(self) -> str | None:
-        is_as_recorded = same_tree(self.recorded_after, self.after)
-        if is_as_recorded and same_tree(self.recorded_before, self.recorded_after):
-            return self._redrawing()
-        if is_as_recorded and not same_tree(self.before, self.after):
+        if same_tree(self.recorded_after, self.after) and not same_tree(self.before, self.after):
             return None
         if complaint := self._complaint():
             return f'It shows "{complaint.node.label}", which the recording did not.'
@@ -75,7 +70,10 @@ class Outcome:
         )
         if had_keyboard != has_keyboard:
             return "The keyboard did not close." if had_keyboard and self.after.hierarchy.keyboard else None
-        return None if repetition.recorded.touched else self._redrawing()
+        has_only_moved = not repetition.recorded.touched and not same_tree(self.recorded_before, self.recorded_after)
+        if has_only_moved and not changed(self.before, self.after, self.earlier):
+            return "Nothing changed on the screen."
+        return missing_redraw(repetition.recorded, repetition.live, repetition.start, self.earlier)
 
     def _arrival(self) -> str | None:
         """On the right screen, what was entered on the last one must show where it showed then."""
@@ -111,7 +109,7 @@ class Outcome:
             return None
         others = (text for text in start.new.front_texts if slot(text) == slot(option) and text.label in live)
         other = next(others, None)
-        return other and f'It shows "{other.node.label}" instead of "{option.node.label}".'
+        return f'It shows "{other.node.label}" instead of "{option.node.label}".' if other else None
 
     def _unfinished(self) -> str | None:
         recorded, live = self.screens.outline(self.recorded_after), self.screens.outline(self.after)
@@ -130,28 +128,6 @@ class Outcome:
                     return text
         return None
 
-    def _redrawing(self) -> str | None:
-        """The recorded effect is in the pixels alone, such as a star that fills. The same view must be redrawn."""
-        recorded = redrawn(self.recorded_before, self.recorded_after)
-        rows, columns = recorded.nonzero()
-        if not rows.size or self.before.image is None or self.after.image is None:
-            has_to = not same_tree(self.recorded_before, self.recorded_after)
-            return "Nothing changed." if has_to and not changed(self.before, self.after, self.earlier) else None
-        area = _GRID.box(PixelBox(columns.min(), rows.min(), columns.max() + 1, rows.max() + 1))
-        live = redrawn(self.before, self.after) & ~redrawn(self.earlier or self.before, self.before)
-        for text in Effects(self.screens.alignment(self.before, self.after)).touched:
-            live[_cells(text.box)] = False
-        start = self.screens.alignment(self.recorded_before, self.before)
-        views = [(a, b) for a, b in start.successors.items() if a.in_front and area.share_inside(a.box) > 0.6]
-        if views:
-            live = live[_cells(min(views, key=lambda pair: pair[0].box.area)[1].box)]
-        if live.sum() <= _FEW_CELLS:
-            return "Nothing was redrawn where the recording was."
-        began_alike = calm(self.recorded_before, self.before) and calm(self.earlier or self.before, self.before)
-        if began_alike and redrawn(self.recorded_after, self.after)[recorded].mean() > 0.5:
-            return "It does not look like the recorded result."
-        return None
-
     def _strayed(self) -> str | None:
         """Why the live result is another screen than the recorded one, even with today's values in its heading."""
         why = self.screens.difference(self.recorded_after, self.after)
@@ -168,8 +144,3 @@ def _complaints(outline: Outline) -> list[Element]:
 def _entries(outline: Outline) -> set[str]:
     fields = (e for e in outline.elements if e.in_front and e.role == "field" and not e.node.password)
     return {shown(field) for field in fields} - {label for e in outline.elements for label in e.labels} - {""}
-
-
-def _cells(box: Box) -> tuple[slice, slice]:
-    left, top, right, bottom = _GRID.pixel_box(box)
-    return slice(max(top - 1, 0), bottom + 1), slice(max(left - 1, 0), right + 1)

@@ -38,6 +38,10 @@ def is_surface(element: Element) -> bool:
     return element.box.area >= _SURFACE and not element.children and element.role != "field" and not element.node.text
 
 
+def is_backdrop(element: Element) -> bool:
+    return element.box.area >= _SURFACE and bool(element.children) and not element.node.clickable
+
+
 def carried(point: Point, old: Box, new: Box) -> Point:
     """The same relative place in another box."""
     across, down = (point.x - old.x1) / (old.width or 1), (point.y - old.y1) / (old.height or 1)

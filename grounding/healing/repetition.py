@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from grounding.healing.alignment import Alignment
-from grounding.healing.effects import Effects, list_of, shown, slot, state
+from grounding.healing.effects import TIME, Effects, list_of, shown, slot, state
 from grounding.healing.labels import has_letters, label_key, likeness, unnumbered
 from grounding.healing.outline import Element
 from grounding.healing.values import Values
@@ -39,9 +39,13 @@ class Repetition:
 
     def signs(self) -> list[Sign]:
         """Empty where the tree does not show what the recorded action did."""
-        if decisive := [*self._flips(), *self._typing()] or [*self._focus()]:
+        flips = [*self._flips()]
+        # The dots of a carousel are selected in turn by themselves.
+        switched = flips if any(each.node.checkable or each.texts for each in self.recorded.flipped) else []
+        if decisive := [*switched, *self._typing()] or [*self._focus()]:
             return [min(decisive)]
-        return [*self._rewrites(), *self._gains(), *self._losses(), *self._lists()]
+        marked = [sign._replace(weight=min(max(sign.weight, _MISS), _SAME_STEP)) for sign in flips]
+        return [*marked, *self._rewrites(), *self._gains(), *self._losses(), *self._lists()]
 
     def _flips(self) -> Iterator[Sign]:
         for recorded in self.recorded.flipped:
@@ -162,7 +166,7 @@ class Repetition:
 
     def _is_background(self, recorded: Element) -> bool:
         is_row = list_of(recorded) in self.recorded.turned_over
-        return is_row or self._is_restless(recorded) or shown(recorded) == "<time>"
+        return is_row or self._is_restless(recorded) or shown(recorded) == TIME
 
     def _is_same(self, recorded: Element, live: Element) -> bool:
         return shown(live) in (shown(recorded), label_key(self.values.text(shown(recorded))))

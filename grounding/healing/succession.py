@@ -53,7 +53,10 @@ def succession(alignment: Alignment, old: Element, point: Point | None) -> Succe
     own = alignment.evidence.clues(old, heir)
     rivals = [new for new in ranked if new not in alignment.predecessors and not _nested(new, heir)]
     lead = odds(own) - odds(clues[rivals[0]]) if rivals else inf
-    match = _match(alignment, old, heir, own + alignment.evidence.looks(old, heir))
+    looks = alignment.evidence.looks(old, heir)
+    if not looks and not alignment.evidence.tells_apart(old, heir) and _has_closed_up(alignment, old, heir):
+        lead = 0.0
+    match = _match(alignment, old, heir, own + looks)
     if (spot := aim(alignment, old, heir, point)) is None:
         return Succession(match, others=others).refused("covered")
     return Succession(replace(match, point=spot), lead, others)
@@ -70,6 +73,19 @@ def _is_merger(alignment: Alignment, old: Element, new: Element) -> bool:
         return False
     rest = new.label.replace(other.label, " ", 1)
     return rest != new.label and mentions(rest, old.label) and len(compact(rest)) == len(compact(old.label))
+
+
+def _has_closed_up(alignment: Alignment, old: Element, new: Element) -> bool:
+    """One of several equal siblings went, and left no gap to say which."""
+    ours, theirs = (
+        [e for e in each.parent.children if e.look == each.look] if each.parent else [] for each in (old, new)
+    )
+    return old.look == new.look and len(theirs) < len(ours) and theirs[-1:] != [_in_place(alignment, ours[-1])]
+
+
+def _in_place(alignment: Alignment, old: Element) -> Element | None:
+    heir = alignment.successors.get(old)
+    return heir if heir and heir.node.bounds == old.node.bounds else None
 
 
 def _nested(one: Element, other: Element) -> bool:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from itertools import pairwise
+from itertools import pairwise, takewhile
 from random import Random
 from typing import NamedTuple
 
@@ -74,15 +74,15 @@ def _commands(screen: Screen) -> list[Node]:
 def _rows(node: Node) -> list[Node]:
     """The stacked rows, each with words of its own, of the list that holds the node. Its row is among them."""
     for row in (node, *node.ancestors()):
-        rows = row.parent.children if row.parent else []
-        is_stack = len(rows) >= 3 and all(
-            a.bounds.bottom <= b.bounds.top and a.kind == b.kind for a, b in pairwise(rows)
-        )
-        if is_stack and len({tuple(each.label for each in row.walk() if each.label) for row in rows} - {()}) == len(
-            rows
-        ):
+        rows = list(takewhile(_words, row.parent.children)) if row.parent else []
+        is_stack = all(a.bounds.bottom <= b.bounds.top and a.kind == b.kind for a, b in pairwise(rows))
+        if is_stack and row in rows and len(set(map(_words, rows))) == len(rows) >= 3:
             return rows
     return []
+
+
+def _words(row: Node) -> tuple[str, ...]:
+    return tuple(each.label for each in row.walk() if each.label)
 
 
 def _in_lists(screen: Screen) -> list[Node]:

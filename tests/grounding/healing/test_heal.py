@@ -123,6 +123,11 @@ def test_one_of_several_equal_rows_cannot_be_told_when_their_number_changes(heal
     assert healer.heal(was, Point(800, 400), now).match is None
 
 
+def test_equal_icons_that_closed_up_are_ambiguous(healer):
+    was, now = (page("Tools", *(icon(200, left=100 * place) for place in range(count))) for count in (4, 3))
+    assert healer.heal(was, Point(130, 230), now).refusal == "ambiguous"
+
+
 def test_two_equally_good_successors_are_ambiguous(healer):
     was = page("Shop", button("Pay", 400), button("Help", 800))
     now = page("Shop", button("Pay", 200), button("Pay", 600), button("Help", 800))

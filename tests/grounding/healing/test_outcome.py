@@ -114,6 +114,10 @@ def test_an_effect_that_only_the_pixels_show(healer):
     recorded = starred("lightgrey", 0), starred("orange", 0)
     assert healer.outcome(*recorded, starred("lightgrey", 1), starred("orange", 2)) is None
     assert healer.outcome(*recorded, starred("lightgrey", 1), starred("lightgrey", 2))
+    # The counter moved in the recording too, and two idle looks show that it does so by itself.
+    recorded, idle = (starred("lightgrey", 0), starred("orange", 1)), starred("lightgrey", 2)
+    assert healer.outcome(*recorded, starred("lightgrey", 3), starred("orange", 4), idle) is None
+    assert healer.outcome(*recorded, starred("lightgrey", 3), starred("lightgrey", 4), idle)
 
 
 def walk(build, *steps):

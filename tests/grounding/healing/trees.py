@@ -19,7 +19,8 @@ def view(kind, box, text="", id="", *children, desc="", **flags):
         "bounds": "[{},{}][{},{}]".format(*box),
         **{name: str(value).lower() if isinstance(value, bool) else value for name, value in flags.items()},
     }
-    return f"<node {' '.join(f'{name}={quoteattr(value)}' for name, value in attributes.items())}>{''.join(children)}</node>"
+    written = " ".join(f"{name}={quoteattr(value)}" for name, value in attributes.items())
+    return f"<node {written}>{''.join(children)}</node>"
 
 
 def text(label, top, id=""):
