@@ -18,8 +18,9 @@ Term = tuple[str, ...]
 
 _LOOSE = 0.6  # the worth of a word that a look only sometimes stands for
 _FILLER = re.compile(
-    r"\b(?:the|an?|this|icon|button|symbol|glyph|shaped?)\b|图标|按钮|标志|形状|(?<!我)的", re.IGNORECASE
+    r"\b(?:the|an?|this|icon|button|symbol|glyph|logo|shaped?)\b|图标|按钮|标志|形状|(?<!我)的", re.IGNORECASE
 )
+_LEAD_IN = re.compile(r"^(?:(?:open|go to|view|see|show)\s+(?:my\s+)?|打开|进入|查看|前往)", re.IGNORECASE)
 _UNIT = re.compile(f"[{UNSPACED}]|[^{UNSPACED}]+")
 
 
@@ -58,8 +59,9 @@ class Lexicon:
     def fit(self, phrase: str) -> NDArray[np.float32]:
         """For each concept, 0 to 1: how well it answers the phrase."""
         term = _term(phrase)
-        if term in self._worth:
-            return self._worth[term]
+        for known in (term, _term(_LEAD_IN.sub("", phrase))):
+            if known in self._worth:
+                return self._worth[known].copy()
         return np.maximum(self._by_parts(term), self._by_meaning(phrase))
 
     def _by_parts(self, term: Term) -> NDArray[np.float32]:
@@ -79,7 +81,7 @@ class Lexicon:
         """Only the nearest terms count: an opposite ("zoom out" for "zoom in") is never far behind."""
         similarity = self._vectors @ encoder().encode([_FILLER.sub(" ", phrase)])[0]
         near = np.clip((similarity - 0.5) / 0.4, 0, 0.95) * np.clip(1 - (similarity.max() - similarity) / 0.15, 0, 1)
-        return np.asarray((near[:, None] * self._worths).max(axis=0), np.float32)
+        return np.asarray((near[near > 0, None] * self._worths[near > 0]).max(axis=0, initial=0), np.float32)
 
 
 @cache

@@ -24,9 +24,9 @@ def surroundings(pixels: Pixels, box: PixelBox) -> Pixels:
     left, top, right, bottom = box
     patch = pixels[top:bottom, left:right]
     if min(patch.shape[:2]) > 0.095 * min(pixels.shape[:2]):
-        rim = _rim(patch).astype(np.int16)
-        if (np.abs(rim - rim[0]).max(axis=1) < _FAINTEST).mean() > 0.95:
-            return patch
+        inner = patch[3:-3, 3:-3] if min(patch.shape[:2]) > 12 else patch
+        if (np.abs(_rim(inner).astype(np.int16) - _background(inner)).max(axis=1) < _FAINTEST).mean() > 0.97:
+            return inner
     pad = 3 + min(max(patch.shape[:2]) // 10, 8)
     return pixels[max(top - pad, 0) : bottom + pad, max(left - pad, 0) : right + pad]
 
@@ -46,10 +46,13 @@ def _rim(patch: Pixels) -> Pixels:
     return np.concatenate([patch[0], patch[-1], patch[:, 0], patch[:, -1]])
 
 
-def _ink(patch: Pixels) -> Ink:
+def _background(patch: Pixels) -> Pixels:
     rim = _rim(patch)
-    background = np.sort(rim, axis=0, kind="stable")[len(rim) // 2]
-    red, green, blue = cv2.split(cv2.absdiff(patch, np.tile(background, (*patch.shape[:2], 1))))
+    return np.asarray(np.sort(rim, axis=0, kind="stable")[len(rim) // 2])
+
+
+def _ink(patch: Pixels) -> Ink:
+    red, green, blue = cv2.split(cv2.absdiff(patch, np.tile(_background(patch), (*patch.shape[:2], 1))))
     # Brightness counts beside the strongest channel, because JPEG smears colour but keeps brightness sharp.
     strongest = cv2.max(cv2.max(red, green), blue)
     return np.asarray(cv2.addWeighted(strongest, 0.6, green, 0.4, 0), np.uint8)
@@ -69,8 +72,10 @@ def _glyph_box(ink: Ink) -> PixelBox:
         ]
         largest = max((area for _, area in inside), default=0)
         parts = [part for part, area in inside if area > max(2, largest / 60) and _peak(ink, part) > 0.35 * peak]
-        if parts and _peak(ink, box := _around(_without_caption(parts))) > 0.6 * peak:
-            return box
+        if parts:
+            box = _around(_without_strays(_without_caption(parts), width, height))
+            if _peak(ink, box) > 0.6 * peak:
+                return box
     return PixelBox(0, 0, width, height)
 
 
@@ -92,6 +97,25 @@ def _without_caption(parts: list[PixelBox]) -> list[PixelBox]:
             if wide and lettered and 0.3 * picture < line < 0.9 * picture:
                 return parts[:count]
     return parts
+
+
+def _without_strays(parts: list[PixelBox], width: int, height: int) -> list[PixelBox]:
+    """Where one part holds the centre, unlike parts well away from it belong to a neighbour."""
+    for main in parts:
+        reach = 0.45 * max(main.right - main.left, main.bottom - main.top)
+        central = main.left < width / 2 < main.right and main.top < height / 2 < main.bottom
+        if central and min(main.right - main.left, main.bottom - main.top) > 0.25 * min(width, height):
+            near = [part for part in parts if _gap(part, main) <= reach or 0.5 < _area(part) / _area(main) < 2]
+            return near if len(parts) - len(near) <= 2 else parts
+    return parts
+
+
+def _area(box: PixelBox) -> int:
+    return (box.right - box.left) * (box.bottom - box.top)
+
+
+def _gap(one: PixelBox, other: PixelBox) -> int:
+    return max(one.left - other.right, other.left - one.right, one.top - other.bottom, other.top - one.bottom)
 
 
 def _around(parts: list[PixelBox]) -> PixelBox:

@@ -8,9 +8,10 @@ import numpy as np
 from grounding.icons.concepts import concepts
 from grounding.icons.glyph import SIDE, glyph_views
 from tools.training.icon_sets import MATERIAL, Artwork
-from tools.training.scenes import Painter, chance
+from tools.training.paints import chance
+from tools.training.scenes import Painter
 
-LISTED_SHARE, UNLISTED_SHARE = 0.66, 0.21
+LISTED_SHARE, UNLISTED_SHARE = 0.67, 0.19
 _NEVER_ON_A_PLATE = {"checkbox", "checked box", "radio button", "selected radio button", "switch on", "switch off"}
 
 
@@ -29,9 +30,15 @@ def paint_samples(art: list[Artwork], painter: Painter, count: int) -> Samples:
     for piece in art:
         for index in piece.concepts:
             by_concept[index] += [piece] * (2 if piece.family in MATERIAL else 1)  # Android's own style
-    weights = [
-        len(pieces) ** 0.5 * (3 if concept.common else 1) for concept, pieces in zip(known, by_concept, strict=True)
-    ]
+    drawn = {  # concepts that icon sets lack, and the share of their samples that the painter draws instead
+        "switch on": (0.7, lambda: painter.switch(on=True)),
+        "switch off": (0.7, lambda: painter.switch(on=False)),
+        "tabs": (0.5, painter.tab_count),
+        "menu": (0.25, painter.hamburger),
+        "round photo": (1, painter.round_photo),
+    }
+    counts = [400 if concept.name == "round photo" else len(by_concept[index]) for index, concept in enumerate(known)]
+    weights = [count**0.5 * (3 if concept.common else 1) for concept, count in zip(known, counts, strict=True)]
 
     samples = Samples(np.zeros((count, 2, SIDE, SIDE), np.uint8), np.zeros((count, len(known) + 2), bool), [])
     for row, index in enumerate(random.choices(range(len(known)), weights, k=count)):
@@ -41,10 +48,8 @@ def paint_samples(art: list[Artwork], painter: Painter, count: int) -> Samples:
         elif kind > LISTED_SHARE:
             piece = random.choice(unlisted)
             patch, classes, name = painter.icon(piece.pixels), [unlisted_class, *piece.related], piece.name
-        elif name.startswith("switch o") and chance(0.7):
-            patch, classes = painter.switch(on=name == "switch on"), [index]
-        elif name == "tabs" and chance(0.5):
-            patch, classes = painter.tab_count(), [index]
+        elif name in drawn and chance(drawn[name][0]):
+            patch, classes = drawn[name][1](), [index]
         else:
             piece = random.choice(by_concept[index])
             patch, classes, name = painter.icon(piece.pixels, name not in _NEVER_ON_A_PLATE), [index], piece.name

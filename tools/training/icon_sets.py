@@ -16,10 +16,11 @@ from grounding.icons.concepts import concepts
 
 SIDE = 64
 MATERIAL = {"ic", "material-symbols"}
-_COLOURED = {"fluent-color", "flat-color-icons"}
+_COLOURED = {"fluent-color", "flat-color-icons", "logos"}
+_BRANDS = {"simple-icons", "logos"}
 _STYLE = re.compile(
     r"^(baseline|outline|round|sharp|twotone|logo|brand|bxl|social)-"
-    r"|-(outlined?|fill(ed)?|line|rounded|sharp|solid|duotone|twotone|thin|light|regular|logo|o|12|16|20|24|28|32|48)$"
+    r"|-(outlined?|fill(ed)?|line|rounded|sharp|solid|duotone|twotone|thin|light|regular|logo|icon|o|12|16|20|24|28|32|48)$"
 )
 _VARIANT = re.compile(r"-(0?[1-6]|alt|one|two|three|four|bold|small|sm|lg)$")
 _FRAME = re.compile(r"^(circle|square)-|-(circled?|square|round|rounded)$")
@@ -46,10 +47,12 @@ def artworks(sources: Path) -> list[Artwork]:
                 continue
             if family.startswith("fluent") and (_UNWANTED_SIZE.search(full_name) or "-20-" in full_name):
                 continue
+            if family == "logos" and not 0.7 < icon.get("width", 256) / icon.get("height", 256) < 1.45:
+                continue  # a name in letters
             name = _strip(_STYLE, full_name)
             exact = labels.exact(family, name)
             styles[name] += 1
-            if not exact and (styles[name] > (1 if family in ("fluent", "ph") else 2) or family == "simple-icons"):
+            if not exact and styles[name] > (1 if family in ("fluent", "ph") else 2):
                 continue
             if (family, full_name) not in drawn:
                 drawn[family, full_name] = _draw(content | icon, family in _COLOURED)
@@ -62,6 +65,7 @@ def artworks(sources: Path) -> list[Artwork]:
 
 class _Labels:
     def __init__(self) -> None:
+        self._logo = [concept.name for concept in concepts()].index("logo")  # the named brands follow it
         self._named: dict[str, tuple[int, ...]] = defaultdict(tuple)
         for index, concept in enumerate(concepts()):
             for name in concept.glyph_names:
@@ -69,10 +73,13 @@ class _Labels:
 
     def exact(self, family: str, name: str) -> tuple[int, ...]:
         """By the name as it stands, else without its variant number, else without its frame."""
+        if family in _BRANDS:
+            named = self._named.get(f"{family}:{name}") or self._named.get(name, ())
+            return tuple(index for index in named if index > self._logo) or (self._logo,)
         plain = name if family in MATERIAL else _strip(_VARIANT, name)  # there, "filter-3" is a numeral
         for form in (name, plain, _strip(_FRAME, plain.replace("-circle-", "-"))):
             if found := self._named.get(f"{family}:{form}") or self._named.get(form):
-                return found if family != "simple-icons" or found[0] >= self._named["google"][0] else ()
+                return found
         return ()
 
     def related(self, name: str) -> tuple[int, ...]:

@@ -1,6 +1,7 @@
 """Trains the shipped icon model: python -m tools.training.train_icons SOURCES"""
 
 import argparse
+import math
 import random
 import tempfile
 from pathlib import Path
@@ -15,7 +16,7 @@ from torch.nn import functional as F
 
 from grounding.icons.concepts import concepts
 from grounding.icons.glyph import SIDE
-from grounding.icons.reading import MODEL
+from grounding.icons.reading import MODEL, UNLISTED
 from grounding.models.encoder import encoder
 from tools.training.icon_samples import Samples, paint_samples
 from tools.training.icon_sets import artworks
@@ -24,6 +25,7 @@ from tools.training.scenes import Painter
 HELD_OUT_SETS = {"heroicons", "eva", "majesticons"}
 BATCH = 128
 FEATURES = 320
+UNLISTED_PRIOR = 0.5  # real screens show unlisted icons less often than training does
 
 
 def convolution(inputs: int, outputs: int, stride: int = 1, kernel: int = 3) -> nn.Module:
@@ -130,12 +132,13 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("sources", type=Path)
     parser.add_argument("--out", type=Path, default=MODEL)
-    parser.add_argument("--samples", type=int, default=600_000)
-    parser.add_argument("--epochs", type=int, default=5)
+    parser.add_argument("--samples", type=int, default=450_000)
+    parser.add_argument("--epochs", type=int, default=4)
     options = parser.parse_args()
     random.seed(0)
     np.random.seed(0)
     torch.manual_seed(0)
+    torch.set_flush_denormal(True)
 
     art = artworks(options.sources)
     painter = Painter([piece.pixels for piece in art if piece.pixels.ndim == 3])
@@ -143,6 +146,7 @@ def main() -> None:
     samples = paint_samples([piece for piece in art if piece.family not in HELD_OUT_SETS], painter, options.samples)
     net = IconNet(len(concepts()) + 2, encoder().encode([""]).shape[1])
     train(net, samples, options.epochs)
+    net.classify.bias.data[UNLISTED] += math.log(UNLISTED_PRIOR)
     torch.save(net.state_dict(), options.sources / "icons.pt")
     export(net, samples.views[:2000], options.out)
     report(options.out, held_out)
