@@ -1,0 +1,100 @@
+"""Our own JSON, an entry of MobiAgent's react.json. It is read from models and written for training them."""
+
+from __future__ import annotations
+
+import json
+from dataclasses import replace
+from typing import Any
+
+from devices.actions import Action, Back, Click, Done, Enter, Home, Input, LongPress, Open, Swipe, Wait
+from devices.geometry import Box, Point
+from grounding.served.answers import BadAnswer, Fields, direction, json_object, numbers, remark, table, words
+from grounding.served.decisions import Decision
+from grounding.served.dialects.dialect import Dialect
+from grounding.served.frame import Frame
+
+_DECISION_FORM = """\
+Answer with one JSON object and nothing else:
+{"reasoning": "<what you see, and why this action>", "function": {"name": "<action>", "parameters": {...}}}
+
+The actions and their parameters:
+- click, long_press: "target_element", the element's label or a short description that fits only it
+- input: "text", which replaces what the focused field holds; click the field first
+- swipe: "direction", UP, DOWN, LEFT or RIGHT, the way the finger moves; UP shows what is further down
+- open_app: "app_name"
+- back, home, enter, wait: none
+- done: "evidence", words copied from this screen that show that the task is complete
+- give_up: none, when the task cannot be done"""
+PLACE_FORM = 'Answer with its box as one JSON object and nothing else: {"bbox": [left, top, right, bottom]}'
+POINT_FORM = 'Answer with its middle as one JSON object and nothing else: {"point": [x, y]}'
+_PLAIN: dict[str, Action] = {"back": Back(), "home": Home(), "enter": Enter(), "wait": Wait()}
+
+
+def read_decision(text: str, frame: Frame) -> Decision:
+    answer = json_object(text)
+    if not (function := table(answer, "function")):
+        raise BadAnswer('it is not of the form {"reasoning": ..., "function": {"name": ..., "parameters": {...}}}')
+    decision = read_function(words(function, "name"), table(function, "parameters"), frame)
+    return replace(decision, reasoning=remark(answer, "reasoning"))
+
+
+def read_function(name: str, parameters: Fields, frame: Frame) -> Decision:
+    match name := name.strip().lower():
+        case "click" | "long_press" if remark(parameters, "target_element") or not {"point", "bbox"} & set(parameters):
+            return Decision(target=words(parameters, "target_element").strip(), long=name == "long_press")
+        case "click" | "long_press":
+            point = frame.point(numbers(parameters, "point", "bbox"))
+            return Decision(action=Click(point) if name == "click" else LongPress(point))
+        case "swipe" if parameters.get("start_coords"):
+            start, end = (frame.point(numbers(parameters, key)) for key in ("start_coords", "end_coords"))
+            return Decision(action=Swipe(start, end))
+        case "swipe":
+            return Decision(finger=direction(parameters))
+        case "input":
+            return Decision(action=Input(words(parameters, "text", may_be_blank=True)))
+        case "open_app":
+            return Decision(app=words(parameters, "app_name").strip())
+        case "done" if remark(parameters, "status").lower() in ("", "success"):
+            return Decision(action=Done(), evidence=remark(parameters, "evidence"))
+        case "done" | "give_up":
+            return Decision(gave_up=True)
+        case _ if name in _PLAIN:
+            return Decision(action=_PLAIN[name])
+    raise BadAnswer(f'"{name}" is not one of the actions')
+
+
+def write_decision(decision: Decision, frame: Frame) -> str:
+    name, parameters = write_function(decision, frame)
+    answer = {"reasoning": decision.reasoning, "function": {"name": name, "parameters": parameters}}
+    return json.dumps(answer, ensure_ascii=False)
+
+
+def write_function(decision: Decision, frame: Frame) -> tuple[str, dict[str, Any]]:
+    match decision.action:
+        case Click(point):
+            return "click", {"point": frame.encode(point)}
+        case LongPress(point):
+            return "long_press", {"point": frame.encode(point)}
+        case Swipe(start, end) as swipe:
+            ends = {"start_coords": frame.encode(start), "end_coords": frame.encode(end)}
+            return "swipe", {"direction": swipe.direction.upper(), **ends}
+        case Input(text):
+            return "input", {"text": text}
+        case Open(package):
+            return "open_app", {"app_name": package}
+        case Done():
+            return "done", {"evidence": decision.evidence} if decision.evidence else {}
+        case Back() | Home() | Enter() | Wait():
+            return type(decision.action).__name__.lower(), {}
+    if decision.target:
+        return "long_press" if decision.long else "click", {"target_element": decision.target}
+    if decision.finger:
+        return "swipe", {"direction": decision.finger.upper()}
+    return ("open_app", {"app_name": decision.app}) if decision.app else ("give_up", {})
+
+
+def write_place(place: Box | Point, frame: Frame) -> str:
+    return json.dumps({"bbox" if isinstance(place, Box) else "point": frame.encode(place)})
+
+
+OWN = Dialect(_DECISION_FORM, read_decision, PLACE_FORM, recall=write_decision, describes=True)

@@ -1,0 +1,67 @@
+"""The picture that a model is sent, and the numbers in which it speaks of places there."""
+
+from __future__ import annotations
+
+import io
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from PIL import Image
+
+from devices.geometry import SCALE, Box, Point, Size
+from devices.screen import Pixels
+from grounding.served.answers import BadAnswer
+from grounding.served.endpoint import MIN_PIXELS, Coordinates
+
+_OVERSHOOT = 1.01  # a box on the edge often ends a little past it
+
+
+@dataclass(frozen=True)
+class Frame:
+    size: Size  # of the picture as sent
+    coordinates: Coordinates = "0-1000"
+
+    @property
+    def span(self) -> tuple[int, int]:
+        """The model's numbers for the bottom right corner."""
+        return self.size if self.coordinates == "pixels" else (SCALE, SCALE)
+
+    def jpeg(self, pixels: Pixels) -> bytes:
+        encoded = io.BytesIO()
+        Image.fromarray(pixels).resize(self.size, Image.Resampling.LANCZOS).save(encoded, "JPEG", quality=90)
+        return encoded.getvalue()
+
+    def encode(self, place: Box | Point) -> list[int]:
+        return [round(edge * self.span[index % 2] / SCALE) for index, edge in enumerate(place)]
+
+    def decode(self, numbers: Sequence[float]) -> Box | Point:
+        shares = [number / self.span[index % 2] for index, number in enumerate(numbers)]
+        written = f"[{', '.join(f'{number:g}' for number in numbers)}]"
+        if not all(0 <= share <= _OVERSHOOT for share in shares):
+            raise BadAnswer(f"{written} is off the screen, where x runs to {self.span[0]} and y to {self.span[1]}")
+        if max(numbers) <= 1:
+            raise BadAnswer(f"{written} is no place: x runs to {self.span[0]} and y to {self.span[1]}, not to 1")
+        edges = [min(share, 1) * SCALE for share in shares]
+        if len(edges) == 2:
+            return Point(*edges)
+        if edges[0] > edges[2] or edges[1] > edges[3]:
+            raise BadAnswer(f"{written} is not in the order left, top, right, bottom")
+        return Box(*edges)
+
+    def point(self, numbers: Sequence[float]) -> Point:
+        return middle(self.decode(numbers))
+
+
+def middle(place: Box | Point) -> Point:
+    return place.center if isinstance(place, Box) else place
+
+
+def fitted(width: float, height: float, patch: int, max_pixels: int) -> Size:
+    """A size in whole patches and within the limits, which the server therefore leaves as it is."""
+    nearest = Size(*(max(round(side / patch), 1) * patch for side in (width, height)))
+    if MIN_PIXELS <= math.prod(nearest) <= max_pixels:
+        return nearest
+    limit, whole = (max_pixels, math.floor) if math.prod(nearest) > max_pixels else (MIN_PIXELS, math.ceil)
+    scale = math.sqrt(limit / (width * height))
+    return Size(*(max(whole(side * scale / patch), 1) * patch for side in (width, height)))

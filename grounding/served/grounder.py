@@ -1,0 +1,102 @@
+"""A served grounder points somewhere even when the thing is absent, so its place is held against local evidence."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from devices.geometry import Box, Point
+from devices.screen import Screen
+from grounding.answer import Answer, Match
+from grounding.candidates import Candidate
+from grounding.description import Description
+from grounding.layers import Layers
+from grounding.locate import Grounder, understand
+from grounding.naming import tapped
+from grounding.scene import Scene
+from grounding.served.frame import middle
+from grounding.served.model import ServedModel
+from grounding.text import agreement, contradicts, share
+from grounding.verdict import as_match
+from grounding.vocabulary import terms
+
+_SURE = 0.9  # a local answer this likely outranks the model's
+_UNCONFIRMED = 0.6
+_RELATED = 0.5
+_FINGER = 40  # pixels around a bare point
+
+
+class ServedGrounder:
+    def __init__(self, local: Grounder, model: ServedModel) -> None:
+        self.local, self.model = local, model
+
+    def locate(self, screen: Screen, description: str, reasoning: str = "") -> Answer:
+        own = self.local.locate(screen, description)
+        scene = self.local.scene(screen)
+        if scene.looks is None:
+            return own  # there is no picture to show
+        place = self.model.ground(screen, description, reasoning)
+        point, box = middle(place), _extent(place, screen)
+        rivals = (own.match, *own.nearest) if own.match else own.nearest
+        others = tuple(rival for rival in rivals if not rival.box.contains(point))
+        if own.match and own.match.box.contains(point):
+            agreed = replace(own.match, method="model", evidence="the local grounder agrees")
+            return Answer(agreed, None, others)
+
+        under = tapped(point, scene.everything, scene)
+        match = Match(point, box, description, _UNCONFIRMED, "model", "nothing local speaks against it")
+        if under:
+            known = as_match(under, 0, "")
+            match = replace(match, label=known.label, node=known.node)
+        objection = _out_of_reach(point, box, under, scene) or (under and _mislabelled(description, under, scene))
+        if not objection and own.match and own.match.confidence >= _SURE:
+            objection = f'"{own.match.label}" is elsewhere'
+        if objection:
+            label = match.label if under else "the model's place"
+            rejected = replace(match, label=label, confidence=0, evidence=f"the model's choice, but {objection}")
+            return Answer(None, "not here", (rejected, *others))
+        if own.refusal == "ambiguous" and _has_a_twin(point, own.nearest):
+            return own
+        return Answer(match, None, others)
+
+
+def _extent(place: Box | Point, screen: Screen) -> Box:
+    if isinstance(place, Box) and place.area:
+        return place
+    x, y = middle(place)
+    dx, dy = (_FINGER * 1000 / side for side in screen.size)
+    return Box(x - dx, y - dy, x + dx, y + dy)
+
+
+def _out_of_reach(point: Point, box: Box, under: Candidate | None, scene: Scene) -> str:
+    assert scene.looks
+    hierarchy = scene.screen.hierarchy
+    if hierarchy.speaks and not Layers(hierarchy).reaches(Box(point.x - 1, point.y - 1, point.x + 1, point.y + 1)):
+        return "that place is covered"
+    if scene.looks.is_dimmed(box):
+        return "that place is dimmed"
+    if (under is None or under.kind == "area") and not scene.looks.is_drawn(box, with_edge=True):
+        return "that place is blank"
+    return ""
+
+
+def _mislabelled(description: str, under: Candidate, scene: Scene) -> str:
+    asked = understand(description, scene.everything)
+    labels = list(filter(None, [under.caption, *under.labels]))
+    said = [*labels, *under.company, under.identifier]
+    if asked.phrase and any(contradicts(asked.phrase, label) for label in labels):
+        return f'it says "{labels[0]}"'
+    named = _named_label(asked)
+    if named and labels and not any(share(terms(named), agreement(named, text)) > _RELATED for text in said):
+        return f'it says "{labels[0]}", not "{named}"'
+    return ""
+
+
+def _named_label(asked: Description) -> str:
+    """Words that the target itself must show. What only describes it is the model's to judge."""
+    return asked.label or (asked.phrase if asked.bare and not asked.purpose else "")
+
+
+def _has_a_twin(point: Point, candidates: tuple[Match, ...]) -> bool:
+    """Between two things that the description fits alike, the model can only guess."""
+    chosen = next((candidate for candidate in candidates if candidate.box.contains(point)), None)
+    return chosen is not None and sum(candidate.label == chosen.label for candidate in candidates) > 1

@@ -1,0 +1,92 @@
+"""A served model in its three roles."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+
+from devices.actions import Click, LongPress, Swipe
+from devices.errors import TaskFailed, UsageError
+from devices.geometry import Box, Point
+from devices.screen import Screen
+from grounding.served.answers import BadAnswer, read_plan
+from grounding.served.chat import Chat
+from grounding.served.decisions import Decision, Planned, Turn, Usage
+from grounding.served.dialects import DIALECTS
+from grounding.served.endpoint import Endpoint
+from grounding.served.frame import Frame
+from grounding.served.probe import TARGET, TRIALS, check_aim
+from grounding.served.prompts import Prompts
+
+_SHORTEST_SWIPE = 20  # anything shorter lands as a tap, on a control that nobody looked at
+
+
+class ServedModel:
+    """It sends what it is given, so the caller scrubs secrets first."""
+
+    def __init__(self, endpoint: Endpoint, notify: Callable[[str], None] | None = None) -> None:
+        self.endpoint, self._dialect = endpoint, DIALECTS[endpoint.dialect]
+        if not endpoint.url:
+            raise UsageError("The model has no address. Pass --model-url, or set `url` under [model] in agent.toml.")
+        if not endpoint.vision and not self._dialect.describes:
+            raise UsageError(
+                f'The dialect "{endpoint.dialect}" points at pictures. With `vision = false`, use the dialect "agent".'
+            )
+        self._prompts = Prompts(endpoint)
+        self._chat = Chat(endpoint, notify or (lambda notice: None))
+
+    def plan(self, task: str, installed: Sequence[str], front: str) -> list[Planned]:
+        """Each entry of `installed` holds a package's name, and may hold its label too."""
+        prompt = self._prompts.planner(task, installed, front)
+        return self._chat.ask(prompt, None, lambda text: read_plan(text, [*installed, front]))
+
+    def decide(self, task: str, history: Sequence[Turn], screen: Screen, elements: Sequence[str]) -> Decision:
+        """`elements` stand in for the screenshot where the model takes none or the app allows none."""
+        frame = self._frame(screen)
+        pictured = not self._dialect.describes or (self.endpoint.vision and screen.image is not None)
+
+        def read(text: str) -> Decision:
+            decision = self._dialect.read_decision(text, frame)
+            match decision.action:
+                case Click() | LongPress() if not pictured:
+                    raise BadAnswer('there is no picture to point at; name the element in "target_element"')
+                case Swipe(start, end) if start.distance(end) < _SHORTEST_SWIPE:
+                    raise BadAnswer("the swipe ends where it starts")
+            return decision
+
+        prompt = self._prompts.decider(task, history, frame, elements, pictured)
+        return self._chat.ask(prompt, self._picture(screen) if pictured else None, read)
+
+    def ground(self, screen: Screen, description: str, reasoning: str = "") -> Box | Point:
+        """Always a place, whether or not the thing is there: `ServedGrounder` checks it."""
+        frame = self._frame(screen)
+        prompt = self._prompts.grounder(description, reasoning, frame)
+        return self._chat.ask(prompt, self._picture(screen), lambda text: frame.decode(self._dialect.read_place(text)))
+
+    def take_usage(self) -> Usage:
+        """What was spent since it was last taken, on failed requests too."""
+        usage, self._chat.usage = self._chat.usage, Usage()
+        return usage
+
+    def probe(self, grounds: bool = True) -> str:
+        """Says what works, or raises. A decider that only describes need not aim, unless it `grounds` too."""
+        if not self.endpoint.vision or (self._dialect.describes and not grounds):
+            picture = self._picture(TRIALS[0].screen()) if self.endpoint.vision else None
+            self._chat.ask("Answer with the one word OK.", picture, str)
+            return f"{self.endpoint.url} answers"
+        for trial in TRIALS:
+            screen = trial.screen()
+            frame = self._frame(screen)
+            prompt = self._prompts.grounder(TARGET, "", frame)
+            numbers = self._chat.ask(prompt, self._picture(screen), self._dialect.read_place)
+            check_aim(trial, numbers, frame, self.endpoint)
+        return f'{self.endpoint.url} hits a target on portrait and landscape screens as "{self.endpoint.dialect}"'
+
+    def _frame(self, screen: Screen) -> Frame:
+        return self._dialect.frame(screen.size, self.endpoint)
+
+    def _picture(self, screen: Screen) -> bytes:
+        if not self.endpoint.vision:
+            raise UsageError("A model with `vision = false` cannot be the grounder. Leave that to the local one.")
+        if screen.pixels is None:
+            raise TaskFailed("This screen allows no screenshot, and the model needs one to point at.")
+        return self._frame(screen).jpeg(screen.pixels)
