@@ -108,7 +108,7 @@ class _Parser:
             names = _LATIN_RUN.findall(unquoted) if has_han(text) else _PROPER_NAME.findall(unquoted[1:])
             found.names = quoted + names
         said = terms(found.phrase)
-        short = len(words(found.phrase)) <= (5 if has_han(found.phrase) else 3)
+        short = len(words(found.phrase)) <= (6 if has_han(found.phrase) else 3)
         found.terse = bool(said) and short and not sentence and (found.role is not None or not found.article)
         leads = bool(said) and (said[0].is_action or said[0].weight < 0.5)
         found.purpose = not (found.role or found.label or found.article) and (leads or not short or sentence)

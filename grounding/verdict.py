@@ -12,7 +12,6 @@ from grounding.scene import Scene
 from grounding.scoring import Scored, Scorer, distinct
 from grounding.words import compact
 
-LEAST_ODDS = 0.0
 _CLEAR_LEAD = 0.4  # in log-odds over the runner-up
 _RUNNERS_UP = 4
 _SUPPORT = {
@@ -32,7 +31,7 @@ def decide(ranked: list[Scored], scorer: Scorer, asked: Description, scene: Scen
     matches = [
         _match(scored, math.exp(odd) / total) for scored, odd in zip(standing[: _RUNNERS_UP + 1], odds, strict=False)
     ]
-    if not odds or odds[0] < LEAST_ODDS:
+    if not odds or odds[0] < 0:
         nearest = sorted(distinct(ranked), key=scorer.odds, reverse=True)[:_RUNNERS_UP]
         chances = (0.0 if scored.ruled_out else math.exp(scorer.odds(scored)) / total for scored in nearest)
         return Answer(None, "not here", tuple(map(_match, nearest, chances)))

@@ -147,7 +147,16 @@ class Reader:
         lacks_a_word = (
             not (asked.purpose or asked.label or "的" in asked.phrase) and wording.said + wording.around < 0.6
         )
-        return wording.swapped >= 0.3 or wording.head < _HINTED or (lacks_a_word and _is_worded(candidate))
+        # "Add a note" is no more "Add a contact" for being the unseen name of an icon.
+        acts_on_another = (
+            asked.purpose and wording.said < 0.6 and len(terms(label)) > 1 and _explained(label, asked.written) < 0.6
+        )
+        return (
+            acts_on_another
+            or wording.swapped >= 0.3
+            or wording.head < _HINTED
+            or (lacks_a_word and _is_worded(candidate))
+        )
 
     def _row_of(self, candidate: Candidate) -> list[str]:
         return [text.text for text in self._texts if side_by_side(text.box, candidate.place)]
