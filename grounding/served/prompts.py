@@ -68,7 +68,7 @@ class Prompts:
         self._templates = _OURS | {role: _read_template(path, role) for role, path in endpoint.templates.items()}
 
     def planner(self, task: str, installed: Sequence[str], front: str) -> str:
-        return self._templates["planner"].format(task=task, apps=_fenced("apps", installed), front=front or "unknown")
+        return self._templates["planner"].format(task=task, apps=fenced("apps", installed), front=front or "unknown")
 
     def decider(
         self, task: str, history: Sequence[Turn], frame: Frame, elements: Sequence[str] = (), pictured: bool = True
@@ -77,13 +77,13 @@ class Prompts:
             f"{number}. {self._dialect.recall(decision, frame)}" + (f" -> {result[:_LINE]}" if result else "")
             for number, (decision, result) in enumerate(history, 1)
         ]
-        listed = _fenced("screen", (element[:_LINE] for element in elements[:_ELEMENTS]))
+        listed = fenced("screen", (element[:_LINE] for element in elements[:_ELEMENTS]))
         units = _units(frame)
         pointing = "" if self._dialect.describes else f" {units['coordinates']}"
         screen = f"The picture is the screen now.{pointing}" if pictured else f"The screen now shows:\n{listed}"
         return self._templates["decider"].format(
             task=task,
-            history=_fenced("history", turns[-_TURNS:]),
+            history=fenced("history", turns[-_TURNS:]),
             screen=screen,
             elements=listed,
             form=self._dialect.decision_form,
@@ -105,7 +105,7 @@ def _units(frame: Frame) -> dict[str, str]:
     return {"coordinates": sentence, "width": width, "height": height}
 
 
-def _fenced(tag: str, lines: Iterable[str]) -> str:
+def fenced(tag: str, lines: Iterable[str]) -> str:
     return "\n".join([f"<{tag}>", *(list(map(_inert, lines)) or ["(none)"]), f"</{tag}>"])
 
 
