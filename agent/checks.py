@@ -5,16 +5,14 @@ from __future__ import annotations
 import re
 import time
 import unicodedata
-from collections.abc import Callable
 
-from rapidfuzz import fuzz
-
+from agent.moves import Check
 from agent.session import Session
-from devices.change import CLOCK, is_restless
+from devices.keyboard import typed_text
 from devices.screen import Screen
 
-_TICK_SECONDS = 1.1  # long enough to see what counts by the second
-_DIGITS = re.compile(r"\d+")
+_ABSENCE_SECONDS = 2.0
+_DENIAL = re.compile(r"(?:\b(?:not|no|never)(?: yet| been| be)*|n't(?: been| be)?) $|(?:未|不|没有?|无法)$")
 _NAMED_CONTROL = re.compile(r"the (.+?)(?: (?:button|tab|link|text|message|label|title|heading|field))?", re.IGNORECASE)
 
 
@@ -27,14 +25,21 @@ def texts(session: Session, fields: bool = True) -> list[str]:
     ]
 
 
-def shows(session: Session, text: str) -> bool:
-    """Whole words only: "Items: 1" is not in "Items: 10"."""
+def shows(session: Session, text: str, as_said: bool = False) -> bool:
+    """Whole words only: "Items: 1" is not in "Items: 10".
+
+    With `as_said`, it has to be the app that says so: not the field being typed in, and not after a "not".
+    """
     wanted = _plain(session.parameters.expand(text))
     pattern = r"\s*".join(
         map(re.escape, wanted.split() if session.screen.hierarchy.speaks else wanted.replace(" ", ""))
     )
     whole = re.compile(rf"(?<![a-z0-9]){pattern}(?![a-z0-9]|(?<=\d)[.,]\d)")
-    return any(whole.search(_plain(line)) for line in texts(session))
+    lines = [_plain(line) for line in texts(session)]
+    if as_said and (field := session.screen.hierarchy.focused_field) and (typed := _plain(typed_text(field))) in lines:
+        lines.remove(typed)
+    places = [line[: found.start()] for line in lines for found in whole.finditer(line)]
+    return any(not (as_said and _DENIAL.search(before)) for before in places)
 
 
 def shows_label(session: Session, label: str) -> bool:
@@ -43,49 +48,27 @@ def shows_label(session: Session, label: str) -> bool:
     return any(_plain(line).replace(" ", "").rstrip(".") == wanted for line in texts(session))
 
 
-def check_text(session: Session, text: str, present: bool) -> Callable[[Screen], str | None]:
+def check_text(session: Session, text: str, present: bool) -> Check:
+    named = _NAMED_CONTROL.fullmatch(text)
+    wordings = [text, *([named[1].strip("\"'“”")] if named else [])]
+
+    def seen() -> bool:
+        if any(shows(session, wording, as_said=present) for wording in wordings):
+            return True
+        return bool(re.search(r"(icon|图标)$", text) and session.find(text).match)
+
     def check(screen: Screen) -> str | None:
-        named = _NAMED_CONTROL.fullmatch(text)
-        seen = shows(session, text) or bool(named and shows(session, named[1].strip("\"'“”")))
-        if not seen and re.search(r"(icon|图标)$", text):
-            seen = session.find(text).match is not None
         if present:
-            return None if seen else f'"{text}" did not appear. The screen says: {" / ".join(texts(session)[:8])}'
-        if screen.hierarchy.loading:
+            return None if seen() else f'"{text}" did not appear. The screen says: {" / ".join(texts(session)[:8])}'
+        # What is not there yet may be on its way, as an error message is after a tap.
+        watch_until = time.monotonic() + _ABSENCE_SECONDS
+        while not (there := seen()) and time.monotonic() < watch_until:
+            session.look_again(session.look, watch_until - time.monotonic())
+        if session.screen.hierarchy.loading:
             return f'The screen is still loading, so "{text}" may yet appear.'
-        return f'"{text}" is on the screen.' if seen else None
+        return f'"{text}" is on the screen.' if there else None
 
     return check
-
-
-def check_reaction(session: Session, problem: str) -> Callable[[Screen], str | None]:
-    """To be made before acting. Where the picture never rests, a small change has to show in the words."""
-    before = session.look
-    if before.screen.hierarchy.speaks or not is_restless(before.earlier, before.screen):
-        return lambda now: None if before.differs(now) else problem
-
-    first = _wording(session)
-    time.sleep(max(0.0, before.taken + _TICK_SECONDS - time.monotonic()))
-    before = session.look_again()
-    second = _wording(session)
-    ticking = {_DIGITS.sub("", line) for line in first ^ second}
-
-    def check(now: Screen) -> str | None:
-        if before.differs(now):
-            return None
-        new = {line for line in _wording(session) - second if _DIGITS.sub("", line) not in ticking}
-        # A line that is nearly an old one, digits apart, is OCR reading the same words another way.
-        return None if any(not _misread(line, second) for line in new) else problem
-
-    return check
-
-
-def _wording(session: Session) -> set[str]:
-    return {words for line in texts(session) if len(words := re.sub(r"\W", "", _plain(CLOCK.sub("", line)))) > 1}
-
-
-def _misread(line: str, known: set[str]) -> bool:
-    return any(fuzz.ratio(line, old) > 75 and _DIGITS.findall(line) == _DIGITS.findall(old) for old in known)
 
 
 def _plain(text: str) -> str:

@@ -13,6 +13,8 @@ from devices.screen import Screen
 from grounding.answer import Answer, Match
 from tasks.records import Place
 
+Check = Callable[[Screen], str | None]  # says what is wrong with a screen, or nothing
+
 
 @dataclass(frozen=True)
 class Press:
@@ -27,8 +29,7 @@ class Move:
     reasoning: str = ""
     description: str = ""
     target: Match | None = None  # where the mover has found the place itself
-    # Says what is wrong with the screen afterwards, or nothing. It is asked until `patience` runs out.
-    check: Callable[[Screen], str | None] | None = None
+    check: Check | None = None  # asked after acting, until it holds or `patience` runs out
     patience: float | None = None
     recorded_at: Point | None = None  # where a flow's recording had the target
     restated: str = ""  # words that redo it better than its coordinates would, for a flow saved from the run

@@ -6,7 +6,7 @@ import contextlib
 import math
 import threading
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Hashable, Iterator
 from typing import Any, TypeVar, cast
 
 from agent.events import Event, Listener, Result, step_event
@@ -46,6 +46,8 @@ class Session:
         self.emit, self.cancel = listener, cancel
         self.flow_step: str | None = None  # the id of the flow's step that is being played
         self._deadline = time.monotonic() + (math.inf if header.kind == "collect" else settings.timeout)
+        self.vet: Callable[[Move], None] = lambda move: None  # raises to stop a move
+        self.steady: set[Hashable] = set()  # texts that were watched, and do not change by themselves
         self._look: Look | None = None
         self._answers: dict[str, Answer] = {}
         self._ms: dict[str, int] = {}
@@ -101,6 +103,7 @@ class Session:
 
     def step(self, move: Move) -> Effect:
         self._check_limits()
+        self.vet(move)
         action, answer = move.action, Answer(move.target)
         if isinstance(action, Press):
             answer = self.find(move.description)

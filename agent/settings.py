@@ -24,6 +24,9 @@ class Settings(BaseSettings):
     adb_keyboard: bool = False
     apps: dict[str, str] = {}
 
+    allow: list[Literal["pay", "delete", "send", "sign-out"]] = []
+    memory: bool = True
+
     max_steps: PositiveInt = 100
     timeout: PositiveFloat = 600
     step_timeout: PositiveFloat = 10

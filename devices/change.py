@@ -19,6 +19,7 @@ _VISIBLE_STEP = 24  # of 255: above JPEG noise and a pressed button's ripple
 _CURSOR_CELLS = 8  # a blinking cursor touches no more cells than this
 _CALM_SHARE = 0.01
 _DRIFT_SHARE = 0.12
+_FEW_TEXTS = 3
 
 Mask = NDArray[np.bool_]
 
@@ -56,6 +57,17 @@ def changed(before: Screen, after: Screen, earlier: Screen | None = None) -> boo
         _DRIFT_SHARE * moving.size if is_restless(earlier, before) and not before.hierarchy.speaks else _CURSOR_CELLS
     )
     return int((redrawn(before, after) & ~restless).sum()) > enough
+
+
+def reworded(before: Screen, after: Screen) -> set[Hashable] | None:
+    """Which texts differ, when a few texts are all that does. None when more than that changed."""
+    old, new = (screen.hierarchy.app_nodes for screen in (before, after))
+    if [_state(node)[0] for node in old] != [_state(node)[0] for node in new]:
+        return None
+    pairs = [(a, b) for a, b in zip(old, new, strict=True) if _state(a) != _state(b)]
+    if len(pairs) > _FEW_TEXTS or any(a.label == b.label or a.editable or a.checkable for a, b in pairs):
+        return None
+    return {_state(a)[0] for a, _ in pairs}
 
 
 def is_restless(first: Screen, second: Screen) -> bool:

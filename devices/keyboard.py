@@ -28,12 +28,11 @@ def holds(field: Node, text: str) -> bool:
     if not text:
         return not typed_text(field)
     if field.password and shown != text:
-        masked = set(shown[:-1]) <= set(BULLETS) and len(shown) in (len(text), len(text.encode("utf-16-le")) // 2)
-        return masked or not shown  # older phones report nothing at all of a password
+        return set(shown[:-1]) <= set(BULLETS) and len(shown) in (len(text), len(text.encode("utf-16-le")) // 2)
     dumped = "".join(".." if ord(c) > 0xFFFF else "." if ord(c) < 32 and c not in "\t\n\r" else c for c in text)
     if shown.split() in (text.split(), dumped.split()):
         return True
-    return text.isalnum() and re.sub(r"[\s()/-]", "", shown).casefold() == text.casefold()
+    return text.isalnum() and re.sub(r"[\s()/,-]", "", shown).casefold() == text.casefold()
 
 
 def same_field(first: Node, second: Node) -> bool:

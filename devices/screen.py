@@ -30,6 +30,8 @@ class Screen:
     @classmethod
     def load(cls, image: Path | None, hierarchy: Path | None = None) -> Screen:
         screen = cls(_read(image), _read(hierarchy))
+        if screen.xml == b"":
+            raise UsageError(f"{hierarchy} is empty. Dump the hierarchy again, or leave it out.")
         try:
             if screen.image is not None:
                 Image.open(io.BytesIO(screen.image)).verify()

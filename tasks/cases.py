@@ -14,6 +14,8 @@ from tasks.files import first_problem, read_text
 
 
 class SavedScreen(BaseModel):
+    model_config = ConfigDict(allow_inf_nan=False, coerce_numbers_to_str=True)
+
     image: Path | None = None
     hierarchy: Path | None = None
     node: NonNegativeInt | None = None
@@ -42,8 +44,6 @@ class Was(SavedScreen):
 
 
 class Case(SavedScreen):
-    model_config = ConfigDict(coerce_numbers_to_str=True)
-
     id: str
     description: str | None = None
     was: Was | None = None

@@ -86,7 +86,7 @@ class Parameters:
             return text
         forms = sorted(spellings, key=len, reverse=True)
         known = "|".join(map(re.escape, self._values))
-        pattern = "|".join([rf"\$\{{(?:{known})\}}", *(f"({re.escape(form)})" for form in forms)])
+        pattern = "|".join([rf"\$\{{(?:{known})\}}", *(f"({_pattern(form)})" for form in forms)])
         return re.sub(
             pattern,
             lambda found: f"${{{spellings[forms[found.lastindex - 1]]}}}" if found.lastindex else found[0],
@@ -112,6 +112,11 @@ class Parameters:
     @property
     def _secrets(self) -> dict[str, str]:
         return {self._values[name]: name for name in sorted(self._secret_names) if self._values.get(name)}
+
+
+def _pattern(secret: str) -> str:
+    """A very short one is only itself as a whole word, or it would be found in everything."""
+    return re.escape(secret) if len(secret) > 3 else rf"(?<![a-z0-9]){re.escape(secret)}(?![a-z0-9])"
 
 
 def _is_hint(field: Node) -> bool:

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from agent.collect.film import Film
-from agent.collect.typing import Typing, keyboard_under
+from agent.collect.typing import Typing, keyboard_under, on_unlisted_keyboard
 from devices.actions import Action, Back, Click, Enter, Home, Input, Open, Swipe, Wait
 from devices.change import calm, changed
 from devices.geometry import Point
@@ -22,6 +22,7 @@ from tasks.parameters import Parameters, literal
 _KEYS: dict[str, Action] = {"KEY_BACK": Back(), "KEY_HOME": Home(), "KEY_HOMEPAGE": Home(), "KEY_ENTER": Enter()}
 _BAR_BUTTONS: dict[str, Action] = {"back": Back(), "home": Home(), "home_button": Home()}
 _TYPING_KEY = re.compile(r"KEY_([A-Z0-9]|SPACE|BACKSPACE|DOT|COMMA|MINUS|SLASH)")
+_ACTION_KEY = Point(800, 900)  # where keyboards have it: below and right of this
 _SLOW_APP = 1.0  # seconds: a screen that arrives later than this was waited for
 
 
@@ -37,7 +38,7 @@ class Interpreter:
         self._film, self._navigation_mode, self._parameters = film, navigation_mode, parameters
         self._lifted = 0.0
         self._typing: Typing | None = None
-        self._passwords = 0
+        self._passwords: dict[str, str] = {}
 
     def read(self, touch: Stroke | KeyPress, next_landed: float) -> Iterator[Deed]:
         screen = self._film.seen_between(self._lifted, touch.began)
@@ -84,6 +85,11 @@ class Interpreter:
             # Two thumbs overlap and glide typing swipes: all of it is typing, though only a tap names its key.
             self._type(stroke, _key_label(keyboard, start) if isinstance(action, Click) else "", screen, keyboard)
             return None
+        if on_unlisted_keyboard(self._film, start, stroke.began, under_way=self._typing is not None):
+            if start.x > _ACTION_KEY.x and start.y > _ACTION_KEY.y:
+                return Deed(Enter(), screen)
+            self._type(stroke, "", screen, latest)
+            return None
         if action is None:
             return Deed(None, screen, f"a gesture with {stroke.fingers} fingers")
         if (
@@ -102,8 +108,8 @@ class Interpreter:
 
     def _typed(self, typing: Typing, until: float) -> Deed:
         if typing.field_then and typing.field_then.password:
-            self._passwords += 1
-            name = f"password{self._passwords if self._passwords > 1 else ''}"
+            which = typing.field_then.resource_id or str(typing.field_then.number)
+            name = self._passwords.setdefault(which, f"password{len(self._passwords) + 1 if self._passwords else ''}")
             spelt = typing.spelt() or ""
             # Known only from the keys, and only so that it can be scrubbed if the app shows it later.
             self._parameters.declare(name, spelt if len(spelt) > 3 else None, secret=True)

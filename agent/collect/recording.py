@@ -13,16 +13,19 @@ from agent.collect.interpreter import Deed, Interpreter
 from agent.events import Event
 from agent.moves import place_of
 from agent.session import Session
-from devices.actions import Click, LongPress, Open, Swipe
+from devices.actions import Click, Enter, LongPress, Open, Swipe
 from devices.adb.link import in_background
+from devices.change import changed
 from devices.errors import DeviceError
 from devices.hierarchy import is_launcher
+from devices.screen import Screen
 from devices.touch.tracking import KeyPress, Stroke
 from tasks.flows.writing import FlowWriter
 
 UNDO = "undo"
 Inbox = queue.SimpleQueue[Stroke | KeyPress | str]
 _APP_START_SECONDS = 3.0
+_LAST_ANSWER_SECONDS = 5.0
 _DUMP_SECONDS = 5.0  # how long a step is held back for the dump that follows it
 
 
@@ -30,6 +33,7 @@ class Recording:
     def __init__(self, session: Session, writer: FlowWriter, inbox: Inbox) -> None:
         self._session, self._writer, self._inbox = session, writer, inbox
         self._waiting: deque[Stroke | KeyPress | str] = deque()
+        self._before_last: Screen | None = None
 
     def run(self, app: str | None) -> str:
         session = self._session
@@ -71,7 +75,7 @@ class Recording:
             self._await_dump(time.monotonic())
             self._record_all(time.monotonic())
         session.cancel.clear()
-        self._writer.finish(session.look_again().screen)
+        self._writer.finish(self._last_screen())
         return f"{len(self._writer)} steps were recorded."
 
     def _work(self, patient: bool) -> bool:
@@ -101,6 +105,15 @@ class Recording:
         starting = is_launcher(last.screen.package) and len(self._waiting) == 1
         return last.asked > item.ended + (_APP_START_SECONDS if starting else 0)
 
+    def _last_screen(self) -> Screen:
+        """Ctrl-C may come before the app has answered the last touch, and replay would then expect no answer."""
+        session, before = self._session, self._before_last
+        deadline = time.monotonic() + _LAST_ANSWER_SECONDS
+        screen = session.look_again().screen
+        while time.monotonic() < deadline and (screen.hierarchy.loading or (before and not changed(before, screen))):
+            screen = session.look_again(session.look, deadline - time.monotonic()).screen
+        return screen
+
     def _await_dump(self, since: float) -> None:
         while self._film.dumps[-1].asked < since and time.monotonic() < since + _DUMP_SECONDS:
             time.sleep(0.02)
@@ -116,6 +129,7 @@ class Recording:
             screen, str(action) if action else None, flags=[*flags, *([deed.remark] if action and deed.remark else [])]
         )
         self._front = step.package = step.package or self._front
+        self._before_last = screen if isinstance(action, Click | LongPress | Enter) else None
         if action is None:
             step.outcome, step.reasoning = "skipped", f"Not recorded: {deed.remark}."
         elif screen and isinstance(action, Click | LongPress | Swipe):

@@ -30,6 +30,18 @@ def keyboard_under(film: Film, point: Point, lifted: float, landed: float) -> Hi
     return None
 
 
+def on_unlisted_keyboard(film: Film, point: Point, landed: float, under_way: bool) -> bool:
+    """Some keyboards, secure ones above all, are in no dump. Their keys must not be recorded as taps."""
+    before = next((d for d in reversed(film.dumps) if d.finished <= landed), film.dumps[0]).screen.hierarchy
+    after = next((d for d in film.dumps if d.asked > landed + 0.1), film.dumps[-1]).screen.hierarchy
+    field, then = before.focused_field, after.focused_field
+    if field is None or before.keyboard or point.y < max(500, field.box.y2):
+        return False
+    edited = then is not None and same_field(field, then) and then.text != field.text
+    on_a_control = any(node.clickable and node.box.contains(point) for node in before.app_nodes)
+    return edited and (field.password or under_way) if on_a_control else edited or under_way or field.password
+
+
 @dataclass
 class Typing:
     began: float

@@ -89,8 +89,8 @@ class StepFollower:
                 return (yield from self._expect_switch(instruction))
             case say.Do(action, must_change):
                 return (yield from self._do(action, must_change))
-            case say.Avoid():
-                return None
+            case say.Avoid(words):
+                return (yield from self._named(words)) if shows_label(session, words) else None
             case _:
                 assert_never(instruction)
 

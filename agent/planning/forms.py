@@ -5,9 +5,10 @@ from __future__ import annotations
 import re
 from dataclasses import replace
 
-from agent.checks import check_reaction, shows, shows_label, texts
+from agent.checks import shows, shows_label, texts
 from agent.moves import Move, Press, Refused, Script, surely
 from agent.planning.seeking import reach, wait_for_loading
+from agent.reactions import check_reaction
 from agent.session import Session
 from agent.submitting import submit
 from devices.actions import Click, Input, Wait
@@ -16,6 +17,7 @@ from devices.screen import Screen
 from grounding.answer import Answer, Match
 from grounding.switches import Toggle, toggle_of
 
+_LEAVING = re.compile(r"exit|quit|close|back|leave|home|退出|关闭|返回", re.IGNORECASE)
 _SEARCH_WORDS = re.compile(r"search|find|query|搜|查找", re.IGNORECASE)
 
 
@@ -25,7 +27,8 @@ def press(session: Session, description: str, reasoning: str, long: bool = False
     if match and not long and is_selected(match):
         effect = yield Move(Press(), reasoning, description)
         return f'"{description}" was tapped' if effect.changed else f'"{description}" is selected'
-    answered = check_reaction(session, f'Tapping "{description}" changed nothing on the screen.')
+    dead = f'Tapping "{description}" changed nothing on the screen.'
+    answered = check_reaction(session, dead, may_leave=bool(_LEAVING.search(description)))
     yield from surely(Move(Press(long), reasoning, description, check=answered))
     return f'the screen answered the tap on "{description}"'
 

@@ -18,7 +18,10 @@ _TAP = r"(?:tap|click|press|hit|touch|select|choose|pick|push)(?: on)?"
 _TAP_ZH = r"(?:点击|点一下|点按|点开|点选|单击|轻触|按一下|按下|选择|选中|点|按|选)(?:一下)?"
 _TYPE = r"(?:type|enter|input|write|put)"
 _SHOWN = r"(?:is |are )?(?:shown|visible|displayed|there|present|on (?:the )?screen|appears?|shows? up|to appear)"
-_GONE = r"(?:is |are )?(?:gone|hidden|not (?:shown|visible|displayed|there|present)|disappears?|to disappear)"
+_GONE = (
+    r"(?:is |are )?(?:gone|hidden|not (?:shown|visible|displayed|there|present)|disappears?|to disappear"
+    r"|(?:does not|doesn't|should not) (?:appear|show(?: up)?|exist))"
+)
 _VERIFY = r"(?:(?:expect|verify|assert|ensure|make sure|wait for|wait until)(?: that)?|(?:check|confirm) that)"
 _WAYS: dict[str, Direction] = {"上": "up", "下": "down", "左": "left", "右": "right"}
 _WAYS |= {way: way for way in OPPOSITE}
@@ -33,7 +36,7 @@ _ON = {
     "关闭": False,
 }
 
-Rule = Callable[[re.Match[str]], Instruction]
+Rule = Callable[[list[str]], Instruction]  # given the whole clause and the groups, empty where they did not match
 
 
 def unquote(text: str) -> str:
@@ -61,7 +64,9 @@ def _pause(amount: str, unit: str) -> Instruction:
 
 
 _RULES: dict[str, Rule] = {
-    r"(?:do not|don[’']?t|never|without) .+|(?:不要|别|请勿).+": lambda m: say.Avoid(),
+    r"(?:do not|don[’']?t|never|without) .+|(?:不要|别|请勿).+": lambda m: say.Avoid(m[0]),
+    r"点击(.+框)输入(.+)": lambda m: say.Type(unquote(m[2]), m[1]),
+    r"(?:点击|单击|轻触)(?:一下)? ?(.+)": lambda m: _tap(m[1]),
     # Keys
     r"(?:go|navigate|press|hit) back|press the back (?:key|button)|back|(?:按下?)?(?:返回|后退)(?:键|上一[页级步])?": (
         lambda m: say.Do(Back(), must_change=True)
@@ -80,13 +85,13 @@ _RULES: dict[str, Rule] = {
     ),
     r"(?:确认|验证|检查|确保)(.+?)已经?(开启|打开|关闭)": lambda m: say.ExpectSwitch(m[1], m[2] != "关闭"),
     rf"(?:{_VERIFY}|check) (.+?) {_GONE}": lambda m: say.Expect(m[1], present=False),
-    r"expect (?:not|no) (.+)": lambda m: say.Expect(m[1], present=False),
+    r"expect (?-i:not) (.+)": lambda m: say.Expect(m[1], present=False),
     rf"(?:{_VERIFY}|check) (.+?) {_SHOWN}": lambda m: say.Expect(m[1]),
     rf"(?:{_VERIFY}|(?:you should )?see)(?: to see| you see| it (?:says|shows))? (.+)": lambda m: say.Expect(m[1]),
     r"(?:确认|验证|检查|确保)(?:没有|不显示|看不到)(.+)": lambda m: say.Expect(m[1], present=False),
     r"(?:等待|等到|确认|验证|检查|确保)(.+)消失": lambda m: say.Expect(m[1], present=False),
     r"(?:确认|验证|检查|确保|应该?)(?:页面|屏幕上?)?(?:看到|显示|出现)了?(.+)": lambda m: say.Expect(m[1]),
-    r"(?:等待|等到|验证)(.+?)(?:出现)?": lambda m: say.Expect(m[1]),
+    r"(?:等待|等到|验证(?!码))(.+?)(?:出现)?": lambda m: say.Expect(m[1]),
     # Scrolling: a scroll is named after where the view goes, a swipe after the finger
     r"scroll(?: (?:down|up))? to the (bottom|end|top)|(?:滚动|滑动?|拉)到最?(底|顶)[部端]?": (
         lambda m: say.Scroll("down" if (m[1] or m[2]).lower() in ("top", "顶") else "up", to_end=True)
@@ -102,8 +107,8 @@ _RULES: dict[str, Rule] = {
     # Switches
     r"(?:turn|switch|toggle) (on|off) (.+)": lambda m: say.Switch(m[2], _ON[m[1].lower()]),
     r"(?:turn|switch|toggle) (?!to )(.+) (on|off)": lambda m: say.Switch(m[1], _ON[m[2].lower()]),
-    r"(?:enable|activate|tick|check(?! out| in\b)) (.+)|(?:开启|启用|勾选)(.+)": lambda m: say.Switch(
-        m[1] or m[2], True
+    r"(?:enable|activate|tick|check(?! out| in\b| .+ (?:is|are|says|shows) )) (.+)|(?:开启|启用|勾选)(.+)": lambda m: (
+        say.Switch(m[1] or m[2], True)
     ),
     r"(?:disable|deactivate|untick|uncheck) (.+)|(?:禁用|停用|取消勾选)(.+)": lambda m: say.Switch(m[1] or m[2], False),
     r"[把将](.+?)(打开|开启|关闭|关掉)": lambda m: say.Switch(m[1], "开" in m[2]),
@@ -114,13 +119,17 @@ _RULES: dict[str, Rule] = {
     ),
     rf"{_TYPE} ({QUOTED}|.+) (?:into|in) (.+)": lambda m: say.Type(unquote(m[1]), m[2]),
     rf"{_TYPE} ({_TEXT}) as (.+)": lambda m: say.Type(unquote(m[1]), m[2]),
-    rf"{_TYPE} (?:the |my )?(password|passcode|pin|e-?mail|username) (.+)": lambda m: say.Type(unquote(m[2]), m[1]),
+    rf"{_TYPE} (?:the |my )?(password|passcode|pin|e-?mail|username|name) (.+)": lambda m: say.Type(
+        unquote(m[2]), m[1]
+    ),
     rf"in (.+?),? {_TYPE} (.+)": lambda m: say.Type(unquote(m[2]), m[1]),
     r"(?:fill(?: in| out)?|replace) (.+?) with (.+)": lambda m: say.Type(unquote(m[2]), m[1]),
     r"(?:type(?: in)?|enter|input|write) (.+)": lambda m: say.Type(unquote(m[1])),
     r"clear (.+ (?:field|box))|清空(.+框)": lambda m: say.Type("", m[1] or m[2]),
-    r"[在向往](.+?)[里中内]?面?(?:输入(?!框)|填写|填入)[:：]? ?(.+)": lambda m: say.Type(unquote(m[2]), m[1]),
-    r"输入(密码|邮箱|用户名|账号)[:： ]?(.+)": lambda m: say.Type(unquote(m[2]), m[1]),
+    r"(?!点|选|按|打开|进入|输入)[在向往]?(.+?)[里中内]?面?(?:输入(?![框法])|填写|填入)[:：]? ?(.+)": lambda m: (
+        say.Type(unquote(m[2]), m[1])
+    ),
+    r"输入(密码|验证码|邮箱|用户名|账号|手机号码?|姓名)[:： ]?(.+)": lambda m: say.Type(unquote(m[2]), m[1]),
     r"(?:输入(?!框)|填写|填入)[:：]? ?(.+)": lambda m: say.Type(unquote(m[1])),
     # Values
     rf"(?:set|change) ({_TEXT}) to (.+)": lambda m: _valued(m[1], m[2]),
@@ -148,9 +157,10 @@ _RULES: dict[str, Rule] = {
 def parse(words: str) -> Instruction | None:
     if re.match(RAW, words):
         return say.Do(parse_action(words))
+    masked = re.sub(QUOTED, lambda quote: f'"{"_" * (len(quote[0]) - 2)}"', words)  # no keyword is read inside quotes
     for pattern, rule in _RULES.items():
-        if found := re.fullmatch(pattern, words, re.IGNORECASE | re.DOTALL):
-            return rule(found)
+        if found := re.fullmatch(pattern, masked, re.IGNORECASE | re.DOTALL):
+            return rule([words[slice(*found.span(group))] for group in range(found.re.groups + 1)])
     return None
 
 

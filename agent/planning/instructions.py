@@ -101,7 +101,9 @@ class Do:
 
 @dataclass(frozen=True)
 class Avoid:
-    """Something not to do. Following the other steps to the letter honours it."""
+    """Something not to do, which following the other steps to the letter honours; or a button, as "Don't allow" is."""
+
+    words: str
 
 
 Instruction = (

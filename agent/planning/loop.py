@@ -5,13 +5,14 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Hashable
 
+from agent.concluding import conclude
 from agent.moves import Move
 from agent.planning.app_names import AppNames
 from agent.planning.decider import StepFollower
+from agent.planning.guard import Guard
 from agent.planning.instructions import Clause
 from agent.planning.planner import plan
 from agent.session import Session
-from devices.actions import Done
 from devices.change import fingerprint
 from devices.errors import TaskFailed
 from tasks import records
@@ -21,9 +22,8 @@ _SAME_MOVES = 3  # on the same screen, for the same instruction
 
 def do_task(session: Session, clauses: list[Clause]) -> str:
     """Returns the evidence that the task is done."""
-    evidence = follow(session, clauses)
-    session.step(Move(Done(), evidence))
-    return evidence
+    session.vet = Guard(session, session.record.header.task, spelt_out=True).vet
+    return conclude(session, lambda: follow(session, clauses))
 
 
 def follow(session: Session, clauses: list[Clause]) -> str:

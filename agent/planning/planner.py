@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass, field
 
 from agent.planning import instructions as say
 from agent.planning.app_names import AppNames, resembles
 from agent.planning.clauses import split_task
-from agent.planning.grammar import unquote
+from agent.planning.grammar import parse, unquote
 from agent.planning.instructions import Clause
 from devices.actions import Done
 from devices.errors import UsageError
@@ -34,19 +35,22 @@ class Subtask:
 def read_task(task: str, parameters: Parameters) -> list[Clause]:
     """All that can be checked without a phone. A password spelt out in the task is a secret from here on."""
     parameters.expand(task)
+    if re.search(r"[\ud800-\udfff]", task):
+        raise UsageError("The task is not UTF-8 text. Set the terminal's encoding to UTF-8.")
     clauses = [clause for clause in split_task(task) if clause.instruction != say.Do(Done())]
     if all(isinstance(clause.instruction, say.Avoid) for clause in clauses):
         raise UsageError('The task has no step. Spell the steps out, such as "open Settings and tap Display".')
-    for clause in clauses:
+    for before, clause in zip([None, *clauses], clauses, strict=False):
         match clause.instruction:
-            case say.Type(text, str(name)) | say.Choose(str(name), text) if SECRET_WORDS.search(name):
-                parameters.hide(parameters.expand(unquote(text)))
+            case say.Type(text, name) | say.Choose(name, text):
+                if SECRET_WORDS.search(name or (before.words if before else "")):
+                    parameters.hide(parameters.expand(unquote(text)))
     return clauses
 
 
 def plan(clauses: list[Clause], names: AppNames, front: str) -> list[Subtask]:
     subtasks: list[Subtask] = []
-    for clause in clauses:
+    for clause in (part for written in clauses for part in _app_first(written, names, front)):
         entry = clause.instruction
         if isinstance(entry, say.Go | say.Within):
             name = unquote(entry.name)
@@ -61,3 +65,12 @@ def plan(clauses: list[Clause], names: AppNames, front: str) -> list[Subtask]:
             subtasks.append(Subtask(None, front or None))
         subtasks[-1].clauses.append(clause)
     return subtasks
+
+
+def _app_first(clause: Clause, names: AppNames, front: str) -> list[Clause]:
+    """The app may be named last, as in "search for tea in Shop"."""
+    ending = re.fullmatch(r"(.+) in (?:the )?([A-Z][\w ]*?)(?: app)?", clause.words)
+    step = parse(ending[1]) if ending and not isinstance(clause.instruction, say.Type) else None
+    if ending and step and names.package(ending[2], front):
+        return [Clause(f"in {ending[2]}", say.Within(ending[2])), Clause(ending[1], step)]
+    return [clause]

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import time
 from collections.abc import Callable
 from typing import NamedTuple, TypeVar
 
@@ -16,7 +17,6 @@ from grounding.answer import Match
 
 T = TypeVar("T")
 _MOST_SCROLLS = 25  # each way, since a feed has no end
-_LATE_SECONDS = 2.0  # for a screen that arrives with no sign of loading
 
 
 class Reached(NamedTuple):
@@ -35,16 +35,19 @@ def reach(session: Session, words: str) -> Script[Reached]:
     first = session.find(words)
     if first.refusal == "ambiguous" and not sight():
         raise Refused(words, first, 'Say which, such as "the first ..." or "... next to ...".')
-    if reached := (yield from seek(session, sight, f'"{words}"')):
+    if reached := (yield from seek(session, sight, f'"{words}"', session.settings.step_timeout)):
         return reached
     raise Refused(words, first)
 
 
-def seek(session: Session, sight: Callable[[], T | None], what: str) -> Script[T | None]:
-    if seen := sight() or (yield from scroll_for(session, sight, what)):
-        return seen
-    session.look_again(session.look, _LATE_SECONDS)
-    return sight()
+def seek(session: Session, sight: Callable[[], T | None], what: str, patience: float = 0) -> Script[T | None]:
+    """With patience, a screen that arrives late and shows no sign of loading is waited for too."""
+    deadline = time.monotonic() + patience
+    seen = sight() or (yield from scroll_for(session, sight, what))
+    while not seen and time.monotonic() < deadline:
+        session.look_again(session.look, deadline - time.monotonic())
+        seen = sight()
+    return seen
 
 
 def scroll_for(session: Session, sight: Callable[[], T | None], what: str) -> Script[T | None]:

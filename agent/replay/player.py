@@ -3,23 +3,25 @@
 from __future__ import annotations
 
 import itertools
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 from typing import assert_never, cast
 
-from agent.checks import check_reaction, check_text
-from agent.moves import Move, Refused
+from agent.checks import check_text
+from agent.concluding import conclude
+from agent.moves import Check, Move, Refused
 from agent.planning import forms
 from agent.planning.entering import open_package
 from agent.planning.loop import follow
 from agent.planning.planner import read_task
+from agent.reactions import check_reaction
 from agent.replay.start import start_flow
 from agent.replay.targets import Targets, title
 from agent.replay.waiting import Waiter
 from agent.session import Session
 from agent.submitting import submit
-from devices.actions import Back, Done, Home, Input, Swipe, Wait
+from devices.actions import Back, Home, Input, Swipe, Wait
 from devices.errors import TaskFailed
 from devices.screen import Screen
 from devices.scrolling import is_scroll
@@ -27,7 +29,6 @@ from grounding.healing import Healer
 from tasks.flows.model import Flow, FlowStep
 from tasks.parameters import Parameters
 
-Check = Callable[[Screen], str | None]
 _OPTIONAL_SECONDS = 2.0
 
 
@@ -45,28 +46,16 @@ def flow_parameters(flow: Flow, parameters: Parameters) -> Parameters:
 
 
 def play_flow(session: Session, flow: Flow, healer: Healer) -> str:
-    """Returns the evidence of a pass. A crash is the cause of whatever else went wrong, and fails even a pass."""
-    watch = session.phone.watch_crashes()
-    failure = None
-    try:
-        start_flow(session, flow)
-        Player(session, flow, healer).play(flow.steps)
-    except TaskFailed as error:
-        failure = error
-    finally:
-        session.phone.turn(None)
-    crash = watch.crash([flow.app or "", *(app.package for app in session.record.header.apps)])
-    if failure or crash:
-        session.record.attach_log(watch.log())
-    if crash:
-        raise TaskFailed(crash)
-    if failure:
-        raise failure
-    session.flow_step = None
-    healed = sum(step.resolution == "healed" for step in session.record.steps)
-    evidence = f"Every step did what it should; {healed or 'none'} healed."
-    session.step(Move(Done(), evidence))
-    return evidence
+    def play() -> str:
+        try:
+            start_flow(session, flow)
+            Player(session, flow, healer).play(flow.steps)
+        finally:
+            session.phone.turn(None)
+        healed = sum(step.resolution == "healed" for step in session.record.steps)
+        return f"Every step did what it should; {healed or 'none'} healed."
+
+    return conclude(session, play, flow.app)
 
 
 class Player:
@@ -151,7 +140,7 @@ class Player:
         if was is None or then is None:
             if (move and move.target and forms.is_selected(move.target)) or step.kind == "swipe":
                 return lambda now: None
-            return check_reaction(self._session, "Nothing on the screen changed.")
+            return check_reaction(self._session, "Nothing on the screen changed.", may_leave=step.kind == "back")
         # What an optional step deals with may not come, and then the screen after that step is the right one.
         optional = itertools.takewhile(lambda later: later.optional or later.kind == "wait", following)
         outcomes = [then, *filter(None, (later.recorded().after for later in optional))]

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import replace
 from typing import cast
 
-from agent.checks import shows_label
 from agent.moves import Move, Refused
 from agent.planning import forms
 from agent.replay.values import with_values
@@ -18,6 +18,7 @@ from devices.screen import Screen
 from devices.scrolling import is_scroll, scroll_towards
 from grounding.answer import Answer, Match
 from grounding.healing import Healer
+from grounding.text import normalise
 from tasks.flows.model import FlowStep
 from tasks.parameters import references
 
@@ -77,8 +78,7 @@ class Targets:
     def lacks_picture(self, step: FlowStep, now: Screen) -> str | None:
         was = step.recorded().before
         assert was is not None and step.box is not None
-        match = self._healer.heal(was.without_tree(), step.box.center, now.without_tree()).match
-        return None if match and match.method == "direct" else f"The picture {step.words} is not on the screen."
+        return None if self._healer.shows(was, step.box, now) else f"The picture {step.words} is not on the screen."
 
     def _successor(self, step: FlowStep, was: Screen, point: Point, timeout: float, scroll: bool = True) -> Match:
         was = with_values(was, self.values)
@@ -105,7 +105,7 @@ class Targets:
 
         def finder(now: Screen) -> Answer:
             answer = session.grounder.locate(now, session.parameters.expand(step.words))
-            if answer.match and not step.heal and not shows_label(session, step.words):
+            if answer.match and not step.heal and not _is_named(answer.match, session.parameters.expand(step.words)):
                 return Answer(None, "not here", (answer.match, *answer.nearest))
             return answer
 
@@ -148,6 +148,12 @@ class Targets:
             start = self._successor(step, was, swipe.start, timeout, scroll=False)
             start, end = start if dropped.method == "direct" else replace(start, method=dropped.method), dropped.point
         return Move(_stretched(swipe, start.point, end), description=title(step), target=start, recorded_at=swipe.start)
+
+
+def _is_named(match: Match, words: str) -> bool:
+    """Whether the words are the match's own label, and at most say what kind of control it is."""
+    label = re.sub(r"^the | (?:button|tab|link|switch|icon|field)$", "", words, flags=re.IGNORECASE)
+    return normalise(match.label) in (normalise(words), normalise(label))
 
 
 def _stretched(swipe: Swipe, start: Point, end: Point) -> Swipe:

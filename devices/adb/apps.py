@@ -45,6 +45,8 @@ class Apps:
             clear = ["--activity-clear-task"] if fresh else []
             said = self._link.shell("am", "start", *_LAUNCHER, "-n", activity[1], *clear)
         else:
+            if fresh:
+                self.stop(package)
             # monkey switches auto-rotate on as a side effect.
             rotates = self._link.probe("settings", "get", "system", "accelerometer_rotation")
             said = self._link.shell("monkey", "-p", package, "-c", "android.intent.category.LAUNCHER", "1")

@@ -65,7 +65,7 @@ class _Device(adbutils.AdbDevice):  # type: ignore[misc]
 class Link:
     def __init__(self, address: Address, serial: str, timeout: float = CALL_TIMEOUT) -> None:
         self.serial = serial
-        self._timeout = timeout
+        self._timeout = self._patience = timeout
         self._client = Client(address, timeout)
         self._device = _Device(self._client, serial=serial)
         self._restarting = threading.Lock()
@@ -113,17 +113,34 @@ class Link:
 
         return self._call(f"answer {method}", ask)
 
+    def info(self) -> dict[str, Any]:
+        """What the server says of the screen and the app in front. Empty when it will not."""
+        try:
+            return dict(self.read("deviceInfo") or {})
+        except Rejected:
+            return {}
+
     def send(self, method: str, *params: Any, lasting: float = 0) -> Any:
         """An rpc that acts. It goes out once: when the reply is lost, nobody knows whether it happened."""
+
+        def send() -> Any:
+            try:
+                return self._rpc(method, params)
+            except exceptions.HTTPError as error:
+                if not isinstance(error.__cause__, adbutils.AdbError):
+                    raise
+                self._restart(broken=False)  # the connection itself was refused, so nothing went out
+                return self._rpc(method, params)
+
         try:
             self._client.timeout = self._timeout + lasting
-            return self._call(f"confirm {method}", lambda: self._rpc(method, params), self._timeout + lasting)
+            return self._call(f"confirm {method}", send, self._timeout + lasting)
         except Rejected:
             raise
         except DeviceError as error:
             raise DeviceError(f"{error} The action may have happened, so it was not sent again.") from None
         finally:
-            self._client.timeout = self._timeout
+            self._client.timeout = self._patience
 
     def _rpc(self, method: str, params: tuple[Any, ...]) -> Any:
         # Not `jsonrpc`, which restarts the server and resends: one click would give two taps.
@@ -138,7 +155,7 @@ class Link:
     def _call(self, purpose: str, call: Callable[[], T], timeout: float | None = None) -> T:
         limit = timeout or self._timeout
         try:
-            return in_background(call).result(limit)
+            result = in_background(call).result(limit)
         except _TIMEOUTS:
             if limit >= self._timeout:
                 self._timeout = min(self._timeout, _LAST_WORDS_TIMEOUT)
@@ -148,6 +165,8 @@ class Link:
         except _FAILURES as error:
             # Not chained: the library's errors carry the call's parameters, typed secrets included.
             raise _explain(error, self.serial, purpose) from None
+        self._timeout = self._patience
+        return result
 
 
 def _explain(error: Exception, serial: str, purpose: str) -> DeviceError:

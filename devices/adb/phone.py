@@ -63,7 +63,7 @@ class Phone:
 
     def front_app(self, screen: Screen) -> str:
         """The package in front, also when the screen has no tree to tell it."""
-        return screen.package or str((self._link.read("deviceInfo") or {}).get("currentPackageName") or "")
+        return screen.package or str(self._link.info().get("currentPackageName") or "")
 
     def screenshot(self) -> bytes | None:
         """None when the phone refuses."""
@@ -122,7 +122,12 @@ class Phone:
                 self._inject("swipe", *pixel(start), *pixel(end), max(2, ms // _SWIPE_STEP_MS), ms=ms)
             case Swipe(ms=ms, path=path):
                 steps = max(2, ms // _SWIPE_STEP_MS // (len(path) - 1))
-                self._inject("swipePoints", [axis for point in path for axis in pixel(point)], steps, ms=ms)
+                try:
+                    self._inject("swipePoints", [axis for point in path for axis in pixel(point)], steps, ms=ms)
+                except Rejected as refusal:
+                    if "-32601" not in str(refusal):  # only an unknown method is sure to have done nothing
+                        raise
+                    self.act(Swipe(path[0], path[-1], ms), screen)
             case Back() | Home() | Enter():
                 self._inject("pressKeyCode", _KEY_CODES[type(action)])
             case Input(text):
@@ -135,7 +140,7 @@ class Phone:
                 assert_never(action)
 
     def rotation(self) -> int:
-        return int((self._link.read("deviceInfo") or {}).get("displayRotation") or 0)
+        return int(self._link.info().get("displayRotation") or 0)
 
     def turn(self, landscape: bool | None) -> None:
         """Hold the screen one way, or with None as the phone had it. A tablet's natural way may be either."""

@@ -58,6 +58,11 @@ class TextEntry:
         fix = "" if self._may_install_keyboard else " If the phone blocks pasting, set adb_keyboard = true."
         raise TaskFailed(f"The text did not reach the field. {why}{fix}")
 
+    def _hides_passwords(self) -> bool:
+        """Before Android 8, a password field reports no text at all."""
+        level = self._link.probe("getprop", "ro.build.version.sdk")
+        return level.isdecimal() and int(level) < 26
+
     def _paste(self, text: str, field: Node | None) -> None:
         self._link.send("setClipboard", None, text)
         if field is None or typed_text(field) or field.password:
@@ -97,9 +102,18 @@ class TextEntry:
             if now is not None and holds(now, text):
                 return ""
             if hierarchy.speaks and (now is None or not same_field(field, now)):
-                return ""  # the app took the text and moved on, as one-time code fields do
+                # The app took the text and moved on, as one-time code fields do, unless the field is still as it was.
+                left = [
+                    n
+                    for n in hierarchy.nodes
+                    if n.editable and (n.resource_id, n.box) == (field.resource_id, field.box)
+                ]
+                if not left or left[0].text != field.text or holds(left[0], text):
+                    return ""
             if now is not None and not text and now.text != field.text:
                 return ""  # cleared, and showing a hint that old phones do not mark as one
             if time.monotonic() > deadline:
+                if now and now.password and not now.text and self._hides_passwords():
+                    return ""
                 return f"It reads {now.text!r}." if now and not now.password else "It could not be read back."
             time.sleep(0.1)

@@ -6,7 +6,7 @@ import re
 import time
 from collections.abc import Callable
 
-from devices.adb.link import Link
+from devices.adb.link import Link, Rejected
 from devices.errors import DeviceError
 from devices.geometry import Point
 from devices.hierarchy import SYSTEM_UI
@@ -15,11 +15,15 @@ from devices.screen import Screen
 _SHOWING = re.compile(r"^\s*showing=true|(?:mShowingLockscreen|mDreamingLockscreen|[iI]sKeyguardShowing)=true", re.M)
 _LOCK_VIEW = re.compile(r"keyguard_(?!.*status_bar)|lock_icon|pinEntry|passwordEntry|lockPatternView")
 _UNLOCK_SECONDS = 1.5
+_WAKE_UP_KEY = 224
 
 
 def wake(link: Link, observe: Callable[[], Screen]) -> None:
-    if (link.read("deviceInfo") or {}).get("screenOn") is False:
-        link.send("wakeUp")
+    if link.info().get("screenOn") is False:
+        try:
+            link.send("wakeUp")
+        except Rejected:
+            link.send("pressKeyCode", _WAKE_UP_KEY)
     if not _locked(link, observe):
         return
     link.probe("wm", "dismiss-keyguard")

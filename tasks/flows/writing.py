@@ -14,6 +14,7 @@ from ruamel.yaml import YAML
 from ruamel.yaml.comments import CommentedMap, CommentedSeq
 
 from devices.actions import Action, Back, Click, Enter, Home, Input, LongPress, Open, Swipe, Wait, parse_action
+from devices.change import changed
 from devices.errors import UsageError
 from devices.hierarchy import is_launcher
 from devices.screen import Screen
@@ -62,8 +63,10 @@ class FlowWriter:
             refuse_to_overwrite(folder)
             self._document = CommentedMap(format=FORMAT, task=parameters.scrub(task), steps=CommentedSeq())
         self._steps = self._document["steps"]
+        self._guessed_app = False
         self._kept = len(self._steps)
         self._open: CommentedMap | None = None  # the step whose outcome is not known yet
+        self._before: Screen | None = None
         self._screens: list[str] = []
 
     def __len__(self) -> int:
@@ -78,13 +81,13 @@ class FlowWriter:
         action = parse_action(step.action) if step.action else None
         name = self._keep(screen)
         if not isinstance(action, Wait) or step.restated:
-            self._close(name)
+            self._close(name, screen)
         if action is not None:
             self._start_in(action.package if isinstance(action, Open) else step.package)
             entry = _restated(step.restated) if step.restated else _entry(action, step, screen, name)
             entry["id"] = secrets.token_hex(3)
             if not step.restated and not isinstance(action, Wait | Open | Home):
-                self._open = entry
+                self._open, self._before = entry, screen
             self._declare(references(" ".join(value for value in entry.values() if isinstance(value, str))))
             self._steps.append(entry)
         self._save()
@@ -93,10 +96,12 @@ class FlowWriter:
         if len(self):
             if self._steps.pop() is self._open:
                 self._open = None
+            if not self._steps and self._guessed_app:
+                self._document.pop("app", None)
             self._save()
 
     def finish(self, screen: Screen | None) -> None:
-        self._close(self._keep(screen))
+        self._close(self._keep(screen), screen)
         self._save()
         used = {entry.get(key) for entry in self._steps[self._kept :] for key in ("screen", "after")}
         for name in set(self._screens) - used:
@@ -108,10 +113,13 @@ class FlowWriter:
         if package and not is_launcher(package) and "app" not in self._document and not self._kept:
             self._steps.clear()
             self.name_app(package)
+            self._guessed_app = True
 
-    def _close(self, after: str | None) -> None:
+    def _close(self, after: str | None, screen: Screen | None) -> None:
         if self._open is not None and after:
             self._open.insert(list(self._open).index("id"), "after", after)
+            if "tap" in self._open and self._before and screen and not changed(self._before, screen):
+                self._open["flagged"] = "it changed nothing when recorded, so replay expects nothing of it"
         self._open = None
 
     def _keep(self, screen: Screen | None) -> str | None:

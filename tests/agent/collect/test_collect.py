@@ -1,3 +1,4 @@
+import re
 import sys
 import time
 from functools import partial
@@ -80,6 +81,18 @@ def test_a_password_becomes_a_parameter(recording, address, shop, hand, flow, tm
         replayed(address, flow)
     replayed(address, flow, params={"password": PASSWORD})
     assert shop.user == "ann"
+
+
+def test_keys_of_a_keyboard_that_is_in_no_dump_are_not_recorded_as_taps(recording, shop, hand, flow, monkeypatch):
+    with recording(app=shop.package):
+        hand.tap("Account")
+        hand.tap("Password")
+        keys, dump = [hand.place(key) for key in "tea"], shop.dump
+        monkeypatch.setattr(shop, "dump", lambda: re.sub(r"<node [^>]*inputArea.*?Done.*?</node></node>", "", dump()))
+        for key in keys:
+            hand.look()
+            person.touch(hand.virtual, key)
+    assert said(flow)[2:] == [("input", "${password}")]
 
 
 @pytest.mark.parametrize("buttons", [True, False])

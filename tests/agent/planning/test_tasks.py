@@ -9,7 +9,7 @@ from agent import Agent
 from devices.geometry import Box, Size
 from devices.virtual.apps.shop import PASSWORD, Order
 from devices.virtual.faults import Fault
-from devices.virtual.ui.view import View
+from devices.virtual.ui.view import Field, View
 
 DARK = "open Settings, tap Display and turn on Dark theme"
 
@@ -150,14 +150,50 @@ def test_what_cannot_be_done_fails(agent, shop, task, cause):
     assert shop.cart == []
 
 
-def test_a_dead_button_fails_though_a_clock_ticks(agent, virtual, install):
+@pytest.mark.parametrize("ticker", [lambda: time.strftime("%H:%M:%S"), lambda: f"{int(time.time()) % 999} online"])
+def test_a_dead_button_fails_though_something_ticks(agent, virtual, install, ticker):
     def dead(app, page):
-        page.text(time.strftime("%H:%M:%S"), font=30)
+        page.text(ticker(), font=30)
         page.button("Save", lambda: None)
 
     virtual.launch(install(dead).package)
     assert "changed nothing" in agent.run("tap Save").reason
     assert len(taps(virtual)) == 1
+
+
+def test_a_crash_is_no_answer(agent, virtual):
+    virtual.faults.add(Fault.CRASH)
+    assert "com.android.settings crashed" in agent.run("open Settings and tap Display").reason
+
+
+def test_a_slow_app_gets_a_message_once(agent, virtual, install):
+    sent = []
+    message = Field("Message", on_submit=lambda: sent.append(time.monotonic()), action="Send")
+
+    def chat(app, page):
+        page.field(message, "message")
+        if sent and time.monotonic() > sent[0] + 1.7:
+            page.text("Delivered")
+
+    app = install(chat)
+    app.submit = message.on_submit
+    virtual.launch(app.package)
+    passes(agent, "type hi into Message and press enter")
+    assert len(sent) == 1
+
+
+def test_checks_go_by_what_the_app_says_and_wait_for_what_may_come(agent, virtual, install):
+    query, shown = Field("Query"), {"from": time.monotonic() + 600}
+
+    def page(app, page):
+        page.field(query, "query")
+        page.text("Payment failed" if time.monotonic() > shown["from"] else "Not saved")
+
+    virtual.launch(install(page).package)
+    assert not agent.run("expect Saved").passed
+    assert not agent.run("type Unicorn into Query and expect Unicorn").passed
+    shown["from"] = time.monotonic() + 1.5
+    assert not agent.run("expect not Payment failed").passed
 
 
 def test_the_step_limit_ends_a_run(address, virtual):
