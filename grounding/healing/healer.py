@@ -12,6 +12,7 @@ from devices.hierarchy import Node
 from devices.screen import Screen
 from grounding.answer import Answer, Match
 from grounding.healing.alignment import Alignment
+from grounding.healing.appearance import has_darkened
 from grounding.healing.comparisons import Comparisons
 from grounding.healing.outcome import Outcome
 from grounding.healing.outline import Element
@@ -87,6 +88,14 @@ class Healer:
             return f"It led to another screen than the recording did: {why}."
         return None if changed(before, after, earlier) else "Nothing changed on the screen."
 
+    def shows(self, was: Screen, box: Box, now: Screen) -> bool:
+        """Whether the picture in a recorded box is on the live screen, at any scale or place, and undimmed."""
+        return self._treeless.shows(was, box, now)
+
+    def extent(self, screen: Screen, point: Point) -> Box:
+        """The box of the control under a point, by its pixels."""
+        return self._treeless.extent(screen, point)
+
     def _from_pixels(self, was: Screen, point: Point, now: Screen) -> Succession:
         answer = self._treeless.heal(was, point, now)
         return Succession(answer.match, 0.0 if answer.refusal == "ambiguous" else float("inf"), answer.nearest)
@@ -118,11 +127,10 @@ class Healer:
         """Behind a pop-up that only the pixels show."""
         if found.match is None or not _has_images(was, now) or self._screens.outline(now).floats:
             return False
-        live = self._grounder.scene(now).looks
-        if live is None or not live.is_dimmed(found.match.box):
+        if not has_darkened(was, old.box, now, found.match.box):
             return False
-        recorded = self._grounder.scene(was).looks
-        return recorded is not None and not recorded.is_dimmed(old.box)
+        live = self._grounder.scene(now).looks
+        return live is not None and live.is_dimmed(found.match.box)
 
 
 def _has_trees(*screens: Screen) -> bool:

@@ -1,41 +1,72 @@
-"""Screens and targets that the tree says nothing about. Only what is visibly unchanged is accepted."""
+"""Screens and targets that the tree says nothing about: the healer's way into `pixels`."""
 
 from __future__ import annotations
 
-from devices.change import changed, redrawn
+from functools import lru_cache
+
+from devices.change import changed
 from devices.geometry import Box, Point
 from devices.screen import Screen
 from grounding.answer import Answer, Match
-from grounding.healing.appearance import is_unchanged
+from grounding.healing.pixels.extent import control_at
+from grounding.healing.pixels.finding import Finding
+from grounding.healing.pixels.frame import Frame
+from grounding.healing.pixels.layout import Layout
+from grounding.healing.pixels.lettering import Lettering
+from grounding.healing.pixels.outcome import Expectation
+from grounding.healing.pixels.picture import shows_picture
+from grounding.healing.pixels.sameness import Sameness
 from grounding.healing.profiles import Profile
 from grounding.locate import Grounder
 
-_REACH = 70  # of the short side's 1000: how far around a tap its control is taken to extend
-_RESTLESS_SHARE = 0.25
-
 
 class Treeless:
+    """Remembers its last few frames by their bytes, so that a poll pays only for the new one."""
+
     def __init__(self, grounder: Grounder, profile: Profile) -> None:
-        self._grounder, self._profile = grounder, profile
+        self._lettering, self._profile = Lettering(grounder.ocr), profile
+        self._frame = lru_cache(maxsize=8)(lambda image: Frame(Screen(image)))
+        self._layout = lru_cache(maxsize=4)(lambda was, now: Layout(self._frame(was), self._frame(now)))
+        self._expectation = lru_cache(maxsize=4)(
+            lambda *images: Expectation(self._lettering, *map(self._frame, images))
+        )
 
     def heal(self, was: Screen, point: Point, now: Screen) -> Answer:
-        across, down = (_REACH * min(was.size) / side for side in was.size)
-        box = Box(point.x - across, point.y - down, point.x + across, point.y + down)
-        if self.same_screen(was, now) and is_unchanged(was, now, box):
-            return Answer(Match(point, box, "", 1.0, "direct", "looks unchanged"))
-        return Answer(None, "not here")
+        answer = self.weigh(was, point, now)
+        if answer.match and answer.match.confidence < self._profile.confidence:
+            return Answer(None, "not here", (answer.match, *answer.nearest))
+        return answer
+
+    def weigh(self, was: Screen, point: Point, now: Screen) -> Answer:
+        """What `heal` finds, however little the profile trusts it."""
+        if was.image is None or now.image is None:
+            return Answer(None, "not here")
+        if was.image == now.image:
+            return Answer(Match(point, self.extent(was, point), "", 1.0, "direct", "unchanged screen"))
+        layout = self._layout(was.image, now.image)
+        return Finding(layout, layout.was.spot(point), self._lettering).answer()
+
+    def extent(self, screen: Screen, point: Point) -> Box:
+        if screen.image is None:
+            return Box(*point, *point)
+        frame = self._frame(screen.image)
+        return frame.box(control_at(frame, frame.spot(point)).rect).union(Box(*point, *point))
+
+    def shows(self, was: Screen, box: Box, now: Screen) -> bool:
+        if was.image is None or now.image is None:
+            return False
+        layout = self._layout(was.image, now.image)
+        return shows_picture(layout, layout.was.rect_of(box))
 
     def same_screen(self, was: Screen, now: Screen) -> bool:
-        return None not in (was.image, now.image) and bool(redrawn(was, now).mean() <= _RESTLESS_SHARE)
+        if was.image is None or now.image is None:
+            return False
+        return was.image == now.image or Sameness(self._layout(was.image, now.image), self._lettering).holds
 
     def outcome(
         self, recorded_before: Screen, recorded_after: Screen, before: Screen, after: Screen, earlier: Screen | None
     ) -> str | None:
-        if not changed(before, after, earlier):
-            return "Nothing changed on the screen."
-        if recorded_after.image is None or after.image is None:
-            return None
-        if not self.same_screen(recorded_after, after):
-            return "The screen does not look like the recorded result."
-        is_nearer = redrawn(recorded_after, after).sum() < redrawn(recorded_before, after).sum()
-        return None if is_nearer else "The screen looks as it did before the recorded action."
+        if any(screen.image is None for screen in (recorded_before, recorded_after, before, after)):
+            return None if changed(before, after, earlier) else "Nothing changed on the screen."
+        images = recorded_before.image, recorded_after.image, before.image, (earlier and earlier.image) or before.image
+        return self._expectation(*images).problem(self._frame(after.image))

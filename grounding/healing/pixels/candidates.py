@@ -1,0 +1,177 @@
+"""Live places that might be a recorded control, each judged by its pixels and, in doubt, by its words."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+from grounding.healing.labels import has_digits
+from grounding.healing.pixels.extent import Control, control_at
+from grounding.healing.pixels.frame import Rect, grown
+from grounding.healing.pixels.layout import Layout
+from grounding.healing.pixels.lettering import Lettering, Line, is_worded, says_the_same
+from grounding.healing.pixels.likeness import Likeness
+from grounding.healing.pixels.search import Placement, refined, sightings
+
+RESIZES = (0.7, 0.78, 0.88, 1.13, 1.27, 1.42)
+_MOST_TWINS = 24
+_MOST_READ = 4
+_TWIN = 0.72
+_FAINT = 0.42
+_OTHER_SIZE = 1.7
+
+
+@dataclass(frozen=True)
+class Candidate:
+    placement: Placement
+    confidence: float  # 0 for one that is ruled out
+    evidence: str
+    looks_the_same: bool = False
+    line: Line | None = None  # its label, where that is all that it shares with the recorded control
+
+
+class Candidates:
+    """Each stage costs more than the one before."""
+
+    def __init__(self, layout: Layout, control: Control, lettering: Lettering) -> None:
+        self._layout, self._control, self._lettering = layout, control, lettering
+        self._was, self._now = layout.was, layout.now
+
+    @cached_property
+    def label(self) -> list[Line]:
+        return self._lettering.label(self._was, self._control)
+
+    @property
+    def name(self) -> str:
+        """The label, if it had to be read."""
+        return self.label[0].text if vars(self).get("label") else ""
+
+    @cached_property
+    def twins(self) -> list[Placement]:
+        """The other controls of the recorded screen that look the same."""
+        core = self._control.core
+        found = sightings(self._was, core, self._was, [1], _TWIN, _MOST_TWINS)
+        others = (refined(self._was, core, self._was, at) for at in found if not core.contains(at.spot(core.center)))
+        likenesses = ((at, Likeness(self._was, core, self._was, at)) for at in others)
+        return [at for at, likeness in likenesses if likeness.kept > 0.9 and likeness.added < 0.2 + 0.1 * likeness.kept]
+
+    def identical(self) -> Iterator[Candidate]:
+        for placement, likeness in self._alike:
+            if likeness.is_identical and not likeness.is_dimmed:
+                yield Candidate(placement, 0.99, "looks the same", looks_the_same=True)
+
+    def similar(self) -> Iterator[Candidate]:
+        for placement, likeness in self._alike:
+            yield self._judged(placement, likeness)
+
+    def changed(self) -> Iterator[Candidate]:
+        """At the size of the rest, by its picture or its label's."""
+        yield from self._resembling([self._layout.scale], _FAINT)
+
+    def resized(self) -> Iterator[Candidate]:
+        yield from self._resembling([self._layout.scale * factor for factor in RESIZES], 0.6)
+
+    def relabelled(self) -> Iterator[Candidate]:
+        """Whatever reads the same, however it is drawn."""
+        if not self.label or not (is_worded(self.label[0].text) or self._control.kind == "outlined"):
+            return
+        name = self.label[0]
+        expected = self._layout.carried(name.rect.center).rect(name.rect)
+        for line in self._lettering.anywhere(self._now, name, expected):
+            scale = line.rect.width / name.rect.width
+            if 1 / _OTHER_SIZE < scale / self._layout.scale < _OTHER_SIZE and not self._is_another(line):
+                placement = Placement.taking(name.rect.center, line.rect.center, scale)
+                if Likeness(self._was, name.rect, self._now, placement).is_dimmed:
+                    yield Candidate(placement, 0, "dimmed behind a pop-up")
+                elif self._control.kind != "outlined" or control_at(self._now, line.rect.center).kind == "outlined":
+                    yield self._by_other_lines(Candidate(placement, 0.7, "restyled, with the same label", line=line))
+
+    @cached_property
+    def _alike(self) -> list[tuple[Placement, Likeness]]:
+        core = self._control.core
+        found = sightings(self._was, core, self._now, [self._layout.scale], _TWIN, _MOST_TWINS)
+        placements = [refined(self._was, core, self._now, at) for at in found]
+        return [(at, Likeness(self._was, core, self._now, at)) for at in placements]
+
+    def _resembling(self, scales: list[float], least: float) -> Iterator[Candidate]:
+        core = self._control.core
+        parts = [core, *(line.rect for line in self.label[:1])]
+        found = [(at, part) for part in parts for at in sightings(self._was, part, self._now, scales, least, 3)]
+        tried: list[Placement] = []
+        for rough, part in sorted(found, key=lambda pair: -pair[0].score)[:_MOST_READ]:
+            if all(rough.spot(core.center).distance(at.spot(core.center)) > 3 for at in tried):
+                tried.append(rough)
+                placement = refined(self._was, part, self._now, rough)
+                yield self._judged(placement, Likeness(self._was, core, self._now, placement))
+
+    def _judged(self, placement: Placement, likeness: Likeness) -> Candidate:
+        if likeness.is_dimmed:
+            return Candidate(placement, 0, "dimmed behind a pop-up" if likeness.kept > 0.5 else "looks different")
+        if likeness.is_identical:
+            return Candidate(placement, 0.99, "looks the same", looks_the_same=True)
+        if likeness.is_partly_hidden and self._is_in_place(placement):
+            return Candidate(placement, 0.8, "partly covered, and the same otherwise", looks_the_same=True)
+        is_intact = likeness.kept >= 0.85 and likeness.added <= 0.25
+        if self.label and (is_worded(self.label[0].text) or has_digits(self.label[0].text)):
+            return self._by_label(placement, likeness, is_intact)
+        if is_intact:
+            return Candidate(placement, 0.85, "the same picture", looks_the_same=likeness.same_colours)
+        if likeness.kept >= 0.7 and likeness.added <= 0.4 and self._is_in_place(placement):
+            return Candidate(placement, 0.6, "most of the picture, in its place")
+        return Candidate(placement, 0, "looks different")
+
+    def _by_label(self, placement: Placement, likeness: Likeness, is_intact: bool) -> Candidate:
+        name = self.label[0]
+        lettering = Likeness(self._was, grown(name.rect, 4, 0), self._now, placement)
+        if lettering.kept < 0.4:
+            return Candidate(placement, 0, "looks different")
+        if other := self._misreading(name, placement, lettering):
+            return Candidate(placement, 0, other)
+        if self._is_overlaid(placement, likeness):
+            return Candidate(placement, 0, "covered")
+        looks_the_same = is_intact and likeness.same_colours
+        evidence = "the same picture and label" if looks_the_same else "restyled, with the same label"
+        line = None if likeness.kept >= 0.5 else Line(name.text, placement.rect(name.rect))
+        return self._by_other_lines(Candidate(placement, 0.7 + 0.25 * likeness.kept, evidence, looks_the_same, line))
+
+    def _by_other_lines(self, candidate: Candidate) -> Candidate:
+        """Counters and badges may differ; words may not."""
+        for line in self.label[1:]:
+            if is_worded(line.text) and not has_digits(line.text):
+                lettering = Likeness(self._was, line.rect, self._now, candidate.placement)
+                if lettering.kept < 0.95 and (other := self._misreading(line, candidate.placement, lettering)):
+                    return Candidate(candidate.placement, 0, other)
+        return candidate
+
+    def _misreading(self, line: Line, placement: Placement, lettering: Likeness) -> str | None:
+        if lettering.same_strokes(lettering.rect):
+            return None
+        rect = placement.rect(line.rect)
+        live = self._lettering.near(self._now, rect)
+        if any(says_the_same(line.text, each.text) for each in live):
+            return None
+        # The same strokes may be read in two ways where the detector cuts them differently.
+        if lettering.kept > 0.8 and all(each.rect.width < rect.width + 0.7 * rect.height for each in live):
+            ours, theirs = self._lettering.at(self._was, line.rect), self._lettering.at(self._now, rect)
+            if ours and theirs and says_the_same(ours[0].text, theirs[0].text):
+                return None
+        return f'reads "{live[0].text}"' if live else "has no such label"
+
+    def _is_overlaid(self, placement: Placement, likeness: Likeness) -> bool:
+        """Its caption shows, but something that was not there lies over the rest."""
+        if likeness.kept > 0.7:
+            return False
+        name, body = self.label[0].rect, self._control.rect
+        if self._control.kind == "outlined" or name.center.y - body.y1 < 1.5 * name.height:
+            return False
+        return likeness.kept_within(Rect(body.x1, body.y1, body.x2, name.y1)) < 0.1
+
+    def _is_in_place(self, placement: Placement) -> bool:
+        centre = self._control.core.center
+        return grown(self._layout.range(centre), 12).contains(placement.spot(centre))
+
+    def _is_another(self, line: Line) -> bool:
+        """Whether the same words stood there in the recording too, as a title does above its button."""
+        back = self._layout.back.sight(line.rect.center)
+        return back.is_alike and not grown(self._control.rect, 8).contains(back.spot)

@@ -1,0 +1,105 @@
+"""Where one frame differs from the next on one phone, and which of that is the screen moving by itself."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from functools import cached_property
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+
+from grounding.healing.pixels.frame import Image, Spot, around, cut, edges, peaks, strongest_channel
+from grounding.healing.pixels.layout import Layout
+from grounding.healing.pixels.search import correlation
+
+REACH = 10  # small enough for one digit to matter
+_MOST = 80
+_FAINTEST = 2.0
+_CRISP = 12.0
+_UNCHANGED = 0.88
+_GAINS = (0.7, 1.43)
+_OTHER_COLOUR = 40
+_LOST_DOTS = 10
+_SHADES = 6  # of each channel, when colours are compared
+
+
+class Change(NamedTuple):
+    spot: Spot
+    weight: float  # 1 for a crisp one
+    went: bool  # strokes were wiped out, and not just moved a little
+    came: bool  # strokes or a colour are new
+
+
+class Changes:
+    def __init__(self, layout: Layout) -> None:
+        self.layout, self._was, self._now = layout, layout.was, layout.now
+
+    @cached_property
+    def all(self) -> list[Change]:
+        """The strongest first."""
+        if self._was is self._now or self._was.size != self._now.size:
+            return []
+        old, new = (frame.kept(edges) for frame in (self._was, self._now))
+        wiped = (old > _OTHER_COLOUR) & (new < old // 4)
+        found = []
+        for spot, level in peaks(self._strength, _FAINTEST, REACH, _MOST):
+            went = cut(wiped, around(spot, REACH)).sum() >= _LOST_DOTS and not persists(self.layout, spot)
+            came = cut(new, around(spot, REACH)).max() > _OTHER_COLOUR / 2 and not persists(self.layout.back, spot)
+            if went or came:
+                found.append(Change(spot, min(1.0, level / _CRISP) ** 2, bool(went), bool(came)))
+        return found
+
+    def is_still(self, spot: Spot) -> bool:
+        if self._was is self._now or self._was.size != self._now.size:
+            return True
+        ink = cut(self._now.sketch, around(spot, REACH), 2)
+        moved = cut(self._was.sketch, around(spot, REACH), 2) - ink
+        return ink.size == 0 or bool(moved.std() <= max(2 * _FAINTEST, 0.3 * ink.std()))
+
+    def has_drifted(self, spot: Spot) -> bool:
+        """Whether what came to a spot left another one, as sparks and clouds do."""
+        pattern = cut(self._now.sketch, around(spot, REACH + 4), 2)
+        scores = correlation(self._was.sketch, pattern)
+        down, across = (side // 2 for side in pattern.shape)
+        has_left = self._strength[down:, across:][: scores.shape[0], : scores.shape[1]] >= 0.6 * pattern.std()
+        return bool((scores[has_left] >= 0.9).any())
+
+    def transitions(self, spot: Spot, reach: int = REACH) -> Image:
+        """For each dot that changed near a spot, a number for its two colours."""
+        old, new = (cut(frame.colour, around(spot, reach)) for frame in (self._was, self._now))
+        differing = strongest_channel(cv2.absdiff(old, new)) > _OTHER_COLOUR / 2
+        one, other = ((side[differing].astype(int) * _SHADES // 256) @ (1, _SHADES, _SHADES**2) for side in (old, new))
+        return np.asarray(np.minimum(one, other) * _SHADES**3 + np.maximum(one, other))
+
+    @cached_property
+    def _strength(self) -> Image:
+        was, now = self._was, self._now
+        tinted = cv2.resize(strongest_channel(cv2.absdiff(was.tint, now.tint)), was.sketch.shape[::-1])
+        difference = np.maximum(np.abs(was.sketch - now.sketch), np.abs(now.sketch) * (tinted > _OTHER_COLOUR))
+        return np.asarray(np.sqrt(np.abs(cv2.blur(difference * difference, (5, 5)))))
+
+
+class Ambience:
+    """The colours that a screen trades by itself, such as sky for cloud. They mean the same on any phone."""
+
+    def __init__(self, samples: Iterable[tuple[Changes, Spot]]) -> None:
+        self._seen = np.zeros(_SHADES**6, bool)
+        for changes, spot in samples:
+            self._seen[changes.transitions(spot, 2 * REACH)] = True
+
+    def explains(self, changes: Changes, spot: Spot) -> bool:
+        familiar = self._seen[changes.transitions(spot)]
+        return familiar.size == 0 or bool(familiar.mean() >= 0.7) or changes.has_drifted(spot)
+
+
+def persists(layout: Layout, spot: Spot) -> bool:
+    """Whether what is drawn at a spot is near it on the other frame, as strong and in the same colours."""
+    seen = layout.sight(spot, REACH)
+    if seen.score < _UNCHANGED or not _GAINS[0] <= seen.gain <= _GAINS[1]:
+        return False
+    old, new = (
+        cv2.mean(cut(frame.colour, around(at, reach)))
+        for frame, at, reach in ((layout.was, spot, REACH), (layout.now, seen.spot, REACH * layout.scale))
+    )
+    return bool(np.abs(np.subtract(old, new)).max() <= _OTHER_COLOUR)

@@ -1,0 +1,184 @@
+"""From a recorded tap to a live one, or a refusal."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from grounding.answer import Answer, Match
+from grounding.healing.pixels.candidates import Candidate, Candidates
+from grounding.healing.pixels.extent import control_at
+from grounding.healing.pixels.frame import Rect, Spot, around, cut, grown
+from grounding.healing.pixels.layout import Layout
+from grounding.healing.pixels.lettering import Lettering, is_being_typed
+from grounding.healing.pixels.sameness import Sameness
+from grounding.healing.pixels.search import Placement
+from grounding.healing.pixels.twins import Surroundings, order
+
+_RUNNERS_UP = 3
+_IN_PLACE = 14  # dots: a bobbing button strays this far
+_OWN_SURROUNDINGS = 0.66
+_LEAD = 0.15
+_OTHER_GROUND = 40
+
+
+class Finding:
+    def __init__(self, layout: Layout, spot: Spot, lettering: Lettering) -> None:
+        self._layout, self._spot, self._lettering = layout, spot, lettering
+        self._was, self._now = layout.was, layout.now
+        self._control, self._sameness = control_at(self._was, spot), Sameness(layout, lettering)
+        self._candidates = Candidates(layout, self._control, lettering)
+
+    def answer(self) -> Answer:
+        seen: list[Candidate] = []
+        standing: list[Candidate] = []
+        for stage in self._stages():
+            for candidate in stage:
+                seen.append(candidate)
+                if candidate.confidence and not any(self._coincide(candidate, other) for other in standing):
+                    standing.append(candidate)
+            if chosen := self._chosen(standing):
+                others = [other for other in standing if other is not chosen]
+                return Answer(self._match(chosen), None, self._nearest(others))
+        if carried := self._carried(seen):
+            return Answer(carried)
+        return Answer(None, "ambiguous" if self._is_undecided(standing) else "not here", self._nearest(standing + seen))
+
+    def _stages(self) -> Iterator[Iterator[Candidate]]:
+        if self._control.kind != "blank":
+            candidates = self._candidates
+            yield from (candidates.identical(), candidates.similar(), candidates.changed(), candidates.resized())
+            if self._sameness.is_possible:
+                yield (candidate for candidate in candidates.relabelled() if self._sameness.holds)
+
+    def _chosen(self, standing: list[Candidate]) -> Candidate | None:
+        if not standing:
+            return None
+        if not self._candidates.twins and len(standing) == 1:
+            return standing[0]
+        votes = self._votes(standing)
+        if votes is None:
+            return self._by_order(standing)
+        ranked = sorted(zip(votes, standing, strict=True), key=lambda pair: -pair[0])
+        (vote, best), runner_up = ranked[0], ranked[1][0] if len(ranked) > 1 else -1
+        if vote < _OWN_SURROUNDINGS or vote - runner_up < _LEAD:
+            return None
+        return replace(best, evidence=f"{best.evidence}; told from its twins by its surroundings")
+
+    def _votes(self, standing: list[Candidate]) -> list[float] | None:
+        centre = self._control.core.center
+        twins = [twin.spot(centre) for twin in self._candidates.twins]
+        first, *others = (candidate.placement.spot(centre) for candidate in standing)
+        scale = standing[0].placement.scale
+        rivals = [] if twins else [Spot((at.x - first.x) / scale, (at.y - first.y) / scale) for at in others]
+        surroundings = Surroundings(self._was, self._control, twins, rivals)
+        votes = [surroundings.agreement(self._now, self._true_to_scale(each.placement)) for each in standing]
+        return None if None in votes else [vote or 0.0 for vote in votes]
+
+    def _true_to_scale(self, placement: Placement) -> Placement:
+        """A small control measures the scale too roughly for what is far from it."""
+        centre, scale = self._control.core.center, self._layout.scale
+        is_near = abs(placement.scale / scale - 1) < 0.08
+        return Placement.taking(centre, placement.spot(centre), scale) if is_near else placement
+
+    def _by_order(self, standing: list[Candidate]) -> Candidate | None:
+        """Empty slots have only their order to go by, and only while they are all there."""
+        core = self._control.core
+        old = [core.center, *(twin.spot(core.center) for twin in self._candidates.twins)]
+        new = [candidate.placement.spot(core.center) for candidate in standing]
+        size = standing[0].placement.rect(core)
+        if sorted(order(at, old, core) for at in old) != sorted(order(at, new, size) for at in new):
+            return None
+        place = order(core.center, old, core)
+        best = next(each for each, at in zip(standing, new, strict=True) if order(at, new, size) == place)
+        return (
+            replace(best, evidence=f"{best.evidence}; told from its twins by order") if self._sameness.holds else None
+        )
+
+    def _is_undecided(self, standing: list[Candidate]) -> bool:
+        """Not so where every candidate is plainly a twin."""
+        votes = self._votes(standing) if len(standing) > 1 else [-1.0]
+        return votes is None or max(votes) > _OWN_SURROUNDINGS - _LEAD
+
+    def _carried(self, seen: list[Candidate]) -> Match | None:
+        """A place with nothing lasting of its own goes where its surroundings went."""
+        control = self._control
+        is_on_panel = control.panel is not None and control.kind != "outlined"
+        if not (control.kind == "blank" or is_on_panel) or not self._sameness.holds:
+            return None
+        placement = self._layout.carried(self._spot)
+        spot = placement.spot(self._spot)
+        if not self._now.content.contains(spot):
+            spot = self._now.spot(self._was.point(self._spot))
+        live = control_at(self._now, spot)
+        if control.panel:
+            if not (live.panel and live.kind != "outlined" and self._is_same_panel(control.panel, live.panel)):
+                return None
+        elif live.kind == "outlined":
+            return None
+        box = self._now.box(live.panel or around(spot, 20))
+        return Match(self._now.point(spot), box, "", 0.86, "direct", "carried by its surroundings")
+
+    def _is_same_panel(self, old: Rect, new: Rect) -> bool:
+        ours, theirs = (
+            np.median(cut(frame.colour, rect)[::4, ::4], axis=(0, 1))
+            for frame, rect in ((self._was, old), (self._now, new))
+        )
+        if np.abs(ours - theirs).max() > _OTHER_GROUND and self._control.kind == "blank":
+            return False
+        return is_being_typed(self._lettering.prose(self._was, old), self._lettering.prose(self._now, new))
+
+    def _match(self, candidate: Candidate) -> Match:
+        control, placement = self._control, candidate.placement
+        spot, rect = placement.spot(self._spot), placement.rect(control.rect)
+        if control.kind == "outlined" and (candidate.line or not control.core.contains(self._spot)):
+            spot, rect = self._within_live_outline(candidate)
+        elif candidate.line:
+            spot = candidate.line.rect.center
+        is_direct = candidate.looks_the_same and self._has_stayed(placement)
+        moved = "" if is_direct or not candidate.looks_the_same else "; moved"
+        return Match(
+            self._now.point(spot),
+            self._now.box(rect),
+            self._candidates.name,
+            candidate.confidence,
+            "direct" if is_direct else "healed",
+            candidate.evidence + moved,
+        )
+
+    def _within_live_outline(self, candidate: Candidate) -> tuple[Spot, Rect]:
+        """A button may have shrunk around its label."""
+        old, placement = self._control.rect, candidate.placement
+        centre = candidate.line.rect.center if candidate.line else placement.spot(self._control.core.center)
+        live = control_at(self._now, centre)
+        if live.kind != "outlined" or live.rect.area > 3 * placement.rect(old).area:
+            return centre, placement.rect(self._control.core)
+        across, down = (self._spot.x - old.x1) / old.width, (self._spot.y - old.y1) / old.height
+        return Spot(live.rect.x1 + across * live.rect.width, live.rect.y1 + down * live.rect.height), live.rect
+
+    def _has_stayed(self, placement: Placement) -> bool:
+        """Whether it is where an anchor at an edge or the middle puts it, or where its surroundings do."""
+        centre = self._control.core.center
+        reach, at = self._layout.range(centre), placement.spot(centre)
+        proportional = self._now.spot(self._was.point(centre))
+        xs, ys = (
+            (reach.x1, reach.center.x, reach.x2, proportional.x),
+            (reach.y1, reach.center.y, reach.y2, proportional.y),
+        )
+        if any(at.distance(Spot(x, y)) <= _IN_PLACE for x in xs for y in ys):
+            return True
+        return self._layout.carried(centre, grown(self._control.rect, 8)).spot(centre).distance(at) <= _IN_PLACE
+
+    def _nearest(self, candidates: list[Candidate]) -> tuple[Match, ...]:
+        distinct: list[Candidate] = []
+        for candidate in sorted(candidates, key=lambda each: (-each.confidence, -each.placement.score)):
+            if not any(self._coincide(candidate, other) for other in distinct):
+                distinct.append(candidate)
+        boxes = ((each, self._now.box(each.placement.rect(self._control.rect))) for each in distinct[:_RUNNERS_UP])
+        return tuple(Match(box.center, box, "", each.confidence, "healed", each.evidence) for each, box in boxes)
+
+    def _coincide(self, one: Candidate, other: Candidate) -> bool:
+        core = self._control.core
+        return one.placement.rect(core).contains(other.placement.spot(core.center))

@@ -1,0 +1,150 @@
+"""A screenshot prepared for matching.
+
+Lengths in this package are dots: the screen's short side has 480, and unlike 0-1000 they are square.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import cached_property
+from math import ceil, floor
+from typing import Any, TypeVar, cast
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from devices.geometry import SCALE, Box, Point, Size
+from devices.screen import Screen
+
+# In dots. Only a Frame converts them to 0-1000 and back.
+Spot = Point
+Rect = Box
+Image = NDArray[Any]
+T = TypeVar("T")
+
+SHORT_SIDE = 480
+_LONGEST_SIDE = 8 * SHORT_SIDE
+_BAR_NOISE = 10
+
+
+class Frame:
+    def __init__(self, screen: Screen) -> None:
+        assert screen.pixels is not None
+        self.screen = screen
+        zoom = min(SHORT_SIDE / min(screen.size), _LONGEST_SIDE / max(screen.size))
+        self.size = Size(*(2 * max(1, round(side * zoom / 2)) for side in screen.size))
+        self.colour = resized(screen.pixels, self.size)
+        self.rect = Rect(0, 0, *self.size)
+        self.dots_a_pixel = zoom
+        self._kept: dict[object, Any] = {}
+
+    def kept(self, feature: Callable[[Frame], T]) -> T:
+        """A feature of this frame, computed once."""
+        if feature not in self._kept:
+            self._kept[feature] = feature(self)
+        return cast(T, self._kept[feature])
+
+    @cached_property
+    def grey(self) -> Image:
+        return cv2.cvtColor(self.colour, cv2.COLOR_RGB2GRAY)
+
+    @cached_property
+    def sketch(self) -> Image:
+        """The strokes at half size, where searching is cheap."""
+        return strokes(resized(self.grey, Size(self.size.width // 2, self.size.height // 2)), 0.7, 2.5)
+
+    @cached_property
+    def tint(self) -> Image:
+        """The local colour, at an eighth of the size."""
+        return cv2.blur(resized(self.colour, Size(*(max(1, side // 8) for side in self.size))), (3, 3))
+
+    @cached_property
+    def content(self) -> Rect:
+        """What lies between the bars of a letterbox."""
+        levels = self.grey[::2, ::2]
+        lines: list[Image] = [levels.max(axis=axis) > _BAR_NOISE for axis in (0, 1)]
+        across, down = (2 * min(int(lit.argmax()), int(lit[::-1].argmax())) for lit in lines)
+        return grown(self.rect, -across, -down)
+
+    def spot(self, point: Point) -> Spot:
+        return Spot(point.x * self.size.width / SCALE, point.y * self.size.height / SCALE)
+
+    def point(self, spot: Spot) -> Point:
+        x, y = (min(max(axis * SCALE / side, 0), SCALE) for axis, side in zip(spot, self.size, strict=True))
+        return Point(x, y)
+
+    def rect_of(self, box: Box) -> Rect:
+        return Rect(*self.spot(Point(box.x1, box.y1)), *self.spot(Point(box.x2, box.y2)))
+
+    def box(self, rect: Rect) -> Box:
+        return Box(*self.point(Spot(rect.x1, rect.y1)), *self.point(Spot(rect.x2, rect.y2)))
+
+    def snapped(self, rect: Rect, step: int = 1) -> Rect:
+        """Out to whole dots, and cut to the screen."""
+        x1, y1, x2, y2 = (edge / step for edge in rect)
+        return Rect(floor(x1) * step, floor(y1) * step, ceil(x2) * step, ceil(y2) * step).intersection(self.rect)
+
+
+def edges(frame: Frame) -> Image:
+    """The step in colour at each dot."""
+    return strongest_channel(cv2.morphologyEx(frame.colour, cv2.MORPH_GRADIENT, square(2)))
+
+
+def cut(image: Image, rect: Rect, step: int = 1) -> Image:
+    """`step` is how many dots a pixel of the image stands for."""
+    x1, y1, x2, y2 = (max(0, round(edge / step)) for edge in rect)
+    return image[y1:y2, x1:x2]
+
+
+def around(spot: Spot, across: float, down: float | None = None) -> Rect:
+    return grown(Rect(*spot, *spot), across, down)
+
+
+def grown(rect: Rect, across: float, down: float | None = None) -> Rect:
+    down = across if down is None else down
+    return Rect(rect.x1 - across, rect.y1 - down, rect.x2 + across, rect.y2 + down)
+
+
+def shifted(rect: Rect, across: float, down: float) -> Rect:
+    return Rect(rect.x1 + across, rect.y1 + down, rect.x2 + across, rect.y2 + down)
+
+
+def resized(image: Image, size: Size) -> Image:
+    # Exact halving is many times faster than averaging over any other ratio.
+    while image.shape[1] >= 2 * size.width and image.shape[0] >= 2 * size.height:
+        even = image[: image.shape[0] // 2 * 2, : image.shape[1] // 2 * 2]
+        image = cv2.resize(even, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
+    return cv2.resize(image, size, interpolation=cv2.INTER_LINEAR)
+
+
+def strokes(grey: Image, fine: float, broad: float) -> Image:
+    """Lines and lettering, without the noise that is finer or the shading that is broader."""
+    levels = grey.astype(np.float32)
+    return cv2.subtract(cv2.GaussianBlur(levels, (0, 0), fine), cv2.GaussianBlur(levels, (0, 0), broad))
+
+
+def strongest_channel(image: Image) -> Image:
+    red, green, blue = cv2.split(image)
+    return cv2.max(cv2.max(red, green), blue)
+
+
+def square(side: int) -> Image:
+    return np.ones((side, side), np.uint8)
+
+
+def peaks(levels: Image, least: float, apart: int, most: int) -> list[tuple[Spot, float]]:
+    """The summits of a half-size map, highest first, `apart` of its pixels from each other and from the edge."""
+    rim = min(apart, 9)
+    is_summit = (levels >= cv2.dilate(levels, square(5))) & (levels >= least)
+    rows, columns = (axis + rim for axis in np.nonzero(is_summit[rim:-rim, rim:-rim]))
+    found: list[tuple[Spot, float]] = []
+    free = np.ones(levels.shape, bool)
+    for index in np.argsort(-levels[rows, columns], kind="stable"):
+        x, y = int(columns[index]), int(rows[index])
+        if free[y, x]:
+            free[max(0, y - apart) : y + apart + 1, max(0, x - apart) : x + apart + 1] = False
+            found.append((Spot(2 * x, 2 * y), float(levels[y, x])))
+            if len(found) == most:
+                break
+    return found

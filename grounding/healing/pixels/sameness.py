@@ -1,0 +1,107 @@
+"""Whether two frames show one screen: by their landmarks, and where those leave a doubt, by their words."""
+
+from __future__ import annotations
+
+from functools import cached_property
+
+import cv2
+import numpy as np
+
+from grounding.healing.pixels.frame import Frame, Rect, grown, square, strongest_channel
+from grounding.healing.pixels.layout import Layout
+from grounding.healing.pixels.lettering import Lettering, is_being_typed
+
+_SURELY, _POSSIBLY = 0.6, 0.12  # shares of the landmarks
+_WITH_WORDS = 0.44
+_MOVED = 0.88  # a landmark that may be anywhere must be a closer likeness
+
+
+class Sameness:
+    def __init__(self, layout: Layout, lettering: Lettering) -> None:
+        self._layout, self._lettering = layout, lettering
+        self._ways = layout, layout.back
+
+    @cached_property
+    def is_possible(self) -> bool:
+        """Needs no model."""
+        return self.in_place >= _POSSIBLY and not any(_is_dimmed(way) or _has_new_panel(way) for way in self._ways)
+
+    @cached_property
+    def holds(self) -> bool:
+        if not any(way.landmarks for way in self._ways):
+            old, new = (cv2.mean(way.was.colour) for way in self._ways)
+            return bool(np.abs(np.subtract(old, new)).max() < 24)
+        if not self.is_possible:
+            return False
+        if self.in_place >= _SURELY or self.anywhere >= _SURELY + 0.1:
+            return True
+        return (self.anywhere + (self.anywhere if self.words is None else self.words)) / 2 >= _WITH_WORDS
+
+    @cached_property
+    def in_place(self) -> float:
+        return min(_share(way, [seen.is_clear for seen in way.sightings]) for way in self._ways)
+
+    @cached_property
+    def anywhere(self) -> float:
+        return min(_share(way, _found_anywhere(way)) for way in self._ways)
+
+    @cached_property
+    def words(self) -> float | None:
+        """The share of the lines that both frames have, numbers aside."""
+        old, new = (way.was.kept(self._lettering.words) for way in self._ways)
+        if not old or not new:
+            return None
+        shared = sum(
+            any(_agree(line, other) for other in theirs) for ours, theirs in ((old, new), (new, old)) for line in ours
+        )
+        return shared / (len(old) + len(new))
+
+
+def _agree(one: str, other: str) -> bool:
+    return one == other or (min(len(one), len(other)) >= 4 and is_being_typed(one, other))
+
+
+def _share(layout: Layout, chosen: list[bool]) -> float:
+    weights = np.array([mark.weight for mark in layout.landmarks])
+    return float(weights[chosen].sum() / weights.sum()) if chosen else 0.0
+
+
+def _found_anywhere(layout: Layout) -> list[bool]:
+    found = [seen.is_clear for seen in layout.sightings]
+    for index in [index for index, is_found in enumerate(found) if not is_found][:24]:
+        seen = layout.sight_anywhere(layout.landmarks[index].spot)
+        found[index] = seen.is_clear and seen.score >= _MOVED
+    return found
+
+
+def _is_dimmed(layout: Layout) -> bool:
+    alike, clear = (
+        _share(layout, [getattr(seen, key) for seen in layout.sightings]) for key in ("is_alike", "is_clear")
+    )
+    return clear < 0.5 * alike
+
+
+def _has_new_panel(layout: Layout) -> bool:
+    """A pop-up that does not dim: a box over the middle of the screen, whose corners and contents are all new."""
+    for panel in layout.was.kept(_central_panels):
+        on_it = [grown(panel, 12).contains(mark.spot) for mark in layout.landmarks]
+        known = [is_on and seen.is_clear for is_on, seen in zip(on_it, layout.sightings, strict=True)]
+        like_it = (
+            abs(other.width / (panel.width * layout.scale) - 1) < 0.15 for other in layout.now.kept(_central_panels)
+        )
+        if sum(on_it) >= 3 and _share(layout, known) < 0.3 * _share(layout, on_it) and not any(like_it):
+            return True
+    return False
+
+
+def _central_panels(frame: Frame) -> list[Rect]:
+    edges = strongest_channel(cv2.morphologyEx(frame.colour[::2, ::2].copy(), cv2.MORPH_GRADIENT, square(2)))
+    outlines, _ = cv2.findContours((edges <= 12).astype(np.uint8), cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)
+    panels = []
+    for outline in outlines:
+        x, y, w, h = cv2.boundingRect(outline)
+        rect = Rect(2 * x, 2 * y, 2 * (x + w), 2 * (y + h))
+        is_large = rect.width >= 200 and rect.height >= 110 and rect.share_inside(grown(frame.content, -4)) > 0.999
+        if is_large and grown(rect, 0, 40).contains(frame.rect.center) and cv2.contourArea(outline) > 0.85 * w * h:
+            panels.append(rect)
+    return panels

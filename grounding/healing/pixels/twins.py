@@ -1,0 +1,87 @@
+"""Among identical controls, the surroundings decide."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+import cv2
+import numpy as np
+
+from grounding.healing.pixels.extent import Control
+from grounding.healing.pixels.frame import (
+    Frame,
+    Image,
+    Rect,
+    Spot,
+    around,
+    cut,
+    grown,
+    shifted,
+    square,
+    strokes,
+    strongest_channel,
+)
+from grounding.healing.pixels.search import Placement
+
+_VIEW = (440, 150)
+_INK = 18
+_LEAST_TELLING = 12  # dots that must differ for surroundings to tell two places apart
+_FALLOFF = 200
+
+
+class Surroundings:
+    """A control's card, or else what lies nearer to it than to any of its twins."""
+
+    def __init__(self, was: Frame, control: Control, twins: Sequence[Spot], rivals: Sequence[Spot]) -> None:
+        """`rivals` are the steps from one live candidate to another, in recorded dots."""
+        spot, card = control.core.center, control.card
+        steps = [*(Spot(twin.x - spot.x, twin.y - spot.y) for twin in twins), *rivals]
+        if card and not any(card.contains(Spot(spot.x + x, spot.y + y)) for x, y in steps):
+            self._view, steps = was.snapped(grown(card, -4)), []
+        else:
+            self._view = was.snapped(around(spot, *_VIEW))
+        left, top, right, bottom = self._view
+        down, across = np.arange(top, bottom)[:, None] - spot.y, np.arange(left, right) - spot.x
+        self._weight = 1 / (1 + np.hypot(across, 2 * down) / _FALLOFF) ** 2
+        for x, y in steps:
+            self._weight *= np.abs(across * x + down * y) < 0.45 * (x * x + y * y)
+        cut(self._weight, shifted(grown(control.rect, 4), -left, -top))[:] = 0
+        self._own = self._picture(was, Placement(1, 0, 0))
+        self._twins = [self._picture(was, Placement.taking(spot, twin, 1)) for twin in twins]
+
+    def agreement(self, now: Frame, placement: Placement) -> float | None:
+        """How much of what tells the control from its likest twin is around a live one. None where nothing does."""
+        unlike = _differing(self._own, self._picture(now, placement))
+        shares = []
+        for twin in self._twins or [np.zeros_like(self._own)]:
+            telling = _differing(self._own, twin) & (self._weight > 0)
+            # Its own ink must be there, and the twin's must not; a new row lacks both.
+            is_own = strongest_channel(np.abs(self._own)) >= strongest_channel(np.abs(twin))
+            parts = [part for part in (telling & is_own, telling & ~is_own) if part.sum() >= _LEAST_TELLING]
+            if not parts:
+                return None
+            shares += [1 - float(self._weight[part & unlike].sum() / self._weight[part].sum()) for part in parts]
+        return min(shares)
+
+    def _picture(self, frame: Frame, placement: Placement) -> Image:
+        """Without the rules between rows, which tell only the ends of a list from its middle."""
+        drawn = strokes(placement.pulled_back(frame.colour, self._view), 0.8, 4)
+        return cv2.subtract(drawn, cv2.blur(drawn, (41, 1)))
+
+
+def _differing(one: Image, other: Image) -> Image:
+    """A shift of two dots is forgiven."""
+    window = square(5)
+
+    def beyond(picture: Image, bounds: Image) -> Image:
+        return cv2.max(picture - cv2.dilate(bounds, window), cv2.erode(bounds, window) - picture)
+
+    return np.asarray(strongest_channel(cv2.max(beyond(one, other), beyond(other, one))) > _INK)
+
+
+def order(spot: Spot, among: Sequence[Spot], size: Rect) -> tuple[int, int]:
+    """How many of a grid lie above a spot, and how many left of it."""
+    return (
+        sum(other.y < spot.y - size.height / 2 for other in among),
+        sum(other.x < spot.x - size.width / 2 for other in among),
+    )
