@@ -1,0 +1,24 @@
+from importlib.util import find_spec
+
+from agent.cli import options, terminal
+from devices.errors import UsageError
+
+
+def command(
+    device: options.Device = None,
+    adb: options.Adb = None,
+    params: options.Set = None,
+    secrets: options.Secret = None,
+    timeout: options.Timeout = None,
+) -> None:
+    """Give a coding assistant the phone, over MCP on stdin and stdout."""
+    if find_spec("mcp") is None:
+        raise UsageError("The MCP SDK is not installed. Run: pip install 'android-agent[mcp]'")
+
+    from agent.api import Agent
+    from agent.host.mcp import mcp_server
+    from agent.host.remote import Remote
+
+    agent = Agent(device, on_event=terminal.show_event, adb=adb, timeout=timeout)
+    with mcp_server(Remote(agent, options.pairs(params), options.pairs(secrets))) as server:
+        server.run("stdio")

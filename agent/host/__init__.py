@@ -1,0 +1,1 @@
+"""Ways for other programs to use a phone."""

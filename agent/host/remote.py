@@ -1,0 +1,140 @@
+"""A phone driven one call at a time. Each call that acts is a run of its own, and together they make a flow."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from pathlib import Path
+
+from agent.api import Agent
+from agent.events import Result
+from agent.moves import Move, Script
+from agent.planning import forms
+from agent.planning.app_names import AppNames
+from agent.planning.entering import open_package
+from agent.planning.guard import Guard
+from agent.session import Session
+from agent.submitting import submit
+from devices.actions import Back, Direction, Home
+from devices.errors import TaskFailed, UsageError
+from devices.screen import Pixels, Screen
+from devices.scrolling import scroll_towards
+from devices.settle import settle
+from tasks.flows.writing import save_run
+from tasks.parameters import Parameters, references
+from tasks.runs import Run, read_run
+
+_REASONING = "The caller asked for it."
+
+
+class Remote:
+    """Not for several threads at once."""
+
+    def __init__(self, agent: Agent, params: Mapping[str, str], secrets: Mapping[str, str]) -> None:
+        self.agent, self.grounder = agent, agent._grounder
+        self._params, self._secrets = dict(params), dict(secrets)
+        self.parameters = Parameters(params, secrets)
+        self._runs: list[Path] = []
+
+    def look(self) -> Screen:
+        """Looking changes nothing, so it leaves no record."""
+        return settle(self.agent._phone.observe, self.agent._settings.settle_timeout).screen
+
+    def pixels(self, screen: Screen) -> Pixels | None:
+        """With secrets blacked out. None where only OCR reads one, as no node then says which pixels are its."""
+        unlisted = " ".join(text.text for text in self.grounder.scene(screen).texts if text.source == "ocr")
+        return self.parameters.scrub_screen(screen).pixels if self.parameters.scrub(unlisted) == unlisted else None
+
+    def press(self, description: str, long: bool) -> Result:
+        task = f"{'long press' if long else 'tap'} {description}"
+        return self._act(task, lambda session: forms.press(session, description, _REASONING, long), description)
+
+    def type(self, text: str, field: str) -> Result:
+        def script(session: Session) -> Script[str]:
+            if field:
+                yield from forms.focus(session, field)
+            return (yield from forms.type_text(session, text))
+
+        self.parameters.expand(text)  # a missing value is refused before the field is tapped
+        result = self._act(f"type into {field or 'the focused field'}", script, field)
+        if not references(text) and self.parameters.holds_secret(text):  # it went into a password field
+            names = references(self.parameters.scrub(text))
+            self._secrets |= {name: self.parameters.expand(f"${{{name}}}") for name in names}
+        return result
+
+    def swipe(self, finger: Direction) -> Result:
+        def script(session: Session) -> Script[str]:
+            return _told((yield Move(scroll_towards(session.screen, finger), _REASONING)).changed)
+
+        return self._act(f"swipe {finger}", script)
+
+    def key(self, name: str, purpose: str) -> Result:
+        def script(session: Session) -> Script[str]:
+            if name == "enter":
+                return _told((yield from submit(session, _REASONING)))
+            return _told((yield Move(Back() if name == "back" else Home(), _REASONING)).changed)
+
+        return self._act(f"press {name}", script, purpose)
+
+    def open(self, app: str, fresh: bool) -> Result:
+        def script(session: Session) -> Script[str]:
+            names = AppNames(session.phone.apps, session.settings.apps)
+            if (package := names.package(app, session.phone.front_app(session.screen))) is None:
+                raise TaskFailed(f'No one app is called "{app}". Give its package, or tap its icon in the launcher.')
+            yield from open_package(session, package, fresh, app)
+            return f"{package} is open"
+
+        return self._act(f"open {app}", script)
+
+    def run(self, task: str) -> Result:
+        return self._kept(self.agent.run(task, params=self._params, secrets=self._secrets))
+
+    def replay(self, path: str, params: Mapping[str, str]) -> Result:
+        result = self.agent.replay(_inside(path), params={**self._params, **params}, secrets=self._secrets)
+        self.start_over()  # the app was started afresh, so nothing earlier led here
+        return self._kept(result)
+
+    def save(self, path: str, task: str) -> int:
+        """Returns how many actions the flow was made from."""
+        folder, runs = _inside(path), [read_run(folder) for folder in self._runs]
+        steps = [
+            step.model_copy(update=_screen_files(run, step.image, step.hierarchy))
+            for run in runs
+            for step in run.steps
+            if step.action not in (None, "DONE") and step.outcome in ("ok", "unchanged")
+        ]
+        if not steps:
+            raise UsageError("Nothing has been done yet, so there is no flow to save. Act first.")
+        last = runs[-1]
+        ending = last.ending and last.ending.model_copy(
+            update=_screen_files(last, last.ending.image, last.ending.hierarchy)
+        )
+        save_run(Run(Path(), last.header.model_copy(update={"task": task}), steps, ending), folder, self.parameters)
+        return len(steps)
+
+    def start_over(self) -> None:
+        self._runs.clear()
+
+    def _act(self, task: str, script: Callable[[Session], Script[str]], asked: str = "") -> Result:
+        """Only what the caller `asked` in its own words lets a risky control be pressed."""
+        session = self.agent._session(self.parameters, kind="run", task=task)
+        return self._kept(session.conduct(lambda _: session.play(script(session), Guard(session, asked).vet)))
+
+    def _kept(self, result: Result) -> Result:
+        self._runs.append(result.folder)
+        return result
+
+
+def _told(changed: bool) -> str:
+    return "the screen changed" if changed else "nothing changed"
+
+
+def _screen_files(run: Run, image: str | None, hierarchy: str | None) -> dict[str, str | None]:
+    """Paths that hold outside the run's folder."""
+    return {"image": image and str(run.folder / image), "hierarchy": hierarchy and str(run.folder / hierarchy)}
+
+
+def _inside(path: str) -> Path:
+    here = Path.cwd().resolve()
+    if "\0" in path or not (whole := (here / path).resolve()).is_relative_to(here):
+        raise UsageError(f"{path} is outside the working folder. Give a path inside {here}, such as flows/checkout.")
+    return whole.relative_to(here)
