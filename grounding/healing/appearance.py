@@ -13,7 +13,7 @@ from grounding.icons import read_icons
 _SIDE = 24
 _FLAT = 4.0  # a crop whose grey levels spread less shows nothing
 _SAME_PICTURE = 0.9
-_NOISE = 32  # of 255: what JPEG and rescaling leave
+_SCRIM = 0.75
 
 
 def resemblance(was: Screen, old: Box, now: Screen, new: Box) -> float | None:
@@ -31,15 +31,10 @@ def resemblance(was: Screen, old: Box, now: Screen, new: Box) -> float | None:
     return max(0.0, float(before.vector @ after.vector))
 
 
-def is_unchanged(was: Screen, now: Screen, box: Box) -> bool:
-    """Whether a box shows the same on both screens, down to a letter of a label."""
-    if was.image is not None and was.image == now.image:
-        return True
-    crops = [crop for screen in (was, now) if (crop := screen.crop(box)) is not None]
-    if len(crops) < 2:
-        return False
-    old, new = (cv2.resize(crop, (_SIDE, _SIDE), interpolation=cv2.INTER_AREA).astype(np.int16) for crop in crops)
-    return int(np.abs(old - new).max()) <= _NOISE
+def has_darkened(was: Screen, old: Box, now: Screen, new: Box) -> bool:
+    """Whether even the brightest pixel is much darker, as behind a scrim. A dark theme keeps its text bright."""
+    before, after = was.crop(old), now.crop(new)
+    return before is not None and after is not None and int(after.max()) < _SCRIM * int(before.max())
 
 
 def _pattern(screen: Screen, box: Box) -> NDArray[np.float32] | None:

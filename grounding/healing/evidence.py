@@ -205,7 +205,7 @@ class Evidence:
         if fit > 0.9:
             yield Clue(1.0, "same size")
         elif not a.texts:
-            yield Clue(-1.0 - 2.0 * (1 - fit), "another size")
+            yield Clue(-1.5 - 2.5 * (1 - fit), "another size")
 
     def _size_fit(self, a: Element, b: Element) -> float:
         """1 for sides that are equal in pixels, as shares of the screen, or as shares of its short side."""

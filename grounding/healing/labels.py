@@ -18,6 +18,7 @@ _LONGEST = 120
 _AKIN = 0.6
 _DECISIVE = frozenset("all every everything everyone forever permanently always later 全部 所有 永久 稍后".split())  # noqa: SIM905
 _DESTRUCTIVE = frozenset(["cancel", "delete", "remove", "clear", "reset", "stop", "disable", "undo", "block", "report"])
+_URGING = frozenset(["now", "here", "立即", "马上"])
 _CATEGORIES = frozenset(["mode", "theme", "style", "settings", "preferences", "模式", "设置"])
 _AFFIRMATIVE = frozenset(["ok", "okay", "save", "done", "confirm", "apply", "set", "确定", "确认", "完成", "保存"])
 
@@ -71,9 +72,10 @@ def likeness(one: str, other: str) -> Likeness:
     short, long = sorted((one, other), key=len)
     if kept[0] >= SYNONYM:
         return Likeness("synonym", kept[0])
-    if kept[1] >= SYNONYM or long.startswith(f"{short} "):
+    only_urges = kept[1] > 0.5 and any(side and {term.text for term in side} <= _URGING for side in (ours, theirs))
+    if kept[1] >= SYNONYM or only_urges or long.startswith(f"{short} "):
         added = [term for term in ours + theirs if _is_telling(term) and not term.is_number]
-        if added and any(term.senses & _DESTRUCTIVE for term in terms(long)):
+        if added and any(term.senses & _DESTRUCTIVE for term in terms(one) + terms(other)):
             return Likeness("opposed", 0.0)  # "Delete" is not "Delete account", nor "Order" "Cancel order"
         is_plain = all(term.senses and not term.is_action for term in added) or _is_paired(short, long)
         return Likeness("extended" if is_plain else "qualified", kept[0])

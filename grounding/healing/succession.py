@@ -54,7 +54,7 @@ def succession(alignment: Alignment, old: Element, point: Point | None) -> Succe
     rivals = [new for new in ranked if new not in alignment.predecessors and not _nested(new, heir)]
     lead = odds(own) - odds(clues[rivals[0]]) if rivals else inf
     looks = alignment.evidence.looks(old, heir)
-    if not looks and not alignment.evidence.tells_apart(old, heir) and _has_closed_up(alignment, old, heir):
+    if not looks and not alignment.evidence.tells_apart(old, heir) and _has_closed_up(old, heir):
         lead = 0.0
     match = _match(alignment, old, heir, own + looks)
     if (spot := aim(alignment, old, heir, point)) is None:
@@ -75,17 +75,14 @@ def _is_merger(alignment: Alignment, old: Element, new: Element) -> bool:
     return rest != new.label and mentions(rest, old.label) and len(compact(rest)) == len(compact(old.label))
 
 
-def _has_closed_up(alignment: Alignment, old: Element, new: Element) -> bool:
+def _has_closed_up(old: Element, new: Element) -> bool:
     """One of several equal siblings went, and left no gap to say which."""
     ours, theirs = (
-        [e for e in each.parent.children if e.look == each.look] if each.parent else [] for each in (old, new)
+        [e.node.bounds for e in each.parent.children if e.look == each.look] if each.parent else []
+        for each in (old, new)
     )
-    return old.look == new.look and len(theirs) < len(ours) and theirs[-1:] != [_in_place(alignment, ours[-1])]
-
-
-def _in_place(alignment: Alignment, old: Element) -> Element | None:
-    heir = alignment.successors.get(old)
-    return heir if heir and heir.node.bounds == old.node.bounds else None
+    has_gap = ours[-1:] == theirs[-1:] and ours.count(old.node.bounds) == 1
+    return old.look == new.look and len(theirs) < len(ours) and not has_gap
 
 
 def _nested(one: Element, other: Element) -> bool:

@@ -42,6 +42,7 @@ def test_an_unchanged_screen_needs_no_model_and_no_pixels(healer, monkeypatch):
         ("Checkout", "Go to checkout"),
         ("Dark theme", "Dark"),
         ("OK", "Done"),
+        ("Place order", "Order now"),
         ("Add to cart", "Add to basket"),
         ("Cart (2)", "Cart (3)"),
         ("Jun 3, 2024", "Dec 25, 2026"),
@@ -67,6 +68,7 @@ def test_a_reworded_button_is_healed_without_its_id(healer, old, new):
         ("Delete", "Delete all"),
         ("Delete", "Delete account"),
         ("Order", "Cancel order"),
+        ("Order now", "Cancel order"),
         ("Pay now", "Pay later"),
         ("Gift wrap", "Donate $5"),
         ("Sign in with Google", "Sign in with Apple"),
@@ -187,6 +189,18 @@ def test_what_a_pop_up_covers_is_no_match(healer, inside_the_window):
     )
     assert heal(healer, was, "Pay", now) is None
     assert not healer.same_screen(was, now)
+
+
+def test_a_pop_up_that_only_the_pixels_show_is_heeded(healer):
+    def drawn(paper, *more):
+        picture, encoded = Image.new("RGB", (1000, 1000), paper), io.BytesIO()
+        ImageDraw.Draw(picture).rectangle((150, 300, 850, 600), "white")
+        ImageDraw.Draw(picture).rectangle((100, 820, 280, 840), "black")
+        picture.save(encoded, "PNG")
+        return Screen(encoded.getvalue(), page("Shop", button("Pay", 800), *more).xml)
+
+    assert heal(healer, drawn("white"), "Pay", drawn("white", text("Sale", 900)))
+    assert heal(healer, drawn("white"), "Pay", drawn("#666", text("Sale", 900))) is None
 
 
 def test_a_tap_avoids_a_control_that_came_over_the_target(healer):
