@@ -16,9 +16,8 @@ def command(
         raise UsageError("The MCP SDK is not installed. Run: pip install 'android-agent[mcp]'")
 
     from agent.api import Agent
-    from agent.host.mcp import mcp_server
+    from agent.host.mcp import serve_stdio
     from agent.host.remote import Remote
 
     agent = Agent(device, on_event=terminal.show_event, adb=adb, timeout=timeout)
-    with mcp_server(Remote(agent, options.pairs(params), options.pairs(secrets))) as server:
-        server.run("stdio")
+    serve_stdio(Remote(agent, options.pairs(params), options.pairs(secrets)))

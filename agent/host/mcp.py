@@ -6,6 +6,7 @@ import asyncio
 import base64
 import contextlib
 import functools
+import threading
 from collections.abc import Awaitable, Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from importlib.metadata import version
@@ -120,6 +121,15 @@ class Tools:
     def _reply(self, text: str, failed: bool = False) -> CallToolResult:
         content: list[ContentBlock] = [TextContent(text=self._remote.parameters.scrub(text))]
         return CallToolResult(content=content, is_error=failed)
+
+
+def serve_stdio(remote: Remote) -> None:
+    """The SDK cannot be interrupted while it waits for a line, so it gets a thread that can be left behind."""
+    with mcp_server(remote) as server:
+        serving = threading.Thread(target=server.run, daemon=True)
+        serving.start()
+        while serving.is_alive():
+            serving.join(0.5)  # on Windows, a wait without an end is deaf to Ctrl-C
 
 
 @contextlib.contextmanager

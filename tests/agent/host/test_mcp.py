@@ -3,6 +3,8 @@
 import base64
 import contextlib
 import io
+import json
+import subprocess
 import sys
 import threading
 
@@ -74,6 +76,15 @@ def test_the_command_serves_the_demo_phone_on_stdio(home):
     assert "com.example.shop" in text.text and "Green tea" in text.text
     assert Image.open(io.BytesIO(base64.b64decode(picture.data))).format == "JPEG"
     assert [run.ending.status for run in runs(home)] == ["passed"]
+
+
+def test_the_command_can_be_stopped_while_its_client_is_silent():
+    arguments = [sys.executable, "-m", "agent", "mcp", "--device", "demo"]
+    with subprocess.Popen(arguments, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as server:
+        print(json.dumps({"jsonrpc": "2.0", "id": 1, "method": "ping"}), file=server.stdin, flush=True)
+        assert json.loads(server.stdout.readline())["id"] == 1
+        server.terminate()
+        assert server.wait(60) == 130
 
 
 def test_what_was_done_is_saved_and_replayed_and_secrets_stay_out(assistant, shop, tmp_path, folder):
