@@ -13,8 +13,9 @@ from loguru import logger
 
 from agent.collect.recording import UNDO, Inbox, Recording
 from agent.events import Event, Listener, Result
-from agent.planning.loop import do_task
 from agent.planning.planner import read_task
+from agent.planning.remembering import remember
+from agent.planning.task import Task
 from agent.replay.player import flow_parameters, play_flow
 from agent.replay.start import install
 from agent.session import Session
@@ -22,8 +23,10 @@ from agent.settings import load_settings
 from agent.wiring import make_grounder, open_phone
 from devices.adb.phone import Phone
 from grounding.healing import Healer
+from grounding.served import ServedModel
 from tasks.flows.reading import flow_name, read_flow
 from tasks.flows.writing import FlowWriter, refuse_to_overwrite, save_run
+from tasks.memory.routes import Source
 from tasks.parameters import Parameters
 from tasks.records import Device, Header
 from tasks.runs import read_run
@@ -43,7 +46,7 @@ class Agent:
     def __init__(self, device: str | None = None, *, on_event: Listener | None = None, **settings: Any) -> None:
         self._settings = load_settings(device=device, **settings)
         self._listener: Listener = on_event or (lambda event: None)
-        self._grounder = make_grounder(self._settings, lambda notice: self._listener(Event("notice", notice)))
+        self._grounder = make_grounder(self._settings, self._notify)
         self._held = contextlib.ExitStack()
         self._cancel = threading.Event()
         self._healer = Healer(self._grounder, self._settings.profile)
@@ -57,10 +60,13 @@ class Agent:
         clauses = read_task(task, parameters)
         if save:
             refuse_to_overwrite(Path(save))
-        result = self._session(parameters, kind="run", task=task).conduct(lambda session: do_task(session, clauses))
+        models = {role: ServedModel(served, self._notify) for role, served in self._settings.endpoints().items()}
+        session = self._session(parameters, kind="run", task=task)
+        work = Task(session, clauses, self._healer, models)
+        result = self._learn_from(session, session.conduct(lambda _: work.do()), work.source)
         if save and result.passed:
             save_run(read_run(result.folder), Path(save), parameters)
-            self._listener(Event("notice", f"Saved as a flow in {save}"))
+            self._notify(f"Saved as a flow in {save}")
         return result
 
     def collect(self, out: str | Path, task: str = "", *, app: str | None = None, append: bool = False) -> Result:
@@ -69,7 +75,8 @@ class Agent:
         writer = FlowWriter(Path(out), task, parameters, append)
         self._inbox = Inbox()
         session = self._session(parameters, kind="collect", task=task, flow=flow_name(Path(out)))
-        return session.conduct(lambda session: Recording(session, writer, self._inbox).run(app))
+        result = session.conduct(lambda session: Recording(session, writer, self._inbox).run(app))
+        return self._learn_from(session, result, None if append else "demonstration")
 
     def undo(self) -> None:
         """Take back the last step of the recording in progress. Safe from any thread."""
@@ -80,11 +87,11 @@ class Agent:
         loaded = read_flow(Path(flow))
         parameters = flow_parameters(loaded, Parameters(params, secrets))
         session = self._session(parameters, kind="replay", task=loaded.task, flow=flow_name(Path(flow)))
-        return session.conduct(lambda session: play_flow(session, loaded, self._healer))
+        return self._learn_from(session, session.conduct(lambda session: play_flow(session, loaded, self._healer)))
 
     def install(self, *apks: str | Path, reinstall: bool = False) -> None:
         """Put a build on the phone, keeping the old one's data unless `reinstall`."""
-        self._listener(Event("notice", install(self._phone.apps, [Path(apk) for apk in apks], reinstall)))
+        self._notify(install(self._phone.apps, [Path(apk) for apk in apks], reinstall))
 
     def cancel(self) -> None:
         """End the run in progress before its next action. Safe from any thread, and from `on_event`."""
@@ -104,6 +111,14 @@ class Agent:
     @cached_property
     def _phone(self) -> Phone:
         return self._held.enter_context(open_phone(self._settings))
+
+    def _notify(self, notice: str) -> None:
+        self._listener(Event("notice", notice))
+
+    def _learn_from(self, session: Session, result: Result, source: Source | None = None) -> Result:
+        if self._settings.memory and result.passed and source:
+            remember(read_run(result.folder), source, self._settings.home, session.parameters)
+        return result
 
     def _session(self, parameters: Parameters, **header: Any) -> Session:
         self._cancel.clear()

@@ -1,4 +1,4 @@
-"""Try each thing that a run needs, in order, and stop at the first that fails."""
+"""Try each thing that a run needs, in order. The checks of the phone stop at the first that fails."""
 
 from __future__ import annotations
 
@@ -11,6 +11,7 @@ from agent.wiring import adb_server
 from devices.adb.phone import connect
 from devices.adb.server import choose_phone, list_phones
 from devices.errors import AgentError
+from grounding.served import ServedModel
 
 
 @dataclass(frozen=True)
@@ -22,6 +23,15 @@ class Finding:
 
 
 def diagnose(settings: Settings) -> Iterator[Finding]:
+    yield from _phone(settings)
+    for role, endpoint in settings.endpoints().items():
+        try:
+            yield Finding(role, "ok", f"{ServedModel(endpoint).probe(grounds=role == 'grounder')}.")
+        except AgentError as error:
+            yield Finding(role, "failed", str(error), error.exit_code)
+
+
+def _phone(settings: Settings) -> Iterator[Finding]:
     check = "adb"
     try:
         with adb_server(settings) as address:

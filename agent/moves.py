@@ -66,6 +66,10 @@ class Refused(TaskFailed):
         super().__init__(" ".join(filter(None, sentences)))
 
 
+class Forbidden(TaskFailed):
+    """The control does something grave that the task did not ask for."""
+
+
 class Cancelled(AgentError):
     exit_code = 130
 

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import contextlib
+import functools
 import math
 import threading
 import time
 from collections.abc import Callable, Hashable, Iterator
-from typing import Any, TypeVar, cast
+from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 from agent.events import Event, Listener, Result, step_event
 from agent.moves import Cancelled, Effect, Move, Press, Refused, Script, place_of
@@ -16,13 +17,18 @@ from devices.actions import Action, Click, Done, Input, LongPress, Swipe, Wait
 from devices.adb.phone import Phone
 from devices.change import same_at
 from devices.errors import AgentError, TaskFailed
+from devices.geometry import Box
 from devices.screen import Screen
 from devices.settle import Look, settle
 from grounding.answer import Answer
 from grounding.locate import Grounder
+from grounding.served import Usage
 from tasks.parameters import Parameters
 from tasks.records import AppBuild, Header, Outcome, Status, Step
 from tasks.runs import RunWriter
+
+if TYPE_CHECKING:
+    from grounding.served import ServedModel
 
 T = TypeVar("T")
 _FRESH_SECONDS = 0.3  # a look older than this is checked again before a tap rests on it
@@ -46,6 +52,8 @@ class Session:
         self.emit, self.cancel = listener, cancel
         self.flow_step: str | None = None  # the id of the flow's step that is being played
         self._deadline = time.monotonic() + (math.inf if header.kind == "collect" else settings.timeout)
+        self.locate: Callable[[Screen, str], Answer] = grounder.locate
+        self.models: list[ServedModel] = []  # whose tokens and time go in the record
         self.vet: Callable[[Move], None] = lambda move: None  # raises to stop a move
         self.steady: set[Hashable] = set()  # texts that were watched, and do not change by themselves
         self._look: Look | None = None
@@ -85,7 +93,7 @@ class Session:
 
     def find(self, description: str) -> Answer:
         if description not in self._answers:
-            answer = self.aim(lambda screen: self.grounder.locate(screen, self.parameters.expand(description)))
+            answer = self.aim(lambda screen: self.locate(screen, self.parameters.expand(description)))
             self._answers[description] = answer
         return self._answers[description]
 
@@ -100,6 +108,13 @@ class Session:
                 return answer
             self.look_again()
         raise TaskFailed("The target keeps moving or being covered, so nothing was tapped.")
+
+    def still_as(self, look: Look, action: Action | None) -> bool:
+        """Whether an action that was aimed on an earlier look would still hit the same thing."""
+        if not isinstance(action, Click | LongPress):
+            return True
+        x, y = action.point
+        return same_at(look.screen, self.screen, Box(x - 20, y - 20, x + 20, y + 20))
 
     def step(self, move: Move) -> Effect:
         self._check_limits()
@@ -163,6 +178,8 @@ class Session:
 
     def finish(self, step: Step) -> Step:
         step.ms, self._ms = self._ms, {}
+        spent = functools.reduce(Usage.plus, (model.take_usage() for model in self.models), Usage())
+        step.usage = spent._asdict() if spent.calls else {}
         step = self.record.append(step)
         self.emit(step_event(step))
         return step

@@ -4,19 +4,26 @@ from __future__ import annotations
 
 import tomllib
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, get_args
 
 from pydantic import PositiveFloat, PositiveInt, ValidationError
 from pydantic_settings import BaseSettings, EnvSettingsSource, SettingsConfigDict, SettingsError
 
 from devices.errors import UsageError
+from grounding.served.endpoint import Endpoint, Role
 from tasks.files import first_problem, read_text
 
 _FILE = Path("agent.toml")
 
 
+class SharedEndpoint(Endpoint):
+    roles: tuple[Role, ...] = ("decider",)
+
+
 class Settings(BaseSettings):
-    model_config = SettingsConfigDict(env_prefix="AGENT_", env_ignore_empty=True, frozen=True)
+    model_config = SettingsConfigDict(
+        env_prefix="AGENT_", env_nested_delimiter="__", env_ignore_empty=True, frozen=True
+    )
 
     home: Path = Path(".agent")
     device: str | None = None
@@ -39,13 +46,30 @@ class Settings(BaseSettings):
     onnx_provider: str | None = None
     grounder_model: Path | None = None
 
+    model: SharedEndpoint = SharedEndpoint()
+    planner: Endpoint | None = None
+    decider: Endpoint | None = None
+    grounder: Endpoint | None = None
+
+    def endpoints(self) -> dict[Role, Endpoint]:
+        """The roles that are served. A role's table is laid over [model], whose key never goes to another address."""
+        endpoints = {}
+        for role in get_args(Role):
+            shared, own = (_given(table) for table in (self.model, getattr(self, role)))
+            shared.pop("roles", None)
+            if own.get("url", self.model.url) != self.model.url:
+                shared.pop("key", None)
+            if own.keys() - {"key"} or (shared.keys() - {"key"} and role in self.model.roles):
+                endpoints[role] = Endpoint(**shared | own)
+        return endpoints
+
 
 def load_settings(**flags: Any) -> Settings:
     """Flags that are None were not given."""
     try:
         file = tomllib.loads(read_text(_FILE)) if _FILE.exists() else {}
         environment = EnvSettingsSource(Settings)()
-        return Settings(**{**file, **environment, **{name: flag for name, flag in flags.items() if flag is not None}})
+        return Settings(**_laid_over(_laid_over(file, environment), flags))
     except tomllib.TOMLDecodeError as error:
         raise UsageError(f"{_FILE} is not valid TOML: {error}. Text values need quotes.") from error
     except ValidationError as error:
@@ -54,3 +78,17 @@ def load_settings(**flags: Any) -> Settings:
         ) from error
     except SettingsError as error:
         raise UsageError(f"Bad AGENT_* variable: {error}. A table is written as JSON there.") from error
+
+
+def _laid_over(lower: dict[str, Any], upper: dict[str, Any]) -> dict[str, Any]:
+    merged = dict(lower)
+    for name, value in upper.items():
+        if isinstance(value, dict):
+            value = _laid_over(lower[name] if isinstance(lower.get(name), dict) else {}, value)
+        if value is not None:
+            merged[name] = value
+    return merged
+
+
+def _given(table: Endpoint | None) -> dict[str, Any]:
+    return {name: getattr(table, name) for name in table.model_fields_set} if table else {}

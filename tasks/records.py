@@ -78,6 +78,7 @@ class Step(BaseModel):
     size: tuple[int, int] | None = None
     flags: list[str] = []  # what is amiss with that screen
     ms: dict[str, int] = {}  # spent to find, act and settle
+    usage: dict[str, int] = {}  # of served models: calls, prompt_tokens, completion_tokens, ms
 
 
 class Ending(BaseModel):

@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from agent.cli import calibrate, collect, devices, doctor, evaluate, locate, models, replay, run, sim
+from agent.cli import calibrate, collect, devices, doctor, evaluate, locate, mcp, memory, models, replay, run, sim
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 
@@ -27,4 +27,6 @@ app.command("calibrate")(calibrate.command)
 app.command("devices")(devices.command)
 app.command("doctor")(doctor.command)
 app.command("models")(models.command)
+app.command("mcp")(mcp.command)
+app.add_typer(memory.app, name="memory")
 app.command("sim")(sim.command)

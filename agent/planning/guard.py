@@ -7,10 +7,9 @@ from __future__ import annotations
 
 import re
 
-from agent.moves import Move, Press
+from agent.moves import Forbidden, Move, Press
 from agent.session import Session
 from devices.actions import Click, Enter, LongPress
-from devices.errors import TaskFailed
 from devices.geometry import Point
 from devices.keyboard import action_key
 from grounding.text import mentions
@@ -18,8 +17,8 @@ from grounding.text import mentions
 _ACTS = {
     "pay": r"pay|buy|purchase|subscribe|donate|top up|(?:place|confirm|complete|submit) (?:\w+ )?(?:order|payment)"
     r"|order now|book now|支付|付款|购买|下单|充值|订阅|提交订单|转账",
-    "delete": r"delete|remove|erase|clear(?! (?:search|query|text|filter))|wipe|reset|uninstall|discard|trash|deactivate"
-    r"|close (?:\w+ )?account|删除|移除|清除|清空|卸载|重置|注销|恢复出厂",
+    "delete": r"delete|remove|erase|clear(?! (?:search|query|text|filter))|wipe|reset|uninstall|discard|trash"
+    r"|deactivate|close (?:\w+ )?account|删除|移除|清除|清空|卸载|重置|注销|恢复出厂",
     "send": r"send|post|publish|submit|reply|call|发送|发布|发表|提交|回复|拨打|呼叫",
     "sign-out": r"(?:sign|log) ?(?:me )?(?:out|off)|退出登录|登出|退出账[号户]",
 }
@@ -72,7 +71,7 @@ class Guard:
             act = min(acts)
             why = "which the task forbids" if act in self._forbidden else "which the task does not ask for"
             fix = "" if act in self._forbidden else f" Ask for it in the task, or pass --allow {act}."
-            raise TaskFailed(f'"{label}" would {act.replace("-", " ")}, {why}, so it was not tapped.{fix}')
+            raise Forbidden(f'"{label}" would {act.replace("-", " ")}, {why}, so it was not tapped.{fix}')
 
     def _label(self, move: Move) -> str:
         screen = self._session.screen
@@ -89,8 +88,9 @@ class Guard:
     def _label_at(self, point: Point) -> str:
         """The words of the control that would take the tap, wherever in it the tap lands."""
         scene = self._session.grounder.scene(self._session.screen)
-        for candidates in (lambda: scene.in_tree, lambda: scene.everything):
-            under = [c for c in candidates() if c.place.contains(point) and c.place.area < 300_000]
+        for pixels_too in (False, True):
+            candidates = scene.everything if pixels_too else scene.in_tree
+            under = [c for c in candidates if c.place.contains(point) and c.place.area < 300_000]
             if under:
                 place = min((c.place for c in under), key=lambda box: box.area)
                 parts = [c for c in under if c.place == place]

@@ -1,38 +1,34 @@
-"""Plan, then decide, find and act until DONE, or until the run is stuck."""
+"""Decide, find and act until DONE, or until the run is stuck."""
 
 from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Hashable
+from typing import Protocol
 
-from agent.concluding import conclude
-from agent.moves import Move
+from agent.moves import Move, Script
 from agent.planning.app_names import AppNames
 from agent.planning.decider import StepFollower
-from agent.planning.guard import Guard
 from agent.planning.instructions import Clause
-from agent.planning.planner import plan
+from agent.planning.planner import Subtask, plan
 from agent.session import Session
 from devices.change import fingerprint
 from devices.errors import TaskFailed
 from tasks import records
 
-_SAME_MOVES = 3  # on the same screen, for the same instruction
+_SAME_MOVES = 3  # on the same screen, with no progress between them
 
 
-def do_task(session: Session, clauses: list[Clause]) -> str:
-    """Returns the evidence that the task is done."""
-    session.vet = Guard(session, session.record.header.task, spelt_out=True).vet
-    return conclude(session, lambda: follow(session, clauses))
+class Decider(Protocol):
+    progress: int  # goes up whenever part of the task is behind it
+
+    def moves(self, subtasks: list[Subtask]) -> Script[str]:
+        """Returns the evidence that all was done."""
 
 
-def follow(session: Session, clauses: list[Clause]) -> str:
-    names = AppNames(session.phone.apps, session.settings.apps)
-    subtasks = plan(clauses, names, session.phone.front_app(session.screen))
+def drive(session: Session, decider: Decider, subtasks: list[Subtask]) -> str:
     session.record.header.plan += [records.Subtask(app=s.app, package=s.package, task=s.task) for s in subtasks]
     session.record.save_header()
-
-    decider = StepFollower(session, names)
     tried: Counter[Hashable] = Counter()
     limit = session.settings.max_steps
 
@@ -45,3 +41,9 @@ def follow(session: Session, clauses: list[Clause]) -> str:
             raise TaskFailed(f"The run is going in circles: it keeps coming back to this step. {move.reasoning}")
 
     return session.play(decider.moves(subtasks), unless_stuck)
+
+
+def follow(session: Session, clauses: list[Clause]) -> str:
+    """With the built-in planner and decider alone."""
+    names = AppNames(session.phone.apps, session.settings.apps)
+    return drive(session, StepFollower(session, names), plan(clauses, names, session.phone.front_app(session.screen)))

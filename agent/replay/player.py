@@ -21,11 +21,12 @@ from agent.replay.targets import Targets, title
 from agent.replay.waiting import Waiter
 from agent.session import Session
 from agent.submitting import submit
-from devices.actions import Back, Home, Input, Swipe, Wait
+from devices.actions import Back, Click, Home, Input, Swipe, Wait
 from devices.errors import TaskFailed
 from devices.screen import Screen
 from devices.scrolling import is_scroll
 from grounding.healing import Healer
+from grounding.switches import toggle_of
 from tasks.flows.model import Flow, FlowStep
 from tasks.parameters import Parameters
 
@@ -82,6 +83,8 @@ class Player:
         match step.kind:
             case "tap" | "long press" | "tap anywhere" | "swipe" | "drag":
                 self._act(step, self._targets.move(step, timeout), following)
+            case "turn on" | "turn off":
+                self._switch(step, step.kind == "turn on", timeout)
             case "back" | "home":
                 self._targets.await_screen(step, timeout)
                 self._act(step, Move(Back() if step.kind == "back" else Home()), following)
@@ -119,6 +122,19 @@ class Player:
         unchecked = step.kind in ("home", "tap anywhere") or (scrolling and following)
         check = None if unchecked else self._outcome(step, following, move)
         self._perform(move, check, self._patience(step, following))
+
+    def _switch(self, step: FlowStep, on: bool, timeout: float) -> None:
+        session, found = self._session, self._targets.move(step, timeout)
+        assert found.target is not None
+        if (toggle := toggle_of(session.screen, found.target)) is None:
+            raise TaskFailed(f'"{found.target.label}" has no switch that can be read.')
+
+        def unmoved(now: Screen) -> str | None:
+            seen = self._targets.switch(step, now)
+            return None if seen and seen.on == on else f"It is not seen to {step.kind}."
+
+        action = Wait(1) if toggle.on == on else Click(toggle.match.point)
+        self._perform(replace(found, action=action, restated=title(step)), unmoved, timeout)
 
     def _input(self, step: FlowStep, following: Sequence[FlowStep], timeout: float) -> None:
         session, recorded = self._session, step.recorded()

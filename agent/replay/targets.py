@@ -18,6 +18,7 @@ from devices.screen import Screen
 from devices.scrolling import is_scroll, scroll_towards
 from grounding.answer import Answer, Match
 from grounding.healing import Healer
+from grounding.switches import Toggle, toggle_of
 from grounding.text import normalise
 from tasks.flows.model import FlowStep
 from tasks.parameters import references
@@ -48,8 +49,13 @@ class Targets:
             match, was = self._described(step, timeout), None
         else:
             match, was = self._blind(step, cast(Point, step.at)), None
-        action = Click(match.point) if step.kind == "tap" else LongPress(match.point, step.ms or LONG_PRESS_MS)
+        action = LongPress(match.point, step.ms or LONG_PRESS_MS) if step.kind == "long press" else Click(match.point)
         return Move(action, description=step.words, target=match, recorded_at=step.at if was else None)
+
+    def switch(self, step: FlowStep, now: Screen) -> Toggle | None:
+        was = step.recorded().before
+        found = self._healer.heal(was, step.at, now) if was and step.at else self._session.find(step.words)
+        return toggle_of(now, found.match) if found.match else None
 
     def await_screen(self, step: FlowStep, timeout: float) -> None:
         was = step.recorded().before

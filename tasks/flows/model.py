@@ -17,8 +17,8 @@ FORMAT = 1
 FILE = "flow.yaml"
 
 Kind = Literal[
-    "tap", "long press", "tap anywhere", "swipe", "drag", "input", "back", "home", "enter", "open", "wait",
-    "expect", "expect not", "expect picture", "do", "flow", "repeat",
+    "tap", "long press", "tap anywhere", "turn on", "turn off", "swipe", "drag", "input", "back", "home", "enter",
+    "open", "wait", "expect", "expect not", "expect picture", "do", "flow", "repeat",
 ]  # fmt: skip
 Package = Annotated[str, StringConstraints(pattern=f"^{PACKAGE.pattern}$")]
 ScreenName = Annotated[str, StringConstraints(pattern=r"^[\w-]+$")]
@@ -62,7 +62,7 @@ class FlowStep(Strict):
             raise ValueError(f"coordinates run from 0 to {SCALE}; they are not pixels")
         if self.kind in ("tap", "long press") and not (self.words or self.at):
             raise ValueError(f"say what to {self.kind}, as in `{self.kind}: the Sign in button`")
-        if self.kind in ("expect", "expect not", "do", "flow") and not self.words:
+        if self.kind in ("turn on", "turn off", "expect", "expect not", "do", "flow") and not self.words:
             raise ValueError(f"`{self.kind}` needs words after it")
         if self.kind == "open" and not PACKAGE.fullmatch(self.words):
             raise ValueError("`open` takes a package, such as com.android.settings; for a name use `do: open NAME`")

@@ -84,7 +84,7 @@ class FlowWriter:
             self._close(name, screen)
         if action is not None:
             self._start_in(action.package if isinstance(action, Open) else step.package)
-            entry = _restated(step.restated) if step.restated else _entry(action, step, screen, name)
+            entry = _restated(step, name) if step.restated else _entry(action, step, screen, name)
             entry["id"] = secrets.token_hex(3)
             if not step.restated and not isinstance(action, Wait | Open | Home):
                 self._open, self._before = entry, screen
@@ -146,9 +146,12 @@ class FlowWriter:
             (self._folder / FILE).unlink(missing_ok=True)
 
 
-def _restated(words: str) -> CommentedMap:
-    check = re.fullmatch(r"(expect not|expect) (.+)", words, re.DOTALL)
-    return CommentedMap([check.groups() if check else ("do", words)])
+def _restated(step: Step, screen: str | None) -> CommentedMap:
+    known = re.fullmatch(r"(expect not|expect|turn on|turn off) (.+)", step.restated, re.DOTALL)
+    entry = CommentedMap([known.groups() if known else ("do", step.restated)])
+    if step.target and screen and step.restated.startswith("turn"):
+        entry.update(at=_row(step.target.point), screen=screen)
+    return entry
 
 
 def _entry(action: Action, step: Step, screen: Screen | None, name: str | None) -> CommentedMap:

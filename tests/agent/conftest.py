@@ -63,7 +63,7 @@ def recording(address, flow):
                 ready.set()
 
         with Agent(adb=str(address), on_event=listen) as agent, ThreadPoolExecutor() as pool:
-            result = pool.submit(agent.collect, flow, "a task", **options)
+            result = pool.submit(agent.collect, flow, **options)
             while not ready.wait(0.05):
                 assert not result.done(), result.result()
             try:

@@ -1,0 +1,133 @@
+"""A served model as the planner or the decider. It only proposes: the grounder and the guard have the last word."""
+
+from __future__ import annotations
+
+import re
+
+from agent.checks import shows
+from agent.moves import Move, Press, Refused, Script
+from agent.planning import instructions as say
+from agent.planning.app_names import AppNames
+from agent.planning.clauses import split_task
+from agent.planning.entering import enter_app, open_package
+from agent.planning.planner import Subtask
+from agent.session import Session
+from devices.actions import Done, Input, Open, Wait, parse_action
+from devices.errors import TaskFailed
+from devices.scrolling import scroll_towards
+from grounding.served import Decision, ServedModel, Turn
+from grounding.served.elements import list_elements
+from tasks.parameters import literal, references
+
+_MOST_SETBACKS = 3  # in a row
+
+
+def task_for_a_model(session: Session) -> str:
+    """Values filled in, but secrets left as references, which the model can type without seeing them."""
+    return session.parameters.scrub(session.parameters.expand(session.record.header.task))
+
+
+def served_plan(session: Session, model: ServedModel) -> list[Subtask]:
+    front = session.phone.front_app(session.screen)
+    return [
+        Subtask(say.Within(app or package) if package else None, package or None, split_task(task))
+        for app, package, task in model.plan(task_for_a_model(session), session.phone.apps.installed(), front)
+    ]
+
+
+class ServedDecider:
+    def __init__(self, session: Session, names: AppNames, model: ServedModel, planned: bool) -> None:
+        """Unless a model `planned` them, subtasks only tell which app to start in: it reads the task better whole."""
+        self._session, self._names, self._model, self._planned = session, names, model, planned
+        self._task = task_for_a_model(session)
+        self.progress = 0
+        # What a remembered route did before it diverged.
+        self._history = [
+            Turn(Decision(step.description, parse_action(step.action)), step.problem)
+            for step in session.record.steps
+            if step.action
+        ]
+        self._achieved = any(step.outcome == "ok" for step in session.record.steps)
+
+    def moves(self, subtasks: list[Subtask]) -> Script[str]:
+        evidence = ""
+        for subtask in subtasks if self._planned else subtasks[:1]:
+            starting = self._planned or not self._history
+            if starting and subtask.entry and subtask.package:
+                before = len(self._session.record.steps)
+                yield from enter_app(self._session, subtask, self._names, set())
+                if len(self._session.record.steps) > before:
+                    self._history.append(Turn(Decision(action=Open(subtask.package)), "it is open"))
+                    self._achieved = True
+            evidence = yield from self._pursue(subtask.task if self._planned else self._task)
+            self.progress += 1
+        return evidence
+
+    def _pursue(self, task: str) -> Script[str]:
+        session, setbacks = self._session, 0
+        while True:
+            screen = session.parameters.scrub_screen(session.screen)
+            elements = [session.parameters.scrub(line) for line in list_elements(session.grounder.scene(screen))]
+            looked = session.look
+            decision = self._model.decide(task, self._history, screen, elements)
+            if decision.gave_up:
+                raise TaskFailed(f"The model gave up: {decision.reasoning}")
+            try:
+                if isinstance(decision.action, Done):
+                    return self._evidence(decision)
+                # A model thinks for seconds, and a point that it chose is only good on the screen that it saw.
+                session.look_again()
+                if not session.still_as(looked, decision.action):
+                    raise Setback("the screen changed while you were deciding, so nothing was done")
+                result, setbacks = (yield from self._carry_out(decision)), 0
+            except Setback as setback:
+                result, setbacks = session.parameters.scrub(str(setback)), setbacks + 1
+                if setbacks >= _MOST_SETBACKS:
+                    raise TaskFailed(f"The model's last {setbacks} answers could not be followed: {result}") from None
+            self._history.append(Turn(decision, result))
+
+    def _carry_out(self, decision: Decision) -> Script[str]:
+        session, action = self._session, decision.action
+        if decision.app or isinstance(action, Open):
+            name = action.package if isinstance(action, Open) else decision.app
+            package = self._names.package(name, session.phone.front_app(session.screen))
+            if package not in session.phone.apps.installed():
+                raise Setback(f'no installed app is known as "{name}"; go home and look for its icon')
+            yield from open_package(session, package or "", False, name)
+            self._achieved = True
+            return "it is open"
+
+        description = literal(decision.target)
+        if decision.target and not (answer := session.find(description)).match:
+            refusal = Refused(decision.target, answer)
+            session.record_refusal(refusal)
+            raise Setback(f"refused: {refusal}")
+        if isinstance(action, Input):
+            hierarchy = session.screen.hierarchy
+            if not (hierarchy.focused_field or hierarchy.keyboard) and any(node.editable for node in hierarchy.nodes):
+                raise Setback("no field has the focus; click one first")
+            action = Input(self._with_the_tasks_references(action.text))
+        if decision.finger:
+            action = scroll_towards(session.screen, decision.finger)
+        effect = yield Move(action or Press(decision.long), decision.reasoning, description)
+        if not isinstance(action, Wait):
+            self._achieved = effect.changed or isinstance(action, Input)
+        return "the screen changed" if effect.changed else "nothing changed"
+
+    def _evidence(self, decision: Decision) -> str:
+        """A model's word alone is not enough: its quotation has to be there, or else its last action had an effect."""
+        if decision.evidence and not shows(self._session, literal(decision.evidence), as_said=True):
+            raise Setback(f'not done: the screen does not say "{decision.evidence}"; quote it exactly')
+        if not decision.evidence and not self._achieved:
+            raise Setback("not done: nothing on the screen was quoted, and your last action changed nothing")
+        shown = f' The screen says "{decision.evidence}".' if decision.evidence else ""
+        return f"The model judges it done: {decision.reasoning}{shown}"
+
+    def _with_the_tasks_references(self, text: str) -> str:
+        """Any other ${name} stays text, or a screen could talk the model into typing a secret that it was not given."""
+        given = set(references(self._task))
+        return re.sub(r"\$\{(\w+)\}", lambda found: found[0] if found[1] in given else literal(found[0]), text)
+
+
+class Setback(Exception):
+    """An answer that could not be followed. The model is told why, and asked again."""

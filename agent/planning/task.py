@@ -1,0 +1,78 @@
+"""Do a task with whatever is at hand: a remembered route, served models, or the built-in parts."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+
+from agent.concluding import conclude
+from agent.moves import Forbidden
+from agent.planning.app_names import AppNames
+from agent.planning.decider import StepFollower
+from agent.planning.guard import Guard
+from agent.planning.instructions import Clause
+from agent.planning.loop import Decider, drive
+from agent.planning.planner import plan
+from agent.planning.remembering import Recollection, recall
+from agent.planning.served import ServedDecider, served_plan
+from agent.session import Session
+from devices.errors import TaskFailed
+from devices.screen import Screen
+from grounding.answer import Answer
+from grounding.healing import Healer
+from grounding.served import ServedGrounder, ServedModel
+from grounding.served.endpoint import Role
+from tasks.memory.routes import Source
+
+
+class Task:
+    def __init__(self, session: Session, clauses: list[Clause], healer: Healer, models: Mapping[Role, ServedModel]):
+        self._session, self._clauses, self._healer, self._models = session, clauses, healer, models
+        self._recollection: Recollection | None = None
+        self.source: Source | None = None  # who found the way; None when memory did
+
+    def do(self) -> str:
+        """Returns the evidence that it is done."""
+        session = self._session
+        session.vet = Guard(session, session.record.header.task, spelt_out="decider" not in self._models).vet
+        session.locate, session.models = self._locate, list(self._models.values())
+        return conclude(session, lambda: self._from_memory() or self._decide())
+
+    def _from_memory(self) -> str | None:
+        session = self._session
+        recollection = self._recollection = recall(session, self._healer) if session.settings.memory else None
+        # Spelt-out steps cost nothing to follow again, and only their targets need remembering.
+        if recollection is None or (recollection.route.source == "steps" and not self._models.keys() - {"grounder"}):
+            return None
+        try:
+            return recollection.replay()
+        except TaskFailed as failure:
+            acted = any(step.action and not step.action.startswith("OPEN") for step in session.record.steps)
+            # The built-in decider would start a list of steps over, and so do some of them twice.
+            if isinstance(failure, Forbidden) or (acted and len(self._clauses) > 1 and "decider" not in self._models):
+                raise
+            session.notify(f"The remembered route no longer holds, so the decider takes over. {failure}")
+            return None
+
+    def _decide(self) -> str:
+        session, planner = self._session, self._models.get("planner")
+        names = AppNames(session.phone.apps, session.settings.apps)
+        front = session.phone.front_app(session.screen)
+        subtasks = served_plan(session, planner) if planner else plan(self._clauses, names, front)
+        decider: Decider = StepFollower(session, names)
+        if model := self._models.get("decider"):
+            decider = ServedDecider(session, names, model, planned=planner is not None)
+        evidence = drive(session, decider, subtasks)
+        self.source = "model" if model or planner else "exploration" if getattr(decider, "explored", False) else "steps"
+        return evidence
+
+    def _locate(self, screen: Screen, description: str) -> Answer:
+        session, served = self._session, self._models.get("grounder")
+        if self._recollection or not served:
+            answer = session.grounder.locate(screen, description)
+            remembered = (
+                self._recollection and answer.refusal == "not here" and self._recollection.find(screen, description)
+            )
+            if remembered or answer.match or not served:
+                return remembered or answer
+        scrubbed = session.parameters.scrub_screen(screen)
+        return ServedGrounder(session.grounder, served).locate(scrubbed, session.parameters.scrub(description))

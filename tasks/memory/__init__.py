@@ -1,0 +1,1 @@
+"""What earlier runs taught: routes that did a task, and maps of apps."""
