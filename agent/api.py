@@ -75,7 +75,7 @@ class Agent:
         writer = FlowWriter(Path(out), task, parameters, append)
         self._inbox = Inbox()
         session = self._session(parameters, kind="collect", task=task, flow=flow_name(Path(out)))
-        result = session.conduct(lambda session: Recording(session, writer, self._inbox).run(app))
+        result = session.conduct(lambda session: Recording(session, self._healer, writer, self._inbox).run(app))
         return self._learn_from(session, result, None if append else "demonstration")
 
     def undo(self) -> None:

@@ -8,7 +8,7 @@ import math
 import threading
 import time
 from collections.abc import Callable, Hashable, Iterator
-from typing import TYPE_CHECKING, Any, TypeVar, cast
+from typing import TYPE_CHECKING, Any, Literal, TypeVar, cast
 
 from agent.events import Event, Listener, Result, step_event
 from agent.moves import Cancelled, Effect, Move, Press, Refused, Script, place_of
@@ -31,6 +31,7 @@ if TYPE_CHECKING:
     from grounding.served import ServedModel
 
 T = TypeVar("T")
+_RESOLUTIONS: dict[str, Literal["direct", "healed", "manual"]] = {"direct": "direct", "manual": "manual"}
 _FRESH_SECONDS = 0.3  # a look older than this is checked again before a tap rests on it
 _REACTION_SECONDS = 1.5  # how long an app gets to show anything at all after an action
 _SCROLL_REACTION_SECONDS = 0.7
@@ -52,6 +53,7 @@ class Session:
         self.emit, self.cancel = listener, cancel
         self.flow_step: str | None = None  # the id of the flow's step that is being played
         self._deadline = time.monotonic() + (math.inf if header.kind == "collect" else settings.timeout)
+        self.annotate: Callable[[Step], None] = lambda step: None  # adds to a record before it is written
         self.locate: Callable[[Screen, str], Answer] = grounder.locate
         self.models: list[ServedModel] = []  # whose tokens and time go in the record
         self.vet: Callable[[Move], None] = lambda move: None  # raises to stop a move
@@ -131,7 +133,7 @@ class Session:
         step.target = place_of(answer.match) if answer.match else None
         step.nearest = [place_of(match) for match in answer.nearest[:3]]
         if move.recorded_at and answer.match:
-            step.resolution = "direct" if answer.match.method == "direct" else "healed"
+            step.resolution = _RESOLUTIONS.get(answer.match.method, "healed")
             step.displacement = round(move.recorded_at.distance(answer.match.point))
         try:
             with self._timed("act"):
@@ -177,6 +179,7 @@ class Session:
         return self.record.begin(screen, action=action, flow_step=self.flow_step, **fields)
 
     def finish(self, step: Step) -> Step:
+        self.annotate(step)
         step.ms, self._ms = self._ms, {}
         spent = functools.reduce(Usage.plus, (model.take_usage() for model in self.models), Usage())
         step.usage = spent._asdict() if spent.calls else {}

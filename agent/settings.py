@@ -26,6 +26,7 @@ class Settings(BaseSettings):
     )
 
     home: Path = Path(".agent")
+    disk_budget_mb: PositiveInt | None = 5000
     device: str | None = None
     adb: str | None = None
     adb_keyboard: bool = False

@@ -33,6 +33,14 @@ def write_whole(path: Path, content: str | bytes) -> None:
         raise cannot_write(path, error) from error
 
 
+def append_line(path: Path, line: str) -> None:
+    try:
+        with path.open("ab") as lines:
+            lines.write(line.encode() + b"\n")
+    except OSError as error:
+        raise cannot_write(path, error) from error
+
+
 def cannot_write(path: Path, error: OSError) -> UsageError:
     return UsageError(f"Cannot write {path}: {error.strerror}. Make room there, or choose another folder.")
 

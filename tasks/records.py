@@ -56,6 +56,13 @@ class Place(BaseModel):
     evidence: str = ""
 
 
+class Expected(BaseModel):
+    """The flow's recorded screen: from before a step that was healed or refused, or from after one that failed."""
+
+    image: str | None
+    box: tuple[int, int, int, int] | None = None  # of the recorded target
+
+
 class Step(BaseModel):
     number: int
     at: datetime = Field(default_factory=now)
@@ -70,8 +77,9 @@ class Step(BaseModel):
     package: str = ""
     # In a replay
     flow_step: str | None = None
-    resolution: Literal["direct", "healed", "refused"] | None = None
+    resolution: Literal["direct", "healed", "manual", "refused"] | None = None
     displacement: int | None = None
+    expected: Expected | None = None
     # The screen from before the action
     image: str | None = None
     hierarchy: str | None = None

@@ -12,11 +12,11 @@ from typing import Any, TypeVar
 from pydantic import BaseModel, ValidationError
 
 from devices.errors import UsageError
-from devices.geometry import Size
+from devices.geometry import Box, Size
 from devices.screen import Screen
-from tasks.files import cannot_write, read_text, save_screen, write_whole
+from tasks.files import append_line, read_text, save_screen, write_whole
 from tasks.parameters import Parameters
-from tasks.records import FORMAT, Ending, Header, Status, Step
+from tasks.records import FORMAT, Ending, Expected, Header, Status, Step
 
 Record = TypeVar("Record", bound=BaseModel)
 _FREE_TEXT = {"task", "app", "description", "reasoning", "label", "evidence", "problem", "reason", "restated"}
@@ -31,7 +31,8 @@ class Run:
 
     def screen(self, record: Step | Ending) -> Screen | None:
         """The screen before a step, or at the end."""
-        image, xml = (name and (self.folder / name).read_bytes() for name in (record.image, record.hierarchy))
+        files = (self.folder / (name or "none") for name in (record.image, record.hierarchy))
+        image, xml = (file.read_bytes() if file.is_file() else None for file in files)  # the disk budget drops screens
         size = next(
             (Size(*step.size) for step in [record, *self.steps[::-1]] if isinstance(step, Step) and step.size), None
         )
@@ -77,14 +78,15 @@ class RunWriter:
             step.package, step.size, step.flags = screen.package, screen.size, [*screen.gaps, *step.flags]
         return step
 
+    def keep_expected(self, step: Step, screen: Screen, box: Box | None) -> None:
+        """A copy, so that the run can be shown without its flow."""
+        if screen.image:
+            image, _ = save_screen(self.folder, f"{step.number:03}-expected", Screen(screen.image))
+            step.expected = Expected(image=image, box=box.rounded() if box else None)
+
     def append(self, step: Step) -> Step:
         step = self._scrubbed(step)
-        path = self.folder / "steps.jsonl"
-        try:
-            with path.open("ab") as lines:
-                lines.write(step.model_dump_json().encode() + b"\n")
-        except OSError as error:
-            raise cannot_write(path, error) from error
+        append_line(self.folder / "steps.jsonl", step.model_dump_json())
         self.steps.append(step)
         return step
 

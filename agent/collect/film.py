@@ -14,7 +14,7 @@ from devices.errors import UsageError
 from devices.screen import Screen
 
 _SHORTEST_INTERVAL = 0.08
-_REACTION = 0.03  # after a lift, before there can be anything new to see
+_REACTION = 0.02  # after a lift, before there can be anything new to see
 _IDLE_CAPTURES = 60
 
 
@@ -60,9 +60,16 @@ class Film:
 
         in_background(take)
 
-    def seen_between(self, lifted: float, landed: float) -> Screen | None:
-        """The last screen that was captured wholly between two touches. A tree goes with it only if it still held."""
+    def seen_between(self, lifted: float, landed: float, took_effect: float = 0) -> Screen | None:
+        """The last screen that was captured wholly between two touches. A tree goes with it only if it still held.
+
+        A tap does nothing until it lifts. So where no frame made it, one that ended before `took_effect` will do.
+        """
         frames = [frame for frame in self.frames if frame.finished <= landed]
+        if not frames or frames[-1].asked < lifted:
+            frames = [
+                frame for frame in self.frames if frame.asked < landed and frame.finished <= max(landed, took_effect)
+            ]
         dumps = [dump for dump in self.dumps if dump.finished <= landed]
         frame = frames[-1] if frames and frames[-1].asked >= lifted else None
         image, tree = frame.screen.image if frame else None, None

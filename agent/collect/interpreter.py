@@ -23,6 +23,7 @@ _KEYS: dict[str, Action] = {"KEY_BACK": Back(), "KEY_HOME": Home(), "KEY_HOMEPAG
 _BAR_BUTTONS: dict[str, Action] = {"back": Back(), "home": Home(), "home_button": Home()}
 _TYPING_KEY = re.compile(r"KEY_([A-Z0-9]|SPACE|BACKSPACE|DOT|COMMA|MINUS|SLASH)")
 _ACTION_KEY = Point(800, 900)  # where keyboards have it: below and right of this
+_BRIEF = 0.2  # seconds: a touch this short is a tap
 _SLOW_APP = 1.0  # seconds: a screen that arrives later than this was waited for
 
 
@@ -41,7 +42,8 @@ class Interpreter:
         self._passwords: dict[str, str] = {}
 
     def read(self, touch: Stroke | KeyPress, next_landed: float) -> Iterator[Deed]:
-        screen = self._film.seen_between(self._lifted, touch.began)
+        brief = touch.ended - touch.began < _BRIEF
+        screen = self._film.seen_between(self._lifted, touch.began, touch.ended if brief else 0)
         deed = self._key(touch, screen) if isinstance(touch, KeyPress) else self._stroke(touch, screen, next_landed)
         if deed is not None:
             yield from self.finish(touch.began)

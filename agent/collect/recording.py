@@ -20,18 +20,22 @@ from devices.errors import DeviceError
 from devices.hierarchy import is_launcher
 from devices.screen import Screen
 from devices.touch.tracking import KeyPress, Stroke
+from grounding.answer import Match
+from grounding.healing import Healer
 from tasks.flows.writing import FlowWriter
 
 UNDO = "undo"
 Inbox = queue.SimpleQueue[Stroke | KeyPress | str]
 _APP_START_SECONDS = 3.0
+_QUICK_SECONDS = 0.6
+_LONGEST_HOLD_SECONDS = 20.0
 _LAST_ANSWER_SECONDS = 5.0
 _DUMP_SECONDS = 5.0  # how long a step is held back for the dump that follows it
 
 
 class Recording:
-    def __init__(self, session: Session, writer: FlowWriter, inbox: Inbox) -> None:
-        self._session, self._writer, self._inbox = session, writer, inbox
+    def __init__(self, session: Session, healer: Healer, writer: FlowWriter, inbox: Inbox) -> None:
+        self._session, self._healer, self._writer, self._inbox = session, healer, writer, inbox
         self._waiting: deque[Stroke | KeyPress | str] = deque()
         self._before_last: Screen | None = None
 
@@ -100,10 +104,15 @@ class Recording:
     def _ready(self) -> bool:
         """A dump from after a touch tells whether it was on a keyboard, and which app it opened."""
         item, last = self._waiting[0], self._film.dumps[-1]
-        if isinstance(item, str) or time.monotonic() > item.ended + _DUMP_SECONDS:
+        if isinstance(item, str) or time.monotonic() > item.ended + _LONGEST_HOLD_SECONDS:
             return True
+        # Describing a tap from pixels takes the processor that a quick player's screenshots need.
+        landings = [touch.began for touch in self._waiting if not isinstance(touch, str)][-2:]
+        if len(landings) == 2 and max(landings[1] - landings[0], time.monotonic() - landings[1]) < _QUICK_SECONDS:
+            return False
         starting = is_launcher(last.screen.package) and len(self._waiting) == 1
-        return last.asked > item.ended + (_APP_START_SECONDS if starting else 0)
+        overdue = time.monotonic() > item.ended + _DUMP_SECONDS
+        return overdue or last.asked > item.ended + (_APP_START_SECONDS if starting else 0)
 
     def _last_screen(self) -> Screen:
         """Ctrl-C may come before the app has answered the last touch, and replay would then expect no answer."""
@@ -134,7 +143,11 @@ class Recording:
             step.outcome, step.reasoning = "skipped", f"Not recorded: {deed.remark}."
         elif screen and isinstance(action, Click | LongPress | Swipe):
             point = action.start if isinstance(action, Swipe) else action.point
-            if match := session.grounder.describe(screen, point):
+            match = session.grounder.describe(screen, point)
+            if not screen.hierarchy.speaks and screen.image:
+                box = self._healer.extent(screen, point)
+                match = replace(match, box=box) if match else Match(point, box, "", 0, "pixels")
+            if match:
                 step.description, step.target = match.label, place_of(replace(match, point=point))
         self._writer.add(session.finish(step), screen)
 

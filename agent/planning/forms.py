@@ -15,7 +15,9 @@ from devices.actions import Click, Input, Wait
 from devices.errors import TaskFailed
 from devices.screen import Screen
 from grounding.answer import Answer, Match
+from grounding.healing.outcome import COMPLAINT
 from grounding.switches import Toggle, toggle_of
+from grounding.text import mentions
 
 _LEAVING = re.compile(r"exit|quit|close|back|leave|home|退出|关闭|返回", re.IGNORECASE)
 _SEARCH_WORDS = re.compile(r"search|find|query|搜|查找", re.IGNORECASE)
@@ -124,6 +126,13 @@ def search(session: Session, query: str) -> Script[str]:
     if not (yield from wait_for_loading(session)):
         raise TaskFailed(f'The results for "{query}" never finished loading.')
     results = [text for text in texts(session, fields=False) if text not in earlier]
+    complaints = [text for text in results if COMPLAINT.search(text.lower())]
+    if (
+        complaints
+        and len(results) <= 3
+        and not any(mentions(text, session.parameters.expand(query)) for text in results)
+    ):
+        raise TaskFailed(f'The search for "{query}" ended in: {complaints[0]}')
     if not (filtered or (submitted and results)):
         raise TaskFailed(f'"{query}" was typed, but no results appeared.')
     return f"the search shows {' / '.join(results[:3]) or 'a shorter list'}"

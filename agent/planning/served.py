@@ -66,8 +66,8 @@ class ServedDecider:
     def _pursue(self, task: str) -> Script[str]:
         session, setbacks = self._session, 0
         while True:
-            screen = session.parameters.scrub_screen(session.screen)
-            elements = [session.parameters.scrub(line) for line in list_elements(session.grounder.scene(screen))]
+            screen, scrub = session.parameters.scrub_screen(session.screen), session.parameters.scrub
+            elements = list(map(scrub, list_elements(session.grounder.scene(session.screen))))
             looked = session.look
             decision = self._model.decide(task, self._history, screen, elements)
             if decision.gave_up:

@@ -29,6 +29,7 @@ from grounding.healing import Healer
 from grounding.switches import toggle_of
 from tasks.flows.model import Flow, FlowStep
 from tasks.parameters import Parameters
+from tasks.records import Step
 
 _OPTIONAL_SECONDS = 2.0
 
@@ -67,7 +68,7 @@ class Player:
 
     def play(self, steps: Sequence[FlowStep], within: str = "") -> None:
         for number, step in enumerate(steps):
-            self._session.flow_step = within + step.id
+            self._session.flow_step, self._session.annotate = within + step.id, partial(self._add_expected, step)
             try:
                 self._step(step, steps[number + 1 :])
             except TaskFailed as failure:
@@ -207,6 +208,13 @@ class Player:
             self.play(step.steps, within)
         if not self._waiter.until(lambda: not missing(session.screen), step.timeout or _OPTIONAL_SECONDS):
             raise TaskFailed(f'Line {step.line}: "{step.until}" has not appeared after {step.at_most} rounds.')
+
+    def _add_expected(self, step: FlowStep, record: Step) -> None:
+        failed = record.outcome == "failed"
+        if failed or record.resolution in ("healed", "manual", "refused"):
+            before, after = step.recorded()
+            if screen := after if failed else before:
+                self._session.record.keep_expected(record, screen, None if failed else step.box)
 
     def _patience(self, step: FlowStep, following: Sequence[FlowStep]) -> float:
         waited = float(following[0].words) if following and following[0].kind == "wait" else 0

@@ -8,7 +8,6 @@ from typing import cast
 
 from agent.moves import Move, Refused
 from agent.planning import forms
-from agent.replay.values import with_values
 from agent.replay.waiting import Waiter
 from agent.session import Session
 from devices.actions import LONG_PRESS_MS, SWIPE_MS, Click, Direction, LongPress, Swipe
@@ -17,7 +16,7 @@ from devices.geometry import SCALE, Box, Point
 from devices.screen import Screen
 from devices.scrolling import is_scroll, scroll_towards
 from grounding.answer import Answer, Match
-from grounding.healing import Healer
+from grounding.healing import Healer, Values
 from grounding.switches import Toggle, toggle_of
 from grounding.text import normalise
 from tasks.flows.model import FlowStep
@@ -87,7 +86,7 @@ class Targets:
         return None if self._healer.shows(was, step.box, now) else f"The picture {step.words} is not on the screen."
 
     def _successor(self, step: FlowStep, was: Screen, point: Point, timeout: float, scroll: bool = True) -> Match:
-        was = with_values(was, self.values)
+        was = Values(self.values).screen(was)
 
         def finder(now: Screen) -> Answer:
             answer = self._healer.heal(was, point, now)

@@ -50,7 +50,7 @@ class Automation:
 
     def answer(self, body: bytes) -> bytes | None:
         """None drops the connection."""
-        request = json.loads(body)
+        request, asked = json.loads(body), time.monotonic()
         method, params = request["method"], request.get("params") or []
         reply: dict[str, Any] = {"jsonrpc": "2.0", "id": request.get("id")}
         try:
@@ -69,7 +69,7 @@ class Automation:
             reply["error"] = {"code": -32001, "message": str(error).partition(":")[0], "data": str(error)}
         # A capture shows the moment when it was asked for, and arrives late.
         delays = {"takeScreenshot": self._phone.screenshot_delay, "dumpWindowHierarchy": self._phone.dump_delay}
-        time.sleep(delays.get(method, 0))
+        time.sleep(max(0.0, asked + delays.get(method, 0) - time.monotonic()))
         return json.dumps(reply).encode()
 
     def _inject(self, method: str, params: list[Any]) -> None:

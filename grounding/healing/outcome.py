@@ -17,7 +17,7 @@ from grounding.healing.repetition import Repetition, restless_slots, verdict
 from grounding.healing.values import Values
 from grounding.text import mentions
 
-_COMPLAINT = re.compile(
+COMPLAINT = re.compile(
     r"\b(?:errors?|fail(?:ed|ure|s)?|wrong|invalid|incorrect|unable|denied|declined|rejected|refused|expired|sorry|oops"
     r"|unavailable|unsuccessful|unexpected|timed out|try again|retry|can[’']?t|cannot|could(?: not|n[’']t)|problem"
     r"|not (?:found|allowed|available|valid|responding|saved|sent|match)|no (?:internet|network|connection)|required"
@@ -138,7 +138,7 @@ def _complaints(outline: Outline) -> list[Element]:
     """The rows of a feed and the names of settings may speak of errors too."""
     rows = Counter(slot(text) for text in outline.front_texts if text.row)
     plain = (text for text in outline.front_texts if text.role in ("view", "field") and rows[slot(text)] < 3)
-    return [text for text in plain if _COMPLAINT.search(text.label)]
+    return [text for text in plain if COMPLAINT.search(text.label)]
 
 
 def _entries(outline: Outline) -> set[str]:

@@ -1,9 +1,10 @@
 """The demo game, recorded from touches and replayed on its second build; and a burst of quick touches.
 
-python -m tools.benchmarks.game
+python -m tools.benchmarks.game [shapes] [burst]
 """
 
 import os
+import sys
 import tempfile
 import time
 from pathlib import Path
@@ -26,22 +27,26 @@ _BURST, _INTERVAL = 40, 0.4
 
 
 def main() -> None:
+    parts = sys.argv[1:] or ["shapes", "burst"]
     with tempfile.TemporaryDirectory() as scratch:
         os.environ["AGENT_HOME"] = scratch
-        tutorial, gift = Path(scratch) / "tutorial", Path(scratch) / "gift"
-        record_tutorial(tutorial, "Market", "Tomato", "Leave")
-        record_tutorial(gift, "Daily gift")
-        for name, shape in SHAPES.items():
-            for offer in (False, True):
-                result, phone = replay(tutorial, shape, offer)
-                right = result.passed and game_of(phone).bought == ["Tomato"] and game_of(phone).scene == "farm"
-                print(f"{_mark(right)} second build, {name}, offer={offer}: {result.reason}", flush=True)
-            result, phone = replay(gift, shape, offer=False)
-            last = result.steps[-1]
-            right = last.outcome == "refused" and game_of(phone).harvests == 1 and not game_of(phone).bought
-            print(f"{_mark(right)} removed button, {name}: {result.reason}", flush=True)
-        for app in (Game, Shop):
+        if "shapes" in parts:
+            shapes(Path(scratch) / "tutorial", Path(scratch) / "gift")
+        for app in (Game, Shop) if "burst" in parts else ():
             burst(Path(scratch) / app.label, app.package)
+
+
+def shapes(tutorial: Path, gift: Path) -> None:
+    record_tutorial(tutorial, "Market", "Tomato", "Leave")
+    record_tutorial(gift, "Daily gift")
+    for name, shape in SHAPES.items():
+        for offer in (False, True):
+            result, phone = replay(tutorial, shape, offer)
+            right = result.passed and game_of(phone).bought == ["Tomato"] and game_of(phone).scene == "farm"
+            print(f"{_mark(right)} second build, {name}, offer={offer}: {result.reason}", flush=True)
+        result, phone = replay(gift, shape, offer=False)
+        right = result.steps[-1].outcome == "refused" and game_of(phone).harvests == 1 and not game_of(phone).bought
+        print(f"{_mark(right)} removed button, {name}: {result.reason}", flush=True)
 
 
 def record_tutorial(flow: Path, *then: str) -> None:
