@@ -9,18 +9,33 @@ from devices.change import fingerprint
 from devices.errors import UsageError
 from devices.screen import Screen
 
-_FIX = "Give uiautomator XML files, or a folder of them, a flow or runs."
+_FIX = "Give uiautomator XML files, screenshots, a folder of them, a flow or runs."
+_IMAGES = (".jpg", ".jpeg", ".png")
+
+
+def read_screenshots(paths: Sequence[Path]) -> list[Screen]:
+    """Each distinct screenshot that is named, or that has no view tree to speak of beside it."""
+    screens = []
+    for path in paths:
+        for file in sorted(path.rglob("*")) if path.is_dir() else [path]:
+            if file.suffix.lower() in _IMAGES and file.is_file():
+                dump = file.with_suffix(".xml")
+                screen = Screen.load(file, dump if file != path and dump.is_file() and _is_dump(dump) else None)
+                screens += [] if screen.hierarchy.speaks else [screen.without_tree()]
+    return list({fingerprint(screen): screen for screen in screens}.values())
 
 
 def read_screens(paths: Sequence[Path]) -> list[Screen]:
     """Each distinct screen once. A folder may hold other XML, such as a JUnit report, which is passed over."""
     screens = []
     for path in paths:
+        if path.suffix.lower() in _IMAGES and path.is_file():
+            continue
         if not path.is_dir():
             found = [_screen(path)]
         else:
             found = [_screen(file) for file in sorted(path.rglob("*.xml")) if file.is_file() and _is_dump(file)]
-        if not any(screen.nodes[1:] for screen in found):
+        if not any(screen.nodes[1:] for screen in found) and not read_screenshots([path]):
             raise UsageError(f"{path} holds no view tree. {_FIX}")
         screens += found
     return list({fingerprint(screen): screen for screen in screens if screen.nodes[1:]}.values())

@@ -97,8 +97,10 @@ class Healer:
         return self._treeless.extent(screen, point)
 
     def _from_pixels(self, was: Screen, point: Point, now: Screen) -> Succession:
-        answer = self._treeless.heal(was, point, now)
-        return Succession(answer.match, 0.0 if answer.refusal == "ambiguous" else float("inf"), answer.nearest)
+        answer = self._treeless.weigh(was, point, now)
+        if answer.refusal == "ambiguous":
+            return Succession(answer.nearest[0], 0.0, answer.nearest[1:])
+        return Succession(answer.match, others=answer.nearest)
 
     def _from_alignment(self, alignment: Alignment, hit: Tapped, point: Point | None) -> Succession:
         """A control that was rebuilt is still found by its title."""

@@ -56,7 +56,7 @@ class Treeless:
         if was.image is None or now.image is None:
             return False
         layout = self._layout(was.image, now.image)
-        return shows_picture(layout, layout.was.rect_of(box))
+        return shows_picture(layout, layout.was.rect_of(box), self._lettering)
 
     def same_screen(self, was: Screen, now: Screen) -> bool:
         if was.image is None or now.image is None:

@@ -4,21 +4,22 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, reduce
 
 from grounding.healing.labels import has_digits
 from grounding.healing.pixels.extent import Control, control_at
 from grounding.healing.pixels.frame import Rect, grown
 from grounding.healing.pixels.layout import Layout
-from grounding.healing.pixels.lettering import Lettering, Line, is_worded, says_the_same
+from grounding.healing.pixels.lettering import Lettering, Line, is_line, is_worded, says_the_same, tight
 from grounding.healing.pixels.likeness import Likeness
 from grounding.healing.pixels.search import Placement, refined, sightings
 
-RESIZES = (0.7, 0.78, 0.88, 1.13, 1.27, 1.42)
+_RESIZES = (0.72, 0.81, 0.9, 1.11, 1.24, 1.39)
 _MOST_TWINS = 24
-_MOST_READ = 4
+_MOST_READ = 2
 _TWIN = 0.72
 _FAINT = 0.42
+_LEGIBLY_ALIKE = 0.5
 _OTHER_SIZE = 1.7
 
 
@@ -40,12 +41,15 @@ class Candidates:
 
     @cached_property
     def label(self) -> list[Line]:
-        return self._lettering.label(self._was, self._control)
+        return self._lettering.label(self._was, self._control, self._places)
 
     @property
     def name(self) -> str:
         """The label, if it had to be read."""
         return self.label[0].text if vars(self).get("label") else ""
+
+    def name_is_a_number(self) -> bool:
+        return bool(self.label) and not is_worded(self.label[0].text)
 
     @cached_property
     def twins(self) -> list[Placement]:
@@ -65,27 +69,53 @@ class Candidates:
         for placement, likeness in self._alike:
             yield self._judged(placement, likeness)
 
+    def behind_pop_up(self) -> Candidate | None:
+        """The control in its place but dimmed or blurred, which ends the search."""
+        core = self._control.core
+        for placement, likeness in self._alike:
+            if likeness.is_dimmed and likeness.kept > 0.85 and not self.twins:
+                return Candidate(placement, 0, "dimmed behind a pop-up")
+        placement = Placement.taking(core.center, self._layout.range(core.center).center, self._layout.scale)
+        is_blurred = not self._alike and Likeness(self._was, core, self._now, placement).is_blurred
+        return Candidate(placement, 0, "blurred behind a pop-up") if is_blurred else None
+
     def changed(self) -> Iterator[Candidate]:
         """At the size of the rest, by its picture or its label's."""
         yield from self._resembling([self._layout.scale], _FAINT)
 
     def resized(self) -> Iterator[Candidate]:
-        yield from self._resembling([self._layout.scale * factor for factor in RESIZES], 0.6)
+        yield from self._resembling([self._layout.scale * factor for factor in _RESIZES], 0.55)
 
-    def relabelled(self) -> Iterator[Candidate]:
-        """Whatever reads the same, however it is drawn."""
+    def reading_the_same(self, anywhere: bool) -> Iterator[Candidate]:
+        """However it is drawn: in its place, or anywhere."""
         if not self.label or not (is_worded(self.label[0].text) or self._control.kind == "outlined"):
             return
         name = self.label[0]
         expected = self._layout.carried(name.rect.center).rect(name.rect)
-        for line in self._lettering.anywhere(self._now, name, expected):
+        lines = (
+            self._lettering.shaped_like(self._now, expected) if anywhere else self._lettering.near(self._now, expected)
+        )
+        for line in lines:
             scale = line.rect.width / name.rect.width
-            if 1 / _OTHER_SIZE < scale / self._layout.scale < _OTHER_SIZE and not self._is_another(line):
-                placement = Placement.taking(name.rect.center, line.rect.center, scale)
-                if Likeness(self._was, name.rect, self._now, placement).is_dimmed:
-                    yield Candidate(placement, 0, "dimmed behind a pop-up")
-                elif self._control.kind != "outlined" or control_at(self._now, line.rect.center).kind == "outlined":
-                    yield self._by_other_lines(Candidate(placement, 0.7, "restyled, with the same label", line=line))
+            is_sized = 1 / _OTHER_SIZE < scale / self._layout.scale < _OTHER_SIZE
+            if is_sized and says_the_same(name.text, line.text) and not self._is_another(line):
+                yield self._redrawn(line, Placement.taking(name.rect.center, line.rect.center, scale))
+
+    def _redrawn(self, line: Line, placement: Placement) -> Candidate:
+        if Likeness(self._was, self.label[0].rect, self._now, placement).is_dimmed:
+            return Candidate(placement, 0, "dimmed behind a pop-up")
+        if self._is_overlaid(placement):
+            return Candidate(placement, 0, "covered")
+        if self._control.kind == "outlined" and control_at(self._now, line.rect.center).kind not in (
+            "outlined",
+            "busy",
+        ):
+            return Candidate(placement, 0, "the words, but no button")
+        return self._by_other_lines(Candidate(placement, 0.7, "restyled, with the same label", line=line))
+
+    @cached_property
+    def _places(self) -> list[Rect]:
+        return self._lettering.places(self._was, self._control)
 
     @cached_property
     def _alike(self) -> list[tuple[Placement, Likeness]]:
@@ -96,10 +126,12 @@ class Candidates:
 
     def _resembling(self, scales: list[float], least: float) -> Iterator[Candidate]:
         core = self._control.core
-        parts = [core, *(line.rect for line in self.label[:1])]
-        found = [(at, part) for part in parts for at in sightings(self._was, part, self._now, scales, least, 3)]
+        lines = [tight(place) for place in self._places or [line.rect for line in self.label]]
+        parts = dict.fromkeys([core, *lines[:1], *([reduce(Rect.union, lines)] if lines else [])])
+        most = _MOST_READ + len(self.twins)
+        found = [(at, part) for part in parts for at in sightings(self._was, part, self._now, scales, least, most)]
         tried: list[Placement] = []
-        for rough, part in sorted(found, key=lambda pair: -pair[0].score)[:_MOST_READ]:
+        for rough, part in sorted(found, key=lambda pair: -pair[0].score):
             if all(rough.spot(core.center).distance(at.spot(core.center)) > 3 for at in tried):
                 tried.append(rough)
                 placement = refined(self._was, part, self._now, rough)
@@ -113,59 +145,62 @@ class Candidates:
         if likeness.is_partly_hidden and self._is_in_place(placement):
             return Candidate(placement, 0.8, "partly covered, and the same otherwise", looks_the_same=True)
         is_intact = likeness.kept >= 0.85 and likeness.added <= 0.25
-        if self.label and (is_worded(self.label[0].text) or has_digits(self.label[0].text)):
-            return self._by_label(placement, likeness, is_intact)
+        lines = [Likeness(self._was, tight(rect), self._now, placement) for rect in self._places]
+        if lines and is_line(self._places[0]) and all(line.same_strokes for line in lines):
+            return self._with_its_label(placement, likeness, self._places[0], is_intact)
+        if lines and likeness.kept < 0.6 and all(line.kept < _LEGIBLY_ALIKE for line in lines):
+            return Candidate(placement, 0, "looks different")
+        if self.label:
+            name = self.label[0]
+            if other := self._misreading(name, placement):
+                return Candidate(placement, 0, other)
+            return self._by_other_lines(self._with_its_label(placement, likeness, name.rect, is_intact))
         if is_intact:
             return Candidate(placement, 0.85, "the same picture", looks_the_same=likeness.same_colours)
-        if likeness.kept >= 0.7 and likeness.added <= 0.4 and self._is_in_place(placement):
+        if likeness.kept >= 0.65 and likeness.added <= 0.45 and self._is_in_place(placement):
             return Candidate(placement, 0.6, "most of the picture, in its place")
         return Candidate(placement, 0, "looks different")
 
-    def _by_label(self, placement: Placement, likeness: Likeness, is_intact: bool) -> Candidate:
-        name = self.label[0]
-        lettering = Likeness(self._was, grown(name.rect, 4, 0), self._now, placement)
-        if lettering.kept < 0.4:
-            return Candidate(placement, 0, "looks different")
-        if other := self._misreading(name, placement, lettering):
-            return Candidate(placement, 0, other)
-        if self._is_overlaid(placement, likeness):
+    def _with_its_label(self, placement: Placement, likeness: Likeness, name: Rect, is_intact: bool) -> Candidate:
+        if likeness.kept < 0.7 and self._is_overlaid(placement):
             return Candidate(placement, 0, "covered")
         looks_the_same = is_intact and likeness.same_colours
         evidence = "the same picture and label" if looks_the_same else "restyled, with the same label"
-        line = None if likeness.kept >= 0.5 else Line(name.text, placement.rect(name.rect))
-        return self._by_other_lines(Candidate(placement, 0.7 + 0.25 * likeness.kept, evidence, looks_the_same, line))
+        line = None if likeness.kept >= 0.5 else Line(self.name, placement.rect(name))
+        return Candidate(placement, 0.7 + 0.25 * likeness.kept, evidence, looks_the_same, line)
 
     def _by_other_lines(self, candidate: Candidate) -> Candidate:
         """Counters and badges may differ; words may not."""
         for line in self.label[1:]:
-            if is_worded(line.text) and not has_digits(line.text):
-                lettering = Likeness(self._was, line.rect, self._now, candidate.placement)
-                if lettering.kept < 0.95 and (other := self._misreading(line, candidate.placement, lettering)):
-                    return Candidate(candidate.placement, 0, other)
+            if not has_digits(line.text) and (other := self._misreading(line, candidate.placement)):
+                return Candidate(candidate.placement, 0, other)
         return candidate
 
-    def _misreading(self, line: Line, placement: Placement, lettering: Likeness) -> str | None:
-        if lettering.same_strokes(lettering.rect):
+    def _misreading(self, line: Line, placement: Placement) -> str | None:
+        lettering = Likeness(self._was, tight(line.rect), self._now, placement)
+        if lettering.same_strokes:
             return None
         rect = placement.rect(line.rect)
         live = self._lettering.near(self._now, rect)
         if any(says_the_same(line.text, each.text) for each in live):
             return None
         # The same strokes may be read in two ways where the detector cuts them differently.
-        if lettering.kept > 0.8 and all(each.rect.width < rect.width + 0.7 * rect.height for each in live):
+        reread = self._lettering.at(self._was, grown(line.rect, line.rect.height / 4, 0)) if live else []
+        if any(says_the_same(ours.text, theirs.text) for ours in reread for theirs in live):
+            return None
+        if lettering.kept > 0.6 and all(each.rect.width < rect.width + 0.7 * rect.height for each in live):
             ours, theirs = self._lettering.at(self._was, line.rect), self._lettering.at(self._now, rect)
             if ours and theirs and says_the_same(ours[0].text, theirs[0].text):
                 return None
         return f'reads "{live[0].text}"' if live else "has no such label"
 
-    def _is_overlaid(self, placement: Placement, likeness: Likeness) -> bool:
-        """Its caption shows, but something that was not there lies over the rest."""
-        if likeness.kept > 0.7:
+    def _is_overlaid(self, placement: Placement) -> bool:
+        """An icon's caption shows, but something of another colour lies over the icon."""
+        body = self._control.rect
+        icon = body._replace(y2=max(self._places, key=lambda rect: rect.width, default=body).y1)
+        if self._control.kind == "outlined" or icon.height < 16:
             return False
-        name, body = self.label[0].rect, self._control.rect
-        if self._control.kind == "outlined" or name.center.y - body.y1 < 1.5 * name.height:
-            return False
-        return likeness.kept_within(Rect(body.x1, body.y1, body.x2, name.y1)) < 0.1
+        return Likeness(self._was, icon, self._now, placement).is_overlaid
 
     def _is_in_place(self, placement: Placement) -> bool:
         centre = self._control.core.center

@@ -63,11 +63,16 @@ class Changes:
         scores = correlation(self._was.sketch, pattern)
         down, across = (side // 2 for side in pattern.shape)
         has_left = self._strength[down:, across:][: scores.shape[0], : scores.shape[1]] >= 0.6 * pattern.std()
-        return bool((scores[has_left] >= 0.9).any())
+        colours = cut(self._now.colour, around(spot, REACH))
+        for y, x in np.argwhere(has_left & (scores >= 0.9))[:40].tolist():
+            source = cut(self._was.colour, around(Spot(2 * (x + across), 2 * (y + down)), REACH))
+            if source.shape == colours.shape and strongest_channel(cv2.absdiff(source, colours)).mean() < _OTHER_COLOUR:
+                return True
+        return False
 
-    def transitions(self, spot: Spot, reach: int = REACH) -> Image:
+    def transitions(self, spot: Spot) -> Image:
         """For each dot that changed near a spot, a number for its two colours."""
-        old, new = (cut(frame.colour, around(spot, reach)) for frame in (self._was, self._now))
+        old, new = (cut(frame.colour, around(spot, REACH)) for frame in (self._was, self._now))
         differing = strongest_channel(cv2.absdiff(old, new)) > _OTHER_COLOUR / 2
         one, other = ((side[differing].astype(int) * _SHADES // 256) @ (1, _SHADES, _SHADES**2) for side in (old, new))
         return np.asarray(np.minimum(one, other) * _SHADES**3 + np.maximum(one, other))
@@ -86,7 +91,7 @@ class Ambience:
     def __init__(self, samples: Iterable[tuple[Changes, Spot]]) -> None:
         self._seen = np.zeros(_SHADES**6, bool)
         for changes, spot in samples:
-            self._seen[changes.transitions(spot, 2 * REACH)] = True
+            self._seen[changes.transitions(spot)] = True
 
     def explains(self, changes: Changes, spot: Spot) -> bool:
         familiar = self._seen[changes.transitions(spot)]

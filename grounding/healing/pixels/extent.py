@@ -22,7 +22,7 @@ from grounding.healing.pixels.frame import (
     strongest_channel,
 )
 
-_VIEW = (480, 200)  # how far from the point a shape may reach, across and down
+_VIEW = (480, 170)  # how far from the point a shape may reach, across and down
 _EDGE_LEVELS = (10, 24, 56)
 _SMALLEST_SIDE = 20
 _LETTER = 38  # a shape no larger than this is a letter or an icon
@@ -30,6 +30,7 @@ _PANEL = (280, 76)  # a shape at least this wide and high holds things, rather t
 _TALLEST = 190
 _INK = 44  # the least contrast of lettering and icons
 _NEAR = 16
+_APART = 22  # wider than the space between words
 _FINGER = (38, 32)
 
 
@@ -52,30 +53,33 @@ def control_at(frame: Frame, spot: Spot) -> Control:
     shapes = sorted(_shapes(edges, spot), key=cv2.contourArea)
     panel = next((_shifted(_bounds(shape), view) for shape in shapes if _is_panel(_bounds(shape))), None)
     buttons = [shape for shape in shapes if not _is_panel(_bounds(shape)) and _bounds(shape).height <= _TALLEST]
-    if buttons:
-        # A button's rim, or its other half, is a little larger than its face; a card is much larger.
-        outline = [shape for shape in buttons if cv2.contourArea(shape) <= 2.6 * cv2.contourArea(buttons[0])][-1]
-        rect = _bounds(outline)
-        core = _ink_within(edges, outline) or grown(rect, 4)
-        card = next((_bounds(shape) for shape in shapes if _bounds(shape).area > 1.5 * rect.area), None)
-        return Control(
-            "outlined", _shifted(rect, view), frame.snapped(_shifted(core, view)), panel, card and _shifted(card, view)
-        )
+    # A button's rim, or its other half, is a little larger than its face; a card is much larger.
+    rims = [shape for shape in buttons if cv2.contourArea(shape) <= 2.6 * cv2.contourArea(buttons[0])]
+    if rims and not _is_bar(edges, _bounds(rims[-1]), spot):
+        rect = _bounds(rims[-1])
+        core = _ink_within(edges, rims[-1]) or grown(_bounds(rims[0]), 5)
+        card = next((_shifted(_bounds(shape), view) for shape in shapes if _bounds(shape).area > 1.5 * rect.area), None)
+        return Control("outlined", _shifted(rect, view), frame.snapped(_shifted(core, view)), panel, card)
     kind, rect = _loose_ink(edges, spot)
     rect = frame.snapped(_shifted(rect, view))
-    return Control(kind, rect, rect, panel, panel)
+    return Control(kind, rect, rect, panel, _shifted(_bounds(rims[-1]), view) if rims else panel)
+
+
+def _is_bar(edges: Image, rect: Rect, spot: Spot) -> bool:
+    """A toolbar or a row holds several things side by side, and a tap on one of them means that one."""
+    if rect.width < 3 * rect.height:
+        return False
+    inked = np.flatnonzero(cut(edges, grown(rect, -8, -rect.height / 5)).max(axis=0, initial=0) >= _INK) + rect.x1 + 8
+    return inked.size > 1 and bool(np.diff(inked).max() > _APART and np.abs(inked - spot.x).min() <= _NEAR)
 
 
 def _shapes(edges: Image, spot: Spot) -> Iterator[Image]:
     """Convex outlines around the spot: of even patches, and of what stands on an even ground."""
-    height, width = edges.shape
+    (height, width), (across, down) = edges.shape, spot
     for level in _EDGE_LEVELS:
         outlines, _ = cv2.findContours((edges <= level).astype(np.uint8), cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)
-        for outline in outlines:
-            if len(outline) < 4:
-                continue
-            x, y, w, h = cv2.boundingRect(outline)
-            if min(w, h) < _SMALLEST_SIDE or max(w, h) < _LETTER or not (x <= spot.x < x + w and y <= spot.y < y + h):
+        for outline, (x, y, w, h) in zip(outlines, map(cv2.boundingRect, outlines), strict=True):
+            if not (x <= across < x + w and y <= down < y + h) or min(w, h) < _SMALLEST_SIDE or max(w, h) < _LETTER:
                 continue
             borders = (x == 0) + (y == 0) + (x + w == width) + (y + h == height)
             if borders > 2 or (borders == 2 and w < width):
@@ -103,7 +107,11 @@ def _ink_within(edges: Image, outline: Image) -> Rect | None:
     if inside.max() < _INK:
         return None
     ink = grown(_bounds((inside >= max(_INK, 0.4 * inside.max())).astype(np.uint8)), 6, 4)
-    return _shifted(ink, rect).intersection(rect)
+    ink = _shifted(ink, rect).intersection(rect)
+    is_on_rim = (
+        rect.width < 2 * rect.height and not ink.intersection(grown(rect, -rect.width / 4, -rect.height / 4)).area
+    )
+    return None if is_on_rim else ink
 
 
 def _loose_ink(edges: Image, spot: Spot) -> tuple[Literal["ink", "busy", "row", "blank"], Rect]:
@@ -113,7 +121,7 @@ def _loose_ink(edges: Image, spot: Spot) -> tuple[Literal["ink", "busy", "row", 
     near = [rect for rect in clusters if grown(rect, _NEAR).contains(spot)]
     if contrast >= _INK and near:
         rect = min(near, key=lambda rect: (_gap(rect, spot), rect.area))
-        is_crowded = (cut(edges, finger) >= max(_INK, 0.5 * contrast)).mean() > 0.2 and rect.height > _LETTER
+        is_crowded = (cut(edges, finger) >= _INK).mean() > 0.3 and rect.height > _LETTER
         if is_crowded or rect.height > 110 or (rect.height > 64 and rect.width > 170):
             return "busy", finger
         # An icon and its caption are one control.

@@ -19,9 +19,11 @@ from grounding.healing.pixels.twins import Surroundings, order
 
 _RUNNERS_UP = 3
 _IN_PLACE = 14  # dots: a bobbing button strays this far
-_OWN_SURROUNDINGS = 0.66
+_OWN_SURROUNDINGS, _DOUBTFUL = 0.85, 0.3
 _LEAD = 0.15
 _OTHER_GROUND = 40
+_FAINT = 70
+_CARD = 130  # a taller panel holds several things
 
 
 class Finding:
@@ -32,26 +34,57 @@ class Finding:
         self._candidates = Candidates(layout, self._control, lettering)
 
     def answer(self) -> Answer:
+        return self._by_heading() or self._by_itself()
+
+    def _by_heading(self) -> Answer | None:
+        """A bare number on a card is a counter: the tap meant the card."""
+        control, card = self._control, self._control.panel
+        is_small = control.kind == "ink" and control.core.height <= 28 and control.core.width <= 60
+        if not (card and is_small and card.height <= _CARD) or not self._candidates.name_is_a_number():
+            return None
+        if not (heading := self._lettering.heading(self._was, card)):
+            return None
+        answer = Finding(self._layout, heading.rect.center, self._lettering)._by_itself()
+        if answer.match is None:
+            return answer
+        at = Placement.taking(heading.rect.center, self._now.spot(answer.match.point), self._layout.scale)
+        return Answer(
+            replace(answer.match, point=self._now.point(at.spot(self._spot)), box=self._now.box(at.rect(card)))
+        )
+
+    def _by_itself(self) -> Answer:
         seen: list[Candidate] = []
         standing: list[Candidate] = []
         for stage in self._stages():
-            for candidate in stage:
+            for candidate in map(self._vetted, stage):
                 seen.append(candidate)
                 if candidate.confidence and not any(self._coincide(candidate, other) for other in standing):
                     standing.append(candidate)
             if chosen := self._chosen(standing):
                 others = [other for other in standing if other is not chosen]
                 return Answer(self._match(chosen), None, self._nearest(others))
-        if carried := self._carried(seen):
+        if carried := self._carried():
             return Answer(carried)
         return Answer(None, "ambiguous" if self._is_undecided(standing) else "not here", self._nearest(standing + seen))
 
     def _stages(self) -> Iterator[Iterator[Candidate]]:
         if self._control.kind != "blank":
             candidates = self._candidates
-            yield from (candidates.identical(), candidates.similar(), candidates.changed(), candidates.resized())
+            yield candidates.identical()
+            if barred := candidates.behind_pop_up():
+                yield iter([barred])
+                return
+            yield from (candidates.similar(), candidates.changed(), candidates.resized())
+            yield candidates.reading_the_same(anywhere=False)
             if self._sameness.is_possible:
-                yield (candidate for candidate in candidates.relabelled() if self._sameness.holds)
+                yield (candidate for candidate in candidates.reading_the_same(anywhere=True) if self._sameness.holds)
+
+    def _vetted(self, candidate: Candidate) -> Candidate:
+        """The same words in another style and place, on another screen, are more likely its title."""
+        is_remote = candidate.confidence and not (candidate.looks_the_same or self._has_stayed(candidate.placement))
+        if is_remote and not self._sameness.is_possible:
+            return Candidate(candidate.placement, 0, "on another screen")
+        return candidate
 
     def _chosen(self, standing: list[Candidate]) -> Candidate | None:
         if not standing:
@@ -74,8 +107,17 @@ class Finding:
         scale = standing[0].placement.scale
         rivals = [] if twins else [Spot((at.x - first.x) / scale, (at.y - first.y) / scale) for at in others]
         surroundings = Surroundings(self._was, self._control, twins, rivals)
-        votes = [surroundings.agreement(self._now, self._true_to_scale(each.placement)) for each in standing]
-        return None if None in votes else [vote or 0.0 for vote in votes]
+        votes = []
+        for placement in (self._true_to_scale(candidate.placement) for candidate in standing):
+            if (vote := surroundings.agreement(self._now, placement)) is None:
+                return None
+            votes.append((vote, placement))
+        if max(vote for vote, _ in votes) >= _OWN_SURROUNDINGS:
+            return [vote for vote, _ in votes]
+        return [
+            1.0 if vote >= _DOUBTFUL and surroundings.reads_the_same(self._now, at, self._lettering) else vote
+            for vote, at in votes
+        ]
 
     def _true_to_scale(self, placement: Placement) -> Placement:
         """A small control measures the scale too roughly for what is far from it."""
@@ -99,14 +141,16 @@ class Finding:
 
     def _is_undecided(self, standing: list[Candidate]) -> bool:
         """Not so where every candidate is plainly a twin."""
-        votes = self._votes(standing) if len(standing) > 1 else [-1.0]
+        if len(standing) < 2 or not self._candidates.twins:
+            return len(standing) > 1
+        votes = self._votes(standing)
         return votes is None or max(votes) > _OWN_SURROUNDINGS - _LEAD
 
-    def _carried(self, seen: list[Candidate]) -> Match | None:
+    def _carried(self) -> Match | None:
         """A place with nothing lasting of its own goes where its surroundings went."""
         control = self._control
         is_on_panel = control.panel is not None and control.kind != "outlined"
-        if not (control.kind == "blank" or is_on_panel) or not self._sameness.holds:
+        if not (control.kind == "blank" or is_on_panel or self._is_scenery()) or not self._sameness.holds:
             return None
         placement = self._layout.carried(self._spot)
         spot = placement.spot(self._spot)
@@ -116,10 +160,15 @@ class Finding:
         if control.panel:
             if not (live.panel and live.kind != "outlined" and self._is_same_panel(control.panel, live.panel)):
                 return None
-        elif live.kind == "outlined":
+        elif live.kind == "outlined" and np.ptp(cut(self._now.grey, live.rect)) >= _FAINT:
             return None
         box = self._now.box(live.panel or around(spot, 20))
         return Match(self._now.point(spot), box, "", 0.86, "direct", "carried by its surroundings")
+
+    def _is_scenery(self) -> bool:
+        """Faint and wordless, on a screen where what is faint moves."""
+        is_faint = self._control.kind != "outlined" and np.ptp(cut(self._was.grey, self._control.core)) < _FAINT
+        return bool(is_faint) and not self._candidates.label and self._layout.scenery_moves
 
     def _is_same_panel(self, old: Rect, new: Rect) -> bool:
         ours, theirs = (
@@ -128,7 +177,9 @@ class Finding:
         )
         if np.abs(ours - theirs).max() > _OTHER_GROUND and self._control.kind == "blank":
             return False
-        return is_being_typed(self._lettering.prose(self._was, old), self._lettering.prose(self._now, new))
+        return is_being_typed(
+            "".join(self._lettering.prose(self._was, old)), "".join(self._lettering.prose(self._now, new))
+        )
 
     def _match(self, candidate: Candidate) -> Match:
         control, placement = self._control, candidate.placement

@@ -15,7 +15,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from devices.geometry import SCALE, Box, Point, Size
-from devices.screen import Screen
+from devices.screen import Pixels, Screen
 
 # In dots. Only a Frame converts them to 0-1000 and back.
 Spot = Point
@@ -26,12 +26,34 @@ T = TypeVar("T")
 SHORT_SIDE = 480
 _LONGEST_SIDE = 8 * SHORT_SIDE
 _BAR_NOISE = 10
+_JPEG_END = b"\xff\xd9"
+_REDUCTIONS = {4: cv2.IMREAD_REDUCED_COLOR_4, 2: cv2.IMREAD_REDUCED_COLOR_2, 1: cv2.IMREAD_COLOR}
+
+
+class _Draft(Screen):
+    """A JPEG is decoded at a half or a quarter where that leaves enough, which is several times faster."""
+
+    @cached_property
+    def size(self) -> Size:
+        assert self.pixels is not None
+        return Size(*self.pixels.shape[1::-1])
+
+    @cached_property
+    def pixels(self) -> Pixels | None:
+        whole = Screen(self.image)
+        if self.image is None or not self.image.endswith(_JPEG_END):
+            return whole.pixels
+        flag = next(
+            flag for factor, flag in _REDUCTIONS.items() if factor == 1 or min(whole.size) >= factor * SHORT_SIDE
+        )
+        decoded = cv2.imdecode(np.frombuffer(self.image, np.uint8), flag | cv2.IMREAD_IGNORE_ORIENTATION)
+        return whole.pixels if decoded is None else np.asarray(cv2.cvtColor(decoded, cv2.COLOR_BGR2RGB), np.uint8)
 
 
 class Frame:
     def __init__(self, screen: Screen) -> None:
+        self.screen = screen = _Draft(screen.image)
         assert screen.pixels is not None
-        self.screen = screen
         zoom = min(SHORT_SIDE / min(screen.size), _LONGEST_SIDE / max(screen.size))
         self.size = Size(*(2 * max(1, round(side * zoom / 2)) for side in screen.size))
         self.colour = resized(screen.pixels, self.size)

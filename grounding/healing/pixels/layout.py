@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from functools import cache, cached_property
+from itertools import islice
 from typing import NamedTuple
 
 import cv2
@@ -14,6 +15,7 @@ from grounding.healing.pixels.search import Placement, correlation, scaled
 REACH = 18  # a landmark is a square that reaches this far from its centre
 _SLACK = 22  # how far a landmark may stray from where anchoring would put it
 _MOST = 110
+_VOTERS = 8
 _FAINTEST = 1.0
 _CRISP = 7.0
 _ALIKE = 0.78
@@ -53,13 +55,16 @@ class Layout:
 
     def __init__(self, was: Frame, now: Frame) -> None:
         self.was, self.now = was, now
+        self._sighted: dict[tuple[Spot, int], Sighting] = {}
 
     @cached_property
     def scale(self) -> float:
         pairs = [(self.was.rect, self.now.rect), (self.was.content, self.now.content)]
         fits = [(new.width / max(old.width, 1), new.height / max(old.height, 1)) for old, new in pairs]
         scales = [1.0]
-        for scale in (scale for across, down in fits for scale in (across, down, (across * down) ** 0.5)):
+        for scale in (
+            scale for across, down in fits for scale in (across, down, (across * down) ** 0.5, min(across, down) ** 0.5)
+        ):
             if 0.3 < scale < 3 and all(abs(scale / other - 1) > 0.015 for other in scales):
                 scales.append(scale)
         if len(scales) == 1:
@@ -70,11 +75,16 @@ class Layout:
             return sum(mark.weight * self._sought(mark.spot, scale).score ** 8 for mark in self.landmarks[:32:2])
 
         # Some games fit a design of their own shape into the screen, which gives a scale between these.
-        best = max(scales, key=fit)
+        best = usual = max(scales, key=fit)
         for step in (1.06, 1.03, 1.015):
-            trial = max(best * step, best / step, key=fit)
-            best = trial if fit(trial) > 1.03 * fit(best) else best
-        return best
+            best = max(best, best * step, best / step, key=fit)
+        return best if fit(best) > 1.4 * fit(usual) else usual
+
+    @cached_property
+    def scenery_moves(self) -> bool:
+        faint = [(mark, seen) for mark, seen in zip(self.landmarks, self.sightings, strict=True) if mark.weight < 0.2]
+        stayed = sum(seen.is_alike and grown(self.range(mark.spot), 3).contains(seen.spot) for mark, seen in faint)
+        return stayed < 0.6 * len(faint)
 
     @cached_property
     def landmarks(self) -> list[Landmark]:
@@ -90,7 +100,9 @@ class Layout:
 
     def sight(self, spot: Spot, reach: int = REACH) -> Sighting:
         """The best likeness of what is around a recorded spot, within reach of its anchors."""
-        return self._sought(spot, self.scale, reach)
+        if (spot, reach) not in self._sighted:
+            self._sighted[spot, reach] = self._sought(spot, self.scale, reach)
+        return self._sighted[spot, reach]
 
     def sight_anywhere(self, spot: Spot, reach: int = REACH) -> Sighting:
         return self._sought(spot, self.scale, reach, self.now.rect)
@@ -105,10 +117,11 @@ class Layout:
 
     def carried(self, spot: Spot, ignoring: Rect | None = None) -> Placement:
         """Where the nearest landmarks that agree with one another put a spot."""
+        nearest = sorted(self.landmarks, key=lambda mark: spot.distance(mark.spot))
+        sighted = ((mark, self.sight(mark.spot)) for mark in nearest if not (ignoring and ignoring.contains(mark.spot)))
         votes = [
             (Placement.taking(mark.spot, seen.spot, self.scale), mark.weight / (40 + spot.distance(mark.spot)) ** 2)
-            for mark, seen in zip(self.landmarks, self.sightings, strict=True)
-            if seen.is_alike and not (ignoring and ignoring.contains(mark.spot))
+            for mark, seen in islice((pair for pair in sighted if pair[1].is_alike and pair[0].weight > 0.1), _VOTERS)
         ]
         if not votes:
             return Placement.taking(spot, self.now.spot(self.was.point(spot)), self.scale)

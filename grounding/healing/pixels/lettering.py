@@ -2,19 +2,25 @@
 
 from __future__ import annotations
 
+import re
+import unicodedata
 from typing import NamedTuple
 
 from rapidfuzz.distance import Levenshtein
 
 from grounding.healing.labels import has_digits, has_letters
 from grounding.healing.pixels.extent import Control
-from grounding.healing.pixels.frame import Frame, Rect, grown
+from grounding.healing.pixels.frame import Frame, Rect, Spot, around, grown
 from grounding.ocr import Ocr
 from grounding.text import contradicts
 from grounding.words import compact, has_han
 
-_CAPTION_GAP = 16
+_CAPTION_GAP = 26
+_ACCENTS = re.compile("[\u0300-\u036f]")
+_CENTRED = 14
+_BADGE = 0.25
 _MOST_LINES = 3
+_MOST_PROSE = 6
 _MOST_REREAD = 12
 _MOST_COMPARED = 30
 
@@ -28,21 +34,28 @@ class Lettering:
     def __init__(self, ocr: Ocr) -> None:
         self._ocr = ocr
 
-    def label(self, frame: Frame, control: Control) -> list[Line]:
-        """The lines on a control, or else its caption; the one that names it comes first."""
-        is_loose = control.kind != "outlined"
+    def places(self, frame: Frame, control: Control) -> list[Rect]:
+        """Of the lines on a control, or else of its caption; the largest first."""
         body = control.rect
-        reach = body._replace(y2=body.y2 + _CAPTION_GAP) if is_loose else body
-        rects = [
-            rect
-            for rect in self._rects(frame, grown(control.core, 40, 30))
-            if reach.y1 <= rect.center.y <= reach.y2 + 4 and (rect.x1 <= body.center.x <= rect.x2 or _is_on(rect, body))
-        ]
-        rects.sort(key=lambda rect: abs(rect.center.y - body.center.y))
-        lines = self._read(frame, rects[:_MOST_LINES])
+        below = 16 if control.kind == "outlined" else _CAPTION_GAP + 20
+        found = self._rects(frame, grown(control.core, 44, 16)._replace(y2=control.core.y2 + below))
+        under = [rect for rect in found if rect.x1 <= body.center.x <= rect.x2 or _is_on(rect, body)]
+        rects = [rect for rect in under if body.y1 <= rect.center.y <= body.y2 + 2]
+        if control.kind != "outlined" and not any(is_line(rect) and rect.width > body.width / 2 for rect in rects):
+            captions = (rect for rect in under if body.y2 + 2 < rect.center.y <= body.y2 + _CAPTION_GAP)
+            rects += [rect for rect in captions if abs(rect.center.x - body.center.x) <= _CENTRED][:1]
+        return sorted(rects, key=lambda rect: -rect.area)[:_MOST_LINES]
+
+    def label(self, frame: Frame, control: Control, places: list[Rect]) -> list[Line]:
+        """The line that names the control comes first. A small number is a badge, and no part of it."""
+        lines = self._read(frame, places)
         if not lines and control.core.height <= 56:
             lines = self.at(frame, control.core, sure=0.9)  # the detector overlooks a lone character
-        return sorted(lines, key=lambda line: (not is_worded(line.text), has_digits(line.text), -line.rect.area))
+        elif not lines and control.kind != "outlined":
+            lines = self._overlooked(frame, control.core)
+        large = [line for line in lines if tight(line.rect).area >= _BADGE * control.core.area]
+        lines = [line for line in lines if is_worded(line.text) or (has_digits(line.text) and line in large)]
+        return sorted(lines, key=lambda line: (not is_worded(line.text), -line.rect.area))
 
     def near(self, frame: Frame, rect: Rect) -> list[Line]:
         """The whole lines that run through a rectangle."""
@@ -53,12 +66,12 @@ class Lettering:
     def at(self, frame: Frame, rect: Rect, sure: float = 0.0) -> list[Line]:
         return self._read(frame, [rect], sure)
 
-    def anywhere(self, frame: Frame, wanted: Line, near: Rect) -> list[Line]:
-        """The lines that say the same, among the nearest of its proportions."""
-        shape = wanted.rect.width / wanted.rect.height
+    def shaped_like(self, frame: Frame, near: Rect) -> list[Line]:
+        """The lines of a rectangle's proportions that are nearest to it."""
+        shape = near.width / near.height
         rects = [rect for rect in self._rects(frame, frame.rect) if 0.6 < rect.width / rect.height / shape < 1.7]
         rects.sort(key=lambda rect: rect.center.distance(near.center))
-        return [line for line in self._read(frame, rects[:_MOST_REREAD]) if says_the_same(wanted.text, line.text)]
+        return self._read(frame, rects[:_MOST_REREAD])
 
     def words(self, frame: Frame) -> set[str]:
         """The largest lines of a frame, without their numbers."""
@@ -66,8 +79,19 @@ class Lettering:
         lines = ("".join(filter(str.isalpha, compact(line.text))) for line in self._read(frame, rects))
         return set(filter(is_worded, lines))
 
-    def prose(self, frame: Frame, rect: Rect) -> str:
-        return "".join(compact(line.text) for line in self._read(frame, self._rects(frame, rect)[:_MOST_LINES]))
+    def prose(self, frame: Frame, rect: Rect) -> list[str]:
+        """The first lines in a rectangle, without their spaces."""
+        return [compact(line.text) for line in self._read(frame, self._rects(frame, rect)[:_MOST_PROSE])]
+
+    def heading(self, frame: Frame, card: Rect) -> Line | None:
+        """The first words on a card."""
+        return next((line for line in self._read(frame, self._rects(frame, card)[:2]) if is_worded(line.text)), None)
+
+    def _overlooked(self, frame: Frame, core: Rect) -> list[Line]:
+        """The detector takes fancy lettering on an illustration for more of it, but the reader can read it."""
+        bands = [around(Spot(core.center.x, core.y2 - up), max(56, core.width / 2), 14) for up in (-4, 5, 14)]
+        lines = [line for line in self._read(frame, bands, sure=0.85) if is_worded(line.text)]
+        return sorted(lines, key=lambda line: -len(line.text))[:1]
 
     def _rects(self, frame: Frame, within: Rect) -> list[Rect]:
         rects = (frame.rect_of(box) for box in self._ocr.detect(frame.screen, frame.box(within)))
@@ -75,8 +99,19 @@ class Lettering:
 
     def _read(self, frame: Frame, rects: list[Rect], sure: float = 0.0) -> list[Line]:
         lines = self._ocr.recognise(frame.screen, map(frame.box, rects))
+        lines.sort(key=lambda line: -line.confidence if sure else 0)
         legible = (line for line in lines if line.confidence >= sure and compact(line.text))
         return [Line(line.text, frame.rect_of(line.box)) for line in legible]
+
+
+def is_line(place: Rect) -> bool:
+    """The detector takes some icons for a letter."""
+    return place.width > 1.4 * place.height
+
+
+def tight(place: Rect) -> Rect:
+    """Without the margin that the detector leaves above and below."""
+    return grown(place, 1, -0.17 * place.height)
 
 
 def is_worded(text: str) -> bool:
@@ -85,8 +120,8 @@ def is_worded(text: str) -> bool:
 
 
 def says_the_same(one: str, other: str) -> bool:
-    """But for one misread letter in a long label."""
-    ours, theirs = compact(one), compact(other)
+    """But for accents, which specks add, and one misread letter in a long label."""
+    ours, theirs = (_ACCENTS.sub("", unicodedata.normalize("NFD", compact(text))) for text in (one, other))
     if ours == theirs:
         return True
     is_long = min(len(ours), len(theirs)) >= 8 and not has_han(ours) and ours[-1] == theirs[-1]

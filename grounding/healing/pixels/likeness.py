@@ -7,11 +7,11 @@ from functools import cached_property
 import cv2
 import numpy as np
 
-from grounding.healing.pixels.frame import Frame, Image, Rect, cut, grown, shifted, square, strokes, strongest_channel
+from grounding.healing.pixels.frame import Frame, Image, Rect, grown, square, strokes, strongest_channel
 from grounding.healing.pixels.search import Placement
 
 _MARGIN = 12
-_FLAW = 0.3  # of the ink's contrast: rescaling and JPEG leave less, another digit more
+_FLAW = 0.25  # of the ink's contrast: rescaling and JPEG leave less, another digit more
 _OTHER_COLOUR = 44
 _DIMMED, _VEILED = 0.82, 0.62
 _MOST_HIDDEN = 0.5
@@ -24,7 +24,7 @@ class Likeness:
         self._old = Placement(1, 0, 0).pulled_back(was.colour, view)
         self._new = placement.pulled_back(now.colour, view)
         self._inside = np.zeros(self._old.shape[:2], bool)
-        cut(self._inside, self._local(self.rect))[:] = True
+        self._inside[_MARGIN:-_MARGIN, _MARGIN:-_MARGIN] = True
         # Both are blurred to what the coarser screenshot can show.
         coarsest = max(1, was.dots_a_pixel, now.dots_a_pixel / placement.scale, 1 / placement.scale)
         self._ours, self._theirs = (strokes(_grey(side), 0.9 * coarsest, 3 * coarsest) for side in self._sides)
@@ -32,15 +32,21 @@ class Likeness:
 
     @cached_property
     def is_identical(self) -> bool:
-        return self.same_strokes(self.rect) and self.same_colours
-
-    def same_strokes(self, rect: Rect) -> bool:
-        """Down to one digit of a label."""
-        return self._gain > 0.5 and not cut(self._flaws & self._inside, self._local(rect)).any()
+        return self.same_strokes and self.same_colours
 
     @cached_property
+    def same_strokes(self) -> bool:
+        """Down to one digit of a label."""
+        return self._gain > 0.5 and not self._is_flawed(self._inside)
+
+    @property
     def same_colours(self) -> bool:
-        return float(self._recoloured[self._inside].mean()) <= 0.25
+        return self.recoloured <= 0.25
+
+    @cached_property
+    def recoloured(self) -> float:
+        """The share of the ground that has another colour."""
+        return float(self._recoloured[self._inside].mean())
 
     @cached_property
     def kept(self) -> float:
@@ -52,37 +58,64 @@ class Likeness:
         """The share of the live ink that is new."""
         return 1 - self._share(self._theirs, self._agreeing)
 
-    def kept_within(self, rect: Rect) -> float:
-        part = np.zeros_like(self._inside)
-        cut(part, self._local(rect))[:] = True
-        return self._share(self._ours * part, self._agreeing)
-
     @cached_property
     def is_dimmed(self) -> bool:
         """Darkened by a scrim, or washed out by a veil."""
-        (old_low, old_high), (new_low, new_high) = (
-            np.percentile(strongest_channel(side)[self._inside], (2, 99)) for side in self._sides
-        )
-        if new_high < _DIMMED * old_high and new_low <= old_low + 30 and self._gain < 0.88:
+        if self._gain > 0.88:
+            return False
+        old, new = (strongest_channel(side)[self._inside] for side in self._sides)
+        (old_low, old_high), (new_low, new_high) = (np.percentile(side, (2, 98)) for side in (old, new))
+        if self.kept > 0.5:
+            new_high = np.median(new[old >= old_high - 12])  # what lies beside a greyed button may stay bright
+        if new_high < _DIMMED * old_high and new_low <= old_low + 30:
             return True
         # A veil takes the same share of the contrast from every channel; a new colour scheme does not.
         ours, theirs = (side[self._inside].astype(np.float32) for side in self._sides)
         ours, theirs = ours - ours.mean(), theirs - theirs.mean()
-        fit = float((ours * theirs).sum() / (np.linalg.norm(ours) * np.linalg.norm(theirs) + 1e-6))
-        return fit > 0.8 and self._gain < _VEILED and float(theirs.std()) < _VEILED * float(ours.std())
+        return (
+            _cosine(ours, theirs) > 0.8 and self._gain < _VEILED and float(theirs.std()) < _VEILED * float(ours.std())
+        )
 
     @cached_property
     def is_partly_hidden(self) -> bool:
         """Identical but for something small that reaches in from outside on either frame, like a tutorial's hand."""
-        _, patches = cv2.connectedComponents(cv2.morphologyEx(self._recoloured, cv2.MORPH_OPEN, square(5)))
-        cover = np.isin(patches, np.setdiff1d(patches[~self._inside], [0]))
-        if cover[self._inside].reshape(round(self.rect.height), -1).any(axis=0).mean() > 0.8:
+        cover = self._reaching_in(self._recoloured, 5)
+        if self._share(self._ours, cover & self._agreeing) > 0.4 * self._share(self._ours, cover):
+            return False  # it passes behind
+        # A hand on both frames differs only at its rim, so it is known by its colour instead.
+        ground = np.median(self._old[self._inside], axis=0).astype(np.int16)
+        foreign = sum(np.abs(side - ground).max(axis=2) > _OTHER_COLOUR for side in self._sides)
+        return self._is_identical_beside(cover) or self._is_identical_beside(
+            self._reaching_in(np.array(foreign) > 0, 9)
+        )
+
+    def _reaching_in(self, mask: Image, thickness: int) -> Image:
+        _, patches = cv2.connectedComponents(cv2.morphologyEx(mask.astype(np.uint8), cv2.MORPH_OPEN, square(thickness)))
+        return np.isin(patches, np.setdiff1d(patches[~self._inside], [0]))
+
+    def _is_identical_beside(self, cover: Image) -> bool:
+        if cover[_MARGIN:-_MARGIN, _MARGIN:-_MARGIN].any(axis=0).mean() > 0.8:
             return False  # a toast or a sheet
         hidden = cv2.dilate(cover.astype(np.uint8), square(15)) > 0
         visible = self._inside & ~hidden
-        if not 0 < self._share(self._ours, hidden) <= _MOST_HIDDEN:
-            return False
-        return not (self._flawed(visible) & visible).any()
+        is_small = 0 < self._share(self._ours, hidden) <= _MOST_HIDDEN
+        return is_small and not self._is_flawed(visible) and self._recoloured[visible].mean() < 0.1
+
+    @cached_property
+    def is_overlaid(self) -> bool:
+        """Whether the live side is mostly one colour that the recorded side hardly has, as under a toast."""
+        ground = np.median(self._new[_MARGIN:-_MARGIN], axis=(0, 1)).astype(np.int16)
+        old, new = (
+            (np.abs(side[_MARGIN:-_MARGIN] - ground).max(axis=2) <= _OTHER_COLOUR).mean() for side in self._sides
+        )
+        return bool(self.kept < 0.2 and new > 0.55 and old < 0.15)
+
+    @cached_property
+    def is_blurred(self) -> bool:
+        """Whether the live side has the recorded side's shades of colour, without its strokes."""
+        old, new = (cv2.GaussianBlur(side, (0, 0), 4).astype(np.float32) for side in self._sides)
+        old, new = (side - side.mean(axis=(0, 1)) for side in (old, new))
+        return self._gain < 0.3 and float(new.std()) > 4 and _cosine(old, new) > 0.7
 
     @property
     def _sides(self) -> tuple[Image, Image]:
@@ -95,13 +128,9 @@ class Likeness:
     def _gain_within(self, mask: Image) -> float:
         return float(np.linalg.norm(self._theirs[mask]) / (np.linalg.norm(self._ours[mask]) + 1e-6))
 
-    @cached_property
-    def _flaws(self) -> Image:
-        return self._flawed(self._inside)
-
-    def _flawed(self, mask: Image) -> Image:
+    def _is_flawed(self, mask: Image) -> bool:
         gain = min(max(self._gain_within(mask), 0.7), 1.4)
-        return np.asarray(cv2.blur(np.abs(self._ours - self._theirs / gain), (3, 3)) > _FLAW * self._contrast)
+        return bool((cv2.blur(np.abs(self._ours - self._theirs / gain), (3, 3))[mask] > _FLAW * self._contrast).any())
 
     @cached_property
     def _agreeing(self) -> Image:
@@ -119,8 +148,9 @@ class Likeness:
         ink = drawn * drawn * self._inside
         return float(ink[mask].sum() / (ink.sum() + 1e-6))
 
-    def _local(self, rect: Rect) -> Rect:
-        return shifted(rect, _MARGIN - self.rect.x1, _MARGIN - self.rect.y1)
+
+def _cosine(one: Image, other: Image) -> float:
+    return float((one * other).sum() / (np.linalg.norm(one) * np.linalg.norm(other) + 1e-6))
 
 
 def _grey(colour: Image) -> Image:

@@ -26,19 +26,20 @@ class Expectation:
     ) -> None:
         self._lettering = lettering
         self._recorded, self._idle = Changes(Layout(recorded_before, recorded_after)), Changes(Layout(earlier, before))
-        self._start = Layout(recorded_before, before)
+        self._start, self._ready = Layout(recorded_before, before), Layout(recorded_after, before)
         self._result, self._before = recorded_after, before
 
     def problem(self, after: Frame) -> str | None:
         if not (self._leaves or self._to_go or self._to_come):
             return None
         result = Layout(self._result, after)
-        is_there = self._is_one_screen(result)
-        if not (is_there or self._was_under_way(result)):
-            if self._leaves and self._is_one_screen(Layout(self._before, after)):
+        has_left = self._leaves and not self._is_one_screen(Layout(self._before, after))
+        if not self._is_one_screen(result):
+            if self._leaves and not has_left:
                 return "The screen stayed as it was; in the recording it led to another."
-            return "The screen does not look like the recorded result."
-        if self._leaves and not self._is_one_screen(Layout(self._before, after)):
+            if not (has_left and self._was_under_way(result)):
+                return "The screen does not look like the recorded result."
+        if has_left:
             return None
         return None if self._took_effect(result) else "What the recorded action changed has not changed."
 
@@ -59,20 +60,20 @@ class Expectation:
         for change in self._changes:
             if change.went and (seen := self._start.sight(change.spot, REACH)).is_clear:
                 is_anchored = seen.spot.distance(self._start.carried(change.spot).spot(change.spot)) <= _ANCHORED
-                if is_anchored and self._idle.is_still(seen.spot):
+                is_as_before = seen.score >= self._ready.sight(change.spot, REACH).score + 0.05
+                if is_anchored and is_as_before and self._idle.is_still(seen.spot):
                     found.append(change._replace(spot=seen.spot))
         return found if _weight(found) >= _NOTICEABLE else []
 
     @cached_property
     def _to_come(self) -> list[Change]:
         """What the recorded action brought, if it is not there already and the screen does not bring it by itself."""
-        ready = Layout(self._result, self._before)
         found = [
             change
             for change in self._changes
             if change.came
             and self._idle.is_still(self._start.carried(change.spot).spot(change.spot))
-            and not persists(ready, change.spot)
+            and not persists(self._ready, change.spot)
             and not self._ambience.explains(self._recorded, change.spot)
         ]
         return found if _weight(found) >= _NOTICEABLE else []
@@ -100,20 +101,20 @@ class Expectation:
 
     def _was_under_way(self, result: Layout) -> bool:
         """Whether the recorded result is a moment of a fade or a slide from the first screen to the live one."""
-        total = passing = foreign = 0.0
-        for mark in result.landmarks[:40]:
-            total += mark.weight
+        total = passing = foreign = 0
+        for mark in (mark for mark in result.landmarks[:40] if mark.weight >= 0.05):
+            total += 1
             new = result.sight_anywhere(mark.spot)
             if new.is_clear:
                 has_slid = not grown(result.range(mark.spot), _NEAR).contains(new.spot)
-                passing += mark.weight * (new.gain >= _FADED or has_slid)
+                passing += new.gain >= _FADED or has_slid
                 continue
             old = self._recorded.layout.back.sight_anywhere(mark.spot)
             if old.is_alike and (old.gain >= _FADED or old.spot.distance(mark.spot) > _NEAR):
-                passing += mark.weight
+                passing += 1
             else:
-                foreign += mark.weight
-        return total < _NOTICEABLE or (passing >= 0.5 * total and foreign <= 0.25 * total)
+                foreign += 1
+        return passing >= 0.5 * total and foreign <= 0.6 * passing
 
 
 def _weight(effects: Iterable[Change]) -> float:

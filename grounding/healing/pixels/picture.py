@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from grounding.healing.pixels.frame import Rect, cut
 from grounding.healing.pixels.layout import Layout
+from grounding.healing.pixels.lettering import Lettering
 from grounding.healing.pixels.likeness import Likeness
 from grounding.healing.pixels.search import Placement, refined, sightings
 
@@ -11,7 +12,7 @@ _RESIZES = [1.08**step for step in range(-9, 10) if step]
 _EVEN = 1.0
 
 
-def shows_picture(layout: Layout, rect: Rect) -> bool:
+def shows_picture(layout: Layout, rect: Rect, lettering: Lettering) -> bool:
     was, now = layout.was, layout.now
     rect = was.snapped(rect, 2)
     if rect.area == 0:
@@ -21,8 +22,13 @@ def shows_picture(layout: Layout, rect: Rect) -> bool:
         return likeness.same_colours and not likeness.is_dimmed
 
     def is_at(rough: Placement) -> bool:
-        likeness = Likeness(was, rect, now, refined(was, rect, now, rough))
-        return likeness.is_identical and not likeness.is_dimmed
+        placement = refined(was, rect, now, rough)
+        likeness = Likeness(was, rect, now, placement)
+        if likeness.is_dimmed or likeness.is_identical:
+            return not likeness.is_dimmed
+        # Another resolution draws the same text a little differently, and scenery shows through the corners.
+        is_intact = likeness.kept >= 0.93 and likeness.added <= 0.1 and likeness.same_colours
+        return is_intact and sorted(lettering.prose(was, rect)) == sorted(lettering.prose(now, placement.rect(rect)))
 
     rounds = [layout.scale], [layout.scale * factor for factor in _RESIZES]
     return any(is_at(rough) for scales in rounds for rough in sightings(was, rect, now, scales, 0.6, 6))

@@ -21,10 +21,12 @@ from grounding.healing.pixels.frame import (
     strokes,
     strongest_channel,
 )
+from grounding.healing.pixels.lettering import Lettering, is_worded
 from grounding.healing.pixels.search import Placement
 
 _VIEW = (440, 150)
 _INK = 18
+_SLACK = 6
 _LEAST_TELLING = 12  # dots that must differ for surroundings to tell two places apart
 _FALLOFF = 200
 
@@ -47,11 +49,12 @@ class Surroundings:
             self._weight *= np.abs(across * x + down * y) < 0.45 * (x * x + y * y)
         cut(self._weight, shifted(grown(control.rect, 4), -left, -top))[:] = 0
         self._own = self._picture(was, Placement(1, 0, 0))
-        self._twins = [self._picture(was, Placement.taking(spot, twin, 1)) for twin in twins]
+        self._was, self._to_twins = was, [Placement.taking(spot, twin, 1) for twin in twins]
+        self._twins = [self._picture(was, at) for at in self._to_twins]
 
     def agreement(self, now: Frame, placement: Placement) -> float | None:
         """How much of what tells the control from its likest twin is around a live one. None where nothing does."""
-        unlike = _differing(self._own, self._picture(now, placement))
+        unlike = _differing(self._own, self._picture(now, self._aligned(now, placement)))
         shares = []
         for twin in self._twins or [np.zeros_like(self._own)]:
             telling = _differing(self._own, twin) & (self._weight > 0)
@@ -63,6 +66,24 @@ class Surroundings:
             shares += [1 - float(self._weight[part & unlike].sum() / self._weight[part].sum()) for part in parts]
         return min(shares)
 
+    def reads_the_same(self, now: Frame, placement: Placement, lettering: Lettering) -> bool:
+        """Whether the words around a live control are its own and no twin's. Bare numbers may differ."""
+        rows, columns = (np.flatnonzero(self._weight.any(axis=axis)) for axis in (1, 0))
+        cell = shifted(Rect(columns[0], rows[0], columns[-1], rows[-1]), self._view.x1, self._view.y1)
+
+        def words(frame: Frame, at: Placement) -> list[str]:
+            return sorted(filter(is_worded, lettering.prose(frame, at.rect(cell))))
+
+        own = words(self._was, Placement(1, 0, 0))
+        return bool(own) and own == words(now, placement) and all(own != words(self._was, at) for at in self._to_twins)
+
+    def _aligned(self, now: Frame, placement: Placement) -> Placement:
+        """A small error in scale is a large one at the other end of a row."""
+        own = self._own[..., 1] * (self._weight > 0)
+        live = strokes(placement.pulled_back(now.grey, grown(self._view, _SLACK)), 0.8, 4)
+        x, y = cv2.minMaxLoc(cv2.matchTemplate(live, own, cv2.TM_CCORR))[3]
+        return Placement.taking(Spot(0, 0), placement.spot(Spot(x - _SLACK, y - _SLACK)), placement.scale)
+
     def _picture(self, frame: Frame, placement: Placement) -> Image:
         """Without the rules between rows, which tell only the ends of a list from its middle."""
         drawn = strokes(placement.pulled_back(frame.colour, self._view), 0.8, 4)
@@ -70,8 +91,8 @@ class Surroundings:
 
 
 def _differing(one: Image, other: Image) -> Image:
-    """A shift of two dots is forgiven."""
-    window = square(5)
+    """A shift of one dot is forgiven."""
+    window = square(3)
 
     def beyond(picture: Image, bounds: Image) -> Image:
         return cv2.max(picture - cv2.dilate(bounds, window), cv2.erode(bounds, window) - picture)
