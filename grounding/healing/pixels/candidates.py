@@ -16,7 +16,7 @@ from grounding.healing.pixels.search import Placement, refined, sightings
 
 _RESIZES = (0.72, 0.81, 0.9, 1.11, 1.24, 1.39)
 _MOST_TWINS = 24
-_MOST_READ = 2
+_MOST_READ = 3
 _TWIN = 0.72
 _FAINT = 0.42
 _LEGIBLY_ALIKE = 0.5
@@ -126,7 +126,7 @@ class Candidates:
 
     def _resembling(self, scales: list[float], least: float) -> Iterator[Candidate]:
         core = self._control.core
-        lines = [tight(place) for place in self._places or [line.rect for line in self.label]]
+        lines = [tight(place) for place in [*filter(is_line, self._places)] or [line.rect for line in self.label]]
         parts = dict.fromkeys([core, *lines[:1], *([reduce(Rect.union, lines)] if lines else [])])
         most = _MOST_READ + len(self.twins)
         found = [(at, part) for part in parts for at in sightings(self._was, part, self._now, scales, least, most)]
@@ -148,7 +148,11 @@ class Candidates:
         lines = [Likeness(self._was, tight(rect), self._now, placement) for rect in self._places]
         if lines and is_line(self._places[0]) and all(line.same_strokes for line in lines):
             return self._with_its_label(placement, likeness, self._places[0], is_intact)
-        if lines and likeness.kept < 0.6 and all(line.kept < _LEGIBLY_ALIKE for line in lines):
+        if (
+            any(map(is_line, self._places))
+            and likeness.kept < 0.6
+            and all(line.kept < _LEGIBLY_ALIKE for line in lines)
+        ):
             return Candidate(placement, 0, "looks different")
         if self.label:
             name = self.label[0]

@@ -51,8 +51,8 @@ class Lettering:
         lines = self._read(frame, places)
         if not lines and control.core.height <= 56:
             lines = self.at(frame, control.core, sure=0.9)  # the detector overlooks a lone character
-        elif not lines and control.kind != "outlined":
-            lines = self._overlooked(frame, control.core)
+        elif control.kind != "outlined" and not any(is_worded(line.text) or has_digits(line.text) for line in lines):
+            lines = self._overlooked(frame, control.core, places)
         large = [line for line in lines if tight(line.rect).area >= _BADGE * control.core.area]
         lines = [line for line in lines if is_worded(line.text) or (has_digits(line.text) and line in large)]
         return sorted(lines, key=lambda line: (not is_worded(line.text), -line.rect.area))
@@ -87,9 +87,10 @@ class Lettering:
         """The first words on a card."""
         return next((line for line in self._read(frame, self._rects(frame, card)[:2]) if is_worded(line.text)), None)
 
-    def _overlooked(self, frame: Frame, core: Rect) -> list[Line]:
+    def _overlooked(self, frame: Frame, core: Rect, letters: list[Rect]) -> list[Line]:
         """The detector takes fancy lettering on an illustration for more of it, but the reader can read it."""
-        bands = [around(Spot(core.center.x, core.y2 - up), max(56, core.width / 2), 14) for up in (-4, 5, 14)]
+        levels = [letter.center.y for letter in letters[:1]] or [core.y2 + 4, core.y2 - 5, core.y2 - 14]
+        bands = [around(Spot(core.center.x, y), max(56, core.width / 2), 14) for y in levels]
         lines = [line for line in self._read(frame, bands, sure=0.85) if is_worded(line.text)]
         return sorted(lines, key=lambda line: -len(line.text))[:1]
 

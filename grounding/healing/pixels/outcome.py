@@ -33,13 +33,11 @@ class Expectation:
         if not (self._leaves or self._to_go or self._to_come):
             return None
         result = Layout(self._result, after)
-        has_left = self._leaves and not self._is_one_screen(Layout(self._before, after))
         if not self._is_one_screen(result):
-            if self._leaves and not has_left:
+            if self._is_one_screen(Layout(self._before, after)):
                 return "The screen stayed as it was; in the recording it led to another."
-            if not (has_left and self._was_under_way(result)):
-                return "The screen does not look like the recorded result."
-        if has_left:
+            return None if self._was_under_way(result) else "The screen does not look like the recorded result."
+        if self._leaves and not self._is_one_screen(Layout(self._before, after)):
             return None
         return None if self._took_effect(result) else "What the recorded action changed has not changed."
 
@@ -114,7 +112,7 @@ class Expectation:
                 passing += 1
             else:
                 foreign += 1
-        return passing >= 0.5 * total and foreign <= 0.6 * passing
+        return passing >= 0.35 * total and foreign <= 0.6 * passing
 
 
 def _weight(effects: Iterable[Change]) -> float:
