@@ -1,0 +1,82 @@
+"""Which of a run's steps went wrong, and in what way."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from tasks.records import Step
+from tasks.reviews import Review
+from tasks.runs import Run
+
+# The records keep causes as sentences; these are their telling words.
+_CRASHES = {" crashed": "crash", "reports a crash": "crash", "(ANR)": "not responding"}
+_REFUSALS = {"ambiguous": "ambiguous", "recorded screen": "wrong screen", "the screen of ": "wrong screen"}
+_ENDINGS = {"Raise --timeout": "timing", "keeps moving": "timing"}
+
+
+class Fault(NamedTuple):
+    step: str | None  # the flow step's id; None outside a flow's steps
+    description: str
+    reason: str  # its type, in a word or two
+    problem: str
+
+
+def by_flow_step(run: Run) -> dict[str, list[Step]]:
+    """The records of each step that was reached. An optional step that was only skipped was not."""
+    records: dict[str, list[Step]] = {}
+    for record in run.steps:
+        if record.flow_step and record.outcome != "skipped":
+            records.setdefault(record.flow_step, []).append(record)
+    return records
+
+
+def find_faults(run: Run, reviews: Mapping[int, Review]) -> list[Fault]:
+    """At most one for each step, and at least one for a failed run. Device trouble is nobody's fault."""
+    if not run.ending or run.ending.status not in ("passed", "failed"):
+        return []
+    ending, faults = run.ending, []
+    crash = _named(ending.reason, _CRASHES) if ending.status == "failed" else None
+    last = run.steps[-1] if run.steps and went_wrong(run.steps[-1]) else None
+    for step, records in by_flow_step(run).items():
+        if false := next((record for record in records if is_false_heal(record, reviews)), None):
+            faults.append(Fault(step, describe(false), "false heal", "The heal was rejected in review."))
+        elif record := _failure(records, run):
+            reason, problem = (crash, ending.reason) if crash and record is last else (_reason(record), record.problem)
+            faults.append(Fault(step, describe(record), reason, problem))
+    if ending.status == "failed" and not (last and last.flow_step) and (crash or last or not faults):
+        reason = crash or (_reason(last) if last else _named(ending.reason, _ENDINGS) or "other")
+        faults.append(Fault(None, describe(last) if last else "", reason, ending.reason))
+    return faults
+
+
+def went_wrong(record: Step) -> bool:
+    return record.outcome in ("failed", "refused")
+
+
+def is_false_heal(record: Step, reviews: Mapping[int, Review]) -> bool:
+    review = reviews.get(record.number)
+    return record.resolution == "healed" and review is not None and review.verdict in ("rejected", "corrected")
+
+
+def describe(record: Step) -> str:
+    return record.description or record.action or ""
+
+
+def _failure(records: Sequence[Step], run: Run) -> Step | None:
+    if any(record.resolution == "manual" for record in records):
+        return next(filter(went_wrong, records), None)
+    last = records[-1]
+    following = next((record for record in run.steps if record.number > last.number), None)
+    optional_check = last.action == "WAIT" and following and following.flow_step != last.flow_step
+    return last if went_wrong(last) and not optional_check else None
+
+
+def _reason(record: Step) -> str:
+    if record.outcome == "refused":
+        return _named(record.problem, _REFUSALS) or "not found"
+    return _named(record.problem, _ENDINGS) or "unexpected result"
+
+
+def _named(text: str, signs: Mapping[str, str]) -> str | None:
+    return next((name for sign, name in signs.items() if sign in text), None)

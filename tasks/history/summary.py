@@ -1,0 +1,125 @@
+"""One run, reduced to the row that the index keeps."""
+
+from __future__ import annotations
+
+import json
+import os
+from collections import Counter
+from collections.abc import Sequence
+from datetime import UTC
+from pathlib import Path
+from typing import NamedTuple
+
+from devices.hierarchy import is_launcher
+from tasks.history.faults import Fault, by_flow_step, find_faults, is_false_heal
+from tasks.records import AppBuild, Step
+from tasks.reviews import read_reviews
+from tasks.runs import Run
+
+UNFINISHED = "unfinished"  # in progress, or killed
+
+
+class Summary(NamedTuple):
+    name: str  # of its folder
+    started: str  # in UTC, to the microsecond, so that it sorts
+    kind: str
+    task: str
+    flow: str | None
+    device: str
+    app: str
+    version: str
+    version_code: str
+    status: str
+    reason: str
+    seconds: float
+    actions: int
+    failed_actions: int
+    direct: int
+    healed: int
+    manual: int
+    refused: int
+    displacement: float  # summed over the healed steps
+    false_heals: int
+    unreviewed_heals: int
+    reviews: int
+    # These two are JSON, which most questions never need to parse.
+    reached_json: str
+    faults_json: str
+    screen_bytes: int
+    other_bytes: int
+
+    @property
+    def build(self) -> str:
+        return " ".join(filter(None, [self.app, self.version, self.version_code and f"({self.version_code})"]))
+
+    @property
+    def faults(self) -> list[Fault]:
+        return [] if self.faults_json == "[]" else [Fault(*fault) for fault in json.loads(self.faults_json)]
+
+    def is_of(self, build: str) -> bool:
+        return build in (self.version, self.version_code, self.build)
+
+
+def summarise(run: Run) -> Summary:
+    header, ending, reviews = run.header, run.ending, read_reviews(run.folder)
+    in_flow = by_flow_step(run)
+    steps = [*in_flow.values(), *([record] for record in run.steps if not record.flow_step)]
+    resolutions = Counter(map(_resolution, steps))
+    heals = [_heal(records) for records in steps if _resolution(records) == "healed"]
+    sent = [record for record in run.steps if record.action not in (None, "DONE")]
+    ended = ending.ended if ending else run.steps[-1].at if run.steps else header.started
+    build = _build(run)
+    return Summary(
+        name=run.folder.name,
+        started=header.started.astimezone(UTC).replace(tzinfo=None).isoformat(" ", "microseconds"),
+        kind=header.kind,
+        task=header.task,
+        flow=header.flow,
+        device=header.device.serial,
+        app=build.package,
+        version=build.version or "",
+        version_code="" if build.version_code is None else str(build.version_code),
+        status=ending.status if ending else UNFINISHED,
+        reason=ending.reason if ending else "",
+        seconds=max(ended.timestamp() - header.started.timestamp(), 0),
+        actions=sum(record.outcome not in ("error", "cancelled") for record in sent),
+        failed_actions=sum(record.outcome == "failed" for record in sent),
+        direct=resolutions["direct"],
+        healed=resolutions["healed"],
+        manual=resolutions["manual"],
+        refused=resolutions["refused"],
+        displacement=float(sum(heal.displacement or 0 for heal in heals)),
+        false_heals=sum(any(is_false_heal(record, reviews) for record in records) for records in steps),
+        unreviewed_heals=sum(record.resolution == "healed" and record.number not in reviews for record in run.steps),
+        reviews=len(reviews),
+        reached_json=json.dumps(list(in_flow)),
+        faults_json=json.dumps(find_faults(run, reviews)),
+        screen_bytes=_size(run.folder / "screens"),
+        other_bytes=_size(run.folder),
+    )
+
+
+def _resolution(records: Sequence[Step]) -> str | None:
+    """How a step's target was found; None for a step that has no target."""
+    ways = {record.resolution or ("refused" if record.outcome == "refused" else None) for record in records}
+    ways |= {"direct" for record in records if record.target}
+    return next((way for way in ("manual", "refused", "healed", "direct") if way in ways), None)
+
+
+def _heal(records: Sequence[Step]) -> Step:
+    return next(record for record in records if record.resolution == "healed")
+
+
+def _build(run: Run) -> AppBuild:
+    """Of the first app that was acted in. The screen before an OPEN is whatever the phone was left on."""
+    builds = {app.package: app for app in run.header.apps if not is_launcher(app.package)}
+    acted_in = (record.package for record in run.steps if not (record.action or "").startswith("OPEN "))
+    return next((builds[package] for package in [*acted_in, *builds] if package in builds), AppBuild(package=""))
+
+
+def _size(folder: Path) -> int:
+    try:
+        with os.scandir(folder) as entries:
+            return sum(entry.stat().st_size for entry in entries if entry.is_file(follow_symlinks=False))
+    except OSError:  # it has no screens, or another process is dropping them
+        return 0
