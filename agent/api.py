@@ -16,6 +16,7 @@ from agent.events import Event, Listener, Result
 from agent.planning.planner import read_task
 from agent.planning.remembering import remember
 from agent.planning.task import Task
+from agent.repair.pausing import Console, Pauser
 from agent.replay.player import flow_parameters, play_flow
 from agent.replay.start import install
 from agent.session import Session
@@ -23,9 +24,10 @@ from agent.settings import load_settings
 from agent.wiring import make_grounder, open_phone
 from devices.adb.phone import Phone
 from grounding.healing import Healer
-from grounding.served import ServedModel
+from grounding.served import ServedGrounder, ServedModel
 from tasks.flows.reading import flow_name, read_flow
 from tasks.flows.writing import FlowWriter, refuse_to_overwrite, save_run
+from tasks.history import History
 from tasks.memory.routes import Source
 from tasks.parameters import Parameters
 from tasks.records import Device, Header
@@ -84,10 +86,7 @@ class Agent:
 
     def replay(self, flow: str | Path, *, params: Values = None, secrets: Values = None) -> Result:
         """Play a flow. It is never edited."""
-        loaded = read_flow(Path(flow))
-        parameters = flow_parameters(loaded, Parameters(params, secrets))
-        session = self._session(parameters, kind="replay", task=loaded.task, flow=flow_name(Path(flow)))
-        return self._learn_from(session, session.conduct(lambda session: play_flow(session, loaded, self._healer)))
+        return self._replay(Path(flow), Parameters(params, secrets))
 
     def install(self, *apks: str | Path, reinstall: bool = False) -> None:
         """Put a build on the phone, keeping the old one's data unless `reinstall`."""
@@ -112,12 +111,22 @@ class Agent:
     def _phone(self) -> Phone:
         return self._held.enter_context(open_phone(self._settings))
 
+    def _replay(self, path: Path, parameters: Parameters, console: Console | None = None) -> Result:
+        flow = read_flow(path)
+        session = self._session(flow_parameters(flow, parameters), kind="replay", task=flow.task, flow=flow_name(path))
+        served = self._settings.endpoints().get("grounder") if console else None
+        analyst = ServedGrounder(self._grounder, ServedModel(served)) if served else self._grounder
+        pause = Pauser(session, flow, console, analyst.locate) if console else None
+        return self._learn_from(session, session.conduct(lambda _: play_flow(session, flow, self._healer, pause)))
+
     def _notify(self, notice: str) -> None:
         self._listener(Event("notice", notice))
 
     def _learn_from(self, session: Session, result: Result, source: Source | None = None) -> Result:
         if self._settings.memory and result.passed and source:
             remember(read_run(result.folder), source, self._settings.home, session.parameters)
+        if self._settings.disk_budget_mb:
+            History(self._settings.home).keep_within(self._settings.disk_budget_mb)
         return result
 
     def _session(self, parameters: Parameters, **header: Any) -> Session:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import time
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from statistics import median
@@ -15,9 +15,9 @@ from devices.geometry import Point
 from devices.hierarchy import Node
 from devices.screen import Screen
 from grounding.answer import Match
-from grounding.healing import Healer
+from grounding.healing import DEFAULT_PROFILE, Healer
 from grounding.locate import Grounder
-from tasks.cases import Case, Was
+from tasks.cases import Case, EarlierAnswer, Was
 
 Verdict = Literal["found", "wrong", "missed", "false", "refused"]
 
@@ -40,8 +40,10 @@ class Attempt:
         }
 
 
-def attempt_cases(cases: Sequence[Case], folder: Path, grounder: Grounder, pixels: bool) -> Iterator[Attempt]:
-    healer = Healer(grounder)
+def attempt_cases(
+    cases: Sequence[Case], folder: Path, grounder: Grounder, pixels: bool, profile: str = DEFAULT_PROFILE
+) -> Iterator[Attempt]:
+    healer = Healer(grounder, profile)
     for case in cases:
         try:
             screen = case.load(folder)
@@ -65,6 +67,20 @@ def scores(attempts: Sequence[Attempt]) -> dict[str, dict[str, float]]:
             if value := getattr(attempt.case, key):
                 groups[f"{key}={value}"].append(attempt)
     return {name: _counts(group) for name, group in groups.items()}
+
+
+def lost_cases(attempts: Sequence[Attempt], folder: Path, earlier: Mapping[str, EarlierAnswer]) -> list[Attempt]:
+    """Those that the earlier answers got right, and these do not."""
+
+    def was_right(case: Case, answer: EarlierAnswer) -> bool:
+        if case.absent or answer.point is None:
+            return case.absent and answer.point is None
+        if case.box is None and answer.node is not None:
+            return answer.node == case.node
+        return (case.box or case.load(folder).nodes[case.node or 0].box).contains(answer.point)
+
+    failing = [attempt for attempt in attempts if attempt.verdict in ("wrong", "missed", "false")]
+    return [a for a in failing if a.case.id in earlier and was_right(a.case, earlier[a.case.id])]
 
 
 def _recorded(was: Was, folder: Path, pixels: bool) -> tuple[Screen, Point | Node]:

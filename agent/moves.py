@@ -57,6 +57,7 @@ class Refused(TaskFailed):
 
     def __init__(self, description: str, answer: Answer, advice: str = "") -> None:
         self.description, self.answer = description, answer
+        self.recorded = False
         verdict = "is ambiguous" if answer.refusal == "ambiguous" else "is not on the screen"
         nearest = "; ".join(
             f'"{match.label}" at {list(match.point.rounded())} ({match.evidence})'.removesuffix(" ()")

@@ -132,9 +132,9 @@ class Session:
         step = self._begin(str(action), description=move.description, reasoning=move.reasoning, restated=move.restated)
         step.target = place_of(answer.match) if answer.match else None
         step.nearest = [place_of(match) for match in answer.nearest[:3]]
-        if move.recorded_at and answer.match:
+        if answer.match and (move.recorded_at or answer.match.method == "manual"):
             step.resolution = _RESOLUTIONS.get(answer.match.method, "healed")
-            step.displacement = round(move.recorded_at.distance(answer.match.point))
+            step.displacement = round((move.recorded_at or answer.match.point).distance(answer.match.point))
         try:
             with self._timed("act"):
                 secret = isinstance(sent, Input) and self.parameters.holds_secret(sent.text)
@@ -164,6 +164,9 @@ class Session:
             return cast(T, end.value)
 
     def record_refusal(self, refusal: Refused, outcome: Outcome = "refused") -> None:
+        if refusal.recorded:
+            return
+        refusal.recorded = True
         step = self._begin(None, description=refusal.description, outcome=outcome, problem=str(refusal))
         step.resolution = "refused" if self.flow_step and outcome == "refused" else None
         step.nearest = [place_of(match) for match in refusal.answer.nearest[:5]]
@@ -186,6 +189,11 @@ class Session:
         step = self.record.append(step)
         self.emit(step_event(step))
         return step
+
+    def resume(self) -> None:
+        """After waiting for a person, whose time is not the run's, and who may have used the phone."""
+        self._deadline = time.monotonic() + self.settings.timeout
+        self.look_again()
 
     def notify(self, message: str) -> None:
         self.emit(Event("notice", self.parameters.scrub(message)))

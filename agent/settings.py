@@ -51,6 +51,7 @@ class Settings(BaseSettings):
     planner: Endpoint | None = None
     decider: Endpoint | None = None
     grounder: Endpoint | None = None
+    voters: list[Endpoint] = []
 
     def endpoints(self) -> dict[Role, Endpoint]:
         """The roles that are served. A role's table is laid over [model], whose key never goes to another address."""

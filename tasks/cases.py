@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from pathlib import Path
-from typing import Self
+from typing import Self, TypeVar
 
 from pydantic import BaseModel, ConfigDict, NonNegativeInt, ValidationError, model_validator
 
@@ -11,6 +11,8 @@ from devices.errors import UsageError
 from devices.geometry import Box, Point
 from devices.screen import Screen
 from tasks.files import first_problem, read_text
+
+Line = TypeVar("Line", bound=BaseModel)
 
 
 class SavedScreen(BaseModel):
@@ -66,16 +68,30 @@ class Case(SavedScreen):
         return self.box is None and self.node is None
 
 
+class EarlierAnswer(BaseModel):
+    """A line that `agent eval --answers` wrote."""
+
+    id: str
+    point: Point | None
+    node: int | None = None
+
+
 def read_cases(path: Path) -> list[Case]:
-    cases = []
+    return _read_lines(path, Case)
+
+
+def read_answers(path: Path) -> dict[str, EarlierAnswer]:
+    return {answer.id: answer for answer in _read_lines(path, EarlierAnswer)}
+
+
+def _read_lines(path: Path, model: type[Line]) -> list[Line]:
+    entries = []
     for number, line in enumerate(read_text(path).split("\n"), 1):
         try:
             if line.strip():
-                cases.append(Case.model_validate_json(line))
+                entries.append(model.model_validate_json(line))
         except ValidationError as error:
-            raise UsageError(
-                f"{path}, line {number}: {first_problem(error)}. A case is one JSON object a line."
-            ) from error
-    if not cases:
-        raise UsageError(f"{path} holds no case. Write one JSON object a line.")
-    return cases
+            raise UsageError(f"{path}, line {number}: {first_problem(error)}. Write one JSON object a line.") from error
+    if not entries:
+        raise UsageError(f"{path} is empty. Write one JSON object a line.")
+    return entries

@@ -21,6 +21,7 @@ class Review(BaseModel):
     verdict: Literal["accepted", "rejected", "upheld", "corrected"]
     point: tuple[int, int] | None = None  # the right place, where one was given
     box: tuple[int, int, int, int] | None = None
+    label: str = ""
     votes: dict[str, str] = {}  # what served models suggested
     at: datetime = Field(default_factory=now)
 

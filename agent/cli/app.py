@@ -4,7 +4,22 @@ from typing import Annotated
 
 import typer
 
-from agent.cli import calibrate, collect, devices, doctor, evaluate, locate, mcp, memory, models, replay, run, sim
+from agent.cli import (
+    calibrate,
+    collect,
+    devices,
+    doctor,
+    evaluate,
+    locate,
+    mcp,
+    memory,
+    models,
+    replay,
+    retrain,
+    review,
+    run,
+    sim,
+)
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 
@@ -21,6 +36,8 @@ def start(verbose: Annotated[bool, typer.Option("--verbose", "-v", help="Log det
 app.command("run")(run.command)
 app.command("collect")(collect.command)
 app.command("replay")(replay.command)
+app.command("review")(review.command)
+app.command("retrain")(retrain.command)
 app.command("locate")(locate.command)
 app.command("eval")(evaluate.command)
 app.command("calibrate")(calibrate.command)

@@ -15,6 +15,7 @@ Set = Annotated[list[str] | None, typer.Option("--set", metavar="NAME=VALUE", he
 Secret = Annotated[
     list[str] | None, typer.Option("--secret", metavar="NAME=VALUE", help="Like --set, and kept out of all records.")
 ]
+Profile = Annotated[str | None, typer.Option("--profile", metavar="NAME", help="conservative, balanced or aggressive.")]
 Timeout = Annotated[float | None, typer.Option("--timeout", metavar="SECONDS", help="The limit for a whole run.")]
 
 

@@ -14,7 +14,8 @@ def command(
     secrets: options.Secret = None,
     install: Annotated[list[Path] | None, typer.Option(metavar="APK", help="Install this build first.")] = None,
     reinstall: Annotated[bool, typer.Option("--reinstall", help="Uninstall the old build, and its data.")] = False,
-    profile: Annotated[str | None, typer.Option(metavar="NAME", help="conservative, balanced or aggressive.")] = None,
+    profile: options.Profile = None,
+    interactive: Annotated[bool, typer.Option("--interactive", help="Pause on Enter, and on a failure.")] = False,
     timeout: options.Timeout = None,
     as_json: options.Json = False,
 ) -> None:
@@ -29,12 +30,15 @@ def command(
     for file in files:  # a mistake in the last flow should not wait for all the others
         flow_parameters(read_flow(file), Parameters(values, hidden))
 
+    console = terminal.Prompts.at_a_terminal() if interactive else None
+    if interactive:
+        terminal.progress("Press Enter to pause." if console else "There is no terminal, so nothing will pause.")
     results = []
     with Agent(device, on_event=terminal.show_event, adb=adb, profile=profile, timeout=timeout) as agent:
         if install:
             agent.install(*install, reinstall=reinstall)
         for file in files:
-            results.append(result := agent.replay(file, params=values, secrets=hidden))
+            results.append(result := agent._replay(file, Parameters(values, hidden), console))
             if not as_json:
                 terminal.say_result(result, f"{file.parent}: ")
     passed = all(result.passed for result in results)

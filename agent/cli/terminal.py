@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import re
+import select
 import sys
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, NoReturn
@@ -42,6 +43,39 @@ def say_table(rows: Sequence[Sequence[object]]) -> None:
     widths = [max(map(cell_len, column)) for column in zip(*cells, strict=True)]
     for row in cells:
         say("  ".join(cell + " " * (width - cell_len(cell)) for cell, width in zip(row, widths, strict=True)).rstrip())
+
+
+def say_diff(diff: str) -> None:
+    for line in diff.splitlines():
+        say(line, {"+": "green", "-": "red"}.get(line[:1]))
+
+
+class Prompts:
+    @classmethod
+    def at_a_terminal(cls) -> Prompts | None:
+        """Without one, nothing ever prompts."""
+        return cls() if sys.stdin and sys.stdin.isatty() else None
+
+    def interrupted(self) -> bool:
+        if sys.platform == "win32":
+            import msvcrt
+
+            return bool(msvcrt.kbhit() and msvcrt.getwch())
+        return bool(select.select([sys.stdin], [], [], 0)[0] and sys.stdin.readline())
+
+    def say(self, text: str) -> None:
+        progress(text)
+
+    def ask(self, question: str, choices: dict[str, str] | None = None) -> str:
+        menu = f" [{', '.join(f'{key} {name}' for key, name in choices.items())}]" if choices else ""
+        while True:
+            typer.echo(f"{plain(question)}{menu}: ", nl=False, err=True)
+            if not (line := sys.stdin.readline()):
+                raise KeyboardInterrupt
+            if not choices:
+                return line.strip()
+            if key := next((key for key, name in choices.items() if line.strip().lower() in (key, name)), None):
+                return key
 
 
 def show_event(event: Event) -> None:

@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 import itertools
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
-from typing import assert_never, cast
+from typing import NamedTuple, assert_never, cast
 
 from agent.checks import check_text
 from agent.concluding import conclude
-from agent.moves import Check, Move, Refused
+from agent.moves import Check, Forbidden, Move, Refused
 from agent.planning import forms
 from agent.planning.entering import open_package
 from agent.planning.loop import follow
@@ -34,6 +34,14 @@ from tasks.records import Step
 _OPTIONAL_SECONDS = 2.0
 
 
+class Resumption(NamedTuple):
+    step: FlowStep | None  # to play now; None goes on to the next
+    mended: bool
+
+
+Pause = Callable[[FlowStep, TaskFailed | None], Resumption | None]  # asked before each step, and when one fails
+
+
 def flow_parameters(flow: Flow, parameters: Parameters) -> Parameters:
     """All that can be checked without a phone."""
     for part in flow.with_included():
@@ -47,13 +55,16 @@ def flow_parameters(flow: Flow, parameters: Parameters) -> Parameters:
     return parameters
 
 
-def play_flow(session: Session, flow: Flow, healer: Healer) -> str:
+def play_flow(session: Session, flow: Flow, healer: Healer, pause: Pause | None = None) -> str:
     def play() -> str:
+        player = Player(session, flow, healer, pause)
         try:
             start_flow(session, flow)
-            Player(session, flow, healer).play(flow.steps)
+            player.play(flow.steps)
         finally:
             session.phone.turn(None)
+        if player.passed_over:
+            raise TaskFailed(f"The step on line {player.passed_over[0]} was passed over by hand, so this is no pass.")
         healed = sum(step.resolution == "healed" for step in session.record.steps)
         return f"Every step did what it should; {healed or 'none'} healed."
 
@@ -61,22 +72,50 @@ def play_flow(session: Session, flow: Flow, healer: Healer) -> str:
 
 
 class Player:
-    def __init__(self, session: Session, flow: Flow, healer: Healer) -> None:
+    def __init__(self, session: Session, flow: Flow, healer: Healer, pause: Pause | None = None) -> None:
         self._session, self._healer = session, healer
+        self._pause: Pause = pause or (lambda step, failure: None)
+        self.passed_over: list[int] = []  # the lines of steps that a person skipped
         self._waiter = Waiter(session, [popup for part in flow.with_included() for popup in part.popups])
         self._targets = Targets(session, healer, self._waiter)
 
     def play(self, steps: Sequence[FlowStep], within: str = "") -> None:
-        for number, step in enumerate(steps):
-            self._session.flow_step, self._session.annotate = within + step.id, partial(self._add_expected, step)
-            try:
-                self._step(step, steps[number + 1 :])
-            except TaskFailed as failure:
-                if not (step.optional and isinstance(failure, Refused)):
-                    if step.kind not in ("flow", "repeat"):
-                        failure.args = (f"Line {step.line}, {title(step)}: {failure}",)
-                    raise
-                self._session.record_refusal(failure, "skipped")
+        for number, written in enumerate(steps):
+            step: FlowStep | None = written
+            failure, self._targets.by_hand = None, False
+            while step:
+                self._session.flow_step, self._session.annotate = within + step.id, partial(self._add_expected, step)
+                if resumption := self._pause(step, failure):
+                    step = self._resume(step, resumption)
+                elif failure:
+                    raise failure
+                if step and not (failure := self._attempt(step, steps[number + 1 :])):
+                    break
+
+    def _attempt(self, step: FlowStep, following: Sequence[FlowStep]) -> TaskFailed | None:
+        try:
+            self._step(step, following)
+        except TaskFailed as failure:
+            if step.kind in ("flow", "repeat") or isinstance(failure, Forbidden):
+                raise  # one of its own steps has had its pause
+            if not (step.optional and isinstance(failure, Refused)):
+                failure.args = (f"Line {step.line}, {title(step)}: {failure}",)
+                if isinstance(failure, Refused):
+                    self._session.record_refusal(failure)
+                return failure
+            self._session.record_refusal(failure, "skipped")
+        return None
+
+    def _resume(self, step: FlowStep, resumption: Resumption) -> FlowStep | None:
+        self._targets.by_hand = resumption.mended
+        if resumption.step is None:
+            note = self._session.begin(
+                self._session.screen, None, description=step.words, reasoning="A person went on."
+            )
+            note.outcome, note.resolution = ("ok", "manual") if resumption.mended else ("skipped", None)
+            self._session.finish(note)
+            self.passed_over += [] if resumption.mended or step.optional else [step.line]
+        return resumption.step
 
     def _step(self, step: FlowStep, following: Sequence[FlowStep]) -> None:
         session = self._session
@@ -160,7 +199,8 @@ class Player:
             return check_reaction(self._session, "Nothing on the screen changed.", may_leave=step.kind == "back")
         # What an optional step deals with may not come, and then the screen after that step is the right one.
         optional = itertools.takewhile(lambda later: later.optional or later.kind == "wait", following)
-        outcomes = [then, *filter(None, (later.recorded().after for later in optional))]
+        outcomes = [(was, after) for after in (then, *(later.recorded().after for later in optional)) if after]
+        outcomes += [(look.screen, look.after) for look in step.looks()[1:] if look.after]
 
         def check(now: Screen) -> str | None:
             judge = partial(
@@ -170,7 +210,7 @@ class Player:
                 earlier=before.earlier,
                 values=self._targets.values,
             )
-            problems = [judge(was, outcome) for outcome in outcomes]
+            problems = [judge(*outcome) for outcome in outcomes]
             return problems[0] if all(problems) else None
 
         return check

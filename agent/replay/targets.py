@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-import re
 from dataclasses import replace
+from functools import partial
 from typing import cast
 
 from agent.moves import Move, Refused
 from agent.planning import forms
+from agent.replay.finding import Target
 from agent.replay.waiting import Waiter
 from agent.session import Session
 from devices.actions import LONG_PRESS_MS, SWIPE_MS, Click, Direction, LongPress, Swipe
@@ -18,9 +19,7 @@ from devices.scrolling import is_scroll, scroll_towards
 from grounding.answer import Answer, Match
 from grounding.healing import Healer, Values
 from grounding.switches import Toggle, toggle_of
-from grounding.text import normalise
-from tasks.flows.model import FlowStep
-from tasks.parameters import references
+from tasks.flows.model import FlowStep, Sighting
 
 _ANYWHERE = Point(500, 600)
 
@@ -33,6 +32,7 @@ class Targets:
     def __init__(self, session: Session, healer: Healer, waiter: Waiter) -> None:
         self._session, self._healer, self._waiter = session, healer, waiter
         self.values: dict[str, str] = {}  # from what was typed in the recording to what is typed now
+        self.by_hand = False  # a person has just mended the step
 
     def move(self, step: FlowStep, timeout: float) -> Move:
         was = step.recorded().before
@@ -41,19 +41,14 @@ class Targets:
             return Move(Click(step.at or _ANYWHERE), description="anywhere")
         if step.kind in ("swipe", "drag"):
             return self._swipe(step, was, timeout)
-        # With a parameter in its words, a step may mean another element than the recorded one.
-        if was and step.at and not references(step.words):
-            match = self._successor(step, was, step.at, timeout)
-        elif step.words:
-            match, was = self._described(step, timeout), None
-        else:
-            match, was = self._blind(step, cast(Point, step.at)), None
+        target = self._target(step)
+        match = self._await(step, target, timeout) if target.looks or target.words else self._blind(step)
+        recorded_at = target.looks[0].point if target.looks else None
         action = LongPress(match.point, step.ms or LONG_PRESS_MS) if step.kind == "long press" else Click(match.point)
-        return Move(action, description=step.words, target=match, recorded_at=step.at if was else None)
+        return Move(action, description=step.words, target=match, recorded_at=recorded_at)
 
     def switch(self, step: FlowStep, now: Screen) -> Toggle | None:
-        was = step.recorded().before
-        found = self._healer.heal(was, step.at, now) if was and step.at else self._session.find(step.words)
+        found = self._target(step).find(now, self._healer, self._session.grounder)
         return toggle_of(now, found.match) if found.match else None
 
     def await_screen(self, step: FlowStep, timeout: float) -> None:
@@ -68,7 +63,7 @@ class Targets:
         session, was = self._session, step.recorded().before
         field = was.hierarchy.focused_field if was else None
         if step.into:
-            self._described(step.model_copy(update={"words": step.into}), timeout)
+            self._await(step, Target(words=session.parameters.expand(step.into)), timeout)
             session.play(forms.focus(session, step.into))
         elif was and field:
             match = self._successor(
@@ -85,42 +80,39 @@ class Targets:
         assert was is not None and step.box is not None
         return None if self._healer.shows(was, step.box, now) else f"The picture {step.words} is not on the screen."
 
-    def _successor(self, step: FlowStep, was: Screen, point: Point, timeout: float, scroll: bool = True) -> Match:
-        was = Values(self.values).screen(was)
+    def _target(self, step: FlowStep) -> Target:
+        target = Target.of(step)
+        return replace(target, words=self._session.parameters.expand(target.words))
 
-        def finder(now: Screen) -> Answer:
-            answer = self._healer.heal(was, point, now)
-            if answer.match and answer.match.method != "direct" and not step.heal:
-                return Answer(None, "not here", (answer.match, *answer.nearest))
-            return answer
+    def _successor(self, step: FlowStep, was: Screen, point: Point, timeout: float, scroll: bool = True) -> Match:
+        return self._await(step, Target((Sighting(was, point),), may_heal=step.heal), timeout, scroll)
+
+    def _await(self, step: FlowStep, target: Target, timeout: float, scroll: bool = True) -> Match:
+        session, values = self._session, Values(self.values)
+
+        def is_its_screen(now: Screen) -> bool:
+            return bool(target.words) or any(
+                self._healer.same_screen(values.screen(look.screen), now) for look in target.looks
+            )
 
         def may_scroll(now: Screen) -> bool:
-            return scroll and not step.optional and now.hierarchy.speaks and self._healer.same_screen(was, now)
+            return scroll and not step.optional and now.hierarchy.speaks and is_its_screen(now)
 
+        finder = partial(target.find, healer=self._healer, grounder=session.grounder, values=values)
         try:
-            return cast(Match, self._waiter.target(step.words or title(step), finder, may_scroll, timeout).match)
+            match = cast(
+                Match, self._waiter.target(step.into or step.words or title(step), finder, may_scroll, timeout).match
+            )
         except Refused as refusal:
             advice = "" if step.heal else "This step may not heal."
-            if not self._healer.same_screen(was, self._session.screen):
+            if not is_its_screen(session.screen):
                 advice = f"The phone is not on the recorded screen (screens/{step.screen})."
             raise Refused(refusal.description, refusal.answer, advice) from None
+        return replace(match, method="manual") if self.by_hand else match
 
-    def _described(self, step: FlowStep, timeout: float) -> Match:
-        session = self._session
-
-        def finder(now: Screen) -> Answer:
-            answer = session.grounder.locate(now, session.parameters.expand(step.words))
-            if answer.match and not step.heal and not _is_named(answer.match, session.parameters.expand(step.words)):
-                return Answer(None, "not here", (answer.match, *answer.nearest))
-            return answer
-
-        def may_scroll(now: Screen) -> bool:
-            return not step.optional and now.hierarchy.speaks
-
-        return cast(Match, self._waiter.target(step.words, finder, may_scroll, timeout).match)
-
-    def _blind(self, step: FlowStep, point: Point) -> Match:
+    def _blind(self, step: FlowStep) -> Match:
         self._trust(step)
+        point = cast(Point, step.at)
         return Match(point, Box(*point, *point), "", 0.0, "coordinates")
 
     def _trust(self, step: FlowStep) -> None:
@@ -153,12 +145,6 @@ class Targets:
             start = self._successor(step, was, swipe.start, timeout, scroll=False)
             start, end = start if dropped.method == "direct" else replace(start, method=dropped.method), dropped.point
         return Move(_stretched(swipe, start.point, end), description=title(step), target=start, recorded_at=swipe.start)
-
-
-def _is_named(match: Match, words: str) -> bool:
-    """Whether the words are the match's own label, and at most say what kind of control it is."""
-    label = re.sub(r"^the | (?:button|tab|link|switch|icon|field)$", "", words, flags=re.IGNORECASE)
-    return normalise(match.label) in (normalise(words), normalise(label))
 
 
 def _stretched(swipe: Swipe, start: Point, end: Point) -> Swipe:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Annotated, Literal, NamedTuple, Self
 
@@ -33,6 +33,24 @@ class Recorded(NamedTuple):
     after: Screen | None
 
 
+class Sighting(NamedTuple):
+    """A target on a screen, and the screen that tapping it led to where that is known."""
+
+    screen: Screen
+    point: Point
+    box: Box | None = None
+    label: str = ""
+    after: Screen | None = None
+
+
+class OtherLook(Strict):
+    label: str | None = None
+    at: Point | None = None
+    box: Box | None = None
+    screen: ScreenName | None = None
+    after: ScreenName | None = None
+
+
 class FlowStep(Strict):
     kind: Kind
     words: str = ""  # what follows the kind: a description, a text, a package, a path
@@ -48,11 +66,13 @@ class FlowStep(Strict):
     heal: bool = True
     timeout: PositiveFloat | None = None
     flagged: str | None = None
+    also: list[OtherLook] = []
+    never: list[OtherLook] = []
     steps: list[FlowStep] = []
     until: str | None = None
     at_most: PositiveInt = 20
     # Filled in by the reader
-    folder: Path = Path()
+    file: Path = Path()
     line: int = 0
     included: Flow | None = None
 
@@ -80,14 +100,33 @@ class FlowStep(Strict):
 
     def screen_files(self, name: str) -> tuple[Path | None, Path | None]:
         """The image and the XML, where they exist."""
-        jpg, png, xml = (self.folder / "screens" / f"{name}.{suffix}" for suffix in ("jpg", "png", "xml"))
+        jpg, png, xml = (self.file.parent / "screens" / f"{name}.{suffix}" for suffix in ("jpg", "png", "xml"))
         return next((path for path in (jpg, png) if path.is_file()), None), xml if xml.is_file() else None
 
     def recorded(self) -> Recorded:
         """Read when asked for, so that a long flow's screens are not all in memory."""
-        return Recorded(
-            *(Screen.load(*self.screen_files(name)) if name else None for name in (self.screen, self.after))
-        )
+        return Recorded(*(self._load(name) if name else None for name in (self.screen, self.after)))
+
+    def looks(self) -> list[Sighting]:
+        """The recorded target, then those learnt since."""
+        return self._sightings([self, *self.also])
+
+    def wrong_looks(self) -> list[Sighting]:
+        return self._sightings(self.never)
+
+    def screen_names(self) -> list[str]:
+        looks: list[FlowStep | OtherLook] = [self, *self.also, *self.never]
+        return [name for look in looks for name in (look.screen, look.after) if name]
+
+    def _sightings(self, looks: Sequence[FlowStep | OtherLook]) -> list[Sighting]:
+        return [
+            Sighting(self._load(look.screen), look.at, look.box, after=self._load(look.after) if look.after else None)
+            for look in looks
+            if look.screen and look.at
+        ]
+
+    def _load(self, name: str) -> Screen:
+        return Screen.load(*self.screen_files(name))
 
 
 class Parameter(Strict):
@@ -116,7 +155,7 @@ class Flow(Strict):
     start: Start = Start()
     popups: list[PopUp] = []
     steps: Annotated[list[FlowStep], Field(min_length=1)]
-    folder: Path = Path()
+    file: Path = Path()
 
     @model_validator(mode="after")
     def _names_its_app(self) -> Self:
@@ -130,6 +169,15 @@ class Flow(Strict):
         while pending:
             yield (step := pending.pop())
             pending += (step.included.steps if step.included else step.steps)[::-1]
+
+    def step(self, path: str) -> FlowStep | None:
+        """By its id, after those of the repeats and sub-flows that hold it, as in `a1/b2`."""
+        steps, step = self.steps, None
+        for name in path.split("/"):
+            if (step := next((step for step in steps if step.id == name), None)) is None:
+                return None
+            steps = step.included.steps if step.included else step.steps
+        return step
 
     def with_included(self) -> list[Flow]:
         return [self, *(step.included for step in self.walk() if step.included)]

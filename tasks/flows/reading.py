@@ -20,7 +20,7 @@ from tasks.flows.model import FILE, FORMAT, Flow, FlowStep, Kind
 
 Model = TypeVar("Model", bound=BaseModel)
 _KINDS: tuple[str, ...] = get_args(Kind)
-_OURS = {"kind", "words", "steps", "folder", "line", "included"}
+_OURS = {"kind", "words", "steps", "file", "line", "included"}
 _STEP_OPTIONS = sorted(name.replace("_", " ") for name in FlowStep.model_fields.keys() - _OURS)
 _DEEPEST = 10  # sub-flows within sub-flows
 _MOST_NODES = 200_000  # counting what aliases expand to
@@ -71,12 +71,12 @@ class _Reader:
         entries = self._entries(root)
         if (version := entries.get("format")) and (number := str(version.value)).isdecimal() and int(number) > FORMAT:
             raise self._error(version, f"this flow is of format {number}, newer than {FORMAT}. Upgrade android-agent")
-        self._refuse_unknown(entries, sorted(Flow.model_fields.keys() - {"folder"}))
+        self._refuse_unknown(entries, sorted(Flow.model_fields.keys() - {"file"}))
         fields = {key: self._plain(node) for key, node in entries.items() if key != "steps" and node.value != ""}
         if isinstance(params := fields.get("params"), dict):
             fields["params"] = {k: v if isinstance(v, dict) else {"default": v or None} for k, v in params.items()}
         steps = self._steps(entries.get("steps", root))
-        return self._validated(Flow, root, {**fields, "steps": steps, "folder": self._file.parent})
+        return self._validated(Flow, root, {**fields, "steps": steps, "file": self._file})
 
     def _steps(self, node: Node) -> list[FlowStep]:
         if not isinstance(node, SequenceNode) or not node.value:
@@ -101,11 +101,9 @@ class _Reader:
         else:
             fields = {"kind": "do", "words": words}
 
-        step = self._validated(
-            FlowStep, node, {**fields, "folder": self._file.parent, "line": node.start_mark.line + 1}
-        )
+        step = self._validated(FlowStep, node, {**fields, "file": self._file, "line": node.start_mark.line + 1})
         self._identify(step, node)
-        for name in filter(None, (step.screen, step.after)):
+        for name in step.screen_names():
             if not any(step.screen_files(name)):
                 raise self._error(node, f"screens/{name} is missing. Commit the screens folder with the flow")
         if step.kind == "flow":

@@ -2,15 +2,12 @@
 
 from __future__ import annotations
 
-import io
-import itertools
 import re
 import secrets
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
-from ruamel.yaml import YAML
 from ruamel.yaml.comments import CommentedMap, CommentedSeq
 
 from devices.actions import Action, Back, Click, Enter, Home, Input, LongPress, Open, Swipe, Wait, parse_action
@@ -19,7 +16,7 @@ from devices.errors import UsageError
 from devices.hierarchy import is_launcher
 from devices.screen import Screen
 from devices.scrolling import is_scroll
-from tasks.files import read_text, save_screen, write_whole
+from tasks.flows.editing import FlowFile, row
 from tasks.flows.model import FILE, FORMAT
 from tasks.flows.reading import read_flow
 from tasks.parameters import Parameters, references
@@ -52,16 +49,13 @@ class FlowWriter:
     """The file is whole and playable after every call."""
 
     def __init__(self, folder: Path, task: str, parameters: Parameters, append: bool = False) -> None:
-        self._folder, self._parameters = folder, parameters
-        self._yaml = YAML()
-        self._yaml.indent(mapping=2, sequence=4, offset=2)
-        self._yaml.width, self._yaml.preserve_quotes = 4096, True
         if append:
             read_flow(folder / FILE)
-            self._document = self._yaml.load(read_text(folder / FILE))
         else:
             refuse_to_overwrite(folder)
-            self._document = CommentedMap(format=FORMAT, task=parameters.scrub(task), steps=CommentedSeq())
+        new = CommentedMap(format=FORMAT, task=parameters.scrub(task), steps=CommentedSeq())
+        self._file, self._parameters = FlowFile(folder / FILE, None if append else new), parameters
+        self._document = self._file.document
         self._steps = self._document["steps"]
         self._guessed_app = False
         self._kept = len(self._steps)
@@ -105,7 +99,7 @@ class FlowWriter:
         self._save()
         used = {entry.get(key) for entry in self._steps[self._kept :] for key in ("screen", "after")}
         for name in set(self._screens) - used:
-            for file in (self._folder / "screens").glob(f"{name}.*"):
+            for file in (self._file.path.parent / "screens").glob(f"{name}.*"):
                 file.unlink()
 
     def _start_in(self, package: str) -> None:
@@ -125,9 +119,7 @@ class FlowWriter:
     def _keep(self, screen: Screen | None) -> str | None:
         if screen is None:
             return None
-        names = (f"s{number:03}" for number in itertools.count(len(self._screens) + 1))
-        self._screens.append(next(name for name in names if not any((self._folder / "screens").glob(f"{name}.*"))))
-        save_screen(self._folder, self._screens[-1], self._parameters.scrub_screen(screen))
+        self._screens.append(self._file.keep(self._parameters.scrub_screen(screen)))
         return self._screens[-1]
 
     def _declare(self, names: Iterable[str]) -> None:
@@ -139,18 +131,16 @@ class FlowWriter:
 
     def _save(self) -> None:
         if self._steps:
-            text = io.StringIO()
-            self._yaml.dump(self._document, text)
-            write_whole(self._folder / FILE, text.getvalue())
+            self._file.save()
         else:
-            (self._folder / FILE).unlink(missing_ok=True)
+            self._file.path.unlink(missing_ok=True)
 
 
 def _restated(step: Step, screen: str | None) -> CommentedMap:
     known = re.fullmatch(r"(expect not|expect|turn on|turn off) (.+)", step.restated, re.DOTALL)
     entry = CommentedMap([known.groups() if known else ("do", step.restated)])
     if step.target and screen and step.restated.startswith("turn"):
-        entry.update(at=_row(step.target.point), screen=screen)
+        entry.update(at=row(step.target.point), screen=screen)
     return entry
 
 
@@ -158,13 +148,13 @@ def _entry(action: Action, step: Step, screen: Screen | None, name: str | None) 
     entry: dict[str, Any]
     match action:
         case Click(point) | LongPress(point):
-            entry = {"tap" if isinstance(action, Click) else "long press": step.description, "at": _row(point)}
-            entry |= {"box": _row(step.target.box)} if step.target else {}
+            entry = {"tap" if isinstance(action, Click) else "long press": step.description, "at": row(point)}
+            entry |= {"box": row(step.target.box)} if step.target else {}
             entry |= {"ms": action.ms} if isinstance(action, LongPress) else {}
         case Swipe():
             carries = action.ms >= _DRAG_MS and not (screen and is_scroll(screen, action))
             entry = {"drag": step.description} if carries else {"swipe": action.direction}
-            entry |= {"path": _row(map(_row, action.path)), "ms": action.ms}
+            entry |= {"path": row(map(row, action.path)), "ms": action.ms}
         case Input(text):
             entry = {"input": text}
         case Wait(ms):
@@ -176,9 +166,3 @@ def _entry(action: Action, step: Step, screen: Screen | None, name: str | None) 
             entry = {str(action).lower(): None}
     doubts = [flag for flag in step.flags if flag.startswith(("no screen", "text may"))]
     return CommentedMap(entry | ({"screen": name} if name else {}) | ({"flagged": doubts[0]} if doubts else {}))
-
-
-def _row(values: Iterable[object]) -> CommentedSeq:
-    row = CommentedSeq(values)
-    row.fa.set_flow_style()
-    return row

@@ -1,0 +1,89 @@
+from __future__ import annotations
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from agent.cli import options, terminal
+from devices.errors import UsageError
+
+if TYPE_CHECKING:
+    from agent.repair.reviewing import Question
+    from grounding.locate import Grounder
+
+
+def command(
+    flow: Annotated[Path | None, typer.Argument(help="Only this flow.")] = None,
+    accept: Annotated[str | None, typer.Option(metavar="ID", help="That heal, or that refusal, was right.")] = None,
+    reject: Annotated[str | None, typer.Option(metavar="ID", help="It was wrong.")] = None,
+    at: Annotated[str | None, typer.Option(metavar="PLACE", help="The right place: X,Y, a box, or words.")] = None,
+    as_json: options.Json = False,
+) -> None:
+    """Accept or correct heals and refusals. Without a terminal, list them."""
+    from agent.repair.reviewing import questions
+    from agent.settings import load_settings
+    from agent.wiring import make_grounder
+    from tasks.flows.reading import flow_name
+
+    settings = load_settings()
+    grounder = make_grounder(settings, terminal.progress)
+    open_ones = questions(settings.home, flow_name(flow) if flow else None)
+    if named := accept or reject:
+        question = next((q for q in open_ones if any(attempt.id == named for attempt in q.attempts)), None)
+        if question is None or (accept and (reject or at)):
+            raise UsageError(f"Give either --accept or --reject one id from `agent review`; {named} will not do.")
+        question.poll(settings.voters, grounder)
+        diff = question.accept() if accept else _reject(question, at, grounder)
+        return terminal.say_json({"id": named, "diff": diff}) if as_json else terminal.say_diff(diff)
+
+    console = terminal.Prompts.at_a_terminal() if not as_json else None
+    for question in open_ones:
+        question.poll(settings.voters, grounder)
+        if not as_json:
+            _show(question)
+        if console and not _ask(question, console, grounder):
+            break
+    if as_json:
+        return terminal.say_json([_as_json(question) for question in open_ones])
+    return None if open_ones else terminal.say("There is nothing to review.")
+
+
+def _show(question: Question) -> None:
+    record, folder = question.latest.record, question.latest.run.folder
+    terminal.say(f"{question.latest.id}  {question}")
+    lines = [f'near: "{place.label}" at {list(place.point)} ({place.evidence})' for place in record.nearest[:3]]
+    lines += [
+        f"model {voter} suggests, and may well name a neighbour: {vote}" for voter, vote in question.votes.items()
+    ]
+    pictures = {"was": record.expected.image if record.expected else None, "now": record.image}
+    for line in (*lines, *(f"{when}: {folder / image}" for when, image in pictures.items() if image)):
+        terminal.say(f"    {line}")
+
+
+def _ask(question: Question, console: terminal.Prompts, grounder: Grounder) -> bool:
+    """False to stop."""
+    while (choice := console.ask("Was that right", {"y": "yes", "n": "no", "s": "skip", "q": "quit"})) in "yn":
+        try:
+            place = console.ask("The right place: X,Y, a box, words, or nothing") if choice == "n" else None
+            terminal.say_diff(question.accept() if choice == "y" else _reject(question, place, grounder))
+            break
+        except UsageError as error:
+            console.say(str(error))
+    return choice != "q"
+
+
+def _reject(question: Question, place: str | None, grounder: Grounder) -> str:
+    from agent.repair.pointing import pointed_at
+
+    screen = question.latest.screen
+    diff = question.reject(pointed_at(place, screen, grounder) if place and screen else None)
+    if place:
+        terminal.progress("Noted. `agent retrain` teaches it to the flow.")
+    return diff
+
+
+def _as_json(question: Question) -> dict[str, object]:
+    latest = question.latest
+    about = {"id": latest.id, "flow": latest.flow, "runs": len(question.attempts), "votes": question.votes}
+    return {**about, "step": latest.record.model_dump(mode="json")}

@@ -1,0 +1,1 @@
+"""Mend flows with a person's help: while one plays, by reviewing it afterwards, or from its history."""

@@ -1,0 +1,79 @@
+"""What recorded runs, and the people who looked at them, say about a flow's steps."""
+
+from __future__ import annotations
+
+import contextlib
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+from devices.errors import UsageError
+from devices.geometry import Box, Point
+from devices.screen import Screen
+from tasks.flows.model import FlowStep, Sighting
+from tasks.flows.reading import read_flow
+from tasks.history import History
+from tasks.records import Step
+from tasks.reviews import Review, read_reviews
+from tasks.runs import Run, read_run
+
+
+@dataclass(frozen=True)
+class Attempt:
+    """One time that a step's target was looked for."""
+
+    run: Run
+    record: Step
+    review: Review | None
+
+    @property
+    def id(self) -> str:
+        return f"{self.run.folder.name}:{self.record.number}"
+
+    @property
+    def flow(self) -> str:
+        return self.run.header.flow or ""
+
+    @cached_property
+    def screen(self) -> Screen | None:
+        return self.run.screen(self.record)
+
+    def step(self) -> FlowStep:
+        if step := read_flow(Path(self.flow)).step(self.record.flow_step or ""):
+            return step
+        raise UsageError(f"{self.flow} no longer has the step {self.record.flow_step}. Replay it, and review that run.")
+
+    def tapped(self) -> Sighting | None:
+        """With what came of it, if that was right."""
+        target, steps = self.record.target, self.run.steps
+        if not (target and self.screen):
+            return None
+        following = next((step for step in steps if step.number > self.record.number), self.run.ending)
+        worked = self.record.outcome == "ok" and following and not (self.review and self.review.verdict == "rejected")
+        after = self.run.screen(following) if worked and following else None
+        return Sighting(self.screen, Point(*target.point), Box(*target.box), target.label, after)
+
+    def right(self) -> Sighting | None:
+        """Where the target really was, if anything tells."""
+        review = self.review
+        if review and review.point and self.screen:
+            return Sighting(self.screen, Point(*review.point), Box(*review.box) if review.box else None, review.label)
+        vouched = review.verdict == "accepted" if review else self.record.outcome == "ok"
+        return self.tapped() if vouched else None
+
+    def wrong(self) -> Sighting | None:
+        return self.tapped() if self.review and self.review.verdict == "rejected" else None
+
+    @property
+    def absent(self) -> bool:
+        """A person said that the target was not there."""
+        return self.review is not None and self.review.verdict in ("upheld", "rejected") and not self.review.point
+
+
+def attempts(home: Path, flow: str | None) -> Iterator[Attempt]:
+    """Oldest first."""
+    for folder in History(home).run_folders(flow, "replay"):
+        with contextlib.suppress(UsageError):
+            run, reviews = read_run(folder), read_reviews(folder)
+            yield from (Attempt(run, step, reviews.get(step.number)) for step in run.steps if step.resolution)

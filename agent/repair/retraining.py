@@ -1,0 +1,137 @@
+"""Repair steps from their history. A change is kept only if it helps, and breaks nothing that worked."""
+
+from __future__ import annotations
+
+import json
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from agent.repair.evidence import Attempt, attempts
+from agent.replay.finding import Target
+from devices.change import fingerprint
+from devices.errors import UsageError
+from devices.geometry import Box
+from grounding.healing import Healer
+from grounding.locate import Grounder
+from tasks.files import save_screen, write_whole
+from tasks.flows.editing import Amendment, amend
+from tasks.flows.model import Sighting
+from tasks.history import History
+
+_LONGER = 3  # times the time-out, for a step that was refused while its screen still loaded
+
+
+@dataclass(frozen=True)
+class Repair:
+    flow: str
+    step: str
+    description: str
+    screens: int  # the different screens that it was tried on
+    before: int  # of which it got this many right
+    after: int
+    kept: list[str]
+    dropped: list[str]
+    diff: str
+
+
+class Retrainer:
+    def __init__(self, home: Path, healer: Healer, grounder: Grounder, step_timeout: float) -> None:
+        self._home, self._healer, self._grounder, self._step_timeout = home, healer, grounder, step_timeout
+
+    def repairs(self, flow: str | None, threshold: float, dry_run: bool) -> Iterator[Repair]:
+        """For each step that is weak, or that a person corrected."""
+        weak = {(step.flow, step.step) for step in History(self._home).weak_steps(flow, threshold)}
+        by_step: dict[tuple[str, str], list[Attempt]] = defaultdict(list)
+        for attempt in attempts(self._home, flow):
+            by_step[attempt.flow, attempt.record.flow_step or ""].append(attempt)
+        for key, history in by_step.items():
+            if key in weak or any(attempt.review and attempt.review.point for attempt in history):
+                try:
+                    history[-1].step()
+                except UsageError:
+                    continue  # the step is no longer in the flow
+                yield self._repair(_distinct(history), history[-1], dry_run)
+
+    def _repair(self, history: list[Attempt], latest: Attempt, dry_run: bool) -> Repair:
+        step = latest.step()
+        target = Target.of(step)
+        first = right = self._right(target, history)
+        kept, dropped = [], []
+        for amendment in _proposals(history):
+            now = self._right(target.amended(amendment), history)
+            if now > right:
+                target, right = target.amended(amendment), now
+                kept.append(amendment)
+            elif right - now:
+                dropped.append(f"{amendment}: it breaks {len(right - now)} that worked")
+        stalled = any(a.record.outcome == "refused" and a.screen and a.screen.hierarchy.loading for a in history)
+        if stalled and step.timeout is None:
+            kept.append(Amendment(timeout=self._step_timeout * _LONGER))
+        diffs = [] if dry_run else [amend(latest.step(), amendment) for amendment in kept]
+        counts = len(history), len(first), len(right)
+        return Repair(latest.flow, step.id, step.words, *counts, list(map(str, kept)), dropped, "\n".join(diffs))
+
+    def _right(self, target: Target, history: list[Attempt]) -> set[str]:
+        return {attempt.id for attempt in history if self._gets_right(target, attempt)}
+
+    def _gets_right(self, target: Target, attempt: Attempt) -> bool:
+        assert attempt.screen is not None
+        match = target.find(attempt.screen, self._healer, self._grounder).match
+        if right := attempt.right():
+            return match is not None and _box(right).contains(match.point)
+        # Nobody has said whether an unreviewed refusal was right, so finding something there earns nothing.
+        return attempt.absent and match is None
+
+
+def export_cases(home: Path, flow: str | None, file: Path) -> int:
+    """Write what people decided as cases for `agent eval`, with their screens. Returns how many."""
+    cases = []
+    for attempt in _distinct(list(attempts(home, flow))):
+        right = attempt.right()
+        if not (attempt.review or attempt.record.resolution == "manual") or not (right or attempt.absent):
+            continue
+        assert attempt.screen is not None
+        name = attempt.id.replace(":", "-")
+        image, xml = save_screen(file.parent, name, attempt.screen)
+        case: dict[str, object] = {
+            "id": name,
+            "kind": "corrected",
+            "description": attempt.record.description,
+            "image": image,
+            "hierarchy": xml,
+        }
+        try:
+            oldest = attempt.step().looks()
+        except UsageError:
+            oldest = []
+        if was := next((look for look in oldest if look.screen.image != attempt.screen.image), None):
+            image, xml = save_screen(file.parent, f"{name}-was", was.screen)
+            case["was"] = {"image": image, "hierarchy": xml, "point": was.point.rounded()}
+        cases.append({**case, "box": _box(right).rounded() if right else None})
+    write_whole(file, "".join(json.dumps(case, ensure_ascii=False) + "\n" for case in cases))
+    return len(cases)
+
+
+def _proposals(history: list[Attempt]) -> Iterator[Amendment]:
+    """From people first. A heal that passed may bridge to a later build that the recording no longer reaches."""
+    for attempt in sorted(history, key=lambda attempt: attempt.review is None):
+        if wrong := attempt.wrong():
+            yield Amendment(never=wrong)
+        if attempt.record.resolution != "direct" and (right := attempt.right()):
+            yield Amendment(look=right)
+
+
+def _distinct(history: list[Attempt]) -> list[Attempt]:
+    """One attempt for each screen that a step met: the latest, and a reviewed one before any other."""
+    distinct = {}
+    for attempt in sorted(history, key=lambda attempt: attempt.review is not None):
+        if screen := attempt.run.screen(attempt.record):
+            distinct[attempt.flow, attempt.record.flow_step, screen.size, fingerprint(screen)] = attempt
+    return list(distinct.values())
+
+
+def _box(sighting: Sighting) -> Box:
+    x, y = sighting.point
+    return sighting.box or Box(x - 30, y - 30, x + 30, y + 30)

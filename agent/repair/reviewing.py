@@ -1,0 +1,97 @@
+"""Go through heals and refusals afterwards."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from agent.repair.evidence import Attempt, attempts
+from devices.errors import ModelError, TaskFailed, UsageError
+from grounding.locate import Grounder
+from grounding.served import Endpoint, ServedModel
+from grounding.served.frame import middle
+from tasks.flows.editing import Amendment, amend
+from tasks.flows.model import Sighting
+from tasks.reviews import Review, add_review
+
+
+@dataclass
+class Question:
+    """One heal or refusal. The same one in many runs is asked once."""
+
+    attempts: list[Attempt]
+    votes: dict[str, str] = field(default_factory=dict)
+
+    @property
+    def latest(self) -> Attempt:
+        return self.attempts[-1]
+
+    @property
+    def is_a_heal(self) -> bool:
+        return self.latest.record.resolution == "healed"
+
+    def __str__(self) -> str:
+        record = self.latest.record
+        target = record.target
+        what = f'healed to "{target.label}" at {list(target.point)} ({target.evidence})' if target else "was refused"
+        return f'{self.latest.flow}: "{record.description}" {what}, in {len(self.attempts)} of its runs'
+
+    def accept(self) -> str:
+        """A heal was right, or a refusal was. Returns the diff of the flow."""
+        diff = amend(self.latest.step(), Amendment(look=self._tapped())) if self.is_a_heal else ""
+        self._note(Review(step=0, verdict="accepted" if self.is_a_heal else "upheld"))
+        return diff
+
+    def reject(self, right: Sighting | None = None) -> str:
+        """A heal was false, or a refusal missed the `right` place. Retraining learns that place."""
+        if not (self.is_a_heal or right):
+            raise UsageError("To reject a refusal, say where the target is: --at X,Y, a box or a description.")
+        diff = amend(self.latest.step(), Amendment(never=self._tapped()._replace(after=None))) if self.is_a_heal else ""
+        review = Review(step=0, verdict="rejected" if self.is_a_heal else "corrected")
+        if right:
+            review.point, review.box, review.label = (
+                right.point.rounded(),
+                right.box and right.box.rounded(),
+                right.label,
+            )
+        self._note(review)
+        return diff
+
+    def poll(self, voters: Sequence[Endpoint], grounder: Grounder) -> None:
+        """Only ever a suggestion: models are known to agree on a neighbour when the element is gone."""
+        screen = self.latest.screen
+        if self.is_a_heal or len(voters) < 2 or screen is None:
+            return
+        for number, voter in enumerate(voters, 1):
+            try:
+                point = middle(ServedModel(voter).ground(screen, self.latest.record.description))
+                under = grounder.describe(screen, point)
+                vote = f"{list(point.rounded())} {under.label if under else ''}".strip()
+            except (ModelError, TaskFailed) as error:
+                vote = f"no vote: {error}"
+            self.votes[f"{number} {voter.name or ''}".strip()] = vote
+
+    def _tapped(self) -> Sighting:
+        if tapped := self.latest.tapped():
+            return tapped
+        raise UsageError(f"The screens of {self.latest.id} are gone. Replay the flow, and review that run.")
+
+    def _note(self, review: Review) -> None:
+        for attempt in self.attempts:
+            add_review(
+                attempt.run.folder, review.model_copy(update={"step": attempt.record.number, "votes": self.votes})
+            )
+
+
+def questions(home: Path, flow: str | None) -> list[Question]:
+    alike: dict[object, list[Attempt]] = {}
+    for attempt in attempts(home, flow):
+        record = attempt.record
+        if record.resolution in ("healed", "refused") and attempt.review is None:
+            places = [(place.label, place.box) for place in ([record.target] if record.target else record.nearest)]
+            builds = str(attempt.run.header.apps)
+            alike.setdefault(
+                (attempt.flow, record.flow_step, record.resolution, builds, record.size, *places), []
+            ).append(attempt)
+    return [Question(group) for group in alike.values()]

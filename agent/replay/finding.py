@@ -1,0 +1,81 @@
+"""A step's target on one screen, by all that its flow knows of it. Replay and retraining both ask here."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass, replace
+
+from devices.screen import Screen
+from grounding.answer import Answer, Match
+from grounding.healing import Healer, Values
+from grounding.locate import Grounder
+from grounding.text import normalise
+from tasks.flows.editing import Amendment
+from tasks.flows.model import FlowStep, Sighting
+from tasks.parameters import references
+
+
+@dataclass(frozen=True)
+class Target:
+    looks: tuple[Sighting, ...] = ()
+    words: str = ""  # a description, where no recording stands for it
+    labels: tuple[str, ...] = ()
+    never: tuple[Sighting, ...] = ()
+    may_heal: bool = True
+
+    @classmethod
+    def of(cls, step: FlowStep) -> Target:
+        # With a parameter in its words, a step may mean another element than the recorded one.
+        varies = bool(references(step.words))
+        described = varies or not (step.screen and step.at)
+        labels = tuple(other.label for other in step.also if other.label)
+        looks = () if varies else tuple(step.looks())
+        return cls(looks, step.words if described else "", labels, tuple(step.wrong_looks()), step.heal)
+
+    def amended(self, amendment: Amendment) -> Target:
+        return replace(
+            self,
+            looks=(*self.looks, *filter(None, [amendment.look])),
+            labels=(*self.labels, *filter(None, [amendment.label])),
+            never=(*self.never, *filter(None, [amendment.never])),
+        )
+
+    def find(self, now: Screen, healer: Healer, grounder: Grounder, values: Values | None = None) -> Answer:
+        answers = []
+        for look in self.looks:
+            answers.append(healer.heal(values.screen(look.screen) if values else look.screen, look.point, now))
+            if (match := answers[-1].match) and match.method == "direct":
+                return answers[-1]
+        for words in filter(None, (self.words, *self.labels)):
+            answer = grounder.locate(now, words)
+            if answer.match and _is_named(answer.match, words) and self._may_be_here(now, healer):
+                return self._unless_rejected(replace(answer, match=replace(answer.match, method="direct")), now, healer)
+            if words == self.words:
+                answers.append(answer)
+
+        found = [answer for answer in answers if answer.match]
+        matches = tuple(answer.match for answer in found if answer.match)
+        if not found:
+            return answers[0]
+        if not self.may_heal:
+            return Answer(None, "not here", (*matches, *found[0].nearest))
+        if not all(matches[0].box.contains(match.point) for match in matches):
+            return Answer(None, "ambiguous", matches)
+        return self._unless_rejected(found[0], now, healer)
+
+    def _may_be_here(self, now: Screen, healer: Healer) -> bool:
+        return bool(self.words) or any(healer.same_screen(look.screen, now) for look in self.looks)
+
+    def _unless_rejected(self, answer: Answer, now: Screen, healer: Healer) -> Answer:
+        assert answer.match is not None
+        for wrong in self.never:
+            again = healer.heal(wrong.screen, wrong.point, now).match
+            if again and again.method == "direct" and again.box.contains(answer.match.point):
+                return Answer(None, "not here", (replace(answer.match, evidence="rejected in review"), *answer.nearest))
+        return answer
+
+
+def _is_named(match: Match, words: str) -> bool:
+    """Whether the words are the match's own label, and at most say what kind of control it is."""
+    label = re.sub(r"^the | (?:button|tab|link|switch|icon|field)$", "", words, flags=re.IGNORECASE)
+    return normalise(match.label) in (normalise(words), normalise(label))

@@ -1,0 +1,119 @@
+"""Change a flow.yaml and nothing more: comments, quotes, indents and line ends stay as they were written."""
+
+from __future__ import annotations
+
+import difflib
+import io
+import itertools
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from ruamel.yaml import YAML
+from ruamel.yaml.comments import CommentedMap, CommentedSeq
+from ruamel.yaml.util import load_yaml_guess_indent
+
+from devices.errors import UsageError
+from devices.screen import Screen
+from tasks.files import read_text, save_screen, write_whole
+from tasks.flows.model import FlowStep, Sighting
+
+
+class FlowFile:
+    def __init__(self, path: Path, new: CommentedMap | None = None) -> None:
+        self.path = path
+        self._yaml = YAML()
+        self._yaml.width, self._yaml.preserve_quotes = 4096, True
+        self._text = read_text(path) if new is None else ""
+        self._line_end = "\r\n" if self._text and b"\r\n" in path.read_bytes() else "\n"
+        _, indent, dash = load_yaml_guess_indent(self._text) if self._text else (None, 4, 2)
+        self._yaml.indent(mapping=2, sequence=indent or 2, offset=dash or 0)
+        self.document = self._yaml.load(self._text) if new is None else new
+
+    def keep(self, screen: Screen) -> str:
+        """Save a screen beside the file, and return its name."""
+        taken = {file.stem for file in (self.path.parent / "screens").glob("*")}
+        name = next(name for number in itertools.count(len(taken) + 1) if (name := f"s{number:03}") not in taken)
+        save_screen(self.path.parent, name, screen)
+        return name
+
+    def save(self) -> str:
+        """Returns the diff."""
+        written = io.StringIO()
+        self._yaml.dump(self.document, written)
+        before, self._text = self._text, written.getvalue()
+        write_whole(self.path, self._text.replace("\n", self._line_end))
+        lines = difflib.unified_diff(
+            before.splitlines(), self._text.splitlines(), str(self.path), str(self.path), lineterm="", n=1
+        )
+        return "\n".join(lines)
+
+
+@dataclass(frozen=True)
+class Amendment:
+    """Ways to make a step sturdier."""
+
+    look: Sighting | None = None  # the right target, as it looks now
+    never: Sighting | None = None  # a wrong one
+    label: str | None = None  # another label that the target may have
+    timeout: float | None = None
+
+    def __str__(self) -> str:
+        parts = [
+            self.look and f'learn "{self.look.label}" at {list(self.look.point.rounded())} with its screen',
+            self.never and f'never heal to "{self.never.label}"',
+            self.label and f'accept the label "{self.label}"',
+            self.timeout and f"wait up to {self.timeout:g} s",
+        ]
+        return "; ".join(part for part in parts if isinstance(part, str))
+
+
+def amend(step: FlowStep, amendment: Amendment) -> str:
+    """Returns the diff. A look whose outcome is known becomes the step's own, and the old one an alternative."""
+    file = FlowFile(step.file)
+    entry = next((entry for entry in _entries(file.document["steps"]) if entry.lc.line + 1 == step.line), None)
+    if entry is None:
+        raise UsageError(
+            f"{step.file}, line {step.line}: write this step as `{step.kind}: …` so that it can be amended."
+        )
+    entry.setdefault("id", step.id)
+    if look := amendment.look:
+        keys = _keys(file, look)
+        if look.after and step.screen and step.at:
+            old = {key: entry.get(key) for key in keys}
+            entry.update(keys)
+            keys = {key: value for key, value in old.items() if value is not None}
+        entry.setdefault("also", CommentedSeq()).append(_inline(keys))
+    if amendment.label:
+        entry.setdefault("also", CommentedSeq()).append(_inline({"label": amendment.label}))
+    if amendment.never:
+        entry.setdefault("never", CommentedSeq()).append(_inline(_keys(file, amendment.never)))
+    if amendment.timeout:
+        entry["timeout"] = round(amendment.timeout)
+    return file.save()
+
+
+def row(values: Iterable[object]) -> CommentedSeq:
+    sequence = CommentedSeq(values)
+    sequence.fa.set_flow_style()
+    return sequence
+
+
+def _keys(file: FlowFile, sighting: Sighting) -> dict[str, Any]:
+    keys = {"at": row(sighting.point.rounded()), "screen": file.keep(sighting.screen)}
+    keys |= {"box": row(sighting.box.rounded())} if sighting.box else {}
+    return keys | ({"after": file.keep(sighting.after)} if sighting.after else {})
+
+
+def _inline(keys: dict[str, Any]) -> CommentedMap:
+    mapping = CommentedMap(keys)
+    mapping.fa.set_flow_style()
+    return mapping
+
+
+def _entries(steps: CommentedSeq) -> Iterator[CommentedMap]:
+    for entry in steps:
+        if isinstance(entry, CommentedMap):
+            yield entry
+            yield from _entries(entry.get("repeat") or CommentedSeq())
