@@ -1,4 +1,4 @@
-"""The built-in decider. It follows spelt-out steps, and every step has to leave evidence before DONE is said."""
+"""The built-in decider. It follows spelt-out steps and explores for goals. DONE needs evidence from each."""
 
 from __future__ import annotations
 
@@ -11,7 +11,10 @@ from agent.moves import Move, Refused, Script, surely
 from agent.planning import forms, pickers
 from agent.planning import instructions as say
 from agent.planning.app_names import AppNames
-from agent.planning.entering import enter_app
+from agent.planning.entering import enter_app, open_package
+from agent.planning.exploring.explorer import Explorer
+from agent.planning.exploring.goal import Goal
+from agent.planning.goals import goal_of
 from agent.planning.grammar import carried_on, unquote
 from agent.planning.instructions import Instruction
 from agent.planning.planner import Subtask
@@ -20,12 +23,14 @@ from agent.session import Session
 from agent.submitting import submit
 from devices.actions import Action, Enter, Input, Wait
 from devices.errors import TaskFailed
+from devices.hierarchy import is_launcher
 from devices.scrolling import scroll_towards
 from grounding.answer import Answer
 from grounding.switches import toggle_of
 
 _LONGEST_LIST = 40  # scrolls
-_SPELL_IT_OUT = 'Without a model, only spelt-out steps can be followed, such as "tap Cart" or "turn on Dark theme".'
+_CHECKS = (say.Expect, say.ExpectSwitch, say.Avoid)
+_SPELL_IT_OUT = 'Without a model, give spelt-out steps, such as "tap Cart", or a goal, such as "show my cart".'
 
 
 class StepFollower:
@@ -33,33 +38,53 @@ class StepFollower:
         self._session, self._names = session, names
         self._pending: deque[Instruction] = deque()
         self._unseen: list[say.ExpectSwitch] = []  # switches that a dialog hid before they could be read back
-        self.progress = 0  # instructions finished
+        self.progress = 0  # instructions finished, and moves made in exploring
+        self.explored = False
 
     def moves(self, subtasks: list[Subtask]) -> Script[str]:
         """Returns the evidence that all was done."""
         visited: set[str] = set()
         evidence = None
+        # A flow's step is one of many, though it is played by itself.
+        may_explore = len(subtasks) == 1 and self._session.flow_step is None
         for subtask in subtasks:
             self._pending.extend(clause.instruction for clause in subtask.clauses)
-            evidence = yield from enter_app(self._session, subtask, self._names, visited)
+            steps = sum(not isinstance(step, _CHECKS) for step in self._pending)
+            evidence = yield from enter_app(self._session, subtask, self._names, visited, may_explore and not steps)
             if evidence is None and subtask.entry:
                 self._pending.appendleft(subtask.entry)
+                steps += 1
+            alone = may_explore and steps == 1
             while self._pending:
-                evidence = (yield from self._follow(self._pending.popleft())) or evidence
+                instruction = self._pending.popleft()
+                goal = goal_of(self._session, instruction, alone)
+                evidence = (yield from self._explore(goal) if goal else self._follow(instruction)) or evidence
+                alone = alone and isinstance(instruction, _CHECKS)
                 self._unseen = [wanted for wanted in self._unseen if not self._reads(wanted)]
                 self.progress += 1
         if self._unseen:
             raise TaskFailed(
                 f'"{self._unseen[0].target}" was tapped, but is not seen in its new state. Confirm what it asks.'
             )
-        return f"Every step was followed, and {evidence}."
+        return f"{'The goal was reached:' if self.explored else 'Every step was followed, and'} {evidence}."
+
+    def _explore(self, goal: Goal) -> Script[str]:
+        session, self.explored = self._session, True
+        if is_launcher(front := session.phone.front_app(session.screen)):
+            if not (settings := self._names.package("Settings", front)):
+                raise TaskFailed('No app is open to look in. Name one, as in "In Shop, show my cart".')
+            yield from open_package(session, settings, True, "the phone's Settings")
+        return (yield from Explorer(session, goal, self._advance).reach())
+
+    def _advance(self) -> None:
+        self.progress += 1
 
     def _follow(self, instruction: Instruction) -> Script[str | None]:
         session = self._session
         match instruction:
             case say.Tap(words) | say.Go(words) | say.Within(words):
                 return (yield from self._tap(words, instruction))
-            case say.Named(label):
+            case say.Named(label) | say.Find(label):
                 return (yield from self._named(label))
             case say.Type(text, field):
                 if field:

@@ -23,8 +23,10 @@ _APP_NAME = re.compile(r"(?!(?:the|my|a|an|your) )\w[\w.&'+-]*(?: [\w.&'+-]+){0,
 _LAUNCHER_PAGES = 6
 
 
-def enter_app(session: Session, subtask: Subtask, names: AppNames, visited: set[str]) -> Script[str | None]:
-    """Returns the evidence, or None when the name is better read as a place in the open app."""
+def enter_app(
+    session: Session, subtask: Subtask, names: AppNames, visited: set[str], may_explore: bool = False
+) -> Script[str | None]:
+    """Returns the evidence, or None when the name is better read as a place in the open app, or in Settings."""
     entry, name, package = subtask.entry, subtask.app or "", subtask.package
     front = session.phone.front_app(session.screen)
     at_home = is_launcher(front)
@@ -58,7 +60,11 @@ def enter_app(session: Session, subtask: Subtask, names: AppNames, visited: set[
 
     if front and session.phone.front_app(session.screen) != front:
         yield from open_package(session, front, False, "the app that was open")
-    if at_home or names.is_known(name) or (isinstance(entry, say.Go) and entry.is_app):
+    is_app = names.is_known(name) or (isinstance(entry, say.Go) and entry.is_app)
+    is_a_setting = isinstance(entry, say.Go) and (entry.may_switch_on or re.search("(?i)settings?$|设置$", name))
+    if may_explore and not is_app and (is_a_setting or not at_home):
+        return None
+    if at_home or is_app:
         advice = (
             f'If it is an installed app, give its package under [apps] in agent.toml: "{name}" = "com.its.package".'
         )

@@ -108,7 +108,7 @@ _RULES: dict[str, Rule] = {
     r"(?:turn|switch|toggle) (on|off) (.+)": lambda m: say.Switch(m[2], _ON[m[1].lower()]),
     r"(?:turn|switch|toggle) (?!to )(.+) (on|off)": lambda m: say.Switch(m[1], _ON[m[2].lower()]),
     r"(?:enable|activate|tick|check(?! out| in\b| .+ (?:is|are|says|shows) )) (.+)|(?:开启|启用|勾选)(.+)": lambda m: (
-        say.Switch(m[1] or m[2], True)
+        say.Switch(m[1] or m[2], True, may_mean_see=m[0].lower().startswith("check"))
     ),
     r"(?:disable|deactivate|untick|uncheck) (.+)|(?:禁用|停用|取消勾选)(.+)": lambda m: say.Switch(m[1] or m[2], False),
     r"[把将](.+?)(打开|开启|关闭|关掉)": lambda m: say.Switch(m[1], "开" in m[2]),
@@ -150,7 +150,9 @@ _RULES: dict[str, Rule] = {
     r"open(?: up)? (.+)": lambda m: say.Go(m[1]),
     r"打开 ?(.+)": lambda m: say.Go(m[1], may_switch_on=True),
     r"(?:go|navigate|switch|head|move|return)(?: back)? (?:to|into) (.+)"
-    r"|(?:进入|进到|切换到|切到|转到|前往|回到|去)(.+)": (lambda m: say.Go(m[1] or m[2], inward=True)),
+    r"|(?:进入|进到|切换到|切到|转到|前往|回到|去)(.+)": (
+        lambda m: say.Go(m[1] or m[2], inward=True, may_switch_on=bool(re.match("(?i)switch|切", m[0])))
+    ),
 }
 
 

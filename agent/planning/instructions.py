@@ -39,6 +39,15 @@ class Named:
 
 
 @dataclass(frozen=True)
+class Find:
+    """A screen or a fact, told by what it is and not by the way there."""
+
+    what: str
+    reason: str = ""  # what else the task says about it
+    reads: bool = False  # it asks about a value, so a row that shows the value is enough
+
+
+@dataclass(frozen=True)
 class Type:
     text: str
     field: str | None = None
@@ -54,6 +63,7 @@ class Switch:
     target: str
     on: bool
     otherwise: str | None = None  # what to tap when the target has no switch: 关闭 is also "close"
+    may_mean_see: bool = False  # "check" is both "tick" and "look at"
 
 
 @dataclass(frozen=True)
@@ -107,7 +117,7 @@ class Avoid:
 
 
 Instruction = (
-    Go | Within | Tap | Named | Type | Search | Switch | Choose | PickDate | Scroll | Reach
+    Go | Within | Tap | Named | Find | Type | Search | Switch | Choose | PickDate | Scroll | Reach
     | Expect | ExpectSwitch | Do | Avoid
 )  # fmt: skip
 

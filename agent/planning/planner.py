@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from agent.planning import instructions as say
 from agent.planning.app_names import AppNames, resembles
 from agent.planning.clauses import split_task
 from agent.planning.grammar import parse, unquote
 from agent.planning.instructions import Clause
+from agent.planning.wishes import with_goals
 from devices.actions import Done
 from devices.errors import UsageError
 from tasks.parameters import SECRET_WORDS, Parameters
@@ -37,7 +38,7 @@ def read_task(task: str, parameters: Parameters) -> list[Clause]:
     parameters.expand(task)
     if re.search(r"[\ud800-\udfff]", task):
         raise UsageError("The task is not UTF-8 text. Set the terminal's encoding to UTF-8.")
-    clauses = [clause for clause in split_task(task) if clause.instruction != say.Do(Done())]
+    clauses = with_goals([clause for clause in split_task(task) if clause.instruction != say.Do(Done())])
     if all(isinstance(clause.instruction, say.Avoid) for clause in clauses):
         raise UsageError('The task has no step. Spell the steps out, such as "open Settings and tap Display".')
     for before, clause in zip([None, *clauses], clauses, strict=False):
@@ -71,6 +72,8 @@ def _app_first(clause: Clause, names: AppNames, front: str) -> list[Clause]:
     """The app may be named last, as in "search for tea in Shop"."""
     ending = re.fullmatch(r"(.+) in (?:the )?([A-Z][\w ]*?)(?: app)?", clause.words)
     step = parse(ending[1]) if ending and not isinstance(clause.instruction, say.Type) else None
+    if ending and isinstance(goal := clause.instruction, say.Find):
+        step = replace(goal, what=goal.what.rpartition(" in ")[0] or goal.what)
     if ending and step and names.package(ending[2], front):
         return [Clause(f"in {ending[2]}", say.Within(ending[2])), Clause(ending[1], step)]
     return [clause]

@@ -27,7 +27,7 @@ class Reached(NamedTuple):
 
 def reach(session: Session, words: str) -> Script[Reached]:
     def sight() -> Reached | None:
-        description, rest = _divide(session, words)
+        description, rest = divide(session, words)
         match = session.find(description).match
         return Reached(match, description, rest) if match else None
 
@@ -76,7 +76,7 @@ def wait_for_loading(session: Session, unless: Callable[[], object] = lambda: No
     return True
 
 
-def _divide(session: Session, words: str) -> tuple[str, str]:
+def divide(session: Session, words: str) -> tuple[str, str]:
     """Only the screen can tell the label "Sound and vibration" from the two taps in "Cart and Checkout"."""
     for joint in re.finditer(rf"{QUOTED}|between .+? and |(?P<joint>,? and |, |、)", words):
         if not joint["joint"]:

@@ -1,0 +1,180 @@
+"""Whether a screen is the goal. A control that only leads there is no evidence of having arrived."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass
+
+import numpy as np
+
+from agent.planning.exploring.caution import is_option
+from agent.planning.exploring.goal import TELLING, Goal, Scores, Words
+from agent.planning.exploring.view import Item, View
+from agent.planning.pickers import shows_picker
+from grounding.text import contradicts
+
+_ENOUGH = 0.72  # of a goal's words: three in four
+_ALL = 0.85  # all but the idle ones
+_A_WORD = 0.08
+_LONGEST_ROW = 60  # more is prose, which may speak of anything
+_MENU = re.compile(r"menu|option|choice|list|ways|菜单|选项|列表|哪些|方式", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Evidence:
+    strength: float
+    sure: bool  # looking on would find nothing better
+    quote: str
+    row: str | None = None  # the key of what has to be in view
+    leads: tuple[str, ...] = ()  # the keys of controls that may lead to something better
+
+
+def weigh(view: View, trail: list[Item], goal: Goal) -> Evidence | None:
+    """`trail` is the controls that led here."""
+    words, heading = goal.words, headings(view, trail)
+    named = words.said_by(heading)
+    rows = {item: said for item in view.items if words.share(said := _shown_by(item, view, trail, goal)) > _A_WORD}
+    ranked = sorted(rows, key=lambda item: -words.share(rows[item]))
+    by_name = _is_named(words, named, heading)
+    if not (by_name or (ranked and _is_answer(ranked[0], rows[ranked[0]], goal))):
+        return None
+
+    # Words strewn over the rows of a screen that goes by another name are chance.
+    shown = np.max([named, *(rows[item] for item in (ranked if by_name else ranked[:1]))], axis=0)
+    found = np.maximum(shown, words.said_by([*way_here(view, trail), *_ids(view)]))
+    telling = words.weights >= TELLING
+    unsaid = [term.text for term, lacks in zip(words.terms, telling & (found < 1), strict=True) if lacks]
+    if unsaid and not (by_name and len(unsaid) == 1 and telling.sum() > 2):
+        return None
+    if words.share(found) < _ENOUGH or _is_another(words, found, named, heading, view):
+        return None
+
+    is_plain = by_name or goal.reads or ranked[0].role == "toggle"
+    held = np.max([named, *(said for item, said in rows.items() if item.role in ("field", "toggle"))], axis=0)
+    return Evidence(
+        words.share(found) + 0.3 * words.share(named) + 0.1 * goal.reason.share_in(*heading),
+        is_plain and words.share(found) >= _ALL and not unsaid,
+        _quoted(view, trail, ranked[:2]) + "".join(f'; it does not mention "{word}"' for word in unsaid),
+        None if by_name else ranked[0].key,
+        tuple(item.key for item in view.items if _may_lead_on(item, view, words, held)),
+    )
+
+
+def headings(view: View, trail: list[Item]) -> list[str]:
+    """What the screen is called: by itself, by the control that opened it, and by its looks."""
+    opener = trail[-1] if trail else None
+    called = (
+        [words for words in opener.wording if opener.role == "chooser" or words not in opener.texts[1:]]
+        if opener
+        else []
+    )
+    return [*view.titles, *view.tabs, *called, *_sorts(view, opener)]
+
+
+def way_here(view: View, trail: list[Item]) -> list[str]:
+    """A tab that was passed through, and is still on offer, is not a part of the way."""
+    offered = {item.key for item in view.items if item.role == "door" and item.texts}
+    return [words for item in trail if item.key not in offered for words in (item.label, item.row, item.icon) if words]
+
+
+def _sorts(view: View, opener: Item | None) -> list[str]:
+    kinds = " ".join(node.kind for node in view.screen.hierarchy.app_nodes)
+    field = view.screen.hierarchy.focused_field
+    searching = field and re.search("(?i)search|query|搜", f"{field.id_name} {field.label}")
+    is_sort = {
+        "calendar date picker": bool(re.search("DatePicker|CalendarView", kinds)) or shows_picker(view.screen),
+        "clock time picker": "TimePicker" in kinds,
+        "search": bool(searching),
+        "list picker dropdown menu": sum(is_option(item, view, opener) for item in view.items) > 1,
+        "menu": view.floats and not view.titles,
+        "side menu, drawer": any(item.in_drawer for item in view.items),
+    }
+    return [words for words, holds in is_sort.items() if holds]
+
+
+def _ids(view: View) -> list[str]:
+    """The layout's own names often say what its texts take for granted."""
+    layouts = (node for node in view.screen.hierarchy.app_nodes if node.children and not node.clickable)
+    return list({node.id_name.replace("_", " ") for node in layouts if node.box.area > 200_000 and node.id_name})
+
+
+def _shown_by(item: Item, view: View, trail: list[Item], goal: Goal) -> Scores:
+    words, opener = goal.words, trail[-1] if trail else None
+    texts = [text for text in item.texts if len(text) <= _LONGEST_ROW]
+    if item.role == "text":
+        return words.said_by([*texts, *([item.parts[0].sort] if goal.reads and re.search(r"\d", item.label) else [])])
+    if item.role != "door":
+        return words.said_by([*texts, item.parts[0].caption])
+    if is_option(item, view, opener) or (view.floats and not view.titles and _MENU.search(words.text)):
+        return words.said_by(texts[:1])
+    has_value = sum(bool(part.text) for part in item.parts) > 1 or re.search(r"\d", item.label)
+    if goal.reads and has_value and words.share_in(item.label) > 0.25:
+        return words.said_by(texts)
+    return words.said_by([])
+
+
+def _is_named(words: Words, named: Scores, heading: list[str]) -> bool:
+    """The screen goes by a telling word of the goal, in a name that is not mostly about something else."""
+    telling = words.weights >= min(TELLING, words.weights.max())
+    fitting = [name for name in heading if (words.said_by([name]) * telling).max() == 1]
+    return any(
+        Words(name).share_in(words.text) > 0.5 or words.share_in(name) < 0.5 < words.share(named) or _is_sort(name)
+        for name in fitting
+    )
+
+
+def _is_sort(name: str) -> bool:
+    return name.endswith("picker")
+
+
+def _is_answer(row: Item, said: Scores, goal: Goal) -> bool:
+    return (
+        goal.words.share(said) >= 0.45
+        and not goal.words.is_vague
+        and (goal.reads or Words(row.label).share_in(goal.words.text) > 0.5)
+    )
+
+
+def _is_another(words: Words, found: Scores, named: Scores, heading: list[str], view: View) -> bool:
+    """Signs of a sibling: "End" for the start, item 12 for item 13, or a control that has the missing word."""
+    for index, term in enumerate(words.terms):
+        if words.weights[index] < 0.4:
+            continue
+        if named[index] < 1 and any(contradicts(term.text, name) for name in heading):
+            return True
+        if found[index] < 1 and (
+            term.is_number
+            or any(words.said_by(item.texts[:1])[index] == 1 for item in view.items if item.role == "door")
+        ):
+            return True
+    return False
+
+
+def _may_lead_on(item: Item, view: View, words: Words, held: Scores) -> bool:
+    """It says more of the goal than the screen's name does, or is the button of a dialog that stands in the way."""
+    if item.role not in ("door", "chooser") or item.label in view.tabs:
+        return False
+    said = words.said_by(item.texts[:1])
+    return bool((words.weights * (said if view.floats else said - held)).max() >= 0.4)
+
+
+def _quoted(view: View, trail: list[Item], rows: list[Item]) -> str:
+    where = f'the screen "{" / ".join([*view.titles[:1], *view.tabs])}"' if view.name else "the screen"
+    way = f", reached by {' > '.join(item.label for item in trail)}," if trail else ""
+    others = [item for item in view.items if item.texts and item.label != view.name and item.parts[0].text]
+    told = [item for item in rows if item.label != view.name] or others[:3]
+    return f"{where}{way} shows " + (", ".join(f'"{_with_value(item, view)}"' for item in told) or "no other text")
+
+
+def _with_value(item: Item, view: View) -> str:
+    """A label's value is in its control, or the next text."""
+    texts = item.texts[:2]
+    if item.role == "toggle":
+        texts = [item.label, "on" if item.is_on else "off"]
+    elif item.role == "text":
+        texts += [
+            o.label
+            for o in view.items[view.items.index(item) + 1 :][:1]
+            if o.role == "text" and re.search(r"\d", o.label)
+        ]
+    return ": ".join(text[:_LONGEST_ROW] for text in texts)

@@ -1,0 +1,94 @@
+"""Goals that ask for a state: find the very switch or option, set it, and read it back."""
+
+from __future__ import annotations
+
+import re
+
+from agent.moves import Move, Script
+from agent.planning import pickers
+from agent.planning.exploring.caution import is_option
+from agent.planning.exploring.evidence import headings, way_here
+from agent.planning.exploring.goal import Goal, Words
+from agent.planning.exploring.view import Item, View
+from agent.planning.exploring.walker import Walker
+from agent.session import Session
+from devices.actions import Wait
+from devices.errors import TaskFailed
+from grounding.text import contradicts
+from grounding.vocabulary import NEGATIONS
+from grounding.words import words as spelt
+
+_SAVE = re.compile("save|apply|保存|应用", re.IGNORECASE)
+_VERBS = "use enable show allow 使用 启用 开启 显示 允许"  # a switch's label may add these and mean the same
+
+
+def control_for(view: View, trail: list[Item], goal: Goal) -> Item | None:
+    """None also when several fit equally."""
+    if goal.on is None and goal.value is None:
+        return None
+    opener, around = trail[-1] if trail else None, [*headings(view, trail), *way_here(view, trail)]
+    options = [item for item in view.items if is_option(item, view, opener)]
+    if goal.value is not None:
+        fitting = [i for i in options if _is_just(i.label, goal.value, []) and goal.words.are_all_in(*around, i.label)]
+    else:
+        controls = [i for i in view.items if (goal.on if i in options else i.role == "toggle")]
+        fitting = [item for item in controls if _is_just(_name(item), goal.words.text, around)]
+    if len(fitting) > 1:
+        fitting = [item for item in fitting if spelt(_name(item)) == spelt(goal.value or goal.words.text)]
+    return fitting[0] if len(fitting) == 1 else None
+
+
+def put_in_state(session: Session, walker: Walker, control: Item, goal: Goal) -> Script[str]:
+    page, name, on = walker.here, _name(control), goal.on is not False
+    picks = is_option(control, walker.view, page.trail[-1] if page.trail else None)
+    state = f'"{name}" is {"selected" if picks else "on" if on else "off"} in "{page.name}"'
+    # A flow saved from the run has to set the switch, and not flip it.
+    restated = "" if picks else f"turn {'on' if on else 'off'} {name}"
+    if control.is_on == on:
+        yield Move(Wait(1), "It is so already.", name, control.match, restated=restated or f"check that {name} is on")
+        return state
+    if not (yield from walker.tap(control.key, "The task asks for this.", restated)):
+        raise TaskFailed(f'"{name}" was found, but may not be tapped. Spell the step out if you mean it.')
+    if picks and walker.here is page and walker.view.floats and _reads(walker.view, control, on):
+        # A dialog keeps nothing until it is confirmed.
+        before = session.screen
+        yield from pickers.confirm(session)
+        if session.screen is not before:
+            yield from walker.catch_up()
+    if walker.here is not page and picks:
+        row = walker.view.item(page.trail[-1].key) if page.trail else None
+        if row and name in row.texts:
+            return f'the screen shows "{": ".join(row.texts[:2])}"{(yield from _save(walker))}'
+        yield from walker.go_to(page)
+    if not _reads(walker.view, control, on):
+        session.look_again(session.look, session.settings.step_timeout)
+        yield from walker.catch_up()
+    if not _reads(walker.view, control, on):
+        says = " / ".join(item.label for item in walker.view.items[:5])
+        raise TaskFailed(f'"{name}" was tapped, but is not seen in its new state. The screen says: {says}')
+    return state
+
+
+def _save(walker: Walker) -> Script[str]:
+    """Some screens hold a choice back until it is saved."""
+    button = next((item for item in walker.view.items if item.role == "door" and _SAVE.fullmatch(item.label)), None)
+    saved = button and (yield from walker.tap(button.key, "Keep the choice that the task asks for."))
+    return ", which was then saved" if saved else ""
+
+
+def _reads(view: View, control: Item, on: bool) -> bool:
+    now = view.item(control.key)
+    return now is not None and now.is_on == on
+
+
+def _name(control: Item) -> str:
+    stateless = [text for text in control.texts if text.lower() not in ("on", "off", "开启", "关闭")]
+    return next(iter(stateless), control.parts[0].caption)
+
+
+def _is_just(label: str, wanted: str, around: list[str]) -> bool:
+    """Neither says more than the other: "Battery" is not "Battery Saver", and "Hide ads" is not "ads"."""
+    same_sign = NEGATIONS.isdisjoint(spelt(label)) == NEGATIONS.isdisjoint(spelt(wanted))
+    if not label or not same_sign or contradicts(label, wanted) or Words(wanted).share_in(label) < 0.3:
+        return False
+    return Words(wanted).are_all_in(label, *around) and Words(label).are_all_in(wanted, _VERBS)

@@ -1,0 +1,63 @@
+"""When an instruction is a goal to look for, rather than a step on the screen at hand."""
+
+from __future__ import annotations
+
+import re
+
+from agent.planning import forms
+from agent.planning import instructions as say
+from agent.planning.exploring.goal import TELLING, Goal, Words
+from agent.planning.grammar import unquote
+from agent.planning.instructions import Instruction
+from agent.planning.seeking import divide
+from agent.session import Session
+from grounding.text import mentions
+
+_BY_ITS_LOOKS = re.compile(
+    r"\b(?:icon|button|link|tab|row|item|result|dots?|top|bottom|left|right|first|second|third|last|next to)\b"
+    r"|图标|按钮|[左右][上下]角|第.[个条项]|[顶底]部",
+    re.IGNORECASE,
+)
+
+
+def goal_of(session: Session, instruction: Instruction, alone: bool) -> Goal | None:
+    """`alone`, it is all that the task asks for, so what is not on the screen may be anywhere in the app."""
+    app = session.phone.front_app(session.screen)
+
+    def words(text: str) -> Words:
+        return Words(session.parameters.expand(unquote(text)), app)
+
+    match instruction:
+        case say.Find(what, reason, reads):
+            refers_back = reason and words(what).is_vague
+            return Goal(words(f"{what} {reason}" if refers_back else what), words(reason), reads)
+        case say.Go(name) if alone and not _is_at_hand(session, name, words(name)):
+            on = True if instruction.may_switch_on else None
+            return Goal(words(name), words(""), reads=mentions(name, "setting"), on=on, or_place=True)
+        case say.Switch(target, on) if alone and not _has_a_control(session, instruction):
+            if instruction.may_mean_see:
+                return Goal(words(target), words(""), reads=True)
+            return Goal(words(target), words(""), on=on)
+        case say.Choose(str(target), value) if alone and session.find(target).refusal == "not here":
+            return Goal(words(target), words(""), value=words(value).text)
+    return None
+
+
+def _is_at_hand(session: Session, name: str, words: Words) -> bool:
+    """Finding forgives a word too many, and "Export" is not "the export history"."""
+    answer = session.find(divide(session, name)[0])
+    if answer.match is None:
+        return answer.refusal == "ambiguous" and bool(_BY_ITS_LOOKS.search(name))
+    if divide(session, name)[1]:
+        return True  # two taps
+    plain = Words(_BY_ITS_LOOKS.sub(" ", words.text), words.app)
+    by_looks, is_drawn = plain.text != words.text, not (answer.match.node and answer.match.node.text)
+    is_short = sum(plain.weights >= TELLING) <= by_looks + is_drawn
+    return is_short or plain.share_in(answer.match.label) > 0.85
+
+
+def _has_a_control(session: Session, switch: say.Switch) -> bool:
+    target = divide(session, switch.target)[0]
+    closer = switch.otherwise and session.find(switch.otherwise).match
+    is_closer = closer and re.search("(?i)关闭|close|dismiss|^[x×]$", closer.label)
+    return bool(forms.read_switch(session, target) or is_closer)
