@@ -10,13 +10,13 @@ from airtest import aircv
 from airtest.core.cv import Template
 
 
-def answer(case: dict, rgb: bool) -> dict:
-    """The template is cut beforehand, and carries the place and resolution that Airtest's IDE records with it."""
+def answer(case: dict) -> dict:
+    """The template is cut beforehand, and carries its resolution. Its place, if given, narrows the search."""
     was = aircv.imread(case["was"])
     height, width = was.shape[:2]
     x1, y1, x2, y2 = (round(edge * side / 1000) for edge, side in zip(case["crop"], (width, height) * 2, strict=True))
     place = ((x1 + x2 - width) / 2 / width, (y1 + y2 - height) / 2 / width)
-    template = Template("crop.png", record_pos=place, resolution=(width, height), rgb=rgb)
+    template = Template("crop.png", record_pos=place if case["place"] else None, resolution=(width, height))
     template._imread = lambda: was[y1:y2, x1:x2]
     start, cpu = time.perf_counter(), time.process_time()
     now = aircv.imread(case["now"])
@@ -32,5 +32,4 @@ if __name__ == "__main__":
     logging.disable(logging.CRITICAL)
     cv2.setNumThreads(1)
     for line in sys.stdin:
-        request = json.loads(line)
-        print(json.dumps(answer(request, request["rgb"])), flush=True)
+        print(json.dumps(answer(json.loads(line))), flush=True)

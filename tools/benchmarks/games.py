@@ -45,8 +45,8 @@ def ours(case: Case, data: Path, grounder: Grounder) -> dict:
     }
 
 
-def theirs(worker: subprocess.Popen, case: Case, crop: list[int], data: Path, rgb: bool) -> dict:
-    request = {"was": str(data / case.was.image), "now": str(data / case.image), "crop": crop, "rgb": rgb}
+def theirs(worker: subprocess.Popen, case: Case, crop: list[int], data: Path, place: bool) -> dict:
+    request = {"was": str(data / case.was.image), "now": str(data / case.image), "crop": crop, "place": place}
     print(json.dumps(request), file=worker.stdin, flush=True)
     return json.loads(worker.stdout.readline())
 
@@ -74,16 +74,18 @@ def report(cases: list[Case], answers: dict[str, list[dict]]) -> None:
             f"{name:18}" + "".join(f"{f'{part}/{whole} {part / whole:.1%}':>15}" for part, whole in shares),
             f"{median(wall):10.0f}{median(cpu):12.0f}{mean(cpu):10.0f}",
         )
-    for key, clock in (("ms", "wall"), ("cpu_ms", "CPU")):
-        one, other = (median(each[key] for each in answers[name]) for name in ("ours", "Airtest"))
-        print(f"Our median {clock} time is {one / other:.2f} of Airtest's.")
+    for name in list(answers)[1:]:
+        wall, cpu = (
+            median(each[key] for each in answers["ours"]) / median(each[key] for each in answers[name])
+            for key in ("ms", "cpu_ms")
+        )
+        print(f"Our median over that of {name}: {wall:.2f} in wall time, {cpu:.2f} in CPU time")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", nargs="?", type=Path, default=Path("../shared/data"))
     parser.add_argument("--airtest", type=Path, default=_CACHE, help="its environment; made if missing")
-    parser.add_argument("--rgb", action="store_true", help="also run Airtest with rgb=True")
     arguments = parser.parse_args()
     path = arguments.data / "games.jsonl"
     cases = read_cases(path)
@@ -95,9 +97,8 @@ def main() -> None:
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as worker:
         for case, crop in zip(cases, crops, strict=True):
             answers["ours"].append(ours(case, arguments.data, grounder))
-            answers["Airtest"].append(theirs(worker, case, crop, arguments.data, rgb=False))
-            if arguments.rgb:
-                answers["Airtest, rgb=True"].append(theirs(worker, case, crop, arguments.data, rgb=True))
+            answers["Airtest"].append(theirs(worker, case, crop, arguments.data, place=True))
+            answers["Airtest, no place"].append(theirs(worker, case, crop, arguments.data, place=False))
     report(cases, answers)
 
 

@@ -17,7 +17,7 @@ from grounding.healing.pixels.search import Placement, refined, sightings
 _RESIZES = (0.72, 0.81, 0.9, 1.11, 1.24, 1.39)
 _MOST_TWINS = 24
 _MOST_READ = 3
-_TWIN = 0.72
+_TWIN, _CLAIM = 0.72, 0.8
 _FAINT = 0.42
 _LEGIBLY_ALIKE = 0.5
 _OTHER_SIZE = 1.7
@@ -60,6 +60,16 @@ class Candidates:
         likenesses = ((at, Likeness(self._was, core, self._was, at)) for at in others)
         return [at for at, likeness in likenesses if likeness.kept > 0.9 and likeness.added < 0.2 + 0.1 * likeness.kept]
 
+    def is_claimed(self, candidate: Candidate) -> bool:
+        """Whether the recorded screen had this too, as something else: a title, or a smaller copy of an emblem."""
+        core = self._control.core
+        live = candidate.line.rect if candidate.line else candidate.placement.rect(core)
+        ours = [self._control.rect, *(twin.rect(self._control.rect) for twin in self.twins)]
+        return any(
+            not any(rect.contains(claim.spot(live.center)) for rect in ours)
+            for claim in sightings(self._now, live, self._was, [1 / self._layout.scale], _CLAIM, 1)
+        )
+
     def identical(self) -> Iterator[Candidate]:
         for placement, likeness in self._alike:
             if likeness.is_identical and not likeness.is_dimmed:
@@ -98,7 +108,7 @@ class Candidates:
         for line in lines:
             scale = line.rect.width / name.rect.width
             is_sized = 1 / _OTHER_SIZE < scale / self._layout.scale < _OTHER_SIZE
-            if is_sized and says_the_same(name.text, line.text) and not self._is_another(line):
+            if is_sized and says_the_same(name.text, line.text):
                 yield self._redrawn(line, Placement.taking(name.rect.center, line.rect.center, scale))
 
     def _redrawn(self, line: Line, placement: Placement) -> Candidate:
@@ -209,8 +219,3 @@ class Candidates:
     def _is_in_place(self, placement: Placement) -> bool:
         centre = self._control.core.center
         return grown(self._layout.range(centre), 12).contains(placement.spot(centre))
-
-    def _is_another(self, line: Line) -> bool:
-        """Whether the same words stood there in the recording too, as a title does above its button."""
-        back = self._layout.back.sight(line.rect.center)
-        return back.is_alike and not grown(self._control.rect, 8).contains(back.spot)

@@ -80,9 +80,12 @@ class Finding:
                 yield (candidate for candidate in candidates.reading_the_same(anywhere=True) if self._sameness.holds)
 
     def _vetted(self, candidate: Candidate) -> Candidate:
-        """The same words in another style and place, on another screen, are more likely its title."""
-        is_remote = candidate.confidence and not (candidate.looks_the_same or self._has_stayed(candidate.placement))
-        if is_remote and not self._sameness.is_possible:
+        """What has left its place must not be a neighbour; restyled too, it is as likely another screen's title."""
+        if not candidate.confidence or self._is_anchored(candidate.placement):
+            return candidate
+        if self._candidates.is_claimed(candidate):
+            return Candidate(candidate.placement, 0, "was there already, as something else")
+        if not (candidate.looks_the_same or self._has_stayed(candidate.placement) or self._sameness.is_possible):
             return Candidate(candidate.placement, 0, "on another screen")
         return candidate
 
@@ -209,18 +212,20 @@ class Finding:
         across, down = (self._spot.x - old.x1) / old.width, (self._spot.y - old.y1) / old.height
         return Spot(live.rect.x1 + across * live.rect.width, live.rect.y1 + down * live.rect.height), live.rect
 
-    def _has_stayed(self, placement: Placement) -> bool:
-        """Whether it is where an anchor at an edge or the middle puts it, or where its surroundings do."""
+    def _is_anchored(self, placement: Placement) -> bool:
+        """Whether it is where an anchor at an edge, at the middle or in proportion puts it."""
         centre = self._control.core.center
-        reach, at = self._layout.range(centre), placement.spot(centre)
-        proportional = self._now.spot(self._was.point(centre))
-        xs, ys = (
-            (reach.x1, reach.center.x, reach.x2, proportional.x),
-            (reach.y1, reach.center.y, reach.y2, proportional.y),
-        )
-        if any(at.distance(Spot(x, y)) <= _IN_PLACE for x in xs for y in ys):
+        reach, proportional = self._layout.range(centre), self._now.spot(self._was.point(centre))
+        xs = reach.x1, reach.center.x, reach.x2, proportional.x
+        ys = reach.y1, reach.center.y, reach.y2, proportional.y
+        return any(placement.spot(centre).distance(Spot(x, y)) <= _IN_PLACE for x in xs for y in ys)
+
+    def _has_stayed(self, placement: Placement) -> bool:
+        if self._is_anchored(placement):
             return True
-        return self._layout.carried(centre, grown(self._control.rect, 8)).spot(centre).distance(at) <= _IN_PLACE
+        centre = self._control.core.center
+        expected = self._layout.carried(centre, grown(self._control.rect, 8)).spot(centre)
+        return expected.distance(placement.spot(centre)) <= _IN_PLACE
 
     def _nearest(self, candidates: list[Candidate]) -> tuple[Match, ...]:
         distinct: list[Candidate] = []

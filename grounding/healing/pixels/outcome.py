@@ -99,20 +99,17 @@ class Expectation:
 
     def _was_under_way(self, result: Layout) -> bool:
         """Whether the recorded result is a moment of a fade or a slide from the first screen to the live one."""
-        total = passing = foreign = 0
-        for mark in (mark for mark in result.landmarks[:40] if mark.weight >= 0.05):
-            total += 1
-            new = result.sight_anywhere(mark.spot)
+        marks = [mark for mark in result.landmarks[:40] if mark.weight >= 0.05]
+        passing, foreign = 0, 0.0
+        for mark in marks:
+            new, old = result.sight_anywhere(mark.spot), self._recorded.layout.back.sight_anywhere(mark.spot)
             if new.is_clear:
-                has_slid = not grown(result.range(mark.spot), _NEAR).contains(new.spot)
-                passing += new.gain >= _FADED or has_slid
-                continue
-            old = self._recorded.layout.back.sight_anywhere(mark.spot)
-            if old.is_alike and (old.gain >= _FADED or old.spot.distance(mark.spot) > _NEAR):
+                passing += new.gain >= _FADED or not grown(result.range(mark.spot), _NEAR).contains(new.spot)
+            elif old.is_alike and (old.gain >= _FADED or old.spot.distance(mark.spot) > _NEAR):
                 passing += 1
             else:
-                foreign += 1
-        return passing >= 0.35 * total and foreign <= 0.6 * passing
+                foreign += mark.weight
+        return passing >= 0.35 * len(marks) and foreign <= 0.2 * sum(mark.weight for mark in marks)
 
 
 def _weight(effects: Iterable[Change]) -> float:

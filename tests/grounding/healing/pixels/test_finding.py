@@ -163,3 +163,9 @@ def test_a_tap_on_a_card_s_counter_follows_the_card(healer, art):
     assert art.phone.box(new_rows[1]).contains(
         heal(healer, art, [art.title, *rows, *counters], counters[0], now).match.point
     )
+
+
+def test_a_heading_that_was_always_there_does_not_succeed_the_button(healer, art):
+    heading = art.shop.but(x=0, y=-300, fill="#6b4423", letters=24)
+    now = art.phone.shot([art.title, art.coins, art.sail, heading], 3)
+    assert heal(healer, art, [*art.town, heading], art.shop, now).match is None
