@@ -13,6 +13,7 @@ from loguru import logger
 
 from agent.collect.recording import UNDO, Inbox, Recording
 from agent.events import Event, Listener, Result
+from agent.planning.exploring import learn_map
 from agent.planning.planner import read_task
 from agent.planning.remembering import remember
 from agent.planning.task import Task
@@ -123,6 +124,8 @@ class Agent:
         self._listener(Event("notice", notice))
 
     def _learn_from(self, session: Session, result: Result, source: Source | None = None) -> Result:
+        if self._settings.memory:
+            learn_map(session)
         if self._settings.memory and result.passed and source:
             remember(read_run(result.folder), source, self._settings.home, session.parameters)
         if self._settings.disk_budget_mb:

@@ -2,17 +2,17 @@
 
 from __future__ import annotations
 
+import functools
 import re
 import time
 from collections.abc import Hashable
 
 from rapidfuzz import fuzz
 
-from agent.checks import texts
 from agent.moves import Check
 from agent.session import Session
 from devices.adb.logcat import crash_dialog
-from devices.change import CLOCK, is_restless, reworded
+from devices.change import CLOCK, reworded
 from devices.hierarchy import is_launcher
 from devices.screen import Screen
 
@@ -24,8 +24,7 @@ _DIGITS = re.compile(r"\d+")
 def check_reaction(session: Session, problem: str, may_leave: bool = False) -> Check:
     """To be made before acting."""
     look = session.look
-    by_words = not look.screen.hierarchy.speaks and is_restless(look.earlier, look.screen)
-    answered = (_in_the_words if by_words else _in_the_tree)(session, problem)
+    answered = (_in_the_tree if look.screen.hierarchy.speaks else _in_the_words)(session, problem)
 
     def check(now: Screen) -> str | None:
         if is_launcher(now.package) and not is_launcher(look.screen.package) and not may_leave:
@@ -56,24 +55,25 @@ def _in_the_tree(session: Session, problem: str) -> Check:
 
 
 def _in_the_words(session: Session, problem: str) -> Check:
-    """Where the picture never rests, a small change has to show in what can be read."""
-    first = _wording(session)
+    """Without a tree, a small change has to show in what can be read: the picture may never rest."""
+    first = session.screen
     time.sleep(max(0.0, session.look.taken + _TICK_SECONDS - time.monotonic()))
     before = session.look_again()
-    second = _wording(session)
-    ticking = {_DIGITS.sub("", line) for line in first ^ second}
+
+    @functools.lru_cache(maxsize=3)
+    def wording(screen: Screen) -> set[str]:
+        lines = (CLOCK.sub("", line.text).casefold() for line in session.grounder.read(screen))
+        return {words for line in lines if len(words := re.sub(r"\W", "", line)) > 1}
 
     def check(now: Screen) -> str | None:
         if before.differs(now):
             return None
-        new = {line for line in _wording(session) - second if _DIGITS.sub("", line) not in ticking}
-        return None if any(not _misread(line, second) for line in new) else problem
+        known = wording(before.screen)
+        ticking = {_DIGITS.sub("", line) for line in wording(first) ^ known}
+        new = {line for line in wording(now) - known if _DIGITS.sub("", line) not in ticking}
+        return None if any(not _misread(line, known) for line in new) else problem
 
     return check
-
-
-def _wording(session: Session) -> set[str]:
-    return {words for line in texts(session) if len(words := re.sub(r"\W", "", CLOCK.sub("", line).casefold())) > 1}
 
 
 def _misread(line: str, known: set[str]) -> bool:

@@ -16,6 +16,7 @@ from devices.screen import THUMBNAIL, Screen
 CLOCK = re.compile(r"\d{1,2}:\d\d(:\d\d)?")
 _STATUS_BAR = Box(0, 0, SCALE, 40)
 _VISIBLE_STEP = 24  # of 255: above JPEG noise and a pressed button's ripple
+_INK_STEP = 80
 _CURSOR_CELLS = 8  # a blinking cursor touches no more cells than this
 _CALM_SHARE = 0.01
 _DRIFT_SHARE = 0.12
@@ -57,6 +58,22 @@ def changed(before: Screen, after: Screen, earlier: Screen | None = None) -> boo
         _DRIFT_SHARE * moving.size if is_restless(earlier, before) and not before.hierarchy.speaks else _CURSOR_CELLS
     )
     return int((redrawn(before, after) & ~restless).sum()) > enough
+
+
+def had_effect(before: Screen, after: Screen) -> bool:
+    """For a recorded pair. With no trees to tell, even one redrawn digit counts, though a cursor does not."""
+    if changed(before, after):
+        return True
+    has_trees = before.hierarchy.speaks and after.hierarchy.speaks
+    if has_trees or before.image == after.image or before.pixels is None or after.pixels is None:
+        return False
+    if before.size != after.size:
+        return True
+    top = before.size.pixel_box(_STATUS_BAR).bottom
+    rows, columns = np.nonzero(
+        np.abs(before.pixels[top:, :, 1].astype(np.int16) - after.pixels[top:, :, 1]) > _INK_STEP
+    )
+    return len(rows) > _CURSOR_CELLS and bool(np.ptp(columns) > np.ptp(rows) / 4)
 
 
 def reworded(before: Screen, after: Screen) -> set[Hashable] | None:

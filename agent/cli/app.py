@@ -15,10 +15,12 @@ from agent.cli import (
     memory,
     models,
     replay,
+    report,
     retrain,
     review,
     run,
     sim,
+    stats,
 )
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
@@ -36,6 +38,8 @@ def start(verbose: Annotated[bool, typer.Option("--verbose", "-v", help="Log det
 app.command("run")(run.command)
 app.command("collect")(collect.command)
 app.command("replay")(replay.command)
+app.command("stats")(stats.command)
+app.command("report")(report.command)
 app.command("review")(review.command)
 app.command("retrain")(retrain.command)
 app.command("locate")(locate.command)

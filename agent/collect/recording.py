@@ -15,7 +15,7 @@ from agent.moves import place_of
 from agent.session import Session
 from devices.actions import Click, Enter, LongPress, Open, Swipe
 from devices.adb.link import in_background
-from devices.change import changed
+from devices.change import had_effect
 from devices.errors import DeviceError
 from devices.hierarchy import is_launcher
 from devices.screen import Screen
@@ -119,7 +119,7 @@ class Recording:
         session, before = self._session, self._before_last
         deadline = time.monotonic() + _LAST_ANSWER_SECONDS
         screen = session.look_again().screen
-        while time.monotonic() < deadline and (screen.hierarchy.loading or (before and not changed(before, screen))):
+        while time.monotonic() < deadline and (screen.hierarchy.loading or (before and not had_effect(before, screen))):
             screen = session.look_again(session.look, deadline - time.monotonic()).screen
         return screen
 

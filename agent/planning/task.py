@@ -48,7 +48,8 @@ class Task:
         except TaskFailed as failure:
             acted = any(step.action and not step.action.startswith("OPEN") for step in session.record.steps)
             # The built-in decider would start a list of steps over, and so do some of them twice.
-            if isinstance(failure, Forbidden) or (acted and len(self._clauses) > 1 and "decider" not in self._models):
+            is_a_list = len(self._clauses) > 1 and recollection.route.source != "exploration"
+            if isinstance(failure, Forbidden) or (acted and is_a_list and "decider" not in self._models):
                 raise
             session.notify(f"The remembered route no longer holds, so the decider takes over. {failure}")
             return None
@@ -58,11 +59,10 @@ class Task:
         names = AppNames(session.phone.apps, session.settings.apps)
         front = session.phone.front_app(session.screen)
         subtasks = served_plan(session, planner) if planner else plan(self._clauses, names, front)
-        decider: Decider = StepFollower(session, names)
-        if model := self._models.get("decider"):
-            decider = ServedDecider(session, names, model, planned=planner is not None)
+        follower, model = StepFollower(session, names), self._models.get("decider")
+        decider: Decider = ServedDecider(session, names, model, planned=planner is not None) if model else follower
         evidence = drive(session, decider, subtasks)
-        self.source = "model" if model or planner else "exploration" if getattr(decider, "explored", False) else "steps"
+        self.source = "model" if model or planner else "exploration" if follower.explored else "steps"
         return evidence
 
     def _locate(self, screen: Screen, description: str) -> Answer:

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from operator import attrgetter
 
-from devices.change import changed
+from devices.change import changed, had_effect
 from devices.geometry import Box, Point
 from devices.hierarchy import Node
 from devices.screen import Screen
@@ -77,7 +77,7 @@ class Healer:
         values: Mapping[str, str] | None = None,
     ) -> str | None:
         """None if the live action did what the recorded one did, else one sentence on what is wrong."""
-        if not changed(recorded_before, recorded_after):
+        if not had_effect(recorded_before, recorded_after):
             return None
         screens = recorded_before, recorded_after, before, after
         if _has_trees(*screens):

@@ -11,7 +11,7 @@ from typing import Any
 from ruamel.yaml.comments import CommentedMap, CommentedSeq
 
 from devices.actions import Action, Back, Click, Enter, Home, Input, LongPress, Open, Swipe, Wait, parse_action
-from devices.change import changed
+from devices.change import had_effect
 from devices.errors import UsageError
 from devices.hierarchy import is_launcher
 from devices.screen import Screen
@@ -112,7 +112,7 @@ class FlowWriter:
     def _close(self, after: str | None, screen: Screen | None) -> None:
         if self._open is not None and after:
             self._open.insert(list(self._open).index("id"), "after", after)
-            if "tap" in self._open and self._before and screen and not changed(self._before, screen):
+            if "tap" in self._open and self._before and screen and not had_effect(self._before, screen):
                 self._open["flagged"] = "it changed nothing when recorded, so replay expects nothing of it"
         self._open = None
 

@@ -229,3 +229,13 @@ def test_tables_variables_and_flags_are_laid_over_each_other(monkeypatch, tmp_pa
         "decider": ("http://a/v1", "y", True),
         "grounder": ("http://b/v1", "y", False),
     }
+
+
+def test_an_explored_goal_is_reached_straight_the_next_time(agent, virtual):
+    assert agent.run("turn on dark theme").passed
+    virtual.apps["com.android.settings"].build, virtual.settings["secure ui_night_mode"] = 2, "1"
+    virtual.home()
+    result = agent.run("enable dark theme")
+    assert (result.passed, virtual.settings["secure ui_night_mode"]) == (True, "2"), result.reason
+    assert next(step.description for step in result.steps if step.target) == "Display"
+    assert len([step for step in result.steps if step.target]) == 2
