@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
@@ -10,9 +11,12 @@ from tasks.reviews import Review
 from tasks.runs import Run
 
 # The records keep causes as sentences; these are their telling words.
-_CRASHES = {" crashed": "crash", "reports a crash": "crash", "(ANR)": "not responding"}
-_REFUSALS = {"ambiguous": "ambiguous", "recorded screen": "wrong screen", "the screen of ": "wrong screen"}
-_ENDINGS = {"Raise --timeout": "timing", "keeps moving": "timing"}
+_CRASHES = {
+    r"^[\w.]+ crashed\b|Android reports a crash": "crash",
+    r"^[\w.]+ stopped responding": "not responding",
+}
+_REFUSALS = {r'" is ambiguous, so': "ambiguous", r'not on the recorded screen|^"the screen of ': "wrong screen"}
+_ENDINGS = {r"Raise --timeout|The target keeps moving": "timing"}
 
 
 class Fault(NamedTuple):
@@ -79,4 +83,4 @@ def _reason(record: Step) -> str:
 
 
 def _named(text: str, signs: Mapping[str, str]) -> str | None:
-    return next((name for sign, name in signs.items() if sign in text), None)
+    return next((name for sign, name in signs.items() if re.search(sign, text)), None)

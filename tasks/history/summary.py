@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import json
 import os
 from collections import Counter
@@ -53,8 +54,8 @@ class Summary(NamedTuple):
         return " ".join(filter(None, [self.app, self.version, self.version_code and f"({self.version_code})"]))
 
     @property
-    def faults(self) -> list[Fault]:
-        return [] if self.faults_json == "[]" else [Fault(*fault) for fault in json.loads(self.faults_json)]
+    def faults(self) -> tuple[Fault, ...]:
+        return _parsed(self.faults_json)
 
     def is_of(self, build: str) -> bool:
         return build in (self.version, self.version_code, self.build)
@@ -97,6 +98,11 @@ def summarise(run: Run) -> Summary:
         screen_bytes=_size(run.folder / "screens"),
         other_bytes=_size(run.folder),
     )
+
+
+@functools.lru_cache(maxsize=4096)
+def _parsed(faults_json: str) -> tuple[Fault, ...]:
+    return tuple(Fault(*fault) for fault in json.loads(faults_json))
 
 
 def _resolution(records: Sequence[Step]) -> str | None:

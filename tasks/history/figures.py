@@ -1,0 +1,118 @@
+"""The figures of a set of runs: in all, by flow, build and device, and over time."""
+
+from __future__ import annotations
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from tasks.history.summary import UNFINISHED, Summary
+
+_PERIODS = ("2000-01-01", "2000-01-01 00", "2000-01-01 00:00", "2000-01-01 00:00:00")
+
+
+@dataclass(frozen=True)
+class Figures:
+    """Rates run from 0 to 1, and are None where there is nothing to divide by."""
+
+    runs: int
+    passed: int
+    failed: int
+    device_errors: int
+    cancelled: int
+    unfinished: int
+    success_rate: float | None  # of the runs that passed or failed
+    actions: int
+    action_success_rate: float | None
+    direct: int
+    healed: int
+    manual: int
+    refused: int
+    direct_rate: float | None  # these four are of the steps that looked for a target
+    healed_rate: float | None
+    manual_rate: float | None
+    refused_rate: float | None
+    false_heals: int
+    unreviewed_heals: int
+    mean_displacement: float | None
+    seconds: float
+    mean_seconds: float | None
+    failure_reasons: dict[str, int]  # commonest first
+
+
+@dataclass(frozen=True)
+class Statistics:
+    overall: Figures
+    flows: dict[str, Figures]
+    builds: dict[str, Figures]  # in the order in which they first ran
+    devices: dict[str, Figures]
+    trend: dict[str, Figures]
+
+
+def count(runs: Sequence[Summary]) -> Figures:
+    statuses = Counter(run.status for run in runs)
+    actions, seconds = sum(run.actions for run in runs), sum(run.seconds for run in runs)
+    direct, healed = sum(run.direct for run in runs), sum(run.healed for run in runs)
+    manual, refused = sum(run.manual for run in runs), sum(run.refused for run in runs)
+    sought = direct + healed + manual + refused
+    return Figures(
+        runs=len(runs),
+        passed=statuses["passed"],
+        failed=statuses["failed"],
+        device_errors=statuses["error"],
+        cancelled=statuses["cancelled"],
+        unfinished=statuses[UNFINISHED],
+        success_rate=_ratio(statuses["passed"], statuses["passed"] + statuses["failed"]),
+        actions=actions,
+        action_success_rate=_ratio(actions - sum(run.failed_actions for run in runs), actions),
+        direct=direct,
+        healed=healed,
+        manual=manual,
+        refused=refused,
+        direct_rate=_ratio(direct, sought),
+        healed_rate=_ratio(healed, sought),
+        manual_rate=_ratio(manual, sought),
+        refused_rate=_ratio(refused, sought),
+        false_heals=sum(run.false_heals for run in runs),
+        unreviewed_heals=sum(run.unreviewed_heals for run in runs),
+        mean_displacement=_ratio(sum(run.displacement for run in runs), healed),
+        seconds=seconds,
+        mean_seconds=_ratio(seconds, len(runs)),
+        failure_reasons=dict(Counter(fault.reason for run in runs for fault in run.faults).most_common()),
+    )
+
+
+def gather(runs: Sequence[Summary]) -> Statistics:
+    def by(key: Callable[[Summary], str | None]) -> dict[str, Figures]:
+        return {name: count(members) for name, members in grouped(runs, key).items()}
+
+    return Statistics(
+        overall=count(runs),
+        flows=dict(sorted(by(lambda run: run.flow).items())),
+        builds=by(lambda run: run.build),
+        devices=dict(sorted(by(lambda run: run.device).items())),
+        trend=by(period_of(runs)),
+    )
+
+
+def grouped(runs: Sequence[Summary], key: Callable[[Summary], str | None]) -> dict[str, list[Summary]]:
+    """Runs without a key are left out."""
+    groups = defaultdict(list)
+    for run in runs:
+        if name := key(run):
+            groups[name].append(run)
+    return dict(groups)
+
+
+def period_of(runs: Sequence[Summary]) -> Callable[[Summary], str]:
+    """Days, or the longest shorter period of which the runs span several, so that a first session has a trend too."""
+    widths = [len(period) for period in _PERIODS]
+    days = len({run.started[: widths[0]] for run in runs})
+    several = (width for width in widths if days > 1 or len({run.started[:width] for run in runs}) > 2)
+    width = next(several, widths[-1])
+    minutes = ":00" if width == widths[1] else ""
+    return lambda run: run.started[:width] + minutes
+
+
+def _ratio(part: float, whole: float) -> float | None:
+    return part / whole if whole else None

@@ -1,0 +1,79 @@
+"""The runs that a user's words mean."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path, PurePosixPath
+
+from devices.errors import UsageError
+from tasks.flows.reading import flow_name
+from tasks.history.figures import grouped
+from tasks.history.history import History
+from tasks.history.summary import Summary, summarise
+from tasks.runs import read_run
+
+_LISTED = 10
+
+
+@dataclass(frozen=True)
+class Selection:
+    title: str
+    folder: Path  # that holds the runs
+    runs: list[Summary]  # oldest first
+    skipped: list[str]
+
+
+def select(home: Path, target: str | None = None, build: str | None = None, device: str | None = None) -> Selection:
+    """`target` is a run's folder or name, a flow, or a folder of flows. Recordings are no part of accuracy."""
+    for folder in (Path(target), home / "runs" / target) if target else ():
+        if _is_file(folder / "run.json"):
+            folder = folder.resolve()
+            return Selection(f"Run {folder.name}", folder.parent, [summarise(read_run(folder))], [])
+    history = History(home)
+    runs = [run for run in history.runs() if run.kind != "collect"]
+    if target:
+        runs = _of_flows(runs, target)
+    if device:
+        runs = _some([run for run in runs if run.device == device], f"device {device}", (run.device for run in runs))
+    if build:
+        runs = of_build(runs, build)
+    title = ", ".join(filter(None, [target or "All runs", build and f"build {build}", device and f"on {device}"]))
+    return Selection(title, home / "runs", runs, history.skipped)
+
+
+def of_build(runs: Sequence[Summary], build: str) -> list[Summary]:
+    return _some([run for run in runs if run.is_of(build)], f"build {build}", (run.build for run in runs))
+
+
+def last_two_builds(runs: Sequence[Summary]) -> list[tuple[list[Summary], list[Summary]]]:
+    """For each app that has two, the runs of its previous build and of its latest: by version code, then first run."""
+    pairs = []
+    for app in grouped(runs, lambda run: run.app if run.version or run.version_code else None).values():
+        builds = sorted(grouped(app, lambda run: run.build).values(), key=lambda build: int(build[0].version_code or 0))
+        if len(builds) > 1:
+            pairs.append((builds[-2], builds[-1]))
+    return pairs
+
+
+def _of_flows(runs: Sequence[Summary], target: str) -> list[Summary]:
+    name, flows = flow_name(Path(target)), {run.flow for run in runs if run.flow}
+    meant = {flow for flow in flows if flow == target or PurePosixPath(flow).is_relative_to(name)}
+    if not meant and _is_file(Path(name) / "flow.yaml"):
+        return []
+    return _some([run for run in runs if run.flow in meant], f"run or flow {target}", sorted(flows))
+
+
+def _some(runs: list[Summary], wanted: str, known: Iterable[str]) -> list[Summary]:
+    if runs:
+        return runs
+    names = ", ".join(list(dict.fromkeys(filter(None, known)))[-_LISTED:])
+    advice = f"Give one that it has, such as: {names}." if names else "Check AGENT_HOME and the working folder."
+    raise UsageError(f"The history has no {wanted}. {advice}")
+
+
+def _is_file(path: Path) -> bool:
+    try:
+        return path.is_file()
+    except OSError as error:
+        raise UsageError(f"Cannot read {path.parent}: {error.strerror}. Check the path.") from error

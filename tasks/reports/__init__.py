@@ -1,0 +1,1 @@
+"""The history, written for people and their spreadsheets."""

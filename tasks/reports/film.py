@@ -1,0 +1,105 @@
+"""What the page shows of one run: a frame a step, and a closer look at each heal and failure."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from devices.actions import Click, LongPress, Swipe, parse_action
+from devices.errors import UsageError
+from devices.geometry import Box, Point
+from tasks.history.faults import is_false_heal, went_wrong
+from tasks.records import Step
+from tasks.reports.pictures import Picture, file_within, picture
+from tasks.reviews import Review, read_reviews
+from tasks.runs import Run
+
+_MOST_FRAMES = 150
+_LOG_BYTES = 30_000
+
+
+class Frame(NamedTuple):
+    step: Step
+    picture: Picture | None
+    touches: tuple[Point, ...]  # one for a tap, and a swipe's path
+    state: str
+
+
+class Heal(NamedTuple):
+    step: Step
+    old: Picture | None
+    new: Picture | None
+    verdict: str | None
+
+
+class Failure(NamedTuple):
+    step: Step
+    expected: Picture | None
+    actual: Picture | None
+
+
+@dataclass(frozen=True)
+class Film:
+    frames: list[Frame]
+    left_out: int  # steps before the first frame
+    last_screen: Picture | None
+    heals: list[Heal]
+    failures: list[Failure]
+    log: str
+
+
+def make_film(run: Run) -> Film:
+    reviews, steps = read_reviews(run.folder), run.steps[-_MOST_FRAMES:]
+    frames = [Frame(step, picture(run.folder, step.image), _touches(step), _state(step, reviews)) for step in steps]
+    last_screen = picture(run.folder, run.ending.image if run.ending else None)
+    afterwards = [*(frame.picture for frame in frames), last_screen][1:]
+    failures = [
+        Failure(step, _expected(run, step), frame.picture if step.outcome == "refused" else after)
+        for step, frame, after in zip(steps, frames, afterwards, strict=True)
+        if went_wrong(step)
+    ]
+    heals = [_heal(run, step, reviews.get(step.number)) for step in steps if step.resolution in ("healed", "manual")]
+    done = bool(steps) and steps[-1].action == "DONE"  # its frame is the last screen already
+    return Film(frames, len(run.steps) - len(steps), None if done else last_screen, heals, failures, _log(run))
+
+
+def _heal(run: Run, step: Step, review: Review | None) -> Heal:
+    new = picture(run.folder, step.image, Box(*step.target.box) if step.target else None)
+    old_box = Box(*step.expected.box) if step.expected and step.expected.box else None
+    return Heal(step, _expected(run, step, old_box), new, review.verdict if review else None)
+
+
+def _expected(run: Run, step: Step, around: Box | None = None) -> Picture | None:
+    return picture(run.folder, step.expected.image, around) if step.expected else None
+
+
+def _touches(step: Step) -> tuple[Point, ...]:
+    try:
+        action = parse_action(step.action or "")
+    except UsageError:  # nothing was sent
+        return ()
+    return (
+        action.path if isinstance(action, Swipe) else (action.point,) if isinstance(action, Click | LongPress) else ()
+    )
+
+
+def _state(step: Step, reviews: Mapping[int, Review]) -> str:
+    if is_false_heal(step, reviews):
+        return "false heal"
+    if step.outcome not in ("ok", "unchanged"):
+        return step.outcome
+    return step.resolution if step.resolution in ("healed", "manual") else ""
+
+
+def _log(run: Run) -> str:
+    """Its end, from a crash onwards if that came earlier."""
+    try:
+        log = file.read_bytes() if (file := file_within(run.folder, "logcat.txt")) else b""
+    except OSError:
+        return ""
+    start = max(len(log) - _LOG_BYTES, 0)
+    if 0 <= (crash := max(log.rfind(sign) for sign in (b"FATAL EXCEPTION", b"Fatal signal", b"ANR in "))) < start:
+        start = crash
+    start = log.rfind(b"\n", max(start - 1000, 0), start) + 1 or start
+    return log[start : start + _LOG_BYTES + 1000].decode(errors="replace").strip()

@@ -1,0 +1,86 @@
+"""The report: one HTML file with no script and nothing to fetch, of a bounded size however long the history."""
+
+from __future__ import annotations
+
+import contextlib
+import hashlib
+from collections.abc import Sequence
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
+
+from devices.errors import UsageError
+from tasks.history.figures import gather, grouped
+from tasks.history.selection import Selection, last_two_builds
+from tasks.history.steps import THRESHOLD, compare_steps, find_weak_steps
+from tasks.history.summary import Summary
+from tasks.reports import numbers
+from tasks.reports.charts import trend_dots
+from tasks.reports.film import make_film
+from tasks.runs import read_run
+
+MOST_ROWS = 500
+MOST_FILMS = 200
+FILM_BYTES = 15_000_000
+
+
+def render(selection: Selection, threshold: float = THRESHOLD) -> str:
+    runs, templates = selection.runs, _templates()
+    stats, weak = gather(runs), find_weak_steps(runs, threshold)
+    flows = grouped(runs, lambda run: run.flow)
+    latest = {flow: _latest_verdict(played) for flow, played in flows.items()}
+    wanted = _most_wanted_first(runs, {run.name for run in latest.values()} | {step.last_run for step in weak})
+    listed = {run.name for run in wanted[:MOST_ROWS]}
+    return templates.get_template("page.html").render(
+        selection=selection,
+        stats=stats,
+        dots=trend_dots(runs, stats.trend),
+        flows=flows,
+        latest=latest,
+        weak=weak,
+        threshold=threshold,
+        comparisons=[(old[0], new[0], compare_steps(old, new, threshold)) for old, new in last_two_builds(runs)],
+        rows=[run for run in reversed(runs) if run.name in listed],
+        listed=listed,
+        films=_films(selection, wanted[:MOST_FILMS], templates),
+    )
+
+
+def _latest_verdict(runs: Sequence[Summary]) -> Summary:
+    """Device trouble says nothing of a flow."""
+    return next((run for run in reversed(runs) if run.status in ("passed", "failed")), runs[-1])
+
+
+def _most_wanted_first(runs: Sequence[Summary], linked: set[str]) -> list[Summary]:
+    """What the tables link to, then the newest. Of those, runs with something to look into come first."""
+    newest = sorted(runs, key=lambda run: (run.name in linked, run.started), reverse=True)[:MOST_ROWS]
+    return sorted(newest, key=lambda run: (not (run.faults or run.unreviewed_heals), run.name not in linked))
+
+
+def _films(selection: Selection, runs: Sequence[Summary], templates: Environment) -> dict[str, Markup]:
+    films, room = {}, FILM_BYTES
+    for run in runs:
+        with contextlib.suppress(UsageError):  # it was deleted meanwhile
+            film = templates.get_template("film.html").render(film=make_film(read_run(selection.folder / run.name)))
+            if (room := room - len(film.encode(errors="replace"))) < 0:
+                break
+            films[run.name] = Markup(film)
+    return films
+
+
+def _templates() -> Environment:
+    templates = Environment(
+        loader=PackageLoader("tasks.reports"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    templates.filters |= {
+        "percent": numbers.percent,
+        "duration": numbers.duration,
+        "counted": numbers.counted,
+        "tally": numbers.tally,
+        "anchor": lambda name: "run-" + hashlib.sha256(name.encode(errors="replace")).hexdigest()[:12],
+    }
+    return templates

@@ -1,0 +1,66 @@
+"""A run's screens as small pictures that a page can hold."""
+
+from __future__ import annotations
+
+import base64
+import io
+from pathlib import Path
+from typing import NamedTuple
+
+from PIL import Image
+
+from devices.geometry import SCALE, Box, Size
+
+_LONG_SIDE = 560
+_MARGIN_X, _MARGIN_Y = 260, 55
+_WHOLE = Box(0, 0, SCALE, SCALE)
+
+
+class Picture(NamedTuple):
+    uri: str
+    width: int
+    height: int
+    shows: Box  # this part of the screen
+
+    def x(self, value: float) -> int:
+        return round((value - self.shows.x1) / self.shows.width * self.width)
+
+    def y(self, value: float) -> int:
+        return round((value - self.shows.y1) / self.shows.height * self.height)
+
+
+def file_within(folder: Path, name: str | None) -> Path | None:
+    """A run may come from anywhere, and what it names must not put other files into a page that gets passed on."""
+    try:
+        file = (folder / (name or "")).resolve()
+        return file if file.is_relative_to(folder.resolve()) and file.is_file() else None
+    except (OSError, ValueError, RuntimeError):
+        return None
+
+
+def picture(folder: Path, name: str | None, around: Box | None = None) -> Picture | None:
+    """The whole screen, or a box and its surroundings. None where it was dropped, or cannot be read."""
+    if (file := file_within(folder, name)) is None:
+        return None
+    shows, data = _surroundings(around) if around else _WHOLE, io.BytesIO()
+    try:
+        with Image.open(file, formats=("JPEG", "PNG")) as screen:
+            image = screen.crop(Size(*screen.size).pixel_box(shows)) if around else screen
+            image.thumbnail((_LONG_SIDE, _LONG_SIDE), reducing_gap=1)
+            image.convert("RGB").save(data, "WEBP", quality=70, method=2)
+    except (OSError, ValueError, SyntaxError, Image.DecompressionBombError):
+        return None
+    return Picture(f"data:image/webp;base64,{base64.b64encode(data.getvalue()).decode()}", *image.size, shows)
+
+
+def _surroundings(box: Box) -> Box:
+    x1, x2 = _span(box.x1, box.x2, _MARGIN_X)
+    y1, y2 = _span(box.y1, box.y2, _MARGIN_Y)
+    return Box(x1, y1, x2, y2)
+
+
+def _span(start: float, end: float, margin: float) -> tuple[float, float]:
+    """Slid back onto the screen at an edge, so that the old and the new crop are of a size."""
+    length = min(abs(end - start) + 2 * margin, SCALE)
+    first = min(max(start - margin, 0), SCALE - length)
+    return first, first + length
