@@ -68,7 +68,8 @@ def describe(record: Step) -> str:
 
 
 def _failure(records: Sequence[Step], run: Run) -> Step | None:
-    if any(record.resolution == "manual" for record in records):
+    """A step that got over a failure by itself has not failed; one that needed a person has."""
+    if any(record.resolution in ("manual", "refused") for record in records):
         return next(filter(went_wrong, records), None)
     last = records[-1]
     following = next((record for record in run.steps if record.number > last.number), None)

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 from tasks.history.summary import UNFINISHED, Summary
 
-_PERIODS = ("2000-01-01", "2000-01-01 00", "2000-01-01 00:00", "2000-01-01 00:00:00")
+_BATCHES = 10
 
 
 @dataclass(frozen=True)
@@ -105,13 +105,15 @@ def grouped(runs: Sequence[Summary], key: Callable[[Summary], str | None]) -> di
 
 
 def period_of(runs: Sequence[Summary]) -> Callable[[Summary], str]:
-    """Days, or the longest shorter period of which the runs span several, so that a first session has a trend too."""
-    widths = [len(period) for period in _PERIODS]
-    days = len({run.started[: widths[0]] for run in runs})
-    several = (width for width in widths if days > 1 or len({run.started[:width] for run in runs}) > 2)
-    width = next(several, widths[-1])
-    minutes = ":00" if width == widths[1] else ""
-    return lambda run: run.started[:width] + minutes
+    """The day. One day's runs have a trend too: they go in even batches, each named for the time that it began."""
+    if len({run.day for run in runs}) > 1:
+        return lambda run: run.day
+    starts: dict[int, str] = {}
+    batches = {
+        run.name: starts.setdefault(place * _BATCHES // len(runs), run.started.partition(".")[0])
+        for place, run in enumerate(runs)
+    }
+    return lambda run: batches[run.name]
 
 
 def _ratio(part: float, whole: float) -> float | None:

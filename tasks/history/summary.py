@@ -50,6 +50,10 @@ class Summary(NamedTuple):
     other_bytes: int
 
     @property
+    def day(self) -> str:
+        return self.started.partition(" ")[0]
+
+    @property
     def build(self) -> str:
         return " ".join(filter(None, [self.app, self.version, self.version_code and f"({self.version_code})"]))
 

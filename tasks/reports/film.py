@@ -60,7 +60,7 @@ def make_film(run: Run) -> Film:
         if went_wrong(step)
     ]
     heals = [_heal(run, step, reviews.get(step.number)) for step in steps if step.resolution in ("healed", "manual")]
-    done = bool(steps) and steps[-1].action == "DONE"  # its frame is the last screen already
+    done = bool(steps) and steps[-1].action in (None, "DONE")  # its frame is the last screen already
     return Film(frames, len(run.steps) - len(steps), None if done else last_screen, heals, failures, _log(run))
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import hashlib
+import re
 from collections.abc import Sequence
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
@@ -22,6 +23,7 @@ from tasks.runs import read_run
 MOST_ROWS = 500
 MOST_FILMS = 200
 FILM_BYTES = 15_000_000
+_NEAREST = re.compile(r' Nearest: ".*?[\])]\.(?= [A-Z]|$)')  # the page has a table of them
 
 
 def render(selection: Selection, threshold: float = THRESHOLD) -> str:
@@ -81,6 +83,7 @@ def _templates() -> Environment:
         "duration": numbers.duration,
         "counted": numbers.counted,
         "tally": numbers.tally,
+        "without_nearest": lambda problem: _NEAREST.sub("", problem),
         "anchor": lambda name: "run-" + hashlib.sha256(name.encode(errors="replace")).hexdigest()[:12],
     }
     return templates
