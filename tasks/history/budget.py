@@ -13,9 +13,10 @@ _ABANDONED_SECONDS = 24 * 3600
 
 
 def drop_screens(runs_folder: Path, runs: Sequence[Summary], budget_bytes: int) -> None:
-    """`runs` are oldest first. The newest is spared, since someone is about to look at it."""
+    """`runs` are oldest first. Each phone's latest is spared: its writer may still be making a flow of it."""
+    latest = {run.device: run for run in runs}
     excess = sum(run.screen_bytes + run.other_bytes for run in runs) - budget_bytes
-    for run in sorted((run for run in runs[:-1] if run.screen_bytes), key=_worth):
+    for run in sorted((run for run in runs if run.screen_bytes and run is not latest[run.device]), key=_worth):
         if excess <= 0:
             return
         folder = runs_folder / run.name
@@ -25,8 +26,8 @@ def drop_screens(runs_folder: Path, runs: Sequence[Summary], budget_bytes: int) 
 
 
 def _worth(run: Summary) -> tuple[bool, bool, bool]:
-    """Heals wait for a review, and corrections are what retraining learns from."""
-    return run.unreviewed_heals > 0, run.manual + run.reviews > 0, run.status != "passed"
+    """Heals wait for a review, and what a person showed or corrected cannot be had by running it again."""
+    return run.unreviewed_heals > 0, run.manual + run.reviews > 0 or run.kind == "collect", run.status != "passed"
 
 
 def _is_abandoned(folder: Path) -> bool:

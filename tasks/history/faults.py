@@ -10,6 +10,7 @@ from tasks.records import Step
 from tasks.reviews import Review
 from tasks.runs import Run
 
+FALSE_HEAL = "false heal"
 # The records keep causes as sentences; these are their telling words.
 _CRASHES = {
     r"^[\w.]+ crashed\b|Android reports a crash": "crash",
@@ -43,14 +44,14 @@ def find_faults(run: Run, reviews: Mapping[int, Review]) -> list[Fault]:
     crash = _named(ending.reason, _CRASHES) if ending.status == "failed" else None
     last = run.steps[-1] if run.steps and went_wrong(run.steps[-1]) else None
     for step, records in by_flow_step(run).items():
-        if false := next((record for record in records if is_false_heal(record, reviews)), None):
-            faults.append(Fault(step, describe(false), "false heal", "The heal was rejected in review."))
+        if wrong := next((record for record in records if rejection(record, reviews)), None):
+            faults.append(Fault(step, _describe(wrong), rejection(wrong, reviews), "A person rejected this tap."))
         elif record := _failure(records, run):
             reason, problem = (crash, ending.reason) if crash and record is last else (_reason(record), record.problem)
-            faults.append(Fault(step, describe(record), reason, problem))
+            faults.append(Fault(step, _describe(record), reason, problem))
     if ending.status == "failed" and not (last and last.flow_step) and (crash or last or not faults):
         reason = crash or (_reason(last) if last else _named(ending.reason, _ENDINGS) or "other")
-        faults.append(Fault(None, describe(last) if last else "", reason, ending.reason))
+        faults.append(Fault(None, _describe(last) if last else "", reason, ending.reason))
     return faults
 
 
@@ -58,12 +59,15 @@ def went_wrong(record: Step) -> bool:
     return record.outcome in ("failed", "refused")
 
 
-def is_false_heal(record: Step, reviews: Mapping[int, Review]) -> bool:
+def rejection(record: Step, reviews: Mapping[int, Review]) -> str:
+    """What it turned out to be, if a person said that the wrong thing was tapped."""
     review = reviews.get(record.number)
-    return record.resolution == "healed" and review is not None and review.verdict in ("rejected", "corrected")
+    if not (record.action and review and review.verdict in ("rejected", "corrected")):
+        return ""
+    return FALSE_HEAL if record.resolution == "healed" else "wrong element"
 
 
-def describe(record: Step) -> str:
+def _describe(record: Step) -> str:
     return record.description or record.action or ""
 
 

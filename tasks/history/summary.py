@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from devices.hierarchy import is_launcher
-from tasks.history.faults import Fault, by_flow_step, find_faults, is_false_heal
+from tasks.history.faults import FALSE_HEAL, Fault, by_flow_step, find_faults, rejection
 from tasks.records import AppBuild, Step
 from tasks.reviews import read_reviews
 from tasks.runs import Run
@@ -94,7 +94,7 @@ def summarise(run: Run) -> Summary:
         manual=resolutions["manual"],
         refused=resolutions["refused"],
         displacement=float(sum(heal.displacement or 0 for heal in heals)),
-        false_heals=sum(any(is_false_heal(record, reviews) for record in records) for records in steps),
+        false_heals=sum(any(rejection(record, reviews) == FALSE_HEAL for record in records) for records in steps),
         unreviewed_heals=sum(record.resolution == "healed" and record.number not in reviews for record in run.steps),
         reviews=len(reviews),
         reached_json=json.dumps(list(in_flow)),

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from devices.actions import Click, LongPress, Swipe, parse_action
 from devices.errors import UsageError
 from devices.geometry import Box, Point
-from tasks.history.faults import is_false_heal, went_wrong
+from tasks.history.faults import rejection, went_wrong
 from tasks.records import Step
 from tasks.reports.pictures import Picture, file_within, picture
 from tasks.reviews import Review, read_reviews
@@ -85,8 +85,8 @@ def _touches(step: Step) -> tuple[Point, ...]:
 
 
 def _state(step: Step, reviews: Mapping[int, Review]) -> str:
-    if is_false_heal(step, reviews):
-        return "false heal"
+    if rejection(step, reviews):
+        return "rejected"
     if step.outcome not in ("ok", "unchanged"):
         return step.outcome
     return step.resolution if step.resolution in ("healed", "manual") else ""

@@ -43,6 +43,12 @@ def test_a_run_in_progress_is_left_alone_but_not_one_killed_long_ago(home):
     assert with_screens(runs) == ["running"]
 
 
+def test_each_phones_latest_run_is_spared(home):
+    runs = {name: record(home, direct("a"), shown=SHOWN, device=name[0]) for name in ("a1", "a2", "b1", "b2")}
+    History(home).keep_within(1)
+    assert with_screens(runs) == ["a2", "b2"]
+
+
 def test_nothing_is_dropped_through_a_link(home, tmp_path):
     runs = {name: record(tmp_path / "archive", direct("a"), shown=SHOWN) for name in ("run", "screens")}
     (record(home, direct("a")).folder / "screens").symlink_to(runs["screens"].folder / "screens")

@@ -94,6 +94,11 @@ def test_a_review_shows_at_once_and_so_does_a_change_of_mind(home):
     assert (figures(home).unreviewed_heals, figures(home).false_heals, weak(home)) == (0, 0, {})
 
 
+def test_a_tap_marked_as_wrong_fails_its_step_though_it_was_no_heal(home):
+    add_review(record(home, direct("a")).folder, Review(step=1, verdict="rejected"))
+    assert (figures(home).failure_reasons, figures(home).false_heals) == ({"wrong element": 1}, 0)
+
+
 def test_the_build_is_not_of_the_app_that_the_phone_was_left_in(home):
     apps = [
         AppBuild(package="com.android.settings", version="15"),
