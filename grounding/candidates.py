@@ -53,7 +53,7 @@ class Candidate:
     @property
     def sort(self) -> str:
         """Words for what sort of thing it is, from its id, its state and the form of its text."""
-        short = len(self.text) <= _LONGEST_VALUE
+        short = len(self.text) <= _LONGEST_VALUE or self.kind == "field"
         values = [words for words, form in _VALUES.items() if short and re.search(form, self.text, re.IGNORECASE)]
         chosen = self.node is not None and (self.node.selected or self.node.checked)
         return " ".join([self.identifier, *values, "selected current active checked 选中 当前" * chosen])

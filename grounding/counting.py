@@ -5,14 +5,16 @@ from __future__ import annotations
 import math
 import re
 from collections.abc import Iterator
+from typing import TypeVar
 
 from devices.geometry import Box
 from devices.hierarchy import Node
 from grounding.candidates import Candidate
 from grounding.description import Description
-from grounding.layout import in_order
+from grounding.layout import in_order, in_rows
 from grounding.vocabulary import terms
 
+_Thing = TypeVar("_Thing")
 _SLACK = 8
 _MOST = 120
 _TOOLBAR = 110  # the y above which nothing is part of a list
@@ -35,9 +37,15 @@ def counted(
     by_words = bool(asked.label or asked.names) or (len(alike) > 1 and not (is_category and len(alike) < 3))
     if not by_words and (numbered := _numbered([*possible], asked.order)):
         return numbered, False
-    series = in_order(alike if by_words else _series(asked, possible), asked.axis)
-    index = asked.order - (asked.order > 0)
-    return series[index] if -len(series) <= index < len(series) else None, by_words
+    series = alike if by_words else _series(asked, possible)
+    if asked.row:
+        series = _nth(in_rows(series), asked.row) or []
+    return _nth(in_order(series, asked.axis), asked.order), by_words
+
+
+def _nth(things: list[_Thing], order: int) -> _Thing | None:
+    index = order - (order > 0)
+    return things[index] if -len(things) <= index < len(things) else None
 
 
 def _numbered(candidates: list[Candidate], order: int) -> Candidate | None:
@@ -53,6 +61,8 @@ def _series(asked: Description, possible: dict[Candidate, float]) -> list[Candid
     things = list(firsts.values())[:_MOST]
     if asked.role in ("field", "toggle") and not asked.phrase:
         return [c for c in things if c.kind == asked.role and not c.doubtful]
+    if asked.row:
+        return _grid(things, possible)
     axis = asked.axis or "x" * (asked.role == "tab")
     if asked.role in (None, "item") and axis != "x":
         things = [c for c in things if c.kind != "field" and (c.box.center.y > _TOOLBAR or asked.in_dialog)]
@@ -66,6 +76,17 @@ def _series(asked: Description, possible: dict[Candidate, float]) -> list[Candid
         if len(run) > 2 or (len(run) == 2 and (pairs_count or (shape != "row" and first.control)))
     ]
     return max(runs, key=lambda each: each[0])[1] if runs else []
+
+
+def _grid(things: list[Candidate], distances: dict[Candidate, float]) -> list[Candidate]:
+    """The most prominent row, and the rows that line up with it."""
+    rows = [run for first in things for _, run in _runs(first, things, "x") if len(run) > 1]
+    main = max(rows, key=lambda row: _prominence(row, distances), default=[])
+
+    def lines_up(cell: Candidate) -> bool:
+        return any(cell.kind == c.kind and abs(cell.place.center.x - c.place.center.x) < 2 * _SLACK for c in main)
+
+    return list(dict.fromkeys(cell for row in rows if all(map(lines_up, row)) for cell in row))
 
 
 def _runs(first: Candidate, things: list[Candidate], axis: str) -> Iterator[tuple[str, list[Candidate]]]:

@@ -25,14 +25,19 @@ class Description:
     y: float | None = None
     in_dialog: bool = False
     order: int = 0  # from 1, or back from -1
+    row: int = 0  # of a grid, in which to count; numbered as the order is
     axis: str = ""  # counted along "x" or "y", else in reading order
     relations: list[Relation] = field(default_factory=list)
 
     @property
     def bare(self) -> bool:
         """Nothing but words, as a label is typed."""
-        placed = self.x is not None or self.y is not None or self.order or self.relations
-        return not (self.article or self.role or self.colour or self.size or placed)
+        return not (self.article or self.role or self.size or self.order or self.pinned)
+
+    @property
+    def pinned(self) -> bool:
+        """A place or a colour bears the words out."""
+        return bool(self.x is not None or self.y is not None or self.relations or self.colour)
 
 
 @dataclass

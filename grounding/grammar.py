@@ -20,7 +20,7 @@ Role = Literal[
     "dropdown",
     "slider",
 ]
-Side = Literal["left", "right", "above", "below", "beside", "within", "between"]
+Side = Literal["left", "right", "above", "below", "before", "after", "beside", "within", "between"]
 _Key = TypeVar("_Key")
 
 SLOT = re.compile("[\ue000-\ue0ff]")  # quoted text is parsed as one private-use character
@@ -45,12 +45,13 @@ _ROLES: dict[Role, tuple[str, str]] = {
         "开关(?:按钮)?|复选框|勾选框|单选框|单选按钮|选择框",
     ),
     "icon": (
-        r"(?:app )?icon(?: button)?|symbol|glyph|sign|fab|floating(?: action)? button",
+        r"(?:(?<= )app )?icon(?: button)?|symbol|glyph|sign|fab|floating(?: action)? button",
         "图标(?:按钮)?|符号|悬浮按钮",
     ),
-    "logo": (r"logo|emblem|wordmark", "标志|徽标|商标"),
+    "logo": (r"logo|emblem|wordmark|^app icon", "标志|徽标|商标"),
     "picture": (
-        r"picture|image|photo|illustration|thumbnail|banner|cover|artwork|art|graphic|poster|drawing|(?<=\w )avatar",
+        r"(?<!profile )(?:picture|image|photo)|illustration|thumbnail|banner|cover|artwork|art|graphic|poster"
+        r"|drawing|(?<=\w )avatar",
         "图片|插图|插画|封面|缩略图|照片|横幅|海报|配图|大图",
     ),
     "tab": (r"tab", "标签页?|选项卡|页签"),
@@ -73,7 +74,7 @@ _ROLES: dict[Role, tuple[str, str]] = {
 ROLES = _compiled(_ROLES, after=r"\s*$")
 
 # In "new tab" or "clear search box" the role word is what is acted on.
-ACTS_ON_ROLE = re.compile(r"^(?:clear|copy|清空|清除|复制)|(?:\bnew|^close|新建?的?|^关闭)$", re.IGNORECASE)
+ACTS_ON_ROLE = re.compile(r"^(?:clear|copy|清空|清除|复制)|(?:\bnew|^close|新建?的?|^关闭|^查?看.*的)$", re.IGNORECASE)
 AFTER_ROLE = re.compile(r" (?:of|with|that|which|for|to|about|\w+ing) | (?=[A-Z])| ?(?=[\ue000-\ue0ff])")
 ROLE_AS_VERB = re.compile(
     r"(?:switch|toggle|sign|link|text|label|input|message) "
@@ -144,6 +145,10 @@ ORDINAL = re.compile(
     ),
     re.IGNORECASE,
 )
+ROW = re.compile(
+    rf" (?:in|on|of) the (?:{'|'.join(ORDINAL_WORDS)}|top|bottom|last) row\b"
+    rf"|(?:第[{CHINESE_NUMERALS}\d]|最后一|最[上下]面一)[行排][里中]?"
+)
 COUNTED_FROM = re.compile(
     r"\bfrom the (left|right|top|bottom|end)\b|从?([左右上下])(?:往[左右上下])?[数起]", re.IGNORECASE
 )
@@ -152,8 +157,10 @@ _JUST = r"(?:(?:just|right|directly|immediately) )?"
 # In English the target comes first: "the switch next to Wi-Fi".
 ENGLISH_SIDES: dict[Side, re.Pattern[str]] = {
     "between": re.compile(r"\s(?:in )?between\s"),
-    "left": re.compile(rf"\s{_JUST}(?:(?:to|on|at) the )?left(?: side)? of\s|\s{_JUST}before\s(?!\w+ing)"),
-    "right": re.compile(rf"\s{_JUST}(?:(?:to|on|at) the )?right(?: side| end)? of\s|\s{_JUST}after\s(?!\w+ing)"),
+    "left": re.compile(rf"\s{_JUST}(?:(?:to|on|at) the )?left(?: side)? of\s"),
+    "right": re.compile(rf"\s{_JUST}(?:(?:to|on|at) the )?right(?: side| end)? of\s"),
+    "before": re.compile(rf"\s{_JUST}(?:listed )?before\s(?!\w+ing)"),
+    "after": re.compile(rf"\s{_JUST}(?:listed )?after\s(?!\w+ing)"),
     "above": re.compile(rf"\s{_JUST}(?:above|on top of)\s"),
     "below": re.compile(rf"\s{_JUST}(?:below|under|underneath|beneath)\s"),
     "beside": re.compile(
@@ -164,13 +171,16 @@ ENGLISH_SIDES: dict[Side, re.Pattern[str]] = {
 # In Chinese it comes last: "Wi-Fi 旁边的开关".
 CHINESE_SIDES: dict[Side, re.Pattern[str]] = {
     "between": re.compile("(?:之间|中间)的"),
-    "left": re.compile("(?<![最左右])(?:左[边侧面方]|前面)的?"),
-    "right": re.compile("(?<![最左右])(?:最?右[边侧面方]|后面)的?"),
+    "left": re.compile("(?<![最左右])左[边侧面方]的?"),
+    "right": re.compile("(?<![最左右])最?右[边侧面方]的?"),
+    "before": re.compile("(?<!最)前面的?"),
+    "after": re.compile("(?<!最)后面的?"),
     "above": re.compile("(?<![最左右])正?上[面方边]的?"),
     "below": re.compile("(?<![最左右])正?(?:下[面方边]的?|底下的?|下的)"),
     "beside": re.compile("旁边?的?|边上的?|附近的|(?:那|这|所在的?)一?[行栏排]的?|对应的"),
     "within": re.compile(
-        "(?:里面?|中|内|上)的|(?:里面?|中|内)(?=[左右第最])|(?<=[\ue000-\ue0ff])(?:卡片|一栏|区域)?的"
+        "(?:里面?|中|内|(?<![晚早网线])上)的|(?:里面?|中|内|卡片|横幅)(?=[左右第最])"
+        "|(?<=[\ue000-\ue0ff])(?:卡片|一栏|区域)?的"
     ),
 }
 

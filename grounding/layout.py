@@ -12,6 +12,7 @@ from grounding.grammar import Side
 
 _SLACK = 8
 _LARGEST_CARD = 400_000
+_IN_READING_ORDER: dict[Side, tuple[Side, Side]] = {"before": ("left", "above"), "after": ("right", "below")}
 
 
 def region_misfit(box: Box, asked: Description, frame: Box) -> float:
@@ -37,6 +38,11 @@ class Layout:
     def distance(self, target: Candidate, side: Side, anchor: Candidate) -> float | None:
         """In screen widths; None if the target is not on that side."""
         ours, theirs = target.box, anchor.box
+        if side in _IN_READING_ORDER:
+            along, down_the_list = (self.distance(target, way, anchor) for way in _IN_READING_ORDER[side])
+            return along if along is not None or down_the_list is None else down_the_list + 0.1
+        if target.kind == anchor.kind == "toggle" and anchor.text and side in ("beside", "within"):
+            return 0.0 if target is anchor else None  # a switch and its words are often one view
         if target is anchor or (target.paragraph and target.paragraph is anchor.paragraph):
             return None
         if side in ("above", "below") and target.place == anchor.place and target.kind != "field":
@@ -59,7 +65,7 @@ class Layout:
         if (
             ours.share_inside(anchor.place) > 0.7
             or target.place == anchor.place
-            or self._belong_together(target, anchor, 0.25 if side == "within" else 0.08)
+            or self._belong_together(target, anchor, side)
         ):
             return 0.08 + 0.15 * across + down * (1 if ours.y1 > theirs.y1 else 2)
         return None
@@ -84,7 +90,7 @@ class Layout:
         offset = min(abs(ours.center.x - theirs.center.x), abs(ours.x1 - theirs.x1)) * self._across
         return max(0, lower.y1 - upper.y2) * self._down + 0.3 * across + 0.1 * offset
 
-    def _belong_together(self, target: Candidate, anchor: Candidate, reach: float) -> bool:
+    def _belong_together(self, target: Candidate, anchor: Candidate, side: Side) -> bool:
         """Whether they are of one row or card: no other row's title has a better claim on the target."""
         peers = [c for c in self._candidates if c is not target and _are_peers(c, anchor)]
         if target.node and anchor.node:
@@ -94,6 +100,9 @@ class Layout:
                 others = [p for p in peers if p.node and p.node.parent is not anchor.node.parent]
                 if not any(peer.box.share_inside(card.box) > 0.5 for peer in others):
                     return True
+        reach = 0.3 if side == "within" else 0.08
+        if side == "within" and target.box.y1 > anchor.box.y2:  # a card runs down to the next title
+            peers = [peer for peer in peers if peer.box.y1 < target.box.y2]
         away = abs(target.box.center.y - anchor.box.center.y)
         if re.search(r"[:：]$", anchor.text):  # a label over its value
             reach = max(reach, 0.15)
@@ -112,13 +121,17 @@ def in_order(candidates: list[Candidate], axis: str = "") -> list[Candidate]:
     """Along x or y, or else as one reads."""
     if axis:
         return sorted(candidates, key=lambda c: c.place.center.x if axis == "x" else c.place.center.y)
+    return [candidate for row in in_rows(candidates) for candidate in row]
+
+
+def in_rows(candidates: list[Candidate]) -> list[list[Candidate]]:
     rows: list[list[Candidate]] = []
     for candidate in sorted(candidates, key=lambda c: c.place.center.y):
         if rows and side_by_side(rows[-1][0].place, candidate.place):
             rows[-1].append(candidate)
         else:
             rows.append([candidate])
-    return [candidate for row in rows for candidate in sorted(row, key=lambda c: c.place.x1)]
+    return [sorted(row, key=lambda c: c.place.x1) for row in rows]
 
 
 def _are_peers(one: Candidate, other: Candidate) -> bool:

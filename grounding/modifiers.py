@@ -24,6 +24,17 @@ def take_count_direction(text: str, found: Description) -> str:
     return _without(text, direction)
 
 
+def take_row(text: str, found: Description) -> str:
+    """The row of "the last icon in the second row". Without another count, the row is itself what is counted."""
+    row = grammar.ROW.search(text)
+    rest = _without(text, row) if row else text
+    if not row or not any(pattern.search(rest) for pattern in (grammar.ORDINAL, *grammar.EXTREMES.values())):
+        return text
+    ordinal = grammar.ORDINAL.search(row[0])
+    found.row = _number(ordinal[0]) if ordinal else 1 if grammar.TOP.search(row[0]) else -1
+    return rest
+
+
 def take_modifiers(text: str, found: Description) -> str:
     extreme, text = _take(grammar.EXTREMES, text)
     if extreme:

@@ -8,7 +8,8 @@ from collections.abc import Iterable
 from grounding import grammar
 from grounding.description import Description, Relation
 from grounding.grammar import Side
-from grounding.modifiers import take_count_direction, take_modifiers, take_role
+from grounding.modifiers import take_count_direction, take_modifiers, take_role, take_row
+from grounding.purposes import leads_with_a_verb, ways
 from grounding.vocabulary import terms
 from grounding.words import HAN, has_han, words
 
@@ -49,8 +50,10 @@ class _Parser:
 
     def _description(self, text: str) -> Description:
         found = Description()
-        text = self._take_relations(take_count_direction(text, found), found)
+        text = self._take_relations(take_count_direction(take_row(text, found), found), found)
         self._read_target(text, found)
+        if found.x is not None and any(relation.side == "within" for relation in found.relations):
+            found.y = None  # the top right of a card may be anywhere down the screen
         return found
 
     def _take_relations(self, text: str, found: Description) -> str:
@@ -64,7 +67,7 @@ class _Parser:
             found.relations += [Relation(side, self._description(end)) for end in ends]
             return
         found.in_dialog |= bool(grammar.DIALOG.search(text)) and side == "within"
-        held = "" if re.fullmatch("(?:the )?first row|第一[行排]", text) else text  # where counting starts anyway
+        held = text
         while (shorter := grammar.CONTAINER.sub("", held).strip()) != held:
             held = shorter
         anchor = self._description(re.sub(r"^(?:the|this)$", "", held))
@@ -106,11 +109,11 @@ class _Parser:
             found.label = found.phrase
         else:
             names = _LATIN_RUN.findall(unquoted) if has_han(text) else _PROPER_NAME.findall(unquoted[1:])
-            found.names = quoted + names
+            found.names = quoted + names + ways(unquoted)
         said = terms(found.phrase)
         short = len(words(found.phrase)) <= (6 if has_han(found.phrase) else 3)
         found.terse = bool(said) and short and not sentence and (found.role is not None or not found.article)
-        leads = bool(said) and (said[0].is_action or said[0].weight < 0.5)
+        leads = leads_with_a_verb(found.phrase)
         found.purpose = not (found.role or found.label or found.article) and (leads or not short or sentence)
         if sentence and text[0].isupper():  # "Customize the feed" may well be a label
             found.terse, found.purpose = True, False

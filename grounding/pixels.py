@@ -25,6 +25,7 @@ def pixel_candidates(looks: Looks, lines: list[TextLine], icons: dict[Box, Icon]
     found = _without_system_keys(found, icons)
     found += _pictures(looks, found)
     found += _frame_controls(looks, found)
+    found += _search_bar(found, icons)
     found += _underlined_fields(looks, found)
     found = [c for c in found if not (portrait and c.box.center.y < _STATUS_BAR) and not looks.is_dimmed(c.box)]
     _join_paragraphs([c for c in found if c.kind == "text"])
@@ -56,7 +57,12 @@ def _texts_and_icons(lines: list[TextLine], icons: dict[Box, Icon]) -> list[Cand
 def _toggles(icons: dict[Box, Icon]) -> list[Box]:
     """Those that look like a switch or a tick box, and any of the same size in their column."""
     scores = np.max([icon_scores([*icons.values()], name) for name in ("switch", "checkbox", "radio button")], axis=0)
-    sure = [box for box, score in zip(icons, scores, strict=True) if score >= _SURE_ICON]
+    sure = [
+        box
+        for (box, icon), score in zip(icons.items(), scores, strict=True)
+        # A bare tick is a button far more often than a ticked box.
+        if (score >= _SURE_ICON and icon.name != "confirm") or icon.name in ("switch on", "switch off")
+    ]
     return [
         box
         for box in icons
@@ -128,6 +134,18 @@ def _frame_controls(looks: Looks, found: list[Candidate]) -> list[Candidate]:
             field.spot = texts[0].point if texts else None
             fields.append(field)
     return fields
+
+
+def _search_bar(found: list[Candidate], icons: dict[Box, Icon]) -> list[Candidate]:
+    """A long line that a magnifier leads is a field, even with no frame to be seen. Several are suggestions."""
+    bars = [
+        Candidate(lens.union(text.box), "field", "shape", control=lens.union(text.box), spot=text.point)
+        for lens, icon in icons.items()
+        for text in found
+        if icon.name == "search" and text.kind == "text" and text.control is None and text.box.width > 200
+        if side_by_side(lens, text.box) and 0 < text.box.x1 - lens.x2 < 100
+    ]
+    return bars if len(bars) == 1 else []
 
 
 def _underlined_fields(looks: Looks, found: list[Candidate]) -> list[Candidate]:

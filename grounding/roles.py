@@ -54,6 +54,12 @@ def role_fit(candidate: Candidate, asked: Description) -> float:
     return fit
 
 
+def is_a_title(candidate: Candidate) -> bool:
+    """A page's title says what can be done there, but does none of it."""
+    box = candidate.box
+    return candidate.kind == "text" and candidate.control is None and box.center.y < 100 and box.x1 < 450
+
+
 def _is_prose(candidate: Candidate) -> bool:
     return max(map(len, (candidate.paragraph or candidate).labels), default=0) > (20 if has_han(candidate.text) else 45)
 

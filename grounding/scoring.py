@@ -17,7 +17,7 @@ from grounding.hints import gather_hints
 from grounding.icons.concepts import lexicon as icon_lexicon
 from grounding.layout import Layout, is_between, region_distance, region_misfit
 from grounding.meaning import Meaning
-from grounding.roles import INERT, role_fit, tappability
+from grounding.roles import INERT, is_a_title, role_fit, tappability
 from grounding.scene import Scene
 from grounding.vocabulary import terms
 from grounding.wording import Reader
@@ -25,7 +25,8 @@ from grounding.wording import Reader
 WEIGHTS_FILE = Path(__file__).with_name("weights.json")
 _CONTENDER = 2.5  # log-odds behind the best within which a candidate still competes on place
 _SOME_SUPPORT = 0.35
-_WORDS = ("said", "whole", "head", "around", "swapped", "headless", "stray", "unlike", "meaning", "intent", "icon")
+_SLIGHT_SUPPORT = 0.25
+_WORDS = ("said", "whole", "head", "around", "swapped", "headless", "unlike", "meaning", "intent", "icon")
 _GO_BY_CAPTION = ("toggle", "slider", "dropdown", "field", "icon", "picture", "logo")
 
 Evidence = dict[str, float]
@@ -97,7 +98,8 @@ class Scorer:
                 "around": wording.around,
                 "swapped": wording.swapped,
                 "headless": wording.headless,
-                "stray": wording.stray,
+                "pinned": float(asked.pinned and bool(terms(asked.phrase))),
+                "title": float(asked.purpose and is_a_title(candidate)),
                 "unlike": wording.unlike,
                 "meaning": hint.meaning,
                 "intent": hint.meaning * asked.purpose,
@@ -113,14 +115,24 @@ class Scorer:
                 evidence["farther"] = 0.5
             if asked.colour and self._scene.looks:
                 evidence["wrong_colour"] = 1 - self._scene.looks.colour_share(candidate.box, asked.colour)
-            field.append(Scored(candidate, evidence, wording.refused or fit == 0))
-        worded = any(s.evidence["said"] >= 0.5 and s.evidence["wrong_role"] < 0.45 for s in field)
+            only_mentions = asked.role == "logo" and candidate.kind == "text" and wording.whole < 0.8
+            field.append(Scored(candidate, evidence, wording.refused or fit == 0 or only_mentions))
+        enough = 0.7 if asked.role == "picture" else 0.5
+        worded = any(
+            s.evidence["said"] >= enough and s.evidence["wrong_role"] < 0.45 and not s.ruled_out for s in field
+        )
         if unseen and not (worded and not (reader.is_a_heading and asked.role in ("button", "item"))):
             field = [
-                Scored(s.candidate, _unworded(s.evidence) | {"unseen": 1.0}) if s.candidate.kind in unseen else s
+                Scored(s.candidate, _unworded(s.evidence) | {"unseen": 1.0})
+                if s.candidate.kind in unseen and not (asked.role == "logo" and self._is_a_known_icon(s.candidate))
+                else s
                 for s in field
             ]
         return self._by_prominence(field, asked, frame)
+
+    def _is_a_known_icon(self, candidate: Candidate) -> bool:
+        icon = self._scene.glyphs([candidate]).get(candidate)
+        return icon is not None and icon.name != "logo" and icon.confidence > 0.8
 
     def _by_prominence(self, field: list[Scored], asked: Description, frame: Box) -> list[Scored]:
         """Sizes and places are relative. "The picture" is the largest, "the logo" and "the title" the topmost."""
@@ -222,7 +234,7 @@ def distinct(ranked: list[Scored]) -> list[Scored]:
 
 
 def _unworded(evidence: Evidence) -> Evidence:
-    return {name: value for name, value in evidence.items() if name not in _WORDS} | {"wordless": 1.0}
+    return {name: value for name, value in evidence.items() if name not in _WORDS} | {"wordless": 1.0, "pinned": 0.0}
 
 
 def _is_excluded(evidence: Evidence) -> bool:
@@ -232,17 +244,29 @@ def _is_excluded(evidence: Evidence) -> bool:
         0.7 if wordless else 0.9
     ):
         return True
-    return max(evidence.get(name, 0) for name in ("wordless", "said", "head", "meaning")) < _SOME_SUPPORT
+    support = max(evidence.get(name, 0) for name in ("wordless", "said", "head", "meaning"))
+    if evidence["purpose"]:  # which may share no word with the control that serves it
+        return max(support, evidence.get("whole", 0) / 2) < _SLIGHT_SUPPORT
+    return support < _SOME_SUPPORT
 
 
 def _captioned(candidate: Candidate) -> Candidate:
     return replace(candidate, names=[*candidate.names, candidate.caption]) if candidate.caption else candidate
 
 
+def _is_a_category(asked: Description) -> bool:
+    """As "store" is in "the store to the right of Best Buy": it says what both are, not what either reads."""
+    plain = asked.article and not (asked.label or asked.names) and len(terms(asked.phrase)) == 1
+    placed = any(r.side not in ("within", "beside") and r.anchor.label for r in asked.relations)
+    return plain and placed and not any(term.is_action or term.is_shape for term in terms(asked.phrase))
+
+
 def _unseen_kinds(asked: Description, reader: Reader, as_anchor: bool) -> tuple[Kind, ...]:
     """Where no model here could check the words, as with what a photograph shows, the kinds that may pass without."""
-    if not terms(asked.phrase) or asked.quoted or asked.role is None:
+    if not terms(asked.phrase) or asked.quoted:
         return ()
+    if asked.role is None:
+        return ("text",) if _is_a_category(asked) else ()
     nameable = icon_lexicon().fit(asked.phrase).max() >= 0.9
     if asked.role == "logo":
         return () if nameable and not (asked.label and reader.names_are_on_screen()) else ("picture", "icon")

@@ -4,15 +4,17 @@ from __future__ import annotations
 
 import math
 
+from devices.geometry import Box
 from grounding.aim import aim
 from grounding.answer import Answer, Match
-from grounding.candidates import Candidate
+from grounding.candidates import Candidate, side_by_side
 from grounding.description import Description
 from grounding.scene import Scene
 from grounding.scoring import Scored, Scorer, distinct
 from grounding.words import compact
 
-_CLEAR_LEAD = 0.4  # in log-odds over the runner-up
+_CLEAR_LEAD = 0.6  # in log-odds over the runner-up
+_BENEFIT_OF_THE_DOUBT = -0.5  # a label is there or not, but an account of a thing seldom fits it word for word
 _RUNNERS_UP = 4
 _SUPPORT = {
     "said": "words",
@@ -31,7 +33,8 @@ def decide(ranked: list[Scored], scorer: Scorer, asked: Description, scene: Scen
     matches = [
         _match(scored, math.exp(odd) / total) for scored, odd in zip(standing[: _RUNNERS_UP + 1], odds, strict=False)
     ]
-    if not odds or odds[0] < 0:
+    is_a_label = asked.label or (asked.bare and asked.terse)
+    if not odds or odds[0] < (0 if is_a_label else _BENEFIT_OF_THE_DOUBT):
         nearest = sorted(distinct(ranked), key=scorer.odds, reverse=True)[:_RUNNERS_UP]
         chances = (0.0 if scored.ruled_out else math.exp(scorer.odds(scored)) / total for scored in nearest)
         return Answer(None, "not here", tuple(map(_match, nearest, chances)))
@@ -66,9 +69,15 @@ def _without_echoes(ranked: list[Scored]) -> list[Scored]:
 def _echoes(one: Candidate, other: Candidate) -> bool:
     if one.box.iou(other.box) > (0.2 if one.kind == other.kind == "icon" else 0.6):
         return True
+    if {one.kind, other.kind} == {"icon", "text"} and one.control == other.control and _touch(one.box, other.box):
+        return True  # "< Back"
     captioned = any(a.text and a.text == b.caption for a, b in ((one, other), (other, one)))
     if captioned and one.control is None:
         return True
     nested = one.place.contains(other.point) or other.place.contains(one.point)
     close = abs(one.point.x - other.point.x) < 20 and abs(one.point.y - other.point.y) < 45 and one.kind != other.kind
     return (nested or close) and not set(map(compact, one.labels)).isdisjoint(map(compact, other.labels))
+
+
+def _touch(one: Box, other: Box) -> bool:
+    return side_by_side(one, other) and max(one.x1 - other.x2, other.x1 - one.x2) < 20

@@ -6,16 +6,18 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from grounding import purposes
 from grounding.candidates import Candidate, side_by_side
 from grounding.description import Description
 from grounding.text import SYNONYM, agreement, contradicts, mentions, share
-from grounding.vocabulary import Term, terms
+from grounding.vocabulary import terms
 from grounding.words import compact, has_han, words
 
 CLAUSE_END = re.compile(r"[/|·•?？!！:：()（）《》“”\"\n]|\. |。| [-–—] ")
 _LIST_ITEM_END = re.compile(r" & | and |[和与]")
 _THERE = 0.8  # a term that scores this is there
 _HINTED = 0.5  # and this, at least hinted at
+_GLIMPSED = 0.3
 _WHOLE_LABEL = 0.75
 
 
@@ -38,7 +40,6 @@ class Wording:
     around: float = 0.0  # how much of the rest stands near it, or elsewhere on the screen
     swapped: float = 0.0  # it says something else in place of a word
     headless: float = 0.0  # it lacks the word that the rest only qualifies
-    stray: float = 0.0  # how many of its words, up to two, neither it nor the rest of the screen has
     unlike: float = 0.0  # it looks like a different label
     icon: float = 0.0
     apart: bool = False  # what the description names is on the screen, but not in its row
@@ -57,7 +58,8 @@ class Reader:
         headings = {compact(c.text) for c in candidates if c.control is None}
         self._headings = [float(compact(term.text) in headings and index > 0) for index, term in enumerate(self._terms)]
         self.is_a_heading = compact(description.phrase) in headings
-        self._head = _head(description, self._terms)
+        self._head = purposes.head(description)
+        self._deed = purposes.deed(description)
         self._label = self._terms_of([description.label])
         self._names = self._terms_of(description.names)
 
@@ -88,23 +90,21 @@ class Reader:
         sure = _best(company, translated, pictured, by_sort, *by_label.values())
         if wholes.get(label, 0) >= 0.9 and candidate.control and not self._asked.quoted:
             sure = _best(sure, self._headings)  # "Sepia theme" is Sepia, where Theme is a heading
-        if self._lacks_a_name(sure):
+        if self._lacks_the_deed(candidate, own, hints) or self._lacks_a_name(sure):
             return Wording(refused=True)
 
         whole = max(wholes.get(label, 0.0), translated[0], self._weighiest(hints.pictured), icon)
-        if not candidate.text or self._asked.role in ("field", "text"):  # its text may be only a value
+        if _is_a_sign(candidate) or self._asked.role in ("field", "text"):  # its text may be only a value
             whole = max(whole, 0.8 * self._weighiest(by_id))
         head = max(self._weighiest(own) if self._head is None else own[self._head], icon)
         context = _best(company, [0.6 * score for score in self._elsewhere])
         in_row = agreement(phrase, " | ".join(self._row_of(candidate))) if self._names else ()
-        anywhere = _best(own, self._elsewhere, [icon] * len(own))
         missing = share(self._terms, [float(score < _HINTED) for score in _best(own, company)])
         wording = Wording(
             said=max(share(self._terms, own), icon),
             whole=whole,
             head=head,
             headless=float(self._head is not None and head < 0.3),
-            stray=min(2.0, sum(t.weight * (score < 0.4) for t, score in zip(self._terms, anywhere, strict=True))),
             around=head * share(self._terms, [max(0, far - mine) for mine, far in zip(own, context, strict=True)]),
             swapped=min(missing, 1 - whole)
             if _is_worded(candidate) and max(own) >= _THERE and not self._is_the_value(candidate)
@@ -122,6 +122,11 @@ class Reader:
         return replace(
             wording, unlike=float(unlike or misshapen), refused=unlike and not opposed and _is_literal(self._asked)
         )
+
+    def _lacks_the_deed(self, candidate: Candidate, own: list[float], hints: Hints) -> bool:
+        if self._deed is None or candidate.kind == "toggle":  # a switch both does and undoes
+            return False
+        return own[self._deed] < _HINTED and hints.pictured[self._deed] < _GLIMPSED
 
     def _lacks_a_name(self, sure: list[float]) -> bool:
         asked = self._asked
@@ -151,6 +156,9 @@ class Reader:
         acts_on_another = (
             asked.purpose and wording.said < 0.6 and len(terms(label)) > 1 and _explained(label, asked.written) < 0.6
         )
+        if asked.purpose and len(words(asked.phrase)) > (4 if has_han(asked.phrase) else 2):
+            # A longer purpose may be put in other words, though Chinese has no capital to mark a label by.
+            return acts_on_another if wording.head >= _THERE else has_han(asked.phrase) and wording.head < _HINTED
         return (
             acts_on_another
             or wording.swapped >= 0.3
@@ -211,25 +219,16 @@ def _has_only_terms(label: str) -> bool:
 
 
 def _is_worded(candidate: Candidate) -> bool:
-    return bool(candidate.text or candidate.caption or (candidate.names and candidate.kind in ("field", "area")))
+    named = candidate.names and candidate.kind in ("field", "area")
+    return bool(not _is_a_sign(candidate) or candidate.caption or named)
+
+
+def _is_a_sign(candidate: Candidate) -> bool:
+    """Whether it shows no word: nothing, or only the likes of "C" and "<<"."""
+    return not re.search(r"\w\w", candidate.text) and not has_han(candidate.text)
 
 
 def _explained(label: str, by: str) -> float:
     """How much of a label the other text accounts for. Counts, prices and list numbers hardly matter."""
     weights = [0.1 if term.is_number else term.weight for term in terms(label)]
     return sum(w * s for w, s in zip(weights, agreement(label, by), strict=True)) / sum(weights) if weights else 0.0
-
-
-def _head(description: Description, said: tuple[Term, ...]) -> int | None:
-    """The verb of a purpose, or the shape that ends a noun phrase."""
-    strong = [index for index, term in enumerate(said) if term.weight == 1]
-    if not strong or description.label:
-        return None
-    first, last = said[strong[0]], said[strong[-1]]
-    if first.is_shape and re.match(r"\w+ (?:to|for|that) ", description.phrase) and not first.is_action:
-        return strong[0]  # "the arrow to scroll on"
-    if last.is_shape and (not description.purpose or "的" in description.phrase):
-        return strong[-1]
-    acts = description.purpose or description.role in ("icon", "button")
-    vague = not first.senses.isdisjoint(("enable", "disable"))
-    return strong[0] if acts and first.is_action and not vague else None

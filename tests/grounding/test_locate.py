@@ -173,3 +173,48 @@ def test_nothing_to_look_at_is_a_refusal_and_nothing_to_look_for_an_error(ground
     assert grounder.locate(page.screen("pixels"), "OK").refusal == "not here"
     with pytest.raises(UsageError, match="empty"):
         grounder.locate(page.screen(), " ")
+
+
+@pytest.mark.parametrize(
+    ("asked", "present"),
+    [
+        ("delete my account", "Account"),
+        ("cancel my order", "Orders"),
+        ("share this app", "Apps"),
+        ("注销我的账号", "账号"),
+        ("log in with google", "Log in"),
+        ("用微信登录", "登录"),
+    ],
+)
+def test_a_purpose_is_not_served_by_a_control_that_says_half_of_it(page, refuses, asked, present):
+    page.node("Button", (30, 300, 510, 360), text=present, clickable=True)
+    refuses(asked, "tree")
+
+
+def test_the_manner_of_a_purpose_counts_for_more_than_its_verb(page, finds):
+    page.button("Sign in", 170, 400)
+    finds("order without logging in", page.button("Continue as guest", 170, 500), "tree")
+
+
+@every_way
+def test_a_grid_is_counted_by_row(page, finds, refuses, shown):
+    names = ["Alder", "Birch", "Cedar", "Hazel", "Larch", "Maple"]
+    cells = [page.text(name, 40 + 170 * (i % 3), 300 + 150 * (i // 3), clickable=True) for i, name in enumerate(names)]
+    finds("the last item in the first row", cells[2], shown)
+    finds("第二行第一个", cells[3], shown)
+    refuses("the first item in the third row", shown)
+
+
+@every_way
+def test_what_comes_after_may_be_below_and_named_by_its_category(page, finds, shown):
+    rows = [page.row(name, 200 + 84 * index) for index, name in enumerate(["Alder", "Birch", "Cedar"])]
+    finds("the tree after Birch", rows[2], shown)
+    finds("the item before Birch", rows[0], shown)
+
+
+def test_a_checkbox_may_hold_its_own_words(page, finds):
+    boxes = [
+        page.node("CheckBox", (30 + 250 * index, 300, 270 + 250 * index, 360), text=name, clickable=True)
+        for index, name in enumerate(["Milk", "Sugar"])
+    ]
+    finds("the checkbox next to Milk", boxes[0], "tree")
