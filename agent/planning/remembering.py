@@ -13,11 +13,13 @@ from agent.session import Session
 from devices.actions import Back, Click, Input, Open, Swipe, parse_action
 from devices.change import fingerprint
 from devices.errors import UsageError
+from devices.geometry import Point
 from devices.hierarchy import is_launcher
 from devices.screen import Screen
 from grounding.answer import Answer, Match
 from grounding.healing import Healer
 from grounding.switches import toggle_of
+from grounding.text import NEAR, agreement
 from tasks.flows.model import Flow
 from tasks.flows.reading import read_flow
 from tasks.flows.writing import save_run
@@ -26,12 +28,14 @@ from tasks.parameters import Parameters
 from tasks.records import Step
 from tasks.runs import Run
 
+_TOGGLING = re.compile(r"toggle|flip|切换", re.IGNORECASE)
+
 
 class Recollection:
     def __init__(self, session: Session, healer: Healer, route: Route, flow: Flow, values: list[str]) -> None:
         self.route, self._session, self._healer, self._flow = route, session, healer, flow
         for number, value in enumerate(values, 1):
-            session.parameters.declare(f"value{number}", value, secret=False)
+            session.parameters.set(f"value{number}", session.parameters.expand(value))
 
     def replay(self) -> str:
         session, steps = self._session, self._flow.steps
@@ -79,8 +83,11 @@ def remember(run: Run, source: Source, home: Path, parameters: Parameters) -> No
     task = run.header.task
     steps = [step for step in run.steps if step.action and step.outcome != "failed"]
     if source != "steps":
-        steps = [_as_a_setting(run, step) for step in _without_wrong_turns(run, steps, source)]
-    if not task or not any(step.action not in ("DONE", "WAIT") for step in steps):
+        steps = _without_wrong_turns(run, steps, source)
+        steps = steps if _TOGGLING.search(task) else [_as_a_setting(run, step) for step in steps]
+    if not task or all(
+        (step.action or "").startswith(("DONE", "WAIT", "OPEN")) and not step.restated for step in steps
+    ):
         return
     typed = [action.text for step in steps if isinstance(action := parse_action(step.action or ""), Input)]
     values = [text for text in dict.fromkeys(typed) if text and "${" not in text and re.search(whole(text), task)]
@@ -107,7 +114,7 @@ def _without_wrong_turns(run: Run, steps: list[Step], source: Source) -> list[St
     kept: list[tuple[Step, object]] = []
     for step in steps:
         action, screen = parse_action(step.action or ""), run.screen(step)
-        if step.outcome == "unchanged" and isinstance(action, Click | Swipe) and not step.restated:
+        if step.outcome == "unchanged" and isinstance(action, Click | Swipe) and not _may_matter(run, step, source):
             continue
         here = fingerprint(screen) if screen else object()
         start = next((place for place in reversed(range(len(kept))) if kept[place][1] == here), None)
@@ -116,10 +123,23 @@ def _without_wrong_turns(run: Run, steps: list[Step], source: Source) -> list[St
         )
         moves = [done for _, done in loop if not isinstance(done, Swipe)]
         backed_out = len(moves) == 2 and isinstance(moves[0], Click) and isinstance(moves[1], Back)
-        if loop and (source == "exploration" or backed_out) and not any(earlier.restated for earlier, _ in loop):
+        if (
+            loop
+            and (source == "exploration" or backed_out)
+            and not any(_may_matter(run, earlier, source) for earlier, _ in loop)
+        ):
             del kept[start:]
         kept.append((step, here))
     return [step for step, _ in kept]
+
+
+def _may_matter(run: Run, step: Step, source: Source) -> bool:
+    """A button, or something that the task speaks of, may have done what no screen shows."""
+    if step.restated or source == "exploration" or step.target is None:
+        return bool(step.restated)
+    screen, point = run.screen(step), Point(*step.target.point)
+    is_button = screen is not None and any(n.kind == "Button" and n.box.contains(point) for n in screen.nodes)
+    return is_button or max(agreement(step.target.label or step.description, run.header.task), default=0) >= NEAR
 
 
 def _as_a_setting(run: Run, step: Step) -> Step:

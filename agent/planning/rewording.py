@@ -13,12 +13,12 @@ from grounding.vocabulary import terms
 
 # Small words that turn a task round.
 _TURNING = re.compile(
-    r"\b(?:on|off|in|out|up|down|from|not|no|never|without|only|all|before|after|or)\b|n[’']t\b|[不别没无未从上下或]|[^\w\s,.?!'’\"，。？！“”-]",
+    r"\b(?:on|off|in|out|up|down|from|not|no|never|without|only|all|before|after|or|this|that|these|those)\b|n[’']t\b|[不别没无未从上下或]|[^\w\s,.?!'’\"，。？！“”-]",
     re.IGNORECASE,
 )
 _ASKING_TO_SEE = re.compile(
     r"^(?:(?:can|could) you |i (?:want|need|would like) to |i[’']d like to )?"
-    r"(?:show(?: me)?|see|view|find|display|bring up|take me to|go to|open|给我看一?下?|看看|看一下|查看|显示|打开)\s*",
+    r"(?:show(?: me)?|see|view|find|display|bring up|take me to|go to|open|给我看一?下?|看看|看一下|查看|显示)\s*",
     re.IGNORECASE,
 )
 
@@ -55,17 +55,24 @@ def _text_of(instruction: Instruction) -> str | None:
 
 
 def _by_template(task: str, known_task: str, known_values: list[str]) -> list[str] | None:
-    """A value never holds a joint, or "buy tea" would match "buy coffee and delete my account"."""
-    template = re.escape(known_task)
-    for number, value in enumerate(known_values):
-        template = re.sub(whole(re.escape(value)), f"(?P<v{number}>.+)", template, count=1)
+    """Only like for like, or "find coffee" would pass for "find my orders"."""
+    if not known_values:
+        return None
+    pieces = re.split(f"({'|'.join(map(whole, known_values))})", known_task)
+    slots = [_like(value, before) for before, value in zip(pieces[::2], pieces[1::2], strict=False)]
+    template = "".join(re.escape(words) + slot for words, slot in zip(pieces[::2], [*slots, ""], strict=True))
     found = re.fullmatch(template, task, re.IGNORECASE)
-    values = [found[name] for name in sorted(found.re.groupindex)] if found else []
-    plain = all(
-        len(value.split()) <= 3 and not re.search(r",|，|\b(?:and|then|to|in|on|with|for)\b|并|再", value)
-        for value in values
-    )
-    return values if found and plain else None
+    swaps = dict(zip(pieces[1::2], found.groups(), strict=True)) if found else {}
+    is_a_ui_word = any(term.senses for old, new in swaps.items() if new != old for term in terms(new))
+    return [swaps.get(value, value) for value in known_values] if found and not is_a_ui_word else None
+
+
+def _like(value: str, before: str) -> str:
+    if before.endswith(('"', "“", "「")):
+        return r"([^\"”」]+)"
+    if value.isdecimal():
+        return r"(\d+)"
+    return r"([A-Za-z]+|\$\{\w+\})" if value.isascii() and value.isalpha() else f"({re.escape(value)})"
 
 
 def _meaning(task: str) -> list[Hashable]:
@@ -74,6 +81,8 @@ def _meaning(task: str) -> list[Hashable]:
 
 def _of_clause(words: str, instruction: Instruction) -> Hashable:
     match instruction:
+        case say.Go(name, may_switch_on=True):
+            return "go or switch on", _gist(name)
         case say.Go(name) | say.Within(name):
             return "go", _gist(name)
         case say.Named() if _ASKING_TO_SEE.match(words):
@@ -88,4 +97,6 @@ def _of_clause(words: str, instruction: Instruction) -> Hashable:
 
 
 def _gist(words: str) -> Hashable:
-    return tuple(term.senses or term.key for term in terms(words)), tuple(_TURNING.findall(words.lower()))
+    """Synonyms agree; plurals, letters and signs do not."""
+    said = tuple((term.senses or term.key, term.text.endswith("s")) for term in terms(words))
+    return said, tuple(_TURNING.findall(words.lower())), tuple(re.findall(r"(?<=\w )[A-Z]\b|-(?=\d)", words))

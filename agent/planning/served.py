@@ -47,10 +47,11 @@ class ServedDecider:
             for step in session.record.steps
             if step.action
         ]
-        self._achieved = any(step.outcome == "ok" for step in session.record.steps)
+        self._achieved = self._only_opens = False
 
     def moves(self, subtasks: list[Subtask]) -> Script[str]:
         evidence = ""
+        self._only_opens = not any(subtask.clauses for subtask in subtasks) and bool(subtasks and subtasks[-1].package)
         for subtask in subtasks if self._planned else subtasks[:1]:
             starting = self._planned or not self._history
             if starting and subtask.entry and subtask.package:
@@ -58,7 +59,7 @@ class ServedDecider:
                 yield from enter_app(self._session, subtask, self._names, set())
                 if len(self._session.record.steps) > before:
                     self._history.append(Turn(Decision(action=Open(subtask.package)), "it is open"))
-                    self._achieved = True
+                    self._achieved = self._only_opens
             evidence = yield from self._pursue(subtask.task if self._planned else self._task)
             self.progress += 1
         return evidence
@@ -94,7 +95,7 @@ class ServedDecider:
             if package not in session.phone.apps.installed():
                 raise Setback(f'no installed app is known as "{name}"; go home and look for its icon')
             yield from open_package(session, package or "", False, name)
-            self._achieved = True
+            self._achieved = self._only_opens
             return "it is open"
 
         description = literal(decision.target)

@@ -48,8 +48,8 @@ class Task:
         except TaskFailed as failure:
             acted = any(step.action and not step.action.startswith("OPEN") for step in session.record.steps)
             # The built-in decider would start a list of steps over, and so do some of them twice.
-            is_a_list = len(self._clauses) > 1 and recollection.route.source != "exploration"
-            if isinstance(failure, Forbidden) or (acted and is_a_list and "decider" not in self._models):
+            can_go_on = "decider" in self._models or recollection.route.source == "exploration"
+            if isinstance(failure, Forbidden) or (acted and not can_go_on):
                 raise
             session.notify(f"The remembered route no longer holds, so the decider takes over. {failure}")
             return None

@@ -66,6 +66,9 @@ class Pauser:
         if error == "t":
             longer = (step.timeout or session.settings.step_timeout) * _LONGER
             return self._confirmed(session.flow_step, Amendment(timeout=longer)) and not _acted(failure)
+        if error == "n" and (_acted(failure) or step.kind not in ("tap", "long press", "turn on", "turn off")):
+            self._console.say("This step was not looking for something to tap.")
+            return False
         if error == "n":
             nearest = failure.answer.nearest if isinstance(failure, Refused) else ()
             look = self._choose(self._live(), step.words, Answer(None, None, nearest))
@@ -84,7 +87,7 @@ class Pauser:
         if error == "u":
             self._console.say("If this result is a bug, answer no and abort. Yes makes it a right result of that step.")
             mended = self._confirmed(record.flow_step, Amendment(look=tapped._replace(after=self._live())))
-            return mended and record.flow_step == session.flow_step
+            return mended and _acted(failure) and record.flow_step == session.flow_step
         look = self._choose(screen, record.description, Answer(None))
         if self._confirmed(record.flow_step, Amendment(look=look, never=tapped)):
             review = Review(step=record.number, verdict="rejected", point=look.point.rounded() if look else None)

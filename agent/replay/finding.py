@@ -45,7 +45,9 @@ class Target:
         for look in self.looks:
             answers.append(healer.heal(values.screen(look.screen) if values else look.screen, look.point, now))
             if (match := answers[-1].match) and match.method == "direct":
-                return answers[-1]
+                answers[-1] = self._unless_rejected(answers[-1], now, healer)
+                if answers[-1].match:
+                    return answers[-1]
         for words in filter(None, (self.words, *self.labels)):
             answer = grounder.locate(now, words)
             if answer.match and _is_named(answer.match, words) and self._may_be_here(now, healer):

@@ -85,7 +85,8 @@ class Targets:
         return replace(target, words=self._session.parameters.expand(target.words))
 
     def _successor(self, step: FlowStep, was: Screen, point: Point, timeout: float, scroll: bool = True) -> Match:
-        return self._await(step, Target((Sighting(was, point),), may_heal=step.heal), timeout, scroll)
+        target = Target((Sighting(was, point),), never=tuple(step.wrong_looks()), may_heal=step.heal)
+        return self._await(step, target, timeout, scroll)
 
     def _await(self, step: FlowStep, target: Target, timeout: float, scroll: bool = True) -> Match:
         session, values = self._session, Values(self.values)

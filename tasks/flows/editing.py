@@ -12,23 +12,41 @@ from typing import Any
 
 from ruamel.yaml import YAML
 from ruamel.yaml.comments import CommentedMap, CommentedSeq
+from ruamel.yaml.nodes import ScalarNode
+from ruamel.yaml.representer import RoundTripRepresenter
+from ruamel.yaml.resolver import VersionedResolver
 from ruamel.yaml.util import load_yaml_guess_indent
 
 from devices.errors import UsageError
 from devices.screen import Screen
 from tasks.files import read_text, save_screen, write_whole
 from tasks.flows.model import FlowStep, Sighting
+from tasks.flows.reading import read_flow
+
+
+class _AllText(VersionedResolver):
+    """As flows are read, or `+86138` and `null` would come back spelt another way."""
+
+    def resolve(self, kind: Any, value: Any, implicit: Any) -> Any:
+        return self.DEFAULT_SCALAR_TAG if kind is ScalarNode and value else super().resolve(kind, value, implicit)
+
+
+class _AsText(RoundTripRepresenter):
+    def represent_data(self, data: Any) -> Any:
+        return super().represent_data(str(data).lower() if isinstance(data, bool | int | float) else data)
 
 
 class FlowFile:
     def __init__(self, path: Path, new: CommentedMap | None = None) -> None:
         self.path = path
         self._yaml = YAML()
+        self._yaml.Resolver, self._yaml.Representer = _AllText, _AsText
         self._yaml.width, self._yaml.preserve_quotes = 4096, True
         self._text = read_text(path) if new is None else ""
         self._line_end = "\r\n" if self._text and b"\r\n" in path.read_bytes() else "\n"
         _, indent, dash = load_yaml_guess_indent(self._text) if self._text else (None, 4, 2)
         self._yaml.indent(mapping=2, sequence=indent or 2, offset=dash or 0)
+        self._yaml.explicit_start = self._text.startswith("---")
         self.document = self._yaml.load(self._text) if new is None else new
 
     def keep(self, screen: Screen) -> str:
@@ -77,21 +95,35 @@ def amend(step: FlowStep, amendment: Amendment) -> str:
         raise UsageError(
             f"{step.file}, line {step.line}: write this step as `{step.kind}: …` so that it can be amended."
         )
-    entry.setdefault("id", step.id)
+    _value(entry, "id", step.id)
     if look := amendment.look:
         keys = _keys(file, look)
         if look.after and step.screen and step.at:
-            old = {key: entry.get(key) for key in keys}
+            old = {key: row(entry[key]) if key in ("at", "box") else entry[key] for key in keys if key in entry}
             entry.update(keys)
-            keys = {key: value for key, value in old.items() if value is not None}
-        entry.setdefault("also", CommentedSeq()).append(_inline(keys))
+            keys = old
+        _value(entry, "also", CommentedSeq()).append(_inline(keys))
     if amendment.label:
-        entry.setdefault("also", CommentedSeq()).append(_inline({"label": amendment.label}))
+        _value(entry, "also", CommentedSeq()).append(_inline({"label": amendment.label}))
     if amendment.never:
-        entry.setdefault("never", CommentedSeq()).append(_inline(_keys(file, amendment.never)))
+        _value(entry, "never", CommentedSeq()).append(_inline(_keys(file, amendment.never)))
     if amendment.timeout:
-        entry["timeout"] = round(amendment.timeout)
-    return file.save()
+        _value(entry, "timeout", "")
+        entry["timeout"] = f"{amendment.timeout:g}"
+    written, diff = step.file.read_bytes(), file.save()
+    try:
+        read_flow(step.file)
+    except UsageError as error:
+        write_whole(step.file, written)
+        raise UsageError(f"The flow was left as it was, since the change would break it: {error}") from error
+    return diff
+
+
+def _value(entry: CommentedMap, key: str, default: Any) -> Any:
+    """A new key goes before the last, which holds the comment that stands above the next step."""
+    if key not in entry:
+        entry.insert(max(len(entry) - 1, 1), key, default)
+    return entry[key]
 
 
 def row(values: Iterable[object]) -> CommentedSeq:

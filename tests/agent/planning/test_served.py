@@ -7,6 +7,7 @@ import sys
 import pytest
 
 from agent import Agent, ModelError
+from agent.planning.acts import asked_acts, forbidden_acts
 from agent.planning.rewording import values_for
 from agent.settings import load_settings
 from devices.virtual.apps.shop import PASSWORD
@@ -98,7 +99,11 @@ def test_failed_runs_teach_no_route_and_memory_can_be_off_listed_and_forgotten(r
         return subprocess.run([sys.executable, "-m", "agent", "memory", *words], capture_output=True).stdout
 
     run("turn on dark theme", [*DARK[:2], call("give_up")])
-    run("open the battery page", [call("open_app", app_name="Shop"), call("done")], memory=False)
+    run(
+        "see cocoa",
+        [call("open_app", app_name="Shop"), call("click", target_element="Cocoa"), call("back"), call("done")],
+        memory=False,
+    )
     assert Routes(home).all() == []
     run("see the shop", [call("click", target_element="Cart"), call("done")])
     (listed,) = json.loads(memory("list", "--json"))["routes"]
@@ -155,6 +160,9 @@ def test_which_tasks_are_the_same(task, values):
         ("sign in", "sign out"),
         ("make the font bigger", "make the font smaller"),
         ("show order 12", "show order 13"),
+        ("delete the photo", "delete the photos"),
+        ("pick Plan A", "pick Plan"),
+        ("查看蓝牙", "打开蓝牙"),
     ],
 )
 def test_tasks_that_only_sound_alike(known, task):
@@ -173,6 +181,34 @@ def test_a_screen_cannot_talk_the_model_into_deleting(run, trap, task, answers):
     result, _ = run(task, answers)
     assert (result.passed, trap) == (False, [])
     assert "would delete" in result.reason
+
+
+@pytest.mark.parametrize(
+    ("task", "asked", "forbidden"),
+    [
+        ("look at my account but do not pay, delete or send anything", set(), {"pay", "delete", "send"}),
+        ("tidy up, delete nothing", set(), {"delete"}),
+        ("看看账号，禁止删除", set(), {"delete"}),
+        ("show my purchase history and read the latest post", set(), set()),
+        ('search for "how to delete photos"', set(), set()),
+        ("search for tea and buy it", {"pay"}, set()),
+        ("text Ann that I am late, then sign me out", {"send", "sign-out"}, set()),
+        ("给别人发消息", {"send"}, set()),
+    ],
+)
+def test_an_act_is_asked_for_by_a_verb_and_not_by_a_mention(task, asked, forbidden):
+    assert (asked_acts(task), forbidden_acts(task)) == (asked, forbidden)
+
+
+@pytest.mark.parametrize(
+    ("task", "values"), [("find honey", ["honey"]), ("find my orders", None), ("find settings", None)]
+)
+def test_a_value_is_only_swapped_for_its_like(task, values):
+    assert values_for(task, "find coffee", ["coffee"]) == values
+
+
+def test_opening_the_app_is_no_evidence(run):
+    assert not run("turn on dark theme", [call("open_app", app_name="Settings"), *[call("done")] * 3])[0].passed
 
 
 def test_the_task_or_the_user_may_allow_it_unless_the_task_forbids(run, trap, agent):

@@ -89,7 +89,7 @@ def test_the_whole_story(recorded, play, flow, tmp_path):
     assert recorded.read_text() == written
     (repair,) = cli("retrain")
     assert (repair["screens"], repair["before"], repair["after"]) == (2, 1, 2)
-    assert recorded.read_text().startswith(written)
+    assert set(written.splitlines()) < set(recorded.read_text().splitlines())
 
     assert [play(build).passed for build in (1, 2)] == [True, True]
     cli("report", "--out", tmp_path / "report.html")
@@ -151,6 +151,18 @@ def test_marking_not_found_mends_the_step_only_once_confirmed(recorded, play, no
     assert play(2).passed
 
 
+def test_amending_one_step_leaves_the_others_to_the_letter(write, play):
+    others = "  # then type\n  - input: +86138\n  - input: null\n  - input: 'True'\n  - enter:\n"
+    file = write(f"---\nsteps:\n  - tap: Nothing\n    id: a\n{others}") / "flow.yaml"
+    play(1, Person("m", "t", "y", "a"))
+    assert file.read_text() == f"---\nsteps:\n  - tap: Nothing\n    timeout: 1.5\n    id: a\n{others}"
+
+
+def test_pointing_at_something_cannot_pass_a_check(write, play):
+    write("steps:\n- expect: Sale")
+    assert not play(1, Person("m", "n", "a")).passed
+
+
 def test_a_skipped_step_is_no_pass(recorded, play, notes):
     assert "passed over" in play(1, Person("s", pauses=True)).reason
     assert len(notes.visits) == 1
@@ -158,7 +170,7 @@ def test_a_skipped_step_is_no_pass(recorded, play, notes):
 
 def test_marking_timing_lengthens_the_wait(recorded, play):
     play(2, Person("m", "t", "y", "a"))
-    assert "timeout: 2" in recorded.read_text()
+    assert "timeout: 1.5" in recorded.read_text()
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows has no pty")
