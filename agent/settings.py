@@ -51,19 +51,21 @@ class Settings(BaseSettings):
     planner: Endpoint | None = None
     decider: Endpoint | None = None
     grounder: Endpoint | None = None
+    annotator: Endpoint | None = None
+    guidance: dict[str, str] = {}
     voters: list[Endpoint] = []
 
     def endpoints(self) -> dict[Role, Endpoint]:
-        """The roles that are served. A role's table is laid over [model], whose key never goes to another address."""
-        endpoints = {}
-        for role in get_args(Role):
-            shared, own = (_given(table) for table in (self.model, getattr(self, role)))
-            shared.pop("roles", None)
-            if own.get("url", self.model.url) != self.model.url:
-                shared.pop("key", None)
-            if own.keys() - {"key"} or (shared.keys() - {"key"} and role in self.model.roles):
-                endpoints[role] = Endpoint(**shared | own)
-        return endpoints
+        """The roles of a run that are served."""
+        return {role: served for role in get_args(Role) if (served := self.endpoint(role, role in self.model.roles))}
+
+    def endpoint(self, table: str, shared: bool) -> Endpoint | None:
+        """A role's table is laid over [model], whose key never goes to another address."""
+        common, own = _given(self.model), _given(getattr(self, table))
+        common.pop("roles", None)
+        if own.get("url", self.model.url) != self.model.url:
+            common.pop("key", None)
+        return Endpoint(**common | own) if own.keys() - {"key"} or (shared and common.keys() - {"key"}) else None
 
 
 def load_settings(**flags: Any) -> Settings:

@@ -27,3 +27,7 @@ class ModelError(AgentError):
 
 class TaskFailed(AgentError):
     """The phone works, but what was asked could not be done on it."""
+
+
+class UnusableAnswer(ModelError):
+    """A model answers, but never in a form that can be used."""

@@ -92,6 +92,16 @@ class Screen:
         gaps = ["screenshot refused"] if self.image is None else []
         return gaps if self.hierarchy.app_nodes[1:] else [*gaps, "empty dump"]
 
+    def blanked(self, boxes: list[Box]) -> bytes | None:
+        """The screenshot with these places greyed out."""
+        if self.pixels is None or not boxes:
+            return self.image
+        pixels, encoded = self.pixels.copy(), io.BytesIO()
+        for left, top, right, bottom in map(self.size.pixel_box, boxes):
+            pixels[top:bottom, left:right] = 85
+        Image.fromarray(pixels).save(encoded, "JPEG", quality=90)
+        return encoded.getvalue()
+
     def without_tree(self) -> Screen:
         return Screen(self.image, None, self.size)
 

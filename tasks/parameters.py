@@ -2,12 +2,9 @@
 
 from __future__ import annotations
 
-import io
 import os
 import re
 from collections.abc import Mapping
-
-from PIL import Image, ImageDraw
 
 from devices.errors import UsageError
 from devices.hierarchy import Node, rewritten
@@ -41,7 +38,10 @@ class Parameters:
             if name.startswith(_ENVIRONMENT)
         }
         self._values |= {name.lower(): str(value) for name, value in {**(values or {}), **(secrets or {})}.items()}
-        self._secret_names = {name.lower() for name in secrets or ()} | set(filter(SECRET_WORDS.search, self._values))
+        self._secret_names = {*(name.lower() for name in secrets or ()), *filter(SECRET_WORDS.search, self._values)}
+
+    def set(self, name: str, value: str) -> None:
+        self._values[name.lower()] = value
 
     def declare(self, name: str, default: str | None, secret: bool) -> None:
         if default is not None:
@@ -99,7 +99,7 @@ class Parameters:
         leaks = {node.number: clean for node in screen.nodes if (clean := self._cleaned(node))}
         if not leaks or screen.xml is None:
             return screen
-        image = screen.image and _blacked_out(screen.image, [screen.nodes[number] for number in leaks])
+        image = screen.blanked([screen.nodes[number].box for number in leaks])
         return Screen(image, rewritten(screen.xml, leaks), screen.size)
 
     def _cleaned(self, node: Node) -> dict[str, str]:
@@ -124,13 +124,3 @@ def _is_hint(field: Node) -> bool:
     if field.hint:
         return field.text == field.hint
     return bool(SECRET_WORDS.search(field.text)) and not re.search(r"[\d•]", field.text)
-
-
-def _blacked_out(image: bytes, nodes: list[Node]) -> bytes:
-    picture = Image.open(io.BytesIO(image)).convert("RGB")
-    for left, top, right, bottom in (node.bounds for node in nodes):
-        if right > left and bottom > top:
-            ImageDraw.Draw(picture).rectangle((left, top, right, bottom), "#555")
-    encoded = io.BytesIO()
-    picture.save(encoded, "JPEG", quality=90)
-    return encoded.getvalue()

@@ -36,8 +36,10 @@ class Subtask(BaseModel):
 
 class Header(BaseModel):
     format: int = FORMAT
-    kind: Literal["run", "replay", "collect"]
+    kind: Literal["run", "replay", "collect", "import"]
     task: str
+    rewordings: list[str] = []
+    task_type: str | None = None
     device: Device
     apps: list[AppBuild] = []  # each app that was acted in, in order
     plan: list[Subtask] = []

@@ -58,9 +58,9 @@ def read_run(folder: Path) -> Run:
 
 
 class RunWriter:
-    def __init__(self, home: Path, header: Header, parameters: Parameters) -> None:
+    def __init__(self, home: Path, header: Header, parameters: Parameters, folder: Path | None = None) -> None:
         # Random, so that copying folders between machines never collides.
-        self.folder = home / "runs" / f"{header.started:%Y%m%d-%H%M%S}-{secrets.token_hex(4)}"
+        self.folder = folder or home / "runs" / f"{header.started:%Y%m%d-%H%M%S}-{secrets.token_hex(4)}"
         self.header = header
         self.steps: list[Step] = []
         self._parameters = parameters

@@ -7,6 +7,7 @@ import typer
 from agent.cli import (
     calibrate,
     collect,
+    dataset,
     devices,
     doctor,
     evaluate,
@@ -49,5 +50,6 @@ app.command("devices")(devices.command)
 app.command("doctor")(doctor.command)
 app.command("models")(models.command)
 app.command("mcp")(mcp.command)
+app.add_typer(dataset.app, name="dataset")
 app.add_typer(memory.app, name="memory")
 app.command("sim")(sim.command)

@@ -16,8 +16,6 @@ def command(
     as_json: options.Json = False,
 ) -> None:
     """Score finding and healing on saved cases."""
-    from rich.console import Console
-    from rich.progress import track
 
     from agent.evaluation import attempt_cases, lost_cases, scores
     from agent.settings import load_settings
@@ -25,11 +23,11 @@ def command(
     from tasks.cases import read_answers, read_cases
     from tasks.files import write_whole
 
-    listed, stderr = read_cases(cases), Console(stderr=True)
+    listed = read_cases(cases)
     earlier, settings = read_answers(against) if against else {}, load_settings(profile=profile)
     grounder = make_grounder(settings, terminal.progress)
     attempting = attempt_cases(listed, cases.parent, grounder, pixels, settings.profile)
-    attempts = list(track(attempting, "", len(listed), console=stderr, transient=True, disable=not stderr.is_terminal))
+    attempts = list(terminal.with_progress(attempting, len(listed)))
     if answers:
         write_whole(answers, "".join(json.dumps(attempt.as_json()) + "\n" for attempt in attempts))
     groups = scores(attempts)

@@ -1,10 +1,13 @@
 """Flags that several commands share."""
 
+import re
+from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from devices.errors import UsageError
+from devices.geometry import Size
 
 Json = Annotated[bool, typer.Option("--json", help="Print the result as JSON.")]
 Device = Annotated[
@@ -16,6 +19,7 @@ Secret = Annotated[
     list[str] | None, typer.Option("--secret", metavar="NAME=VALUE", help="Like --set, and kept out of all records.")
 ]
 Profile = Annotated[str | None, typer.Option("--profile", metavar="NAME", help="conservative, balanced or aggressive.")]
+Tasks = Annotated[Path | None, typer.Option("--tasks", metavar="FILE", help="Work through a list, as text or CSV.")]
 Timeout = Annotated[float | None, typer.Option("--timeout", metavar="SECONDS", help="The limit for a whole run.")]
 
 
@@ -24,3 +28,9 @@ def pairs(assignments: list[str] | None) -> dict[str, str]:
     if not all(name.isidentifier() and equals for name, equals, _ in parts):
         raise UsageError("A parameter is not written as NAME=VALUE. Give, for example, --set city=Paris.")
     return {name: value for name, _, value in parts}
+
+
+def size(text: str) -> Size:
+    if not re.fullmatch(r"[1-9]\d{2,3}x[1-9]\d{2,3}", text):
+        raise UsageError(f"{text!r} is not a screen size. Give WIDTHxHEIGHT, each 100 to 9999, such as 1080x2400.")
+    return Size(*map(int, text.split("x")))

@@ -1,13 +1,23 @@
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from agent.cli import options, terminal
+from devices.errors import UsageError
+
+if TYPE_CHECKING:
+    from agent.events import Result
+    from tasks.task_lists import Listed
 
 
 def command(
-    task: Annotated[str, typer.Argument(help='The steps in words, such as "open Settings and tap Display".')],
+    task: Annotated[str, typer.Argument(help='The steps or the goal in words, such as "turn on dark theme".')] = "",
+    tasks: options.Tasks = None,
     device: options.Device = None,
     adb: options.Adb = None,
     params: options.Set = None,
@@ -26,15 +36,40 @@ def command(
 ) -> None:
     """Do a task on a phone."""
     from agent.api import Agent
+    from tasks.task_lists import read_task_list
 
+    if bool(task) == bool(tasks):
+        raise UsageError('Give a task, such as "open Settings and tap Display", or else --tasks FILE.')
+    listed = read_task_list(tasks) if tasks else []
     settings = {"adb": adb, "allow": allow or None, "max_steps": max_steps, "timeout": timeout}
     served = {"url": model_url, "name": model, "dialect": dialect}
-    with Agent(
-        device, on_event=terminal.show_event, memory=False if no_memory else None, model=served, **settings
-    ) as agent:
-        result = agent.run(task, params=options.pairs(params), secrets=options.pairs(secrets), save=save)
+    memory = False if no_memory else None
+    with Agent(device, on_event=terminal.show_event, memory=memory, model=served, **settings) as agent:
+        run = partial(agent.run, params=options.pairs(params), secrets=options.pairs(secrets))
+        if tasks:
+            outcomes = _work_through(listed, run, save, save or agent._settings.home / "lists" / tasks.stem)
+            passed = sum(outcome == "passed" for outcome in outcomes.values())
+            terminal.say_json(outcomes) if as_json else terminal.say(f"{passed} of {len(outcomes)} tasks passed.")
+            raise typer.Exit(0 if passed == len(outcomes) else 1)
+        result = run(task, save=save)
     if as_json:
         terminal.say_json(terminal.result_json(result))
     else:
         terminal.say_result(result)
     raise typer.Exit(terminal.EXIT_CODES[result.status])
+
+
+def _work_through(listed: list[Listed], run: Callable[..., Result], save: Path | None, notes: Path) -> dict[str, str]:
+    from tasks.task_lists import Progress
+
+    progress = Progress(notes)
+    if progress.outcomes:
+        terminal.progress(f"Going on from {progress.file}. Remove it to start again.")
+    for number, item in enumerate(listed, 1):
+        if item.name not in progress.outcomes:
+            terminal.progress(f"Task {number} of {len(listed)}")
+            opening = f"launch {item.app}; " if item.app else ""
+            result = run(opening + item.task, save=save / item.name if save else None)
+            terminal.progress(f"{result.status.capitalize()}: {result.reason}")
+            progress.finish(item, result.status)
+    return {item.name: progress.outcomes[item.name] for item in listed}

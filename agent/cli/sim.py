@@ -1,6 +1,5 @@
 import contextlib
 import json
-import re
 import time
 from pathlib import Path
 from typing import Annotated
@@ -8,7 +7,6 @@ from typing import Annotated
 import typer
 
 from agent.cli import options, terminal
-from devices.errors import UsageError
 from devices.virtual.faults import Fault
 
 
@@ -23,19 +21,16 @@ def command(
     as_json: options.Json = False,
 ) -> None:
     """Serve virtual phones as an adb server, until Ctrl-C."""
-    from devices.geometry import Size
     from devices.virtual.apps.captured import CapturedApp
     from devices.virtual.demo import demo_phone
     from devices.virtual.server import serve
 
-    if not re.fullmatch(r"[1-9]\d{2,3}x[1-9]\d{2,3}", size):
-        raise UsageError(f"{size!r} is not a screen size. Give WIDTHxHEIGHT, each 100 to 9999, such as 1080x2400.")
     served = [
         demo_phone(
             captured=[CapturedApp(path) for path in app or []],
             build=build,
             serial=f"virtual-{number + 1}",
-            panel=Size(*map(int, size.split("x"))),
+            panel=options.size(size),
             faults=fault or [],
             screenshot_delay=latency / 1000,
             dump_delay=latency / 1000,

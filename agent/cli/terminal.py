@@ -6,8 +6,8 @@ import json
 import re
 import select
 import sys
-from collections.abc import Sequence
-from typing import TYPE_CHECKING, NoReturn
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING, NoReturn, TypeVar
 
 import typer
 
@@ -16,6 +16,7 @@ from devices.errors import AgentError
 if TYPE_CHECKING:
     from agent.events import Event, Result
 
+T = TypeVar("T")
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 EXIT_CODES = {"passed": 0, "failed": 1, "error": 3, "cancelled": 130}
 
@@ -30,6 +31,14 @@ def say(text: str, colour: str | None = None) -> None:
 
 def progress(text: str, colour: str | None = None) -> None:
     typer.secho(plain(text), fg=colour, err=True)
+
+
+def with_progress(items: Iterable[T], total: int | None = None) -> Iterable[T]:
+    from rich.console import Console
+    from rich.progress import track
+
+    stderr = Console(stderr=True)
+    return track(items, "", total, console=stderr, transient=True, disable=not stderr.is_terminal)
 
 
 def say_json(result: object) -> None:

@@ -67,7 +67,7 @@ class Recording:
                     if listener.done():
                         listener.result()
                     self._work(patient=True)
-                time.sleep(0.1)  # for the last touch, which may still be under way to us
+                self._await_dump(time.monotonic() + 0.3)  # the last touch may still be under way to us
                 while self._work(patient=True) or self._waiting:
                     pass
             except DeviceError:

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from pydantic import BaseModel, Field, ValidationError
 
-from devices.errors import ModelError
+from devices.errors import ModelError, UnusableAnswer
 from grounding.served.answers import BadAnswer
 from grounding.served.decisions import Usage
 from grounding.served.endpoint import Endpoint
@@ -71,7 +71,7 @@ class Chat:
         self._who = f"The model at {endpoint.url}"
         self.usage = Usage()
 
-    def ask(self, prompt: str, jpeg: bytes | None, read: Callable[[str], T]) -> T:
+    def ask(self, prompt: str, jpeg: bytes | list[bytes] | None, read: Callable[[str], T]) -> T:
         """`read` raises BadAnswer to have the model told so and asked again."""
         messages = [_question(prompt, jpeg)]
         while True:
@@ -85,7 +85,7 @@ class Chat:
             except BadAnswer as fault:
                 if len(messages) // 2 + 1 >= self._endpoint.attempts:
                     fix = f'Check that `dialect` ("{self._endpoint.dialect}") is the model\'s, or use a stronger one.'
-                    raise ModelError(
+                    raise UnusableAnswer(
                         f"{self._who} gave no usable answer. The last was {self._quoted(text)!r}: {fault}. "
                         + ("Raise `max_tokens` in `options`." if cut_off else fix)
                     ) from None
@@ -157,11 +157,12 @@ class Chat:
         return " ".join((text.replace(key.get_secret_value(), "***") if key else text).split())[:_QUOTED]
 
 
-def _question(text: str, jpeg: bytes | None) -> Message:
+def _question(text: str, jpeg: bytes | list[bytes] | None) -> Message:
     if jpeg is None:
         return {"role": "user", "content": text}
-    picture = {"type": "image_url", "image_url": {"url": f"data:image/jpeg;base64,{base64.b64encode(jpeg).decode()}"}}
-    return {"role": "user", "content": [picture, {"type": "text", "text": text}]}
+    encoded = (base64.b64encode(one).decode() for one in (jpeg if isinstance(jpeg, list) else [jpeg]))
+    pictures = [{"type": "image_url", "image_url": {"url": f"data:image/jpeg;base64,{one}"}} for one in encoded]
+    return {"role": "user", "content": [*pictures, {"type": "text", "text": text}]}
 
 
 def _seconds(retry_after: str) -> float | None:

@@ -8,8 +8,8 @@ from dataclasses import dataclass
 
 from PIL import Image, ImageDraw
 
+from devices.fonts import font
 from devices.geometry import Box, Pixel, Point, Size
-from devices.virtual.ui.paint import font
 from devices.virtual.ui.view import Handler
 
 _DESIGN = Size(360, 640)

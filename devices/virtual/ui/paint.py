@@ -2,16 +2,14 @@
 
 from __future__ import annotations
 
-import contextlib
-import functools
 from collections.abc import Sequence
 
-from PIL import Image, ImageDraw, ImageFont
+from PIL import Image, ImageDraw
 
+from devices.fonts import font
 from devices.geometry import Box, Size
 from devices.virtual.ui.view import Theme, View, Window
 
-_CJK_FONTS = ("NotoSansCJK-Regular.ttc", "wqy-microhei.ttc", "PingFang.ttc", "Hiragino Sans GB.ttc", "msyh.ttc")
 # Strokes on a 24-point grid; three numbers make a ring.
 _ICONS: dict[str, list[tuple[float, ...]]] = {
     "back": [(20, 12, 4, 12), (11, 5, 4, 12, 11, 19)],
@@ -33,15 +31,6 @@ def paint(windows: Sequence[Window], size: Size, scale: float, theme: Theme) -> 
             picture = picture.point([round(level * 0.45) for level in range(256)] * 3)
         _paint(picture, window.root, (0, 0), scale, theme)
     return picture
-
-
-@functools.cache
-def font(pixels: int, latin: bool = True) -> ImageFont.FreeTypeFont | ImageFont.ImageFont:
-    """Pillow's own font, so that pictures are the same everywhere; other scripts need one from the system."""
-    for name in () if latin else _CJK_FONTS:
-        with contextlib.suppress(OSError):
-            return ImageFont.truetype(name, pixels)
-    return ImageFont.load_default(pixels)
 
 
 def _paint(picture: Image.Image, view: View, origin: tuple[int, int], scale: float, theme: Theme) -> None:

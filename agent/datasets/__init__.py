@@ -1,0 +1,1 @@
+"""Training data from flows, runs and imported traces."""

@@ -1,0 +1,111 @@
+"""A trace as Alpaca entries. Prompts, answers and coordinates come from the code that serves a model."""
+
+from __future__ import annotations
+
+import random
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from typing import Any
+
+from agent.datasets.annotating import plainly
+from devices.actions import LongPress, Swipe
+from devices.geometry import Point
+from grounding.served import Decision, Planned, Turn
+from grounding.served.answers import write_plan
+from grounding.served.dialects.own import PLACE_FORM, POINT_FORM, write_decision, write_place
+from grounding.served.frame import Frame
+from grounding.served.prompts import Prompts
+from tasks.traces import Moment, Trace
+
+Entry = dict[str, Any]
+_LONG_TRACE = 6
+_OTHER_APPS = 30
+
+
+@dataclass(frozen=True)
+class Picture:
+    path: str  # within the dataset
+    frame: Frame
+
+
+def decision_of(moment: Moment) -> Decision:
+    reasoning = moment.reasoning or plainly(moment, moment.description)
+    if moment.point and moment.description:
+        return Decision(reasoning, target=moment.description, long=isinstance(moment.action, LongPress))
+    if isinstance(moment.action, Swipe):
+        return Decision(reasoning, finger=moment.action.direction)
+    return Decision(reasoning, moment.action, app=moment.app)
+
+
+class Examples:
+    def __init__(self, prompts: Prompts, trace: Trace, pictures: dict[int, Picture], chance: random.Random) -> None:
+        """`pictures` holds the moments that may be learnt from, by their index."""
+        self._prompts, self._trace, self._pictures, self._chance = prompts, trace, pictures, chance
+        self._decisions = list(map(decision_of, trace.moments))
+
+    def decider(self, late_weight: int) -> Iterator[Entry]:
+        length = len(self._decisions)
+        for index, picture in self._pictures.items():
+            late = length >= _LONG_TRACE and index >= length * 2 / 3
+            for _ in range(late_weight if late else 1):
+                yield _entry(self._asking(index, picture), picture, output=self._answer(index))
+
+    def grounder(self, boxes: bool) -> Iterator[Entry]:
+        for index, picture in self._pictures.items():
+            moment = self._trace.moments[index]
+            if moment.description and (place := moment.good_box if boxes else moment.point):
+                yield _entry(
+                    self._pointing(index, PLACE_FORM if boxes else POINT_FORM),
+                    picture,
+                    output=write_place(place, picture.frame),
+                )
+
+    def planner(self, packages: list[str]) -> Iterator[Entry]:
+        parts = [
+            Planned(part.app or part.package, part.package, part.task) for part in self._trace.plan if part.package
+        ]
+        if parts and all(part.task for part in parts):
+            others = self._chance.sample(packages, min(len(packages), _OTHER_APPS))
+            installed = sorted({*others, *(part.package for part in parts)})
+            yield {
+                "instruction": self._prompts.planner(self._trace.task, installed, ""),
+                "input": "",
+                "output": write_plan(parts),
+            }
+
+    def preferences(self) -> Iterator[Entry]:
+        """The history says one step is next and the screen another: the screen is right."""
+        indexes = list(self._pictures)
+        for told in indexes:
+            shown = self._chance.choice(indexes)
+            picture, own = self._pictures[shown], self._pictures[told]
+            acts = [replace(self._decisions[index], reasoning="") for index in (shown, told)]
+            if acts[0] != acts[1] and picture.path != own.path:
+                yield _entry(
+                    self._asking(told, picture), picture, chosen=self._answer(shown), rejected=self._answer(told)
+                )
+
+    def corrections(self) -> Iterator[Entry]:
+        for index, picture in self._pictures.items():
+            moment = self._trace.moments[index]
+            if moment.point and moment.mistaken and moment.description:
+                chosen, rejected = (write_place(Point(*at), picture.frame) for at in (moment.point, moment.mistaken))
+                if chosen != rejected:
+                    yield _entry(self._pointing(index, POINT_FORM), picture, chosen=chosen, rejected=rejected)
+
+    def _asking(self, index: int, picture: Picture) -> str:
+        task = self._chance.choice([self._trace.task, *self._trace.rewordings])
+        return self._prompts.decider(task, [Turn(decision) for decision in self._decisions[:index]], picture.frame)
+
+    def _answer(self, index: int) -> str:
+        return write_decision(self._decisions[index], self._pictures[index].frame)
+
+    def _pointing(self, index: int, form: str) -> str:
+        description, reasoning = self._trace.moments[index].description, self._decisions[index].reasoning
+        return self._prompts.grounder(description, reasoning, self._pictures[index].frame, form)
+
+
+def _entry(prompt: str, picture: Picture, **answers: str) -> Entry:
+    # Trainers count these marks, and want as many as there are pictures.
+    texts = {name: text.replace("<image>", "‹image>") for name, text in {"instruction": prompt, **answers}.items()}
+    return {**texts, "instruction": f"<image>\n{texts['instruction']}", "input": "", "images": [picture.path]}

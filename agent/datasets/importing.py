@@ -1,0 +1,43 @@
+"""An outside trace becomes a run, with a flow beside it, so that it can be replayed and annotated like our own."""
+
+from __future__ import annotations
+
+import shutil
+from pathlib import Path
+
+from devices.actions import Done, Wait
+from devices.errors import UsageError
+from devices.screen import Screen
+from tasks.flows.writing import save_run
+from tasks.parameters import Parameters
+from tasks.records import Device, Header, Place, Subtask
+from tasks.runs import RunWriter
+from tasks.traces import Trace
+
+
+def import_trace(trace: Trace, folder: Path) -> None:
+    if folder.exists():
+        raise UsageError(f"{folder} exists and would be overwritten. Choose another --out, or remove it.")
+    plan = [Subtask(app=trace.app or None, package=None, task=trace.task)]
+    about = {"task": trace.task, "rewordings": trace.rewordings, "task_type": trace.task_type, "plan": plan}
+    parameters = Parameters()
+    writer = RunWriter(folder.parent, Header(kind="import", device=Device(serial=""), **about), parameters, folder)
+    try:
+        screen: Screen | None = None
+        for moment in trace.moments:
+            screen = moment.screen() if moment.image or moment.hierarchy else None
+            step = writer.begin(
+                screen, action=str(moment.action or Wait()), restated=f"open {moment.app}" * bool(moment.app)
+            )
+            step.description, step.reasoning, step.size = moment.description, moment.reasoning, moment.size
+            if moment.point and (box := moment.good_box):
+                step.target = Place(
+                    label="", point=moment.point.rounded(), box=box.rounded(), method="imported", confidence=1
+                )
+            writer.append(step)
+        ended = bool(trace.moments) and isinstance(trace.moments[-1].action, Done)
+        run = writer.end("passed" if trace.passed and ended else "failed", "Imported.", screen if ended else None)
+        save_run(run, folder, parameters)
+    except UsageError:
+        shutil.rmtree(folder, ignore_errors=True)
+        raise

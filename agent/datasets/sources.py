@@ -1,0 +1,149 @@
+"""Find traces of any kind, and read them alike."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
+
+from devices.actions import (
+    LONG_PRESS_MS,
+    SWIPE_MS,
+    Action,
+    Back,
+    Click,
+    Done,
+    Enter,
+    Home,
+    Input,
+    LongPress,
+    Open,
+    Swipe,
+    Wait,
+    parse_action,
+)
+from devices.errors import UsageError
+from devices.geometry import Box, Point, Size
+from tasks import mobiagent
+from tasks.annotations import read_annotations
+from tasks.flows import model as flows
+from tasks.flows.reading import read_flow
+from tasks.records import Ending, Step, Subtask
+from tasks.reviews import Review, read_reviews
+from tasks.runs import Run, read_run
+from tasks.traces import Moment, Trace, existing
+
+_MARKS = ("run.json", flows.FILE, mobiagent.FILE)
+_KEYS: dict[str, Action] = {"back": Back(), "home": Home(), "enter": Enter(), "wait": Wait()}
+
+
+def find_traces(paths: Sequence[Path]) -> list[Path]:
+    found = []
+    for path in paths:
+        here = []
+        for folder, below, files in os.walk(path.parent if path.name in _MARKS else path):
+            # Remembered routes are copies of runs.
+            below[:] = sorted(name for name in below if not (name == "memory" and "runs" in below))
+            if any(mark in files for mark in _MARKS):
+                here.append(Path(folder))
+                below.clear()
+        if not here:
+            raise UsageError(f"There is no flow, run or MobiAgent trace in or under {path}. Check the path.")
+        found += here
+    return list({folder.resolve(): folder for folder in found}.values())
+
+
+def read_traces(folders: Sequence[Path], broken: Callable[[Path, UsageError], None]) -> Iterator[Trace]:
+    """One at a time, with their annotations."""
+    for folder in folders:
+        try:
+            if (folder / "run.json").is_file():
+                trace = _of_run(read_run(folder))
+            else:
+                trace = (
+                    _of_flow(read_flow(folder)) if (folder / flows.FILE).is_file() else mobiagent.read_mobiagent(folder)
+                )
+        except UsageError as error:
+            broken(folder, error)
+            continue
+        read_annotations(trace).apply(trace)
+        yield trace
+
+
+def _of_run(run: Run) -> Trace:
+    header, reviews = run.header, read_reviews(run.folder)
+    moments = [moment for step in run.steps if (moment := _of_step(run, step, reviews.get(step.number)))]
+    rejected = any(review.verdict == "rejected" for review in reviews.values())
+    passed = run.ending is not None and run.ending.status == "passed" and not rejected
+    if header.kind == "collect" and run.ending and passed and moments:
+        moments.append(Moment(Done(), *_files(run, run.ending)))
+    app = header.plan[0].app if header.plan else None
+    package = next((build.package for build in reversed(header.apps)), "")
+    return Trace(
+        run.folder, header.task, moments, app or package, header.plan, header.rewordings, header.task_type, passed
+    )
+
+
+def _of_step(run: Run, step: Step, review: Review | None) -> Moment | None:
+    moment = Moment(None, *_files(run, step), Size(*step.size) if step.size else None)
+    moment.description, moment.stale = step.description, "still moving" in step.flags
+    if run.header.kind == "import":
+        moment.reasoning, moment.source = step.reasoning, "MobiAgent"
+    elif step.usage:  # the built-in decider's remarks are no reasoning to learn from
+        moment.reasoning, moment.source = step.reasoning, "the run's model"
+    if review and review.point:
+        moment.action, moment.box, moment.source = (
+            Click(Point(*review.point)),
+            review.box and Box(*review.box),
+            "corrected",
+        )
+        moment.mistaken = Point(*step.target.point) if step.target else None
+        return moment
+    if step.restated.startswith("open "):
+        moment.app = step.restated.removeprefix("open ")
+        return moment
+    if step.action is None or step.outcome not in ("ok", "unchanged"):
+        return None
+    moment.action, moment.box = parse_action(step.action), Box(*step.target.box) if step.target else None
+    moment.unreviewed = step.resolution == "healed" and not (review and review.verdict == "accepted")
+    is_a_check = isinstance(moment.action, Wait) and bool(step.restated)
+    return None if is_a_check or step.outcome == "unchanged" else moment
+
+
+def _files(run: Run, record: Step | Ending) -> tuple[Path | None, Path | None]:
+    image, xml = (
+        existing(run.folder / "screens" / Path(name).name) if name else None
+        for name in (record.image, record.hierarchy)
+    )
+    return image, xml
+
+
+def _of_flow(flow: flows.Flow) -> Trace:
+    defaults = {name: value.default for name, value in flow.params.items() if value.default and not value.secret}
+    moments, last = [], None
+    for step in flow.walk():
+        if action := _action(step, defaults):
+            files = step.screen_files(step.screen) if step.screen else (None, None)
+            described = step.words if isinstance(action, Click | LongPress) else ""
+            moments.append(Moment(action, *files, box=step.box, description=described, stale=bool(step.flagged)))
+            last = last if step.kind == "wait" else step
+    moments.append(Moment(Done(), *(last.screen_files(last.after) if last and last.after else (None, None))))
+    task = _filled(flow.task, defaults)
+    return Trace(flow.file.parent, task, moments, flow.app or "", [Subtask(app=None, package=flow.app, task=task)])
+
+
+def _action(step: flows.FlowStep, defaults: dict[str, str]) -> Action | None:
+    """None for checks, and for steps written by hand, which have no place."""
+    if step.at and step.kind in ("tap", "tap anywhere", "turn on", "turn off", "long press"):
+        return LongPress(step.at, step.ms or LONG_PRESS_MS) if step.kind == "long press" else Click(step.at)
+    if step.path:
+        return Swipe(step.path[0], step.path[-1], step.ms or SWIPE_MS)
+    if step.kind == "input":
+        return Input(_filled(step.words, defaults))
+    return Open(step.words) if step.kind == "open" else _KEYS.get(step.kind)
+
+
+def _filled(text: str, defaults: dict[str, str]) -> str:
+    for name, value in defaults.items():
+        text = text.replace(f"${{{name}}}", value)
+    return text

@@ -1,0 +1,45 @@
+"""Labels for a trace, kept beside it. The recording itself is never changed."""
+
+from __future__ import annotations
+
+import contextlib
+
+from pydantic import BaseModel
+
+from tasks.files import write_whole
+from tasks.traces import Trace
+
+FILE = "annotations.json"
+
+
+class Label(BaseModel):
+    description: str = ""
+    reasoning: str = ""
+    source: str
+
+
+class Annotations(BaseModel):
+    format: int = 1
+    digest: str  # of the trace that they were made for
+    labels: dict[int, Label] = {}  # by the moment's number, from 1
+    rewordings: list[str] = []
+    set_aside: dict[int, str] = {}  # the first moment of a chunk that no answer fitted, and why
+
+    def save(self, trace: Trace) -> None:
+        write_whole(trace.folder / FILE, self.model_dump_json(indent=2))
+
+    def apply(self, trace: Trace) -> None:
+        trace.rewordings = list(dict.fromkeys([*trace.rewordings, *self.rewordings]))
+        for number, moment in enumerate(trace.moments, 1):
+            if label := self.labels.get(number):
+                moment.description = label.description or moment.description
+                moment.reasoning, moment.source = label.reasoning or moment.reasoning, label.source
+
+
+def read_annotations(trace: Trace) -> Annotations:
+    """None of them hold once the trace has been edited."""
+    with contextlib.suppress(OSError, ValueError):
+        annotations = Annotations.model_validate_json((trace.folder / FILE).read_bytes())
+        if annotations.digest == trace.digest:
+            return annotations
+    return Annotations(digest=trace.digest)

@@ -1,0 +1,82 @@
+"""A list of tasks to work through, and how far the work has come."""
+
+from __future__ import annotations
+
+import contextlib
+import csv
+import hashlib
+import io
+from collections import Counter
+from pathlib import Path
+from typing import NamedTuple
+
+from devices.actions import PACKAGE
+from devices.errors import UsageError
+from tasks.files import append_line, read_text, write_whole
+
+_TASK_COLUMNS = ("task", "task description", "description", "instruction", "任务")
+
+
+class Listed(NamedTuple):
+    name: str  # for its folder. It comes from the words, so editing the list loses no progress
+    task: str
+    app: str | None
+
+
+def read_task_list(path: Path) -> list[Listed]:
+    """A task a line; or CSV with a `task` column and, if wanted, an `app` column of packages."""
+    text = read_text(path)
+    if path.suffix.lower() in (".csv", ".tsv"):
+        rows = _table(path, text)
+    else:
+        rows = [(line.strip(), "") for line in text.split("\n") if not line.lstrip().startswith("#")]
+    listed, seen = [], Counter[str]()
+    for task, app in (row for row in rows if row[0]):
+        if app and not ("." in app and PACKAGE.fullmatch(app)):
+            raise UsageError(
+                f'{path}: "{app}" in the app column is not a package. Give one such as com.android.settings.'
+            )
+        name = f"task-{hashlib.sha256(f'{app}{task}'.encode()).hexdigest()[:8]}"
+        seen[name] += 1
+        listed.append(Listed(name if seen[name] == 1 else f"{name}-{seen[name]}", task, app or None))
+    if not listed:
+        raise UsageError(f"{path} holds no task. Write one a line.")
+    return listed
+
+
+class Progress:
+    def __init__(self, folder: Path) -> None:
+        self.file = folder / "finished.txt"
+        self.outcomes: dict[str, str] = {}
+        with contextlib.suppress(FileNotFoundError):
+            self.outcomes = dict(
+                line.split("\t", 1) for line in self.file.read_text("utf-8").splitlines() if "\t" in line
+            )
+
+    def finish(self, listed: Listed, outcome: str) -> None:
+        if not self.file.exists():
+            write_whole(self.file, "")
+        append_line(self.file, f"{listed.name}\t{outcome}")
+        self.outcomes[listed.name] = outcome
+
+
+def _table(path: Path, text: str) -> list[tuple[str, str]]:
+    """Spreadsheets save with any separator, and put titles above the header."""
+    for separator in "\t;,":
+        try:
+            rows = [
+                [cell.strip() for cell in row]
+                for row in csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
+            ]
+        except csv.Error as error:
+            raise UsageError(f"{path} is not CSV that can be read: {error}.") from error
+        for place, row in enumerate(rows):
+            header = [cell.lower().replace("_", " ") for cell in row]
+            column = next((header.index(name) for name in _TASK_COLUMNS if name in header), None)
+            if column is not None and (len(header) > 1 or separator == ","):
+                app = next((header.index(name) for name in ("app", "package") if name in header), None)
+                if any(any(cells[len(header) :]) for cells in rows[place + 1 :]):
+                    raise UsageError(f"{path} has a row with more cells than its header. Quote tasks that hold commas.")
+                cells = ([*cells, *[""] * len(header)] for cells in rows[place + 1 :] if cells != row)
+                return [(cell[column], "" if app is None else cell[app]) for cell in cells]
+    raise UsageError(f"{path} has no column headed `task`. Add a header row, or save one task a line as .txt.")
