@@ -233,7 +233,7 @@ def test_run_works_through_a_list_and_resumes(address, shop, tmp_path):
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows cannot send Ctrl-C to one process")
 def test_collect_leads_through_a_list_and_resumes(address, hand, tmp_path):
     tasks = tmp_path / "tasks.txt"
-    tasks.write_text("see the cart\nsee the account\n")
+    tasks.write_text("see the cart\nsee the cocoa\n")
     command = [
         *AGENT,
         "collect",
@@ -260,5 +260,5 @@ def test_collect_leads_through_a_list_and_resumes(address, hand, tmp_path):
         return asked
 
     assert "see the cart" in record("Cart", then_stop=True)
-    assert "see the account" in record("Account", then_stop=False)
+    assert "see the cocoa" in record("Cocoa", then_stop=False)
     assert len(list(tmp_path.glob("o/*/flow.yaml"))) == 2
