@@ -11,9 +11,8 @@ app = typer.Typer(no_args_is_help=True, help="List or forget what earlier runs t
 @app.command("list")
 def show(as_json: options.Json = False) -> None:
     """List the remembered routes and maps."""
-    from tasks.memory.maps import Maps
-
     from agent.settings import load_settings
+    from tasks.memory.maps import Maps
     from tasks.memory.routes import Routes
 
     home = load_settings().home
@@ -33,9 +32,8 @@ def forget(
     as_json: options.Json = False,
 ) -> None:
     """Forget a route, all about an app, or everything. The runs themselves stay."""
-    from tasks.memory.maps import Maps
-
     from agent.settings import load_settings
+    from tasks.memory.maps import Maps
     from tasks.memory.routes import Routes
 
     home = load_settings().home
