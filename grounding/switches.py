@@ -24,8 +24,8 @@ class Toggle(NamedTuple):
 def toggle_of(screen: Screen, found: Match) -> Toggle | None:
     if not screen.hierarchy.speaks:
         return _drawn_switch(screen, found)
-    node = found.node and _checkable(found.node)
-    return node and Toggle(replace(found, point=node.box.center, box=node.box, node=node), node.checked)
+    node = _checkable(found.node) if found.node else None
+    return Toggle(replace(found, point=node.box.center, box=node.box, node=node), node.checked) if node else None
 
 
 def _checkable(found: Node) -> Node | None:
