@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 
+from agent.checks import shows_label
 from agent.planning import forms
 from agent.planning import instructions as say
 from agent.planning.exploring.goal import TELLING, Goal, Words
@@ -17,6 +18,9 @@ _BY_ITS_LOOKS = re.compile(
     r"\b(?:icon|button|link|tab|row|item|result|dots?|top|bottom|left|right|first|second|third|last|next to)\b"
     r"|图标|按钮|[左右][上下]角|第.[个条项]|[顶底]部",
     re.IGNORECASE,
+)
+_A_STATE = re.compile(
+    r"(?:use |apply |(?:make|put) (?:it|the app|everything)(?: in(?:to)?)? |使用|改用|切换[成为])(.+)", re.IGNORECASE
 )
 
 
@@ -38,8 +42,13 @@ def goal_of(session: Session, instruction: Instruction, alone: bool) -> Goal | N
             if instruction.may_mean_see:
                 return Goal(words(target), words(""), reads=True)
             return Goal(words(target), words(""), on=on)
+        case say.Choose(target, value) if alone and (not target or words(target).is_vague):
+            # "Change the app to dark mode" may mean a switch as well as an option.
+            return Goal(words(value), words(""), on=True) if target or not session.find(value).match else None
         case say.Choose(str(target), value) if alone and session.find(target).refusal == "not here":
             return Goal(words(target), words(""), value=words(value).text)
+        case say.Named(label) if alone and (state := _A_STATE.fullmatch(label)) and not shows_label(session, label):
+            return Goal(words(state[1]), words(""), on=True)
     return None
 
 

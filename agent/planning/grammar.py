@@ -114,7 +114,7 @@ _RULES: dict[str, Rule] = {
     r"[把将](.+?)(打开|开启|关闭|关掉)": lambda m: say.Switch(m[1], "开" in m[2]),
     r"(?:关闭|关掉)(.+)": lambda m: say.Switch(m[1], False, otherwise=m[0]),
     # Typing
-    r"(?:search(?: for)?|look up) (.+)|(?:搜索(?![框栏])|搜一下|搜(?!索))(?:一下)? ?(.+)": (
+    r"(?:search(?! through )(?: for)?|look up) (.+)|(?:搜索(?![框栏])|搜一下|搜(?!索))(?:一下)? ?(.+)": (
         lambda m: say.Search(unquote(m[1] or m[2]))
     ),
     rf"{_TYPE} ({QUOTED}|.+) (?:into|in) (.+)": lambda m: say.Type(unquote(m[1]), m[2]),
@@ -132,7 +132,7 @@ _RULES: dict[str, Rule] = {
     r"输入(密码|验证码|邮箱|用户名|账号|手机号码?|姓名)[:： ]?(.+)": lambda m: say.Type(unquote(m[2]), m[1]),
     r"(?:输入(?!框)|填写|填入)[:：]? ?(.+)": lambda m: say.Type(unquote(m[1])),
     # Values
-    rf"(?:set|change) ({_TEXT}) to (.+)": lambda m: _valued(m[1], m[2]),
+    rf"(?:set|change|switch(?! back| over)) ({_TEXT}) to (.+)": lambda m: _valued(m[1], m[2]),
     rf"{_TAP} (.+\d{{4}}) as (.+)": lambda m: _valued(m[2], m[1]),
     r"[把将]?(.+?)(?:设置为|设置成|设为|设成|修改为|改为|改成|换成)(.+)": lambda m: _valued(m[1], m[2]),
     r"(?:改为|改成|换成)(.+)": lambda m: _valued(None, m[1]),

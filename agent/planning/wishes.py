@@ -47,13 +47,14 @@ _OPEN_ENDED = re.compile(
     re.IGNORECASE,
 )
 _ENDS_IN_A_FORM = re.compile(
-    rf"{_OPEN_ENDED.pattern}|(?:sign|log) ?(?:in|up)|register|(?:add|create|write|compose|set) (?:an?|new) |登录"
+    rf"{_OPEN_ENDED.pattern}|(?:sign|log) ?(?:in|up)|register|search through "
+    r"|(?:add|create|write|compose|set) (?:an?|new) |登录"
     rf"|注册|新建|写",
     re.IGNORECASE,
 )
 _REMARK = re.compile(r"(?:i|i[’']\w+|my|it[’']s|it is|this)\b|我|.*太.+了$", re.IGNORECASE)
 _ASIDE = re.compile(
-    r",? (?:so(?: that)? (?:i|we)|because|since|in order to) |,\s*(?=(?:i|show|find|bring|take|let|where|what|which"
+    r",? (?:so(?: that)? (?:i|we)|because|since|in order to) |,\s*(?=(?:i|show|find|bring|take|get|let|where|what|which"
     r"|how)\b)|\s[-–—]\s|[:?？]\s*(?=\S)",
     re.I,
 )
@@ -71,6 +72,8 @@ def with_goals(clauses: list[Clause]) -> list[Clause]:
     read: list[Clause] = []
     remarks: list[str] = []
     for clause in (part for whole in clauses for part in _parts(whole)):
+        if re.fullmatch(r"(?i)(?:show|tell) me|给我看看|告诉我", clause.words) and read:
+            continue
         first = all(isinstance(earlier.instruction, say.Go | say.Within) for earlier in read)
         if instruction := _as_goal(clause, first):
             read.append(Clause(clause.words, instruction))

@@ -8,6 +8,7 @@ from agent.planning.exploring import lore
 from agent.planning.exploring.goal import Goal, Words
 from agent.planning.exploring.view import Item, View
 from agent.planning.guard import acts_of
+from grounding.text import contradicts
 from grounding.words import compact
 
 _OPTION_LISTS = re.compile(r"select_dialog_listview|RadioGroup|ChipGroup|NumberPicker|DatePicker|TimePicker")
@@ -17,7 +18,7 @@ _SIGN_IN = re.compile(r"(?:sign|log) ?(?:in|up)|register|登录|注册", re.IGNO
 
 def only_leads(item: Item, view: View, opener: Item | None, goal: Goal) -> bool:
     """`opener` is the control that brought the view up."""
-    if item.role not in ("door", "chooser") or any(not node.enabled for node in item.nodes):
+    if item.role not in ("door", "chooser") or not item.is_live:
         return False
     names = item.texts[:1] or [item.icon, item.identifier]
     if any(acts_of(words) for words in (item.texts[:1] if item.role == "chooser" else [*names, *item.texts])):
@@ -38,7 +39,7 @@ def only_leads(item: Item, view: View, opener: Item | None, goal: Goal) -> bool:
     if may_act and item.row:
         return False  # "Add" on every row acts on its row
     is_nameless = not item.texts and item.box.y1 > _TOOLBAR
-    unsure = may_act or is_nameless or _is_button(item) or not item.nodes or _is_form(view)
+    unsure = may_act or is_nameless or item.is_button or not item.nodes or _is_form(view)
     return not unsure or _is_spoken_of(item, goal)
 
 
@@ -46,7 +47,9 @@ def is_option(item: Item, view: View, opener: Item | None) -> bool:
     """Whether a tap on it would pick a value."""
     if item.role == "toggle":
         return not re.search("Switch|CheckBox|Toggle", " ".join(node.kind for node in item.nodes))
-    if item.role != "door" or (_is_button(item) and view.floats and "Picker" not in item.lineage):
+    if view.segments(item):
+        return True
+    if item.role != "door" or (item.is_button and view.floats and "Picker" not in item.lineage):
         return False
     dropped_down = view.floats and opener is not None and (opener.role == "chooser" or len(opener.texts) > 1)
     asks = any(lore.CHOOSING.search(title) for title in view.titles) and len(item.texts) == 1 and item.box.width > 500
@@ -55,7 +58,7 @@ def is_option(item: Item, view: View, opener: Item | None) -> bool:
 
 def _changes(item: Item) -> bool:
     if item.texts:
-        return bool(lore.CHANGES.search(item.label)) or item.icon == "confirm"
+        return any(lore.CHANGES.search(name) for name in (item.label, *item.parts[0].names)) or item.icon == "confirm"
     return any(lore.CHANGES.search(words) for words in (item.icon, *item.identifier.split()))
 
 
@@ -65,7 +68,8 @@ def _submits(item: Item, view: View) -> bool:
         return True
     has_fields = any(other.role == "field" for other in view.items)
     if _SIGN_IN.match(item.label):
-        return has_fields and _is_button(item)
+        # "Log in" under a form for signing up leads to the other form.
+        return has_fields and item.is_button and not contradicts(item.label, view.name)
     return _is_confirming(item) or (has_fields and bool(re.match("(?i)continue|next|继续|下一步", item.label)))
 
 
@@ -76,17 +80,13 @@ def _opens_a_form(item: Item) -> bool:
 
 
 def _is_form(view: View) -> bool:
-    return sum(item.role == "field" for item in view.items) > 1
+    """Or a panel of settings, where anything may be a choice."""
+    roles = [item.role for item in view.items]
+    return roles.count("field") > 1 or (view.floats and ("toggle" in roles or "field" in roles) and bool(view.titles))
 
 
 def _is_confirming(item: Item) -> bool:
     return any(re.fullmatch(r"button1|.*(?:positive|confirm).*", node.id_name, re.IGNORECASE) for node in item.nodes)
-
-
-def _is_button(item: Item) -> bool:
-    """Rows, tabs and links lead somewhere. A button with words on it does what they say."""
-    worded = any(part.text for part in item.parts)
-    return worded and item.control is not None and item.control.kind.endswith("Button")
 
 
 def _is_spoken_of(item: Item, goal: Goal) -> bool:

@@ -17,7 +17,7 @@ _ENOUGH = 0.72  # of a goal's words: three in four
 _ALL = 0.85  # all but the idle ones
 _A_WORD = 0.08
 _LONGEST_ROW = 60  # more is prose, which may speak of anything
-_MENU = re.compile(r"menu|option|choice|list|ways|菜单|选项|列表|哪些|方式", re.IGNORECASE)
+_MENU = re.compile(r"menu|菜单", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -34,17 +34,23 @@ def weigh(view: View, trail: list[Item], goal: Goal) -> Evidence | None:
     words, heading = goal.words, headings(view, trail)
     named = words.said_by(heading)
     rows = {item: said for item in view.items if words.share(said := _shown_by(item, view, trail, goal)) > _A_WORD}
-    ranked = sorted(rows, key=lambda item: -words.share(rows[item]))
+    around = words.said_by([*way_here(view, trail), *_ids(view)])
+    ranked = sorted(rows, key=lambda item: -words.share(rows[item] * (1 - 0.7 * np.maximum(named, around))))
     by_name = _is_named(words, named, heading)
-    if not (by_name or (ranked and _is_answer(ranked[0], rows[ranked[0]], goal))):
+    if not (by_name or (ranked and _is_answer(ranked[0], rows[ranked[0]], around, goal))):
         return None
 
     # Words strewn over the rows of a screen that goes by another name are chance.
     shown = np.max([named, *(rows[item] for item in (ranked if by_name else ranked[:1]))], axis=0)
-    found = np.maximum(shown, words.said_by([*way_here(view, trail), *_ids(view)]))
+    found = np.maximum(shown, around)
     telling = words.weights >= TELLING
+    is_head = np.array([term.text == words.head for term in words.terms])
+    # Prose, the way here and any row may back up the lesser words. What the goal is has to be named outright.
+    outright = [named, words.said_by(_ids(view)), *(rows[item] for item in ranked if _is_about(item, goal))]
+    prose = words.said_by(text for item in view.items if item.role == "text" and by_name for text in item.texts)
+    found = np.where(is_head, np.minimum(found, np.max(outright, axis=0)), np.maximum(found, prose))
     unsaid = [term.text for term, lacks in zip(words.terms, telling & (found < 1), strict=True) if lacks]
-    if unsaid and not (by_name and len(unsaid) == 1 and telling.sum() > 2):
+    if unsaid and not (by_name and words.head not in unsaid and telling.sum() > 2 * len(unsaid)):
         return None
     if words.share(found) < _ENOUGH or _is_another(words, found, named, heading, view):
         return None
@@ -63,18 +69,21 @@ def weigh(view: View, trail: list[Item], goal: Goal) -> Evidence | None:
 def headings(view: View, trail: list[Item]) -> list[str]:
     """What the screen is called: by itself, by the control that opened it, and by its looks."""
     opener = trail[-1] if trail else None
-    called = (
-        [words for words in opener.wording if opener.role == "chooser" or words not in opener.texts[1:]]
-        if opener
-        else []
-    )
-    return [*view.titles, *view.tabs, *called, *_sorts(view, opener)]
+    return [*view.titles, *view.tabs, *(_names(opener) if opener else []), *_sorts(view, opener)]
 
 
 def way_here(view: View, trail: list[Item]) -> list[str]:
     """A tab that was passed through, and is still on offer, is not a part of the way."""
     offered = {item.key for item in view.items if item.role == "door" and item.texts}
-    return [words for item in trail if item.key not in offered for words in (item.label, item.row, item.icon) if words]
+    passed = [name for item in trail if item.key not in offered for name in _names(item)]
+    return [*passed, *(text for item in trail[-1:] for text in item.texts if len(text) <= _LONGEST_ROW)]
+
+
+def _names(control: Item) -> list[str]:
+    """An id may say anything, so it counts only where the control's own words do not name it."""
+    if control.role == "chooser" or not control.texts or (control.shows_a_number and len(control.texts) == 1):
+        return control.wording
+    return list(filter(None, [control.label, control.row, control.icon]))
 
 
 def _sorts(view: View, opener: Item | None) -> list[str]:
@@ -85,6 +94,7 @@ def _sorts(view: View, opener: Item | None) -> list[str]:
         "calendar date picker": bool(re.search("DatePicker|CalendarView", kinds)) or shows_picker(view.screen),
         "clock time picker": "TimePicker" in kinds,
         "search": bool(searching),
+        "suggestions": bool(searching) and sum(i.role == "door" and i.box.width > 600 for i in view.items) > 1,
         "list picker dropdown menu": sum(is_option(item, view, opener) for item in view.items) > 1,
         "menu": view.floats and not view.titles,
         "side menu, drawer": any(item.in_drawer for item in view.items),
@@ -101,16 +111,21 @@ def _ids(view: View) -> list[str]:
 def _shown_by(item: Item, view: View, trail: list[Item], goal: Goal) -> Scores:
     words, opener = goal.words, trail[-1] if trail else None
     texts = [text for text in item.texts if len(text) <= _LONGEST_ROW]
-    if item.role == "text":
-        return words.said_by([*texts, *([item.parts[0].sort] if goal.reads and re.search(r"\d", item.label) else [])])
+    is_value = item.shows_a_number and item.role in ("text", "door")
+    if item.role == "text" or is_value:
+        return words.said_by(
+            [*texts, *([item.parts[0].sort, item.identifier, _phone_in(item.label)] if is_value and goal.reads else [])]
+        )
     if item.role != "door":
         return words.said_by([*texts, item.parts[0].caption])
     if is_option(item, view, opener) or (view.floats and not view.titles and _MENU.search(words.text)):
         return words.said_by(texts[:1])
-    has_value = sum(bool(part.text) for part in item.parts) > 1 or re.search(r"\d", item.label)
-    if goal.reads and has_value and words.share_in(item.label) > 0.25:
-        return words.said_by(texts)
-    return words.said_by([])
+    has_value = sum(bool(part.text) for part in item.parts) > 1
+    return words.said_by(texts if goal.reads and has_value and words.share_in(item.label) > 0.2 else [])
+
+
+def _phone_in(text: str) -> str:
+    return "phone number" if re.search(r"\d{3}\W{0,2}\d{3,4}\W?\d{4}", text) else ""
 
 
 def _is_named(words: Words, named: Scores, heading: list[str]) -> bool:
@@ -127,12 +142,19 @@ def _is_sort(name: str) -> bool:
     return name.endswith("picker")
 
 
-def _is_answer(row: Item, said: Scores, goal: Goal) -> bool:
-    return (
-        goal.words.share(said) >= 0.45
-        and not goal.words.is_vague
-        and (goal.reads or Words(row.label).share_in(goal.words.text) > 0.5)
-    )
+def _is_answer(row: Item, said: Scores, around: Scores, goal: Goal) -> bool:
+    """One row says most of what the way here does not. An entry of a list is a way to its page, and not the page."""
+    words = goal.words
+    if words.is_vague or words.share(said) < 0.45 * (1 - words.share(around)) or (said * words.weights).max() < TELLING:
+        return False
+    return _is_about(row, goal)
+
+
+def _is_about(row: Item, goal: Goal) -> bool:
+    """Rather than only using a word of it, as "34 Reviews" does of the reviews."""
+    if goal.reads or re.search(r"[:：] ?\d", row.label):
+        return True
+    return not row.shows_a_number and any(Words(name).share_in(goal.words.text) > 0.5 for name in row.texts[:2])
 
 
 def _is_another(words: Words, found: Scores, named: Scores, heading: list[str], view: View) -> bool:
@@ -140,7 +162,7 @@ def _is_another(words: Words, found: Scores, named: Scores, heading: list[str], 
     for index, term in enumerate(words.terms):
         if words.weights[index] < 0.4:
             continue
-        if named[index] < 1 and any(contradicts(term.text, name) for name in heading):
+        if contradicts(term.text, view.name) or (named[index] < 1 and any(contradicts(term.text, n) for n in heading)):
             return True
         if found[index] < 1 and (
             term.is_number

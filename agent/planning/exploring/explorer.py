@@ -28,7 +28,7 @@ _A_HOP = 0.04
 _A_LEVEL = 0.03
 _A_MISS = 0.015  # each fruitless try on a screen makes the rest of it less likely
 _A_SCROLL = 0.07
-_TRIED_ELSEWHERE = 0.5
+_SEEN_ELSEWHERE = 0.4
 _A_LEAD = 0.05  # what the best screen's own control led to wins a tie
 _SECOND_OPINION = 10  # tries spent looking for better than a fair match
 _LONG_SHOTS = 45
@@ -85,6 +85,9 @@ class Explorer:
         found = dict(
             zip((d.key for d in doors), promises(doors, view, goal, self._session.grounder.meaning), strict=True)
         )
+        # Tabs and toolbars follow one about, but each screen has a menu of its own.
+        known = {key for other, key in self._seen if other.name == page.name or not lore.MENUS.search(key)}
+        found = {key: promise - _SEEN_ELSEWHERE * (key in known) for key, promise in found.items()}
         found |= {s.direction: _SCROLLS[s.direction] for s in scrolls(view.screen) if s.direction in _SCROLLS}
         if page.trail:
             found.pop("down", None)  # it was opened at its top
@@ -110,12 +113,11 @@ class Explorer:
         if self._spent() or not self._open:
             return None
         ways, misses = self._walker.ways(), Counter(page for page, _ in self._tried)
-        tried = {key for _, key in self._tried if key not in _SCROLLS and not lore.MENUS.search(key)}
 
         def worth(lead: Lead) -> float:
-            page, key = lead
+            page = lead[0]
             cost = _A_HOP * len(ways.get(page, "far")) + _A_LEVEL * len(page.trail) + _A_MISS * misses[page]
-            return self._open[lead] - cost - _TRIED_ELSEWHERE * (key in tried and key != BACK)
+            return self._open[lead] - cost
 
         if best := self._best:
             further = [(best.page, key) for key in best.evidence.leads if (best.page, key) in self._open]
@@ -155,5 +157,6 @@ class Explorer:
     def _account(self) -> str:
         goal = self._goal
         what = "No screen surely shows" if not goal.is_state else "No switch or option is surely"
+        asked = ": ".join(filter(None, [goal.words.text, goal.value]))
         names = ", ".join(dict.fromkeys(f'"{page.name}"' for page in self._walker.pages.values()))
-        return f'{what} "{goal.words.text}" in {self._walker.app}. Looked at: {names}.{self._spent()}'
+        return f'{what} "{asked}" in {self._walker.app}. Looked at: {names}.{self._spent()}'

@@ -19,6 +19,7 @@ from grounding.words import has_han, stem
 Scores = NDArray[np.float64]  # one a term, 0 to 1
 TELLING = 0.5  # the least weight of a word that says which screen is meant
 _IDLE, _VAGUE, _SETTINGS = 0.03, 0.08, 0.4
+_JOINT = re.compile(r" (?:of|for|in|on|to|with|from|at|that|which|where|I|you|is|are|does|do) ")
 _TRANSLATION = 0.8  # the encoder's cosine, above which words of two languages are taken for each other
 
 
@@ -41,6 +42,13 @@ class Words:
     @property
     def is_vague(self) -> bool:
         return all(self._weight(term) < TELLING for term in self.terms)
+
+    @cached_property
+    def head(self) -> str | None:
+        """The word that the others describe: "history" in "the export history of June"."""
+        telling = {term.text for term, weight in zip(self.terms, self.weights, strict=True) if weight >= TELLING}
+        phrases = ([term.text for term in terms(part) if term.text in telling] for part in _JOINT.split(self.text))
+        return next((phrase[-1] for phrase in phrases if phrase), None)
 
     def said_by(self, texts: Iterable[str]) -> Scores:
         scores: Scores = np.max([np.zeros(len(self.terms)), *(_said(self.text, text) for text in texts)], axis=0)
@@ -65,12 +73,16 @@ class Words:
         return [group for group in groups if group]
 
     def _weight(self, term: Term) -> float:
-        if "settings" in term.senses or term.key in ("set", "setting"):
+        if "settings" in term.senses or term.text == "setting":
             return _SETTINGS
         names_the_app = len(term.text) > 3 and any(part.startswith(term.text) for part in self.app.split(".")[1:])
-        if stem(term.text) in lore.VAGUE or names_the_app:
+        stems = set(map(stem, term.text.split()))
+        if stems <= lore.IDLE:
+            return _IDLE
+        is_a_bill_of_fare = term.text == "menu" and "menu of " in self.text.lower()
+        if names_the_app or (stems <= lore.VAGUE | lore.IDLE and not is_a_bill_of_fare):
             return _VAGUE
-        return _IDLE if stem(term.text) in lore.IDLE or term.weight < TELLING else term.weight
+        return term.weight if term.weight >= TELLING else _IDLE
 
 
 @dataclass(frozen=True)

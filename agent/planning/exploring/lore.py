@@ -19,19 +19,21 @@ IDLE = _stems(
     choose chosen choosing pick fill change adjust manage configure customize customise modify browse read learn
     say provide contain include control determine decide specify define give given come appear enabled turned
     was were did does has had should could may might am on off than then also again actually really right exactly
+    through where how set up turn make look
     own main built running installed many much still yet already else but while whose why
     显示 展示 找 找到 找出 查 查询 查找 瞧 知道 了解 告诉 帮 带 调出 弹出 出来 都 有 哪 哪些 哪个 哪里 哪儿 啥 现在
     目前 是否
     能 能够 可 填 写 改 修改 更改 调整 调 换 管理 浏览 所有 全部 完整 各种 里面 那里 这里 还是 还 再 没有 没 一共
     相关 有关
-    本 该 此 用来 用于 如何 怎样 到底 具体 已经 东西 地方 入口 几 种 选项 对应
+    本 该 此 用来 用于 如何 怎样 到底 具体 已经 东西 地方 入口 几 种 选项 对应 号
     """
 )
 # These name a place when they stand alone, and only what sort of place beside a word that says more.
 VAGUE = _stems(
     """
     about list menu editor overview data info information detail thing stuff place area part panel window dialog popup
-    form box field bar phone device way kind choice value level status
+    form box field bar phone device way kind offer choice value level status feed section
+    recent recently latest past previous earlier saved stored nearby personal default overall basic usual
     关于 列表 菜单 清单 内容 信息 详情 详细 情况 数据 窗口 对话框 弹窗 面板 框 栏 页 软件 手机 状态
     """
 )
@@ -51,6 +53,11 @@ _ALIKE = """
     automatic, automatically, auto, 自动
     license, open source, third party, 许可, 开源
     help, faq, manual, guide, 帮助, 常见问题
+    history, recently viewed, recent, 历史, 最近, 看过
+    opening hours, hours, 营业时间
+    suggestion, autocomplete, 建议, 联想
+    size, bigger, larger, smaller, 大小
+    reminder, alert, 提醒
     saved, bookmark, favorite, 收藏
 """
 ALIKE = [[word.strip() for word in line.split(",")] for line in _ALIKE.strip().splitlines()]

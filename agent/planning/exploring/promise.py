@@ -60,4 +60,4 @@ def _by_kind(door: Item, view: View) -> float:
         return 0.35
     if "WebView" in door.lineage or door.row or not is_short:
         return 0.0  # content, of which there is no end
-    return 0.2 if door.in_drawer or not door.scrolls else 0.12
+    return 0.28 if door.in_drawer or not door.scrolls else 0.14

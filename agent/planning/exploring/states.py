@@ -9,7 +9,7 @@ from agent.planning import pickers
 from agent.planning.exploring.caution import is_option
 from agent.planning.exploring.evidence import headings, way_here
 from agent.planning.exploring.goal import Goal, Words
-from agent.planning.exploring.view import Item, View
+from agent.planning.exploring.view import STATE, Item, View
 from agent.planning.exploring.walker import Walker
 from agent.session import Session
 from devices.actions import Wait
@@ -27,12 +27,15 @@ def control_for(view: View, trail: list[Item], goal: Goal) -> Item | None:
     if goal.on is None and goal.value is None:
         return None
     opener, around = trail[-1] if trail else None, [*headings(view, trail), *way_here(view, trail)]
-    options = [item for item in view.items if is_option(item, view, opener)]
-    if goal.value is not None:
-        fitting = [i for i in options if _is_just(i.label, goal.value, []) and goal.words.are_all_in(*around, i.label)]
-    else:
-        controls = [i for i in view.items if (goal.on if i in options else i.role == "toggle")]
-        fitting = [item for item in controls if _is_just(_name(item), goal.words.text, around)]
+    # "Dark" is the dark theme under a caption "Theme".
+    captions = [item for item in view.items if item.role == "text" and len(item.label) < 30]
+    fitting = []
+    for item in view.items:
+        above = [caption.label for caption in captions if caption.box.y2 <= item.box.y1 + 5][-1:]
+        picks = is_option(item, view, opener)
+        is_of_its_kind = goal.on is not False if picks else item.role == "toggle" and goal.value is None
+        if is_of_its_kind and _is_just(_name(item), goal, [*around, *above]):
+            fitting.append(item)
     if len(fitting) > 1:
         fitting = [item for item in fitting if spelt(_name(item)) == spelt(goal.value or goal.words.text)]
     return fitting[0] if len(fitting) == 1 else None
@@ -44,7 +47,7 @@ def put_in_state(session: Session, walker: Walker, control: Item, goal: Goal) ->
     state = f'"{name}" is {"selected" if picks else "on" if on else "off"} in "{page.name}"'
     # A flow saved from the run has to set the switch, and not flip it.
     restated = "" if picks else f"turn {'on' if on else 'off'} {name}"
-    if control.is_on == on:
+    if walker.view.is_chosen(control) == on:
         yield Move(Wait(1), "It is so already.", name, control.match, restated=restated or f"check that {name} is on")
         return state
     if not (yield from walker.tap(control.key, "The task asks for this.", restated)):
@@ -77,18 +80,22 @@ def _save(walker: Walker) -> Script[str]:
 
 
 def _reads(view: View, control: Item, on: bool) -> bool:
-    now = view.item(control.key)
-    return now is not None and now.is_on == on
+    # A chosen button may stop being a control, and so have another key.
+    now = view.item(control.key) or next(
+        (i for i in view.items if i.texts[:1] == control.texts[:1] and view.segments(i)), None
+    )
+    return now is not None and view.is_chosen(now) == on
 
 
 def _name(control: Item) -> str:
-    stateless = [text for text in control.texts if text.lower() not in ("on", "off", "开启", "关闭")]
-    return next(iter(stateless), control.parts[0].caption)
+    return next(filter(None, (STATE.sub("", text) for text in control.texts)), control.parts[0].caption)
 
 
-def _is_just(label: str, wanted: str, around: list[str]) -> bool:
+def _is_just(label: str, goal: Goal, around: list[str]) -> bool:
     """Neither says more than the other: "Battery" is not "Battery Saver", and "Hide ads" is not "ads"."""
+    wanted = goal.value or goal.words.text
     same_sign = NEGATIONS.isdisjoint(spelt(label)) == NEGATIONS.isdisjoint(spelt(wanted))
     if not label or not same_sign or contradicts(label, wanted) or Words(wanted).share_in(label) < 0.3:
         return False
-    return Words(wanted).are_all_in(label, *around) and Words(label).are_all_in(wanted, _VERBS)
+    asked = Words(f"{goal.words.text} {goal.value or ''}", goal.words.app)
+    return asked.are_all_in(label, *around) and Words(label).are_all_in(wanted, _VERBS)

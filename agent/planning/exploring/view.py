@@ -23,6 +23,7 @@ Role = Literal["door", "chooser", "toggle", "field", "text"]
 _TITLE_BAND = 110  # below the top of a window
 _LONGEST_MARK = 60
 _DRAWERS = re.compile(r"Navigation(?:Menu|View)|design_navigation_view|design_menu_item|nav_?view|drawer_(?:list|item)")
+STATE = re.compile(r"(?:^| )(?:ON|OFF|开启|关闭)$|^O(?:n|ff)$")  # older switches add it to their text
 _SURE_ICON = 0.3
 
 
@@ -55,6 +56,21 @@ class Item:
     @property
     def wording(self) -> list[str]:
         return [text for text in (*self.texts, self.parts[0].caption, self.row, self.icon, self.identifier) if text]
+
+    @property
+    def shows_a_number(self) -> bool:
+        """Then its words are a value, such as a date or an address, more than a name."""
+        return bool(self.texts) and bool(re.search(r"\d", self.label))
+
+    @property
+    def is_button(self) -> bool:
+        """With words on it. Rows, tabs and links lead somewhere, and a button does what it says."""
+        worded = self.role != "toggle" and any(part.text for part in self.parts)
+        return worded and bool(self.nodes) and self.nodes[0].kind.endswith("Button")
+
+    @property
+    def is_live(self) -> bool:
+        return self.role != "text" and all(node.enabled for node in self.nodes)
 
     @property
     def box(self) -> Box:
@@ -106,6 +122,19 @@ class View:
     @property
     def name(self) -> str:
         return next(iter([*self.titles, *self.tabs]), "")
+
+    def segments(self, item: Item) -> list[Item]:
+        """The set of equal buttons that it is one of, if they offer a choice."""
+        if not item.is_button:
+            return []
+        width, height = item.box.width, item.box.height
+        equals = [i for i in self.items if i.is_button and abs(i.box.width - width) + abs(i.box.height - height) < 6]
+        shows_a_choice = sum(not other.is_live for other in equals) == 1
+        return equals if len(equals) > 2 and (shows_a_choice or (self.floats and len(equals) > 3)) else []
+
+    def is_chosen(self, item: Item) -> bool:
+        """Of a set of buttons, the chosen one may be the one that takes no taps."""
+        return item.is_on or [other for other in self.segments(item) if not other.is_live] == [item]
 
     def item(self, key: str) -> Item | None:
         return next((item for item in self.items if item.key == key), None)
@@ -160,11 +189,19 @@ def _item(parts: list[Candidate]) -> Item:
         item.role = "field"
     elif "toggle" in kinds and not (item.in_drawer and "CheckedTextView" in item.lineage):
         item.role = "toggle"
-    elif first.source == "tree" and not first.control:
+    elif first.source == "tree" and (not first.control or _is_selectable_text(first)):
         item.role = "text"
     if item.control and item.control.kind.endswith("Spinner"):
         item.role = "chooser"
     return item
+
+
+def _is_selectable_text(candidate: Candidate) -> bool:
+    """It says that it takes taps, but they only place a cursor."""
+    node = candidate.node
+    if not (node and node.kind == "TextView" and node.clickable and node.long_clickable and candidate.text):
+        return False
+    return next((above.kind for above in node.ancestors() if above.kind.endswith("View")), "").endswith("ScrollView")
 
 
 def _tell_apart(items: list[Item]) -> None:
@@ -192,7 +229,9 @@ def _mark(item: Item) -> str:
     """Without what changes from visit to visit: counts, times, values."""
     if item.role in ("field", "chooser") or not item.texts:
         return normalise(item.identifier)
-    return re.sub(r"\d+", "#", normalise(item.label))[:_LONGEST_MARK]
+    return re.sub(r"\d+", "#", normalise(STATE.sub("", item.label) if item.role == "toggle" else item.label))[
+        :_LONGEST_MARK
+    ]
 
 
 def _is_title(item: Item, view: View) -> bool:
