@@ -12,6 +12,7 @@ from agent.planning.grammar import unquote
 from agent.planning.instructions import Instruction
 from agent.planning.seeking import divide
 from agent.session import Session
+from devices.hierarchy import is_launcher
 from grounding.text import mentions
 
 _BY_ITS_LOOKS = re.compile(
@@ -26,7 +27,8 @@ _A_STATE = re.compile(
 
 def goal_of(session: Session, instruction: Instruction, alone: bool) -> Goal | None:
     """`alone`, it is all that the task asks for, so what is not on the screen may be anywhere in the app."""
-    app = session.phone.front_app(session.screen)
+    front = session.phone.front_app(session.screen)
+    app = "com.android.settings" if is_launcher(front) else front
 
     def words(text: str) -> Words:
         return Words(session.parameters.expand(unquote(text)), app)
@@ -35,7 +37,7 @@ def goal_of(session: Session, instruction: Instruction, alone: bool) -> Goal | N
         case say.Find(what, reason, reads):
             refers_back = reason and words(what).is_vague
             return Goal(words(f"{what} {reason}" if refers_back else what), words(reason), reads)
-        case say.Go(name) if alone and not _is_at_hand(session, name, words(name)):
+        case say.Go(name) if alone and (is_launcher(front) or not _is_at_hand(session, name, words(name))):
             on = True if instruction.may_switch_on else None
             return Goal(words(name), words(""), reads=mentions(name, "setting"), on=on, or_place=True)
         case say.Switch(target, on) if alone and not _has_a_control(session, instruction):
@@ -61,7 +63,7 @@ def _is_at_hand(session: Session, name: str, words: Words) -> bool:
         return True  # two taps
     plain = Words(_BY_ITS_LOOKS.sub(" ", words.text), words.app)
     by_looks, is_drawn = plain.text != words.text, not (answer.match.node and answer.match.node.text)
-    is_short = sum(plain.weights >= TELLING) <= by_looks + is_drawn
+    is_short = sum(plain.weights > TELLING / 2) <= by_looks + is_drawn
     return is_short or plain.share_in(answer.match.label) > 0.85
 
 

@@ -94,6 +94,8 @@ def _sorts(view: View, opener: Item | None) -> list[str]:
         "calendar date picker": bool(re.search("DatePicker|CalendarView", kinds)) or shows_picker(view.screen),
         "clock time picker": "TimePicker" in kinds,
         "search": bool(searching),
+        "sign in": sum(node.password for node in view.screen.nodes) == 1
+        and any(item.is_button and Words("sign in").are_all_in(item.label) for item in view.items),
         "suggestions": bool(searching) and sum(i.role == "door" and i.box.width > 600 for i in view.items) > 1,
         "list picker dropdown menu": sum(is_option(item, view, opener) for item in view.items) > 1,
         "menu": view.floats and not view.titles,
@@ -193,7 +195,7 @@ def _with_value(item: Item, view: View) -> str:
     texts = item.texts[:2]
     if item.role == "toggle":
         texts = [item.label, "on" if item.is_on else "off"]
-    elif item.role == "text":
+    elif item.role == "text" and not item.shows_a_number:
         texts += [
             o.label
             for o in view.items[view.items.index(item) + 1 :][:1]

@@ -74,7 +74,7 @@ class Words:
 
     def _weight(self, term: Term) -> float:
         if "settings" in term.senses or term.text == "setting":
-            return _SETTINGS
+            return _VAGUE if self.app.endswith(".settings") else _SETTINGS
         names_the_app = len(term.text) > 3 and any(part.startswith(term.text) for part in self.app.split(".")[1:])
         stems = set(map(stem, term.text.split()))
         if stems <= lore.IDLE:
