@@ -17,9 +17,10 @@ from grounding.healing.pixels.search import Placement, refined, sightings
 _RESIZES = (0.72, 0.81, 0.9, 1.11, 1.24, 1.39)
 _MOST_TWINS = 24
 _MOST_READ = 3
-_TWIN, _CLAIM = 0.72, 0.8
+_COPY, _TWIN, _CLAIM = 0.6, 0.72, 0.8
 _FAINT = 0.42
 _LEGIBLY_ALIKE = 0.5
+_NEARLY = 0.9
 _OTHER_SIZE = 1.7
 
 
@@ -86,8 +87,24 @@ class Candidates:
             if likeness.is_dimmed and likeness.kept > 0.85 and not self.twins:
                 return Candidate(placement, 0, "dimmed behind a pop-up")
         placement = Placement.taking(core.center, self._layout.range(core.center).center, self._layout.scale)
-        is_blurred = not self._alike and Likeness(self._was, core, self._now, placement).is_blurred
+        # The search at half size may sight the blur itself; only a sharp copy keeps it going.
+        is_sharp = any(not likeness.is_faint for _, likeness in self._alike)
+        is_blurred = not is_sharp and Likeness(self._was, core, self._now, placement).is_blurred
         return Candidate(placement, 0, "blurred behind a pop-up") if is_blurred else None
+
+    def has_left_its_place(self) -> bool:
+        """Whether next to nothing is drawn wherever an anchor could put it."""
+        core, scale = self._control.core, self._layout.scale
+        places = (Placement.taking(core.center, spot, scale) for spot in self._layout.anchors(core.center))
+        return all(Likeness(self._was, core, self._now, place).is_faint for place in places)
+
+    def copies(self) -> Iterator[Candidate]:
+        """By its whole picture, at any size."""
+        core, scales = self._control.core, [self._layout.scale * factor for factor in (1, *_RESIZES)]
+        for rough in sightings(self._was, core, self._now, scales, _COPY, _MOST_READ):
+            placement = refined(self._was, core, self._now, rough)
+            if (likeness := Likeness(self._was, core, self._now, placement)).is_intact:
+                yield self._judged(placement, likeness)
 
     def changed(self) -> Iterator[Candidate]:
         """At the size of the rest, by its picture or its label's."""
@@ -154,10 +171,10 @@ class Candidates:
             return Candidate(placement, 0.99, "looks the same", looks_the_same=True)
         if likeness.is_partly_hidden and self._is_in_place(placement):
             return Candidate(placement, 0.8, "partly covered, and the same otherwise", looks_the_same=True)
-        is_intact = likeness.kept >= 0.85 and likeness.added <= 0.25
         lines = [Likeness(self._was, tight(rect), self._now, placement) for rect in self._places]
-        if lines and is_line(self._places[0]) and all(line.same_strokes for line in lines):
-            return self._with_its_label(placement, likeness, self._places[0], is_intact)
+        is_legible = lines and (is_line(self._places[0]) or likeness.same_strokes)
+        if is_legible and all(self._is_drawn_the_same(line, placement) for line in lines):
+            return self._with_its_label(placement, likeness, self._places[0])
         if (
             any(map(is_line, self._places))
             and likeness.kept < 0.6
@@ -168,17 +185,17 @@ class Candidates:
             name = self.label[0]
             if other := self._misreading(name, placement):
                 return Candidate(placement, 0, other)
-            return self._by_other_lines(self._with_its_label(placement, likeness, name.rect, is_intact))
-        if is_intact:
+            return self._by_other_lines(self._with_its_label(placement, likeness, name.rect))
+        if likeness.is_intact:
             return Candidate(placement, 0.85, "the same picture", looks_the_same=likeness.same_colours)
         if likeness.kept >= 0.65 and likeness.added <= 0.45 and self._is_in_place(placement):
             return Candidate(placement, 0.6, "most of the picture, in its place")
         return Candidate(placement, 0, "looks different")
 
-    def _with_its_label(self, placement: Placement, likeness: Likeness, name: Rect, is_intact: bool) -> Candidate:
+    def _with_its_label(self, placement: Placement, likeness: Likeness, name: Rect) -> Candidate:
         if likeness.kept < 0.7 and self._is_overlaid(placement):
             return Candidate(placement, 0, "covered")
-        looks_the_same = is_intact and likeness.same_colours
+        looks_the_same = likeness.is_intact and likeness.same_colours
         evidence = "the same picture and label" if looks_the_same else "restyled, with the same label"
         line = None if likeness.kept >= 0.5 else Line(self.name, placement.rect(name))
         return Candidate(placement, 0.7 + 0.25 * likeness.kept, evidence, looks_the_same, line)
@@ -192,7 +209,7 @@ class Candidates:
 
     def _misreading(self, line: Line, placement: Placement) -> str | None:
         lettering = Likeness(self._was, tight(line.rect), self._now, placement)
-        if lettering.same_strokes:
+        if self._is_drawn_the_same(lettering, placement):
             return None
         rect = placement.rect(line.rect)
         live = self._lettering.near(self._now, rect)
@@ -207,6 +224,13 @@ class Candidates:
             if ours and theirs and says_the_same(ours[0].text, theirs[0].text):
                 return None
         return f'reads "{live[0].text}"' if live else "has no such label"
+
+    def _is_drawn_the_same(self, line: Likeness, placement: Placement) -> bool:
+        """Then it need not be read. A label may lie a fraction of a dot from where the whole control puts it."""
+        if line.same_strokes or line.kept < _NEARLY:
+            return line.same_strokes
+        aligned = refined(self._was, line.rect, self._now, placement)
+        return line.same_lettering or Likeness(self._was, line.rect, self._now, aligned).same_lettering
 
     def _is_overlaid(self, placement: Placement) -> bool:
         """An icon's caption shows, but something of another colour lies over the icon."""

@@ -17,6 +17,7 @@ from grounding.healing.pixels.frame import (
     around,
     cut,
     grown,
+    outlines_across,
     shifted,
     square,
     strongest_channel,
@@ -77,7 +78,7 @@ def _shapes(edges: Image, spot: Spot) -> Iterator[Image]:
     """Convex outlines around the spot: of even patches, and of what stands on an even ground."""
     (height, width), (across, down) = edges.shape, spot
     for level in _EDGE_LEVELS:
-        outlines, _ = cv2.findContours((edges <= level).astype(np.uint8), cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)
+        outlines = outlines_across(edges <= level, int(across))
         for outline, (x, y, w, h) in zip(outlines, map(cv2.boundingRect, outlines), strict=True):
             if not (x <= across < x + w and y <= down < y + h) or min(w, h) < _SMALLEST_SIDE or max(w, h) < _LETTER:
                 continue

@@ -74,7 +74,11 @@ class Finding:
             if barred := candidates.behind_pop_up():
                 yield iter([barred])
                 return
-            yield from (candidates.similar(), candidates.changed(), candidates.resized())
+            yield candidates.similar()
+            if candidates.has_left_its_place() and not self._sameness.is_possible:
+                yield candidates.copies()  # nothing less is accepted out of place on another screen
+                return
+            yield from (candidates.changed(), candidates.resized())
             yield candidates.reading_the_same(anywhere=False)
             if self._sameness.is_possible:
                 yield (candidate for candidate in candidates.reading_the_same(anywhere=True) if self._sameness.holds)
@@ -213,12 +217,8 @@ class Finding:
         return Spot(live.rect.x1 + across * live.rect.width, live.rect.y1 + down * live.rect.height), live.rect
 
     def _is_anchored(self, placement: Placement) -> bool:
-        """Whether it is where an anchor at an edge, at the middle or in proportion puts it."""
         centre = self._control.core.center
-        reach, proportional = self._layout.range(centre), self._now.spot(self._was.point(centre))
-        xs = reach.x1, reach.center.x, reach.x2, proportional.x
-        ys = reach.y1, reach.center.y, reach.y2, proportional.y
-        return any(placement.spot(centre).distance(Spot(x, y)) <= _IN_PLACE for x in xs for y in ys)
+        return any(placement.spot(centre).distance(anchor) <= _IN_PLACE for anchor in self._layout.anchors(centre))
 
     def _has_stayed(self, placement: Placement) -> bool:
         if self._is_anchored(placement):

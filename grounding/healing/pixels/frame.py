@@ -104,8 +104,9 @@ class Frame:
 
     def snapped(self, rect: Rect, step: int = 1) -> Rect:
         """Out to whole dots, and cut to the screen."""
-        x1, y1, x2, y2 = (edge / step for edge in rect)
-        return Rect(floor(x1) * step, floor(y1) * step, ceil(x2) * step, ceil(y2) * step).intersection(self.rect)
+        x1, y1, x2, y2 = rect
+        whole = Rect(floor(x1 / step) * step, floor(y1 / step) * step, ceil(x2 / step) * step, ceil(y2 / step) * step)
+        return whole.intersection(self.rect)
 
 
 def edges(frame: Frame) -> Image:
@@ -115,7 +116,7 @@ def edges(frame: Frame) -> Image:
 
 def cut(image: Image, rect: Rect, step: int = 1) -> Image:
     """`step` is how many dots a pixel of the image stands for."""
-    x1, y1, x2, y2 = (max(0, round(edge / step)) for edge in rect)
+    x1, y1, x2, y2 = [round(edge / step) if edge > 0 else 0 for edge in rect]
     return image[y1:y2, x1:x2]
 
 
@@ -137,7 +138,7 @@ def resized(image: Image, size: Size) -> Image:
     while image.shape[1] >= 2 * size.width and image.shape[0] >= 2 * size.height:
         even = image[: image.shape[0] // 2 * 2, : image.shape[1] // 2 * 2]
         image = cv2.resize(even, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
-    return cv2.resize(image, size, interpolation=cv2.INTER_LINEAR)
+    return image if image.shape[1::-1] == size else cv2.resize(image, size, interpolation=cv2.INTER_LINEAR)
 
 
 def strokes(grey: Image, fine: float, broad: float) -> Image:
@@ -155,15 +156,27 @@ def square(side: int) -> Image:
     return np.ones((side, side), np.uint8)
 
 
+def outlines_across(is_even: Image, column: int) -> list[Image]:
+    """Of the even patches that cross a column, and of their holes that do. A few others may come with them."""
+    patches = cv2.copyMakeBorder(is_even.view(np.uint8), 1, 1, 1, 1, cv2.BORDER_CONSTANT, value=(0,))
+    line = patches[:, column + 1]
+    for row in [0, *(np.flatnonzero(np.diff(line)) + 1).tolist()]:
+        if (even := int(line[row])) < 2:
+            cv2.floodFill(patches, None, (column + 1, row), (even + 2,), flags=8 if even else 4)
+    # Scenery has thousands of specks, slow to trace. What was not reached takes the side of what is around it.
+    merged = (patches == 0) | (patches == 3)
+    return list(cv2.findContours(merged.view(np.uint8), cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE, offset=(-1, -1))[0])
+
+
 def peaks(levels: Image, least: float, apart: int, most: int) -> list[tuple[Spot, float]]:
     """The summits of a half-size map, highest first, `apart` of its pixels from each other and from the edge."""
     rim = min(apart, 9)
     is_summit = (levels >= cv2.dilate(levels, square(5))) & (levels >= least)
     rows, columns = (axis + rim for axis in np.nonzero(is_summit[rim:-rim, rim:-rim]))
     found: list[tuple[Spot, float]] = []
+    order = np.argsort(-levels[rows, columns], kind="stable")
     free = np.ones(levels.shape, bool)
-    for index in np.argsort(-levels[rows, columns], kind="stable"):
-        x, y = int(columns[index]), int(rows[index])
+    for x, y in zip(columns[order].tolist(), rows[order].tolist(), strict=True):
         if free[y, x]:
             free[max(0, y - apart) : y + apart + 1, max(0, x - apart) : x + apart + 1] = False
             found.append((Spot(2 * x, 2 * y), float(levels[y, x])))

@@ -115,13 +115,22 @@ class Layout:
         ys = [a + scale * (spot.y - b) for old, new in frames for a, b in ((new.y1, old.y1), (new.y2, old.y2))]
         return Rect(min(xs), min(ys), max(xs), max(ys))
 
+    def anchors(self, spot: Spot) -> set[Spot]:
+        """Where an anchor at an edge, at the middle or in proportion puts a recorded spot."""
+        reach, proportional = self.range(spot), self.now.spot(self.was.point(spot))
+        xs = reach.x1, reach.center.x, reach.x2, proportional.x
+        ys = reach.y1, reach.center.y, reach.y2, proportional.y
+        return {Spot(round(x), round(y)) for x in xs for y in ys}
+
     def carried(self, spot: Spot, ignoring: Rect | None = None) -> Placement:
         """Where the nearest landmarks that agree with one another put a spot."""
-        nearest = sorted(self.landmarks, key=lambda mark: spot.distance(mark.spot))
+        nearest = sorted(
+            (mark for mark in self.landmarks if mark.weight > 0.1), key=lambda mark: spot.distance(mark.spot)
+        )
         sighted = ((mark, self.sight(mark.spot)) for mark in nearest if not (ignoring and ignoring.contains(mark.spot)))
         votes = [
             (Placement.taking(mark.spot, seen.spot, self.scale), mark.weight / (40 + spot.distance(mark.spot)) ** 2)
-            for mark, seen in islice((pair for pair in sighted if pair[1].is_alike and pair[0].weight > 0.1), _VOTERS)
+            for mark, seen in islice((pair for pair in sighted if pair[1].is_alike), _VOTERS)
         ]
         if not votes:
             return Placement.taking(spot, self.now.spot(self.was.point(spot)), self.scale)

@@ -12,6 +12,7 @@ from grounding.healing.pixels.search import Placement
 
 _MARGIN = 12
 _FLAW = 0.25  # of the ink's contrast: rescaling and JPEG leave less, another digit more
+_FINE_FLAW = 0.3
 _OTHER_COLOUR = 44
 _DIMMED, _VEILED = 0.82, 0.62
 _MOST_HIDDEN = 0.5
@@ -26,9 +27,8 @@ class Likeness:
         self._inside = np.zeros(self._old.shape[:2], bool)
         self._inside[_MARGIN:-_MARGIN, _MARGIN:-_MARGIN] = True
         # Both are blurred to what the coarser screenshot can show.
-        coarsest = max(1, was.dots_a_pixel, now.dots_a_pixel / placement.scale, 1 / placement.scale)
+        self._coarsest = coarsest = max(1, was.dots_a_pixel, now.dots_a_pixel / placement.scale, 1 / placement.scale)
         self._ours, self._theirs = (strokes(_grey(side), 0.9 * coarsest, 3 * coarsest) for side in self._sides)
-        self._contrast = max(float(np.percentile(np.abs(self._ours[self._inside]), 98)), 1.0)
 
     @cached_property
     def is_identical(self) -> bool:
@@ -39,9 +39,29 @@ class Likeness:
         """Down to one digit of a label."""
         return self._gain > 0.5 and not self._is_flawed(self._inside)
 
+    @cached_property
+    def same_lettering(self) -> bool:
+        """By the finest strokes alone, which the ground behind a line of text hardly touches."""
+        inside = self._inside
+        ours, theirs = (strokes(_grey(side), 0.7 * self._coarsest, 1.5 * self._coarsest) for side in self._sides)
+        gain = np.linalg.norm(theirs[inside]) / (np.linalg.norm(ours[inside]) + 1e-6)
+        if gain <= 0.5:
+            return False
+        flaws = cv2.blur(np.abs(ours - theirs / gain), (3, 3))[inside]
+        return bool(flaws.max() <= _FINE_FLAW * _contrast(ours[inside]))
+
     @property
     def same_colours(self) -> bool:
         return self.recoloured <= 0.25
+
+    @property
+    def is_intact(self) -> bool:
+        return self.kept >= 0.85 and self.added <= 0.25
+
+    @property
+    def is_faint(self) -> bool:
+        """Whether the live side has hardly any strokes, beside the recorded side's."""
+        return self._gain < 0.3
 
     @cached_property
     def recoloured(self) -> float:
@@ -113,9 +133,11 @@ class Likeness:
     @cached_property
     def is_blurred(self) -> bool:
         """Whether the live side has the recorded side's shades of colour, without its strokes."""
+        if not self.is_faint:
+            return False
         old, new = (cv2.GaussianBlur(side, (0, 0), 4).astype(np.float32) for side in self._sides)
         old, new = (side - side.mean(axis=(0, 1)) for side in (old, new))
-        return self._gain < 0.3 and float(new.std()) > 4 and _cosine(old, new) > 0.7
+        return float(new.std()) > 4 and _cosine(old, new) > 0.7
 
     @property
     def _sides(self) -> tuple[Image, Image]:
@@ -130,7 +152,8 @@ class Likeness:
 
     def _is_flawed(self, mask: Image) -> bool:
         gain = min(max(self._gain_within(mask), 0.7), 1.4)
-        return bool((cv2.blur(np.abs(self._ours - self._theirs / gain), (3, 3))[mask] > _FLAW * self._contrast).any())
+        flaws = cv2.blur(np.abs(self._ours - self._theirs / gain), (3, 3))[mask]
+        return bool((flaws > _FLAW * _contrast(self._ours[self._inside])).any())
 
     @cached_property
     def _agreeing(self) -> Image:
@@ -147,6 +170,12 @@ class Likeness:
     def _share(self, drawn: Image, mask: Image) -> float:
         ink = drawn * drawn * self._inside
         return float(ink[mask].sum() / (ink.sum() + 1e-6))
+
+
+def _contrast(drawn: Image) -> float:
+    """The 98th percentile, several times faster than numpy's own."""
+    rank = round(0.98 * (drawn.size - 1))
+    return max(float(np.partition(np.abs(drawn), rank)[rank]), 1.0)
 
 
 def _cosine(one: Image, other: Image) -> float:

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from functools import cached_property
 
 import cv2
 import numpy as np
 
-from grounding.healing.pixels.frame import Frame, Rect, grown, square, strongest_channel
-from grounding.healing.pixels.layout import Layout
+from grounding.healing.pixels.frame import Frame, Rect, grown, outlines_across, square, strongest_channel
+from grounding.healing.pixels.layout import Layout, Sighting
 from grounding.healing.pixels.lettering import Lettering, is_being_typed
 
 _SURELY, _POSSIBLY = 0.6, 0.12  # shares of the landmarks
@@ -24,7 +25,7 @@ class Sameness:
     @cached_property
     def is_possible(self) -> bool:
         """Needs no model."""
-        return self.in_place >= _POSSIBLY and not any(_is_dimmed(way) or _has_new_panel(way) for way in self._ways)
+        return self._is_in_place(_POSSIBLY) and not any(_is_dimmed(way) or _has_new_panel(way) for way in self._ways)
 
     @cached_property
     def holds(self) -> bool:
@@ -33,7 +34,7 @@ class Sameness:
             return bool(np.abs(np.subtract(old, new)).max() < 24)
         if not self.is_possible:
             return False
-        if self.in_place >= _SURELY or self.anywhere >= _SURELY + 0.1:
+        if self._is_in_place(_SURELY) or self.anywhere >= _SURELY + 0.1:
             return True
         return (self.anywhere + (self.anywhere if self.words is None else self.words)) / 2 >= _WITH_WORDS
 
@@ -56,6 +57,9 @@ class Sameness:
         )
         return shared / (len(old) + len(new))
 
+    def _is_in_place(self, share: float) -> bool:
+        return all(way.landmarks and _reaches(way, lambda seen: seen.is_clear, share) for way in self._ways)
+
 
 def _agree(one: str, other: str) -> bool:
     return one == other or (min(len(one), len(other)) >= 4 and is_being_typed(one, other))
@@ -74,18 +78,30 @@ def _found_anywhere(layout: Layout) -> list[bool]:
     return found
 
 
+def _reaches(layout: Layout, score: Callable[[Sighting], float], mean: float) -> bool:
+    """Whether the landmarks' scores, 0 to 1, reach a weighted mean. The weakest are seldom needed to tell."""
+    unseen = sum(mark.weight for mark in layout.landmarks)
+    lacking = mean * unseen
+    for mark in layout.landmarks:
+        if not 0 < lacking <= unseen:
+            break
+        lacking -= mark.weight * score(layout.sight(mark.spot))
+        unseen -= mark.weight
+    return lacking <= 1e-9
+
+
 def _is_dimmed(layout: Layout) -> bool:
-    alike, clear = (
-        _share(layout, [getattr(seen, key) for seen in layout.sightings]) for key in ("is_alike", "is_clear")
-    )
-    return clear < 0.5 * alike
+    """More of the landmarks that are found are faint than clear."""
+    return not _reaches(layout, lambda seen: seen.is_clear if seen.is_alike else 0.5, 0.5)
 
 
 def _has_new_panel(layout: Layout) -> bool:
     """A pop-up that does not dim: a box over the middle of the screen, whose corners and contents are all new."""
     for panel in layout.was.kept(_central_panels):
         on_it = [grown(panel, 12).contains(mark.spot) for mark in layout.landmarks]
-        known = [is_on and seen.is_clear for is_on, seen in zip(on_it, layout.sightings, strict=True)]
+        known = [
+            is_on and layout.sight(mark.spot).is_clear for is_on, mark in zip(on_it, layout.landmarks, strict=True)
+        ]
         like_it = (
             abs(other.width / (panel.width * layout.scale) - 1) < 0.15 for other in layout.now.kept(_central_panels)
         )
@@ -95,10 +111,10 @@ def _has_new_panel(layout: Layout) -> bool:
 
 
 def _central_panels(frame: Frame) -> list[Rect]:
-    edges = strongest_channel(cv2.morphologyEx(frame.colour[::2, ::2].copy(), cv2.MORPH_GRADIENT, square(2)))
-    outlines, _ = cv2.findContours((edges <= 12).astype(np.uint8), cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)
+    half = cv2.resize(frame.colour, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_NEAREST)
+    edges = strongest_channel(cv2.morphologyEx(half, cv2.MORPH_GRADIENT, square(2)))
     panels = []
-    for outline in outlines:
+    for outline in outlines_across(edges <= 12, edges.shape[1] // 2):
         x, y, w, h = cv2.boundingRect(outline)
         rect = Rect(2 * x, 2 * y, 2 * (x + w), 2 * (y + h))
         is_large = rect.width >= 200 and rect.height >= 110 and rect.share_inside(grown(frame.content, -4)) > 0.999

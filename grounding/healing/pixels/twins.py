@@ -29,6 +29,7 @@ _INK = 18
 _SLACK = 6
 _LEAST_TELLING = 12  # dots that must differ for surroundings to tell two places apart
 _FALLOFF = 200
+_BLURS = 32
 
 
 class Surroundings:
@@ -48,6 +49,11 @@ class Surroundings:
         for x, y in steps:
             self._weight *= np.abs(across * x + down * y) < 0.45 * (x * x + y * y)
         cut(self._weight, shifted(grown(control.rect, 4), -left, -top))[:] = 0
+        # Pictures are the cost, so they reach only as far as the blurs need beyond what counts.
+        x, y, width, height = cv2.boundingRect((self._weight > 0).view(np.uint8))
+        counted = shifted(Rect(x, y, x + width, y + height), left, top)
+        self._view = grown(counted, _BLURS).intersection(self._view)
+        self._weight = cut(self._weight, shifted(self._view, -left, -top))
         self._own = self._picture(was, Placement(1, 0, 0))
         self._was, self._to_twins = was, [Placement.taking(spot, twin, 1) for twin in twins]
         self._twins = [self._picture(was, at) for at in self._to_twins]

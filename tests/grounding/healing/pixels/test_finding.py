@@ -32,6 +32,13 @@ def test_an_unchanged_button_needs_no_model(art):
     assert heal(Healer(grounder), art, art.town, art.sail, art.Stage(540, 1200).shot(art.town, time=5)).match
 
 
+def test_a_label_drawn_the_same_on_another_ground_is_not_read(art):
+    grounder = Grounder()
+    grounder.ocr.recognise = lambda *_: pytest.fail("read text")
+    now = art.phone.shot([art.title, art.coins, art.sail.but(fill="#3a1f5a"), art.shop], 3)
+    assert heal(Healer(grounder), art, art.town, art.sail, now).match
+
+
 def test_the_point_keeps_its_place_in_a_button_that_moved_and_shrank(healer, art):
     moved = art.sail.but(x=40, y=-200, width=110)
     old, new = art.phone.box(art.sail), art.phone.box(moved)
@@ -56,9 +63,11 @@ def test_a_restyled_button_heals_by_its_label(healer, art, style):
 @pytest.mark.parametrize(
     ("old", "new"), [("Set sail", "Set fire"), ("Level 3", "Level 8"), ("Buy", "Buy all"), ("6", "8")]
 )
-def test_a_look_alike_with_another_label_is_refused(healer, art, old, new):
+@pytest.mark.parametrize("style", [{}, {"fill": "#8a2f7a"}])
+def test_a_look_alike_with_another_label_is_refused(healer, art, old, new, style):
     button = art.sail.but(text=old)
-    answer = heal(healer, art, [art.title, button], button, art.phone.shot([art.title, button.but(text=new)], 3))
+    now = art.phone.shot([art.title, button.but(text=new, **style)], 3)
+    answer = heal(healer, art, [art.title, button], button, now)
     assert answer.refusal == "not here"
 
 
@@ -66,7 +75,7 @@ def test_a_button_that_is_gone_is_refused(healer, art):
     assert heal(healer, art, art.town, art.sail, art.phone.shot([art.title, art.coins, art.shop], 3)).match is None
 
 
-@pytest.mark.parametrize("cover", [{"dim": 0.3}, {"dim": 0.6}, {"blur": 6}])
+@pytest.mark.parametrize("cover", [{"dim": 0.3}, {"dim": 0.6}, {"blur": 4}, {"blur": 6}])
 def test_a_button_behind_a_pop_up_is_refused(healer, art, cover):
     answer = heal(healer, art, art.town, art.sail, art.phone.shot(art.town, over=art.offer, **cover))
     assert answer.match is None
