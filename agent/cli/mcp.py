@@ -13,7 +13,7 @@ def command(
 ) -> None:
     """Give a coding assistant the phone, over MCP on stdin and stdout."""
     if find_spec("mcp") is None:
-        raise UsageError("The MCP SDK is not installed. Run: pip install 'android-agent[mcp]'")
+        raise UsageError("The MCP SDK is not installed. Run: pip install 'mcp>=2.4'")
 
     from agent.api import Agent
     from agent.host.mcp import serve_stdio

@@ -11,6 +11,7 @@ from devices.hierarchy import Hierarchy, Node
 from devices.keyboard import same_field, typed_text
 from devices.screen import Screen
 
+_LAG = 0.7
 _SAME_KEYBOARD = 0.25  # of its area may differ: a pressed key, suggestions, capitals
 
 
@@ -57,7 +58,10 @@ class Typing:
     def result(self, dumps: list[Capture], until: float) -> tuple[str, bool]:
         """The text, and whether it is sure. `until` is the next touch, which may have sent and cleared it."""
         readings = [(dump, node) for dump in dumps if dump.finished > self.began and (node := self._field_in(dump))]
-        settled = [node for dump, node in readings if dump.asked >= self.ended and dump.finished <= until]
+        spelt = self.spelt()
+        # A dump can lag behind the last key, which only the keys themselves can tell.
+        since = self.ended + (0 if spelt is None else _LAG)
+        settled = [node for dump, node in readings if dump.asked >= since and dump.finished <= until]
         if settled:
             return typed_text(settled[-1]), True
         earlier = [typed_text(node) for dump, node in readings if dump.finished <= until]
@@ -65,12 +69,11 @@ class Typing:
         later = next(
             (typed_text(node) for dump, node in readings if dump.finished > until and dump.asked >= self.ended), ""
         )
-        spelt = self.spelt()
         if later and later.startswith(seen) and (spelt is None or later.casefold() == spelt.casefold()):
             return later, True
         if spelt is not None and spelt.casefold().startswith(seen.casefold()):
             return seen + spelt[len(seen) :], True
-        return seen, False
+        return seen, any(dump.asked >= self.ended and dump.finished <= until for dump, _ in readings)
 
     def spelt(self) -> str | None:
         """What the keys alone say, or None when one of them is unknown."""
