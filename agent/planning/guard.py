@@ -15,8 +15,6 @@ from devices.geometry import Point
 from devices.keyboard import action_key
 from grounding.text import mentions
 
-__all__ = ["Guard", "acts_of"]
-
 _GRAVE = [
     re.compile(words, re.IGNORECASE) for words in (r"account|账[号户]", r"\ball\b|everything|\bempty\b|全部|所有|清空")
 ]

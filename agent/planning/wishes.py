@@ -6,8 +6,8 @@ import re
 from dataclasses import replace
 
 from agent.planning import instructions as say
+from agent.planning.acts import acts_of
 from agent.planning.grammar import QUOTED, parse
-from agent.planning.guard import acts_of
 from agent.planning.instructions import Clause, Instruction
 
 _POLITE = re.compile(

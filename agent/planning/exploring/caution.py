@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import re
 
+from agent.planning.acts import acts_of
 from agent.planning.exploring import lore
 from agent.planning.exploring.goal import Goal, Words
 from agent.planning.exploring.view import Item, View
-from agent.planning.guard import acts_of
 from grounding.text import contradicts
 from grounding.words import compact
 
