@@ -10,7 +10,7 @@ from grounding.healing.labels import has_digits
 from grounding.healing.pixels.extent import Control, control_at
 from grounding.healing.pixels.frame import Rect, grown
 from grounding.healing.pixels.layout import Layout
-from grounding.healing.pixels.lettering import Lettering, Line, is_line, is_worded, says_the_same, tight
+from grounding.healing.pixels.lettering import Lettering, Line, is_line, is_worded, runs_on, says_the_same, tight
 from grounding.healing.pixels.likeness import Likeness
 from grounding.healing.pixels.search import Placement, refined, sightings
 
@@ -219,7 +219,8 @@ class Candidates:
         reread = self._lettering.at(self._was, grown(line.rect, line.rect.height / 4, 0)) if live else []
         if any(says_the_same(ours.text, theirs.text) for ours in reread for theirs in live):
             return None
-        if lettering.kept > 0.6 and all(each.rect.width < rect.width + 0.7 * rect.height for each in live):
+        is_as_wide = all(each.rect.width < rect.width + 0.7 * rect.height for each in live)
+        if lettering.kept > 0.6 and is_as_wide and not any(runs_on(line.text, each.text) for each in live):
             ours, theirs = self._lettering.at(self._was, line.rect), self._lettering.at(self._now, rect)
             if ours and theirs and says_the_same(ours[0].text, theirs[0].text):
                 return None
@@ -227,6 +228,8 @@ class Candidates:
 
     def _is_drawn_the_same(self, line: Likeness, placement: Placement) -> bool:
         """Then it need not be read. A label may lie a fraction of a dot from where the whole control puts it."""
+        if line.runs_on:
+            return False
         if line.same_strokes or line.kept < _NEARLY:
             return line.same_strokes
         aligned = refined(self._was, line.rect, self._now, placement)

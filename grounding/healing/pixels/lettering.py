@@ -130,6 +130,12 @@ def says_the_same(one: str, other: str) -> bool:
     return is_long and same_digits and Levenshtein.distance(ours, theirs) <= 1 and not contradicts(one, other)
 
 
+def runs_on(one: str, other: str) -> bool:
+    """Whether one label is the other and a little more, as "Act II" is."""
+    short, long = sorted((compact(one), compact(other)), key=len)
+    return short != long and long.startswith(short)
+
+
 def is_being_typed(one: str, other: str) -> bool:
     """Whether the shorter text is the start of the longer. Its last letter may be half drawn."""
     short, long = sorted((one, other), key=len)

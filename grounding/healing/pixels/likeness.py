@@ -13,6 +13,7 @@ from grounding.healing.pixels.search import Placement
 _MARGIN = 12
 _FLAW = 0.25  # of the ink's contrast: rescaling and JPEG leave less, another digit more
 _FINE_FLAW = 0.3
+_LETTER = 0.6
 _OTHER_COLOUR = 44
 _DIMMED, _VEILED = 0.82, 0.62
 _MOST_HIDDEN = 0.5
@@ -49,6 +50,15 @@ class Likeness:
             return False
         flaws = cv2.blur(np.abs(ours - theirs / gain), (3, 3))[inside]
         return bool(flaws.max() <= _FINE_FLAW * _contrast(ours[inside]))
+
+    @property
+    def runs_on(self) -> bool:
+        """Whether one side has another letter just beside the line: "Buy x10" holds all the strokes of "Buy x1"."""
+        reach = min(max(round(self.rect.height / 3), 2), _MARGIN - 1)
+        sides = [np.abs(side[_MARGIN:-_MARGIN]) / _contrast(side[self._inside]) for side in (self._ours, self._theirs)]
+        flanks = slice(_MARGIN - reach, _MARGIN), slice(-_MARGIN, reach - _MARGIN)
+        inks = (sorted(float(side[:, flank].max(initial=0)) for side in sides) for flank in flanks)
+        return any(more > _LETTER and more > 2 * less for less, more in inks)
 
     @property
     def same_colours(self) -> bool:

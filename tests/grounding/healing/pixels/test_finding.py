@@ -61,7 +61,8 @@ def test_a_restyled_button_heals_by_its_label(healer, art, style):
 
 
 @pytest.mark.parametrize(
-    ("old", "new"), [("Set sail", "Set fire"), ("Level 3", "Level 8"), ("Buy", "Buy all"), ("6", "8")]
+    ("old", "new"),
+    [("Set sail", "Set fire"), ("Level 3", "Level 8"), ("Buy", "Buy all"), ("6", "8"), ("Act I", "Act II")],
 )
 @pytest.mark.parametrize("style", [{}, {"fill": "#8a2f7a"}])
 def test_a_look_alike_with_another_label_is_refused(healer, art, old, new, style):
