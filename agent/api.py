@@ -36,7 +36,8 @@ from tasks.runs import read_run
 
 Values = Mapping[str, str] | None
 
-for _package in ("agent", "devices", "grounding", "tasks"):
+LOGGING_PACKAGES = ("agent", "devices", "grounding", "tasks")
+for _package in LOGGING_PACKAGES:
     logger.disable(_package)  # a library logs only when its user asks
 
 

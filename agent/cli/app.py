@@ -33,7 +33,12 @@ def start(verbose: Annotated[bool, typer.Option("--verbose", "-v", help="Log det
     from loguru import logger
 
     if not verbose:
-        logger.remove()
+        return logger.remove()
+    from agent.api import LOGGING_PACKAGES
+
+    for package in LOGGING_PACKAGES:
+        logger.enable(package)
+    return None
 
 
 app.command("run")(run.command)
