@@ -166,5 +166,5 @@ def test_a_call_that_the_client_gives_up_on_stops_acting(address, home):
 
 def test_a_missing_sdk_is_named(monkeypatch):
     monkeypatch.setitem(sys.modules, "mcp", None)
-    with pytest.raises(UsageError, match=r"android-agent\[mcp\]"):
+    with pytest.raises(UsageError, match="pip install 'mcp"):
         command.command()
