@@ -49,7 +49,7 @@ _OTHER_VERBS = re.compile(
 
 def split_task(task: str) -> list[Clause]:
     clauses: list[Clause] = []
-    for sentence in _cut(task.strip(), _SURE_CUT)[::2]:
+    for sentence in _cut(task.replace("\N{NO-BREAK SPACE}", " ").strip(), _SURE_CUT)[::2]:
         sentence = _FILLER.sub("", sentence.strip())
         if not sentence.startswith("INPUT "):
             sentence = re.sub(r"(?<=[^.])\.$|^\d+$|(?<=\.) \d+$", "", sentence)

@@ -37,6 +37,7 @@ CASES = {
     "scroll down, swipe down, scroll to About": [Scroll("up"), Scroll("down"), Reach("About")],
     "wait 2 seconds and check that Saved is shown": [Do(Wait(2000)), Expect("Saved")],
     "wait for the banner to disappear": [Expect("the banner", present=False)],
+    "tap\xa0Cart,\xa0then\xa0Pay": [Tap("Cart"), Tap("Pay")],
     "tap Help so that the list opens": [Tap("Help")],
     "CLICK [500,500], SWIPE [1,2] to [3,4]; INPUT a, b.": [
         Do(Click(Point(500, 500))),
