@@ -186,3 +186,6 @@ def _text(point: Point) -> str:
 
 def _duration(ms: int, default: int) -> str:
     return "" if ms == default else f" for {ms}ms"
+
+
+PLAIN_ACTIONS: dict[str, Action] = {"back": Back(), "home": Home(), "enter": Enter(), "wait": Wait()}  # by name

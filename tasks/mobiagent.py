@@ -10,17 +10,14 @@ from PIL import Image
 
 from devices.actions import (
     PACKAGE,
+    PLAIN_ACTIONS,
     Action,
-    Back,
     Click,
     Done,
-    Enter,
-    Home,
     Input,
     LongPress,
     Open,
     Swipe,
-    Wait,
 )
 from devices.errors import UsageError
 from devices.geometry import SCALE, Pixel, PixelBox, Point, Size
@@ -30,8 +27,8 @@ from tasks.files import read_text, write_whole
 from tasks.traces import Moment, Trace, existing
 
 FILE = "actions.json"
-# The first two are MobiAgent's own. It has no word for the keys, so they go by ours.
-_PLAIN: dict[str, Action] = {"wait": Wait(), "done": Done(), "back": Back(), "home": Home(), "enter": Enter()}
+# MobiAgent has no word for the keys, so they go by ours.
+_PLAIN: dict[str, Action] = {**PLAIN_ACTIONS, "done": Done()}
 _ENDS = ("press_position_x", "press_position_y", "release_position_x", "release_position_y")
 
 

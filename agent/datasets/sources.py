@@ -8,13 +8,11 @@ from pathlib import Path
 
 from devices.actions import (
     LONG_PRESS_MS,
+    PLAIN_ACTIONS,
     SWIPE_MS,
     Action,
-    Back,
     Click,
     Done,
-    Enter,
-    Home,
     Input,
     LongPress,
     Open,
@@ -34,7 +32,6 @@ from tasks.runs import Run, read_run
 from tasks.traces import Moment, Trace, existing
 
 _MARKS = ("run.json", flows.FILE, mobiagent.FILE)
-_KEYS: dict[str, Action] = {"back": Back(), "home": Home(), "enter": Enter(), "wait": Wait()}
 
 
 def find_traces(paths: Sequence[Path]) -> list[Path]:
@@ -140,7 +137,7 @@ def _action(step: flows.FlowStep, defaults: dict[str, str]) -> Action | None:
         return Swipe(step.path[0], step.path[-1], step.ms or SWIPE_MS)
     if step.kind == "input":
         return Input(_filled(step.words, defaults))
-    return Open(step.words) if step.kind == "open" else _KEYS.get(step.kind)
+    return Open(step.words) if step.kind == "open" else PLAIN_ACTIONS.get(step.kind)
 
 
 def _filled(text: str, defaults: dict[str, str]) -> str:

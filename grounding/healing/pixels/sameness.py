@@ -39,10 +39,6 @@ class Sameness:
         return (self.anywhere + (self.anywhere if self.words is None else self.words)) / 2 >= _WITH_WORDS
 
     @cached_property
-    def in_place(self) -> float:
-        return min(_share(way, [seen.is_clear for seen in way.sightings]) for way in self._ways)
-
-    @cached_property
     def anywhere(self) -> float:
         return min(_share(way, _found_anywhere(way)) for way in self._ways)
 

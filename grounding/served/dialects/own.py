@@ -6,7 +6,7 @@ import json
 from dataclasses import replace
 from typing import Any
 
-from devices.actions import Action, Back, Click, Done, Enter, Home, Input, LongPress, Open, Swipe, Wait
+from devices.actions import PLAIN_ACTIONS, Back, Click, Done, Enter, Home, Input, LongPress, Open, Swipe, Wait
 from devices.geometry import Box, Point
 from grounding.served.answers import BadAnswer, Fields, direction, json_object, numbers, remark, table, words
 from grounding.served.decisions import Decision
@@ -27,7 +27,6 @@ The actions and their parameters:
 - give_up: none, when the task cannot be done"""
 PLACE_FORM = 'Answer with its box as one JSON object and nothing else: {"bbox": [left, top, right, bottom]}'
 POINT_FORM = 'Answer with its middle as one JSON object and nothing else: {"point": [x, y]}'
-_PLAIN: dict[str, Action] = {"back": Back(), "home": Home(), "enter": Enter(), "wait": Wait()}
 
 
 def read_decision(text: str, frame: Frame) -> Decision:
@@ -58,8 +57,8 @@ def read_function(name: str, parameters: Fields, frame: Frame) -> Decision:
             return Decision(action=Done(), evidence=remark(parameters, "evidence"))
         case "done" | "give_up":
             return Decision(gave_up=True)
-        case _ if name in _PLAIN:
-            return Decision(action=_PLAIN[name])
+        case _ if name in PLAIN_ACTIONS:
+            return Decision(action=PLAIN_ACTIONS[name])
     raise BadAnswer(f'"{name}" is not one of the actions')
 
 
