@@ -25,7 +25,7 @@ from grounding.locate import Grounder
 from grounding.served import Usage
 from tasks.parameters import Parameters
 from tasks.records import AppBuild, Header, Outcome, Status, Step
-from tasks.runs import RunWriter
+from tasks.run_writer import RunWriter
 
 if TYPE_CHECKING:
     from grounding.served import ServedModel

@@ -13,7 +13,7 @@ from devices.adb.phone import Phone
 from devices.errors import TaskFailed
 from devices.virtual.faults import Fault
 from grounding.healing import Healer
-from tasks.runs import RunWriter
+from tasks.run_writer import RunWriter
 from tools.benchmarks.soak.lane import Round, rounds, soak
 from tools.benchmarks.soak.runners import Command, Daemon, KeptAgent
 from tools.benchmarks.soak.scenarios import SCENARIOS, Scenario, record

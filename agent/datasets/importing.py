@@ -11,7 +11,7 @@ from devices.screen import Screen
 from tasks.flows.writing import save_run
 from tasks.parameters import Parameters
 from tasks.records import Device, Header, Place, Subtask
-from tasks.runs import RunWriter
+from tasks.run_writer import RunWriter
 from tasks.traces import Trace
 
 

@@ -10,7 +10,7 @@ from tasks.files import append_line, write_whole
 from tasks.history import History
 from tasks.parameters import Parameters
 from tasks.records import Device, Header
-from tasks.runs import RunWriter
+from tasks.run_writer import RunWriter
 
 
 @contextlib.contextmanager

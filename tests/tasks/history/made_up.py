@@ -10,7 +10,7 @@ from devices.geometry import Box
 from devices.screen import Screen
 from tasks.parameters import Parameters
 from tasks.records import AppBuild, Device, Header, Place
-from tasks.runs import RunWriter
+from tasks.run_writer import RunWriter
 
 APP = "com.example.shop"
 _seconds = itertools.count()

@@ -1,0 +1,115 @@
+"""Write a run's folder step by step, with secrets masked."""
+
+from __future__ import annotations
+
+import secrets
+import shutil
+from pathlib import Path
+from typing import Any, TypeVar
+
+from pydantic import BaseModel
+
+from devices.geometry import Box
+from devices.screen import Screen
+from tasks.files import append_line, cannot_write, save_screen, write_whole
+from tasks.parameters import Parameters
+from tasks.records import Ending, Expected, Header, Status, Step
+from tasks.runs import Run
+
+Record = TypeVar("Record", bound=BaseModel)
+_FREE_TEXT = {"task", "app", "description", "reasoning", "label", "evidence", "problem", "reason", "restated"}
+
+
+class RunWriter:
+    def __init__(self, home: Path, header: Header, parameters: Parameters, folder: Path | None = None) -> None:
+        # Random, so that copying folders between machines never collides.
+        self.folder = folder or home / "runs" / f"{header.started:%Y%m%d-%H%M%S}-{secrets.token_hex(4)}"
+        self.header = header
+        self.steps: list[Step] = []
+        self._parameters = parameters
+        try:
+            self._create()
+        except OSError as error:
+            raise cannot_write(self.folder, error) from error
+
+    def save_header(self) -> None:
+        write_whole(self.folder / "run.json", self._header_text())
+
+    def begin(self, screen: Screen | None, **fields: Any) -> Step:
+        """The next step's record, with its screen already on disk."""
+        step = Step(number=len(self.steps) + 1, **fields)
+        if screen:
+            step.image, step.hierarchy = self._save(f"{step.number:03}", screen)
+            step.package, step.size, step.flags = screen.package, screen.size, [*screen.gaps, *step.flags]
+        return step
+
+    def keep_expected(self, step: Step, screen: Screen, box: Box | None) -> None:
+        """A copy, so that the run can be shown without its flow."""
+        if screen.image:
+            image, _ = save_screen(self.folder, f"{step.number:03}-expected", Screen(screen.image))
+            step.expected = Expected(image=image, box=box.rounded() if box else None)
+
+    def append(self, step: Step) -> Step:
+        step = self._scrubbed(step)
+        append_line(self.folder / "steps.jsonl", step.model_dump_json())
+        self.steps.append(step)
+        return step
+
+    def end(self, status: Status, reason: str, screen: Screen | None) -> Run:
+        ending = self._scrubbed(Ending(status=status, reason=reason))
+        if screen:
+            ending.image, ending.hierarchy = self._save("final", screen)
+        write_whole(self.folder / "result.json", ending.model_dump_json(indent=2))
+        return Run(self.folder, self._scrubbed(self.header), self.steps, ending)
+
+    def retract(self) -> Step:
+        """Take back the last step that acted, which a person undid, and any that only noted something since."""
+        while not (step := self.steps.pop()).action:
+            pass
+        self._rewrite()
+        return step
+
+    def attach_log(self, log: str) -> None:
+        write_whole(self.folder / "logcat.txt", self._parameters.scrub(log))
+
+    def scrub_again(self) -> None:
+        """For a text that turns out to be a secret after it was written."""
+        self.save_header()
+        self.steps = [self._scrubbed(step) for step in self.steps]
+        self._rewrite()
+        written = Run(self.folder, self.header, self.steps, None)
+        for step in self.steps:
+            if screen := written.screen(step):
+                self._save(f"{step.number:03}", screen)
+
+    def _create(self) -> None:
+        """The folder appears with its header, so that neither a kill nor a full disk leaves one that cannot be read."""
+        draft = self.folder.with_name(f".{self.folder.name}.part")
+        try:
+            draft.mkdir(parents=True, exist_ok=True)
+            (draft / "steps.jsonl").touch()
+            (draft / "run.json").write_bytes(self._header_text().encode())
+            draft.rename(self.folder)
+        finally:
+            shutil.rmtree(draft, ignore_errors=True)
+
+    def _header_text(self) -> str:
+        return self._scrubbed(self.header).model_dump_json(indent=2)
+
+    def _rewrite(self) -> None:
+        write_whole(self.folder / "steps.jsonl", "".join(step.model_dump_json() + "\n" for step in self.steps))
+
+    def _save(self, name: str, screen: Screen) -> tuple[str | None, str | None]:
+        return save_screen(self.folder, name, self._parameters.scrub_screen(screen))
+
+    def _scrubbed(self, record: Record) -> Record:
+        def scrub(key: str, value: Any) -> Any:
+            if isinstance(value, dict):
+                return {name: scrub(name, inner) for name, inner in value.items()}
+            if isinstance(value, list):
+                return [scrub(key, inner) for inner in value]
+            if key == "action" and value and value.startswith("INPUT "):
+                return "INPUT " + self._parameters.scrub(value.removeprefix("INPUT "))
+            return self._parameters.scrub(value) if key in _FREE_TEXT and value else value
+
+        return record.model_validate(scrub("", record.model_dump()))
