@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from pydantic import BaseModel, Field, ValidationError
 
 from devices.errors import ModelError, UnusableAnswer
+from devices.network import is_loopback
 from grounding.served.answers import BadAnswer
 from grounding.served.decisions import Usage
 from grounding.served.endpoint import Endpoint
@@ -140,9 +141,11 @@ class Chat:
     def _client(self) -> openai.OpenAI:
         import openai
 
-        # Screenshots go only to the address that the user gave, so redirects are not followed.
-        http = openai.DefaultHttpxClient(event_hooks={"request": [self._set_headers]}, follow_redirects=False)
         url, timeout = self._endpoint.url, self._endpoint.timeout
+        # Screenshots go only to the address that the user gave: not after a redirect, nor to a proxy from loopback.
+        http = openai.DefaultHttpxClient(
+            event_hooks={"request": [self._set_headers]}, follow_redirects=False, trust_env=not is_loopback(url or "")
+        )
         return openai.OpenAI(base_url=url, api_key="unused", timeout=timeout, max_retries=0, http_client=http)
 
     def _set_headers(self, request: Any) -> None:

@@ -170,3 +170,13 @@ def test_the_planner_is_held_to_the_installed_apps():
 def test_reading_settings_loads_no_heavy_library():
     code = "import sys, grounding.served; assert not {'openai', 'numpy', 'PIL'} & set(sys.modules)"
     subprocess.run([sys.executable, "-c", code], check=True)
+
+
+@pytest.mark.parametrize("variable", ["HTTP_PROXY", "http_proxy", "ALL_PROXY"])
+def test_a_model_on_this_machine_is_never_asked_through_a_proxy(ask, monkeypatch, variable):
+    with scripted_model([BACK]) as proxy:
+        for name in ("NO_PROXY", "no_proxy"):
+            monkeypatch.delenv(name, raising=False)
+        monkeypatch.setenv(variable, proxy.url.removesuffix("/v1"))
+        assert ask([BACK]).action == Back()
+        assert (len(ask.requests), len(proxy.requests)) == (1, 0)
