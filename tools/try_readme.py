@@ -1,4 +1,8 @@
-"""Install a built wheel outside the checkout, and run the README's commands with it: python -m tools.try_readme"""
+"""Install a built wheel outside the checkout, and run the README's commands with it.
+
+python -m tools.try_readme             with the versions in constraints.txt
+python -m tools.try_readme --lowest    with the lowest versions that pyproject.toml allows, and old pytest
+"""
 
 import os
 import re
@@ -6,37 +10,64 @@ import shlex
 import subprocess
 import sys
 import tempfile
+import tomllib
 import urllib.request
 from pathlib import Path
 
 CHECKOUT = Path(__file__).resolve().parents[1]
+PIP = [sys.executable, "-m", "pip", "--quiet"]
+# What the README's commands do not reach: OCR, the encoders, the chat client, and editing a flow.
+BEYOND_THE_README = ["tests/grounding/test_ocr.py", "tests/grounding/served/test_model.py", "tests/tasks/flows"]
 
 
 def main() -> None:
+    lowest = "--lowest" in sys.argv
     blocks = re.findall(r"```sh\n(.*?)```", (CHECKOUT / "README.md").read_text("utf-8"), re.DOTALL)
     with tempfile.TemporaryDirectory() as scratch:
         for line in "".join(blocks).splitlines():
             print(f"$ {line}", flush=True)
             match shlex.split(line, comments=True):
                 case ["pip", "install", "."]:
-                    agent = install(Path(scratch))
+                    agent = install(Path(scratch), lowest)
                 case ["agent", "serve", *flags]:
                     open_console(agent, flags, scratch)
                 case ["agent", *arguments]:
                     subprocess.run([agent, *arguments], cwd=scratch, env=clean(), stdin=subprocess.DEVNULL, check=True)
                 case _:
                     sys.exit("This line of the README is not tried. Teach tools/try_readme.py how.")
+        if lowest:
+            try_old_pytest(agent.parent, scratch)
 
 
-def install(scratch: Path) -> Path:
+def install(scratch: Path, lowest: bool) -> Path:
     """Without the development extras, so that a dependency that is not declared shows."""
-    pip, venv = [sys.executable, "-m", "pip", "--quiet"], scratch / "venv"
-    subprocess.run([*pip, "wheel", "--no-deps", "--wheel-dir", scratch, CHECKOUT], check=True)
+    venv = scratch / "venv"
+    subprocess.run([*PIP, "wheel", "--no-deps", "--wheel-dir", scratch, CHECKOUT], check=True)
     subprocess.run([sys.executable, "-m", "venv", "--without-pip", venv], check=True)
     (wheel,) = scratch.glob("*.whl")
-    pinned = ["--no-compile", "--constraint", CHECKOUT / "constraints.txt"]
-    subprocess.run([*pip, "--python", venv, "install", *pinned, wheel], check=True)
+    versions = lowest_versions() if lowest else ["--constraint", CHECKOUT / "constraints.txt"]
+    subprocess.run([*PIP, "--python", venv, "install", "--no-compile", *versions, wheel], check=True)
     return venv / ("Scripts" if os.name == "nt" else "bin") / "agent"
+
+
+def lowest_versions() -> list[str]:
+    project = tomllib.loads((CHECKOUT / "pyproject.toml").read_text("utf-8"))["project"]
+    return [requirement.replace(">=", "==") for requirement in project["dependencies"]]
+
+
+def try_old_pytest(programs: Path, folder: str) -> None:
+    """The plugin leaves pytest 6 alone, and plays the README's flow under pytest 7.0."""
+
+    def pytest(version: str, *arguments: str | Path) -> None:
+        print(f"$ pytest {version}", flush=True)
+        packages = [f"pytest=={version}", "hypothesis"]
+        subprocess.run([*PIP, "--python", programs.parent, "install", *packages], check=True)
+        subprocess.run([programs / "pytest", "--quiet", *arguments], cwd=folder, env=clean(), check=True)
+
+    Path(folder, "test_unrelated.py").write_text("def test_sum():\n    assert 1 + 1 == 2\n")
+    pytest("6.2.5", "-p", "no:anyio", "test_unrelated.py")
+    pytest("7.0.0", "flows", "--agent-device", "demo")
+    pytest("8.4.2", *(CHECKOUT / path for path in BEYOND_THE_README))
 
 
 def open_console(agent: Path, flags: list[str], folder: str) -> None:
