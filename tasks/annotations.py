@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import contextlib
-
 from pydantic import BaseModel
 
 from devices.errors import UsageError
@@ -40,8 +38,9 @@ class Annotations(BaseModel):
 
 def read_annotations(trace: Trace) -> Annotations:
     """None of them hold once the trace has been edited."""
-    with contextlib.suppress(UsageError, ValueError):
-        annotations = Annotations.model_validate_json(read_text(trace.folder / FILE))
-        if annotations.digest == trace.digest:
-            return annotations
-    return Annotations(digest=trace.digest)
+    file = trace.folder / FILE
+    try:
+        annotations = Annotations.model_validate_json(read_text(file)) if file.exists() else None
+    except ValueError as error:
+        raise UsageError(f"{file} is damaged. Restore it, or remove it and annotate again.") from error
+    return annotations if annotations and annotations.digest == trace.digest else Annotations(digest=trace.digest)

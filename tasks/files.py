@@ -3,18 +3,38 @@
 from __future__ import annotations
 
 import contextlib
+import os
+import secrets
+import time
 from pathlib import Path
+from typing import TypeVar
 
-from pydantic import ValidationError
+from pydantic import BaseModel, ValidationError
 
 from devices.errors import UsageError
 from devices.screen import Screen
 from devices.text import decoded, read_bytes
 
+Record = TypeVar("Record", bound=BaseModel)
+DRAFT = ".part"  # ends the name of a file or folder that is still being written
+_RENAME_DELAYS = (0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1, 1, 2)  # seconds
+
 
 def read_text(path: Path, largest_mb: int = 100) -> str:
     """UTF-8, or UTF-16 as Windows tools save it, with any line ends."""
     return decoded(read_bytes(path, largest_mb), path).replace("\r\n", "\n").replace("\r", "\n")
+
+
+def read_records(path: Path, model: type[Record], may_be_cut: bool = True) -> list[Record]:
+    """Read a JSON record a line. A damaged line is an error, except a last one that a kill cut short of its end."""
+    lines, records = path.read_bytes().split(b"\n"), []
+    for number, line in enumerate(lines, 1):
+        try:
+            records += [model.model_validate_json(line)] if line.strip() else []
+        except ValidationError as error:
+            if not (may_be_cut and number == len(lines)):
+                raise UsageError(f"{path} is damaged at line {number}. Restore it, or remove the run.") from error
+    return records
 
 
 def inside(root: Path, relative: str) -> Path:
@@ -30,31 +50,50 @@ def inside(root: Path, relative: str) -> Path:
 
 
 def write_whole(path: Path, content: str | bytes) -> None:
-    draft = path.with_name(f".{path.name}.part")
+    """Write a file in one go: readers and other writers see the old content or the new, and never a mixture."""
+    draft = path.with_name(f".{path.name}.{secrets.token_hex(4)}{DRAFT}")
     try:
         if not path.parent.is_dir():
             path.parent.mkdir(parents=True, exist_ok=True)
         draft.write_bytes(content.encode(errors="replace") if isinstance(content, str) else content)
-        draft.replace(path)
+        rename(draft, path)
     except OSError as error:
         with contextlib.suppress(OSError):
             draft.unlink()
         raise cannot_write(path, error) from error
 
 
+def rename(source: Path, target: Path) -> None:
+    """Move a file or folder into place. Windows refuses while a reader or a virus scanner has either open, so wait."""
+    for delay in _RENAME_DELAYS:
+        with contextlib.suppress(PermissionError):
+            source.replace(target)
+            return
+        time.sleep(delay)
+    source.replace(target)
+
+
 def append_line(path: Path, line: str) -> None:
-    """Half a line that a kill or a full disk left does not swallow it."""
+    """Add a line. A full disk leaves none of it, and half a line that a kill left does not swallow it."""
+    size = None
     try:
         with path.open("a+b") as lines:
-            lines.seek(max(lines.tell() - 1, 0))
+            size = lines.tell()
+            lines.seek(max(size - 1, 0))
             gap = b"" if lines.read(1) in (b"", b"\n") else b"\n"
             lines.write(gap + line.encode() + b"\n")
     except OSError as error:
+        if size is not None:
+            with contextlib.suppress(OSError):
+                os.truncate(path, size)
         raise cannot_write(path, error) from error
 
 
 def cannot_write(path: Path, error: OSError) -> UsageError:
-    return UsageError(f"Cannot write {path}: {error.strerror}. Make room there, or choose another folder.")
+    fix = (
+        "Check its permissions and close what has it open" if isinstance(error, PermissionError) else "Make room there"
+    )
+    return UsageError(f"Cannot write {path}: {error.strerror}. {fix}, or choose another folder.")
 
 
 def save_screen(folder: Path, name: str, screen: Screen) -> tuple[str | None, str | None]:

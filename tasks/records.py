@@ -97,5 +97,6 @@ class Ending(BaseModel):
     status: Status
     reason: str
     ended: datetime = Field(default_factory=now)
+    steps: int = 0  # how many were recorded, so that lost lines are noticed
     image: str | None = None
     hierarchy: str | None = None

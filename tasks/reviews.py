@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-import contextlib
 from datetime import datetime
 from pathlib import Path
 from typing import Literal
 
-from pydantic import BaseModel, Field, ValidationError
+from pydantic import BaseModel, Field
 
-from tasks.files import append_line
+from tasks.files import read_records, write_whole
+from tasks.locks import locked
 from tasks.records import now
 
 FILE = "reviews.jsonl"
@@ -27,15 +27,18 @@ class Review(BaseModel):
 
 
 def add_review(run_folder: Path, review: Review) -> None:
-    append_line(run_folder / FILE, review.model_dump_json())
+    with locked(run_folder / FILE, "editing"):
+        reviews = [*_all_reviews(run_folder), review]
+        write_whole(run_folder / FILE, "".join(each.model_dump_json() + "\n" for each in reviews))
 
 
 def read_reviews(run_folder: Path) -> dict[int, Review]:
     """The latest for each step, by its number."""
-    reviews = {}
-    with contextlib.suppress(FileNotFoundError):
-        for line in (run_folder / FILE).read_bytes().splitlines():
-            with contextlib.suppress(ValidationError):
-                review = Review.model_validate_json(line)
-                reviews[review.step] = review
-    return reviews
+    return {review.step: review for review in _all_reviews(run_folder)}
+
+
+def _all_reviews(run_folder: Path) -> list[Review]:
+    try:
+        return read_records(run_folder / FILE, Review)
+    except FileNotFoundError:
+        return []

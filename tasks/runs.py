@@ -1,18 +1,15 @@
-"""Read a run's folder, whatever state a kill left it in."""
+"""Read a run's folder, whatever state a kill left it in. Any other damage is an error."""
 
 from __future__ import annotations
 
-import contextlib
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
-
-from pydantic import ValidationError
 
 from devices.errors import UsageError
 from devices.geometry import Size
 from devices.screen import Screen
-from tasks.files import read_text
+from tasks.files import read_records, read_text
 from tasks.records import FORMAT, Ending, Header, Step
 
 
@@ -24,13 +21,13 @@ class Run:
     ending: Ending | None  # None while it runs, and after a kill
 
     def screen(self, record: Step | Ending) -> Screen | None:
-        """The screen before a step, or at the end."""
+        """The screen before a step, or at the end. None once the disk budget has dropped it; an error if damaged."""
         files = (self.folder / (name or "none") for name in (record.image, record.hierarchy))
-        image, xml = (file.read_bytes() if file.is_file() else None for file in files)  # the disk budget drops screens
+        image, xml = (file if file.is_file() else None for file in files)
         size = next(
             (Size(*step.size) for step in [record, *self.steps[::-1]] if isinstance(step, Step) and step.size), None
         )
-        return Screen(image or None, xml or None, size) if image or xml else None
+        return replace(Screen.load(image, xml), display=size) if image or xml else None
 
 
 def read_run(folder: Path) -> Run:
@@ -42,10 +39,16 @@ def read_run(folder: Path) -> Run:
             )
         ended = (folder / "result.json").exists()
         ending = Ending.model_validate_json(read_text(folder / "result.json")) if ended else None
-        steps = []
-        for line in (folder / "steps.jsonl").read_bytes().splitlines():
-            with contextlib.suppress(ValidationError):  # the line that a kill cut short
-                steps.append(Step.model_validate_json(line))
+        steps = _read_steps(folder / "steps.jsonl", ending)
         return Run(folder, Header.model_validate(header), steps, ending)
     except (OSError, ValueError, KeyError, TypeError) as error:
         raise UsageError(f"{folder} is not a run that can be read. Give a folder from under runs/.") from error
+
+
+def _read_steps(file: Path, ending: Ending | None) -> list[Step]:
+    """Only a kill, or an error such as a full disk, explains a last line that is cut short."""
+    steps = read_records(file, Step, may_be_cut=ending is None or ending.status == "error")
+    expected = max([ending.steps if ending else 0, *(step.number for step in steps)])
+    if len(steps) < expected:
+        raise UsageError(f"{file} is damaged: it has {len(steps)} of {expected} steps. Restore it, or remove the run.")
+    return steps

@@ -39,7 +39,7 @@ from devices.scrolling import is_scroll
 from devices.text import checked_text
 from grounding.healing import Healer
 from tasks.flows.reading import flow_name
-from tasks.flows.writing import FlowWriter
+from tasks.flows.writing import FlowWriter, write_flow
 from tasks.parameters import Parameters, literal, references
 
 if TYPE_CHECKING:
@@ -60,10 +60,10 @@ def steer(
 ) -> Result:
     """Answer requests from the `ready` event until a `Finish`, or until the driver is cancelled. Both save."""
     parameters = Parameters()
-    writer = FlowWriter(out, task, parameters, append)
-    session = driver.session(parameters, kind="collect", task=task, flow=flow_name(out, project))
-    session.cancel = threading.Event()  # a cancel waits for the step in hand, which would otherwise be lost
-    result = session.conduct(lambda _: Steering(session, driver.healer, writer).run(app, inbox, driver.cancel))
+    with write_flow(out, task, parameters, append) as writer:
+        session = driver.session(parameters, kind="collect", task=task, flow=flow_name(out, project))
+        session.cancel = threading.Event()  # a cancel waits for the step in hand, which would otherwise be lost
+        result = session.conduct(lambda _: Steering(session, driver.healer, writer).run(app, inbox, driver.cancel))
     return driver.learn_from(session, result, None if append else "demonstration")
 
 

@@ -23,6 +23,7 @@ from devices.errors import UsageError
 from devices.geometry import Box, Point, Size
 from tasks import mobiagent
 from tasks.annotations import read_annotations
+from tasks.files import DRAFT
 from tasks.flows import model as flows
 from tasks.flows.reading import read_flow
 from tasks.history.faults import is_check, rejection
@@ -40,8 +41,8 @@ def find_traces(paths: Sequence[Path]) -> list[Path]:
     for path in paths:
         here = []
         for folder, below, files in os.walk(path.parent if path.name in _MARKS else path):
-            # Remembered routes are copies of runs.
-            below[:] = sorted(name for name in below if not (name == "memory" and "runs" in below))
+            copies = "memory" if "runs" in below else None  # remembered routes are copies of runs
+            below[:] = sorted(name for name in below if name != copies and not name.endswith(DRAFT))
             if any(mark in files for mark in _MARKS):
                 here.append(Path(folder))
                 below.clear()
@@ -59,10 +60,10 @@ def read_traces(folders: Sequence[Path], broken: Callable[[Path, UsageError], No
     for folder in folders:
         try:
             trace = _read(folder).without_passwords()
+            read_annotations(trace).apply(trace)
         except UsageError as error:
             broken(folder, error)
             continue
-        read_annotations(trace).apply(trace)
         yield trace
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import difflib
 import io
 import itertools
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -20,9 +21,15 @@ from ruamel.yaml.util import load_yaml_guess_indent
 
 from devices.errors import UsageError
 from devices.screen import Screen
-from tasks.files import read_text, save_screen, write_whole
+from devices.text import decoded
+from tasks.files import save_screen, write_whole
 from tasks.flows.model import FlowStep, Sighting
 from tasks.flows.reading import read_flow
+from tasks.locks import locked
+
+
+class EditedMeanwhile(UsageError):
+    """Somebody else changed the file after it was read, so saving would overwrite their edit."""
 
 
 class _AllText(VersionedResolver):
@@ -41,13 +48,17 @@ class _AsText(RoundTripRepresenter):
 
 
 class FlowFile:
+    """A flow file's YAML, to change and save. Hold `locked(folder, "editing")` to keep a screen or to save."""
+
     def __init__(self, path: Path, new: CommentedMap | None = None) -> None:
         self.path = path
         self._yaml = YAML()
         self._yaml.Resolver, self._yaml.Representer = _AllText, _AsText
         self._yaml.width, self._yaml.preserve_quotes = 4096, True
-        self._text = read_text(path) if new is None else ""
-        self._line_end = "\r\n" if self._text and b"\r\n" in path.read_bytes().replace(b"\0", b"") else "\n"
+        self._saved = path.read_bytes() if new is None else None  # the file as we last read or wrote it
+        text = decoded(self._saved or b"", path)
+        self._line_end = "\r\n" if "\r\n" in text else "\n"
+        self._text = text.replace("\r\n", "\n").replace("\r", "\n")
         _, indent, dash = load_yaml_guess_indent(self._text, yaml=self._yaml) if self._text else (None, 4, 2)
         self._yaml.indent(mapping=2, sequence=indent or 2, offset=dash or 0)
         self._yaml.explicit_start = self._text.startswith("---")
@@ -63,12 +74,26 @@ class FlowFile:
         save_screen(self.path.parent, name, screen)
         return name
 
+    def drop_unused(self, screens: Iterable[str]) -> None:
+        """Delete those of these screens that the file does not name."""
+        for name in set(screens) - set(re.findall(r"\w+", self._text)):
+            for file in (self.path.parent / "screens").glob(f"{name}.*"):
+                file.unlink()
+
+    def save_as(self, path: Path) -> None:
+        """From now on, save to this new file."""
+        self.path, self._saved = path, None
+
     def save(self) -> str:
-        """Returns the diff."""
+        """Write the file, or remove it if it has no steps. Returns the diff."""
         written = io.StringIO()
         self._yaml.dump(self.document, written)
-        before, self._text = self._text, written.getvalue()
-        write_whole(self.path, self._text.replace("\n", self._line_end))
+        text = written.getvalue() if self.document["steps"] else ""
+        content = text.replace("\n", self._line_end).encode(errors="replace")
+        if self.path.is_file() and self.path.read_bytes() != self._saved:
+            raise EditedMeanwhile(f"{self.path} was edited just now, and is left as it is. Try again.")
+        write_whole(self.path, content) if content else self.path.unlink(missing_ok=True)
+        before, self._text, self._saved = self._text, text, content
         lines = difflib.unified_diff(
             before.splitlines(), self._text.splitlines(), str(self.path), str(self.path), lineterm="", n=1
         )
@@ -95,7 +120,20 @@ class Amendment:
 
 
 def amend(step: FlowStep, amendment: Amendment) -> str:
-    """Returns the diff. A look whose outcome is known becomes the step's own, and the old one an alternative."""
+    """Change a step as its file has it now, after any other writer. Returns the diff."""
+    for sighting in filter(None, (amendment.look, amendment.never)):
+        for screen in filter(None, (sighting.screen, sighting.after)):
+            _ = screen.pixels  # which raises for a damaged screenshot
+    with locked(step.file.parent, "editing"):
+        steps = read_flow(step.file).walk()
+        current = next((other for other in steps if (other.file, other.id) == (step.file, step.id)), None)
+        if current is None:
+            raise UsageError(f"{step.file} no longer has the step {step.id}. Replay it, and review that run.")
+        return _amend(current, amendment)
+
+
+def _amend(step: FlowStep, amendment: Amendment) -> str:
+    """A look whose outcome is known becomes the step's own, and the old one an alternative."""
     file = FlowFile(step.file)
     entries = [entry for entry in _entries(file.document["steps"]) if entry.lc.line + 1 == step.line]
     if len(entries) != 1:

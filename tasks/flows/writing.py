@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+import contextlib
 import os
 import re
 import secrets
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -17,16 +18,18 @@ from devices.errors import UsageError
 from devices.hierarchy import is_launcher
 from devices.screen import Screen
 from devices.scrolling import is_scroll
-from tasks.files import save_screen
-from tasks.flows.editing import FlowFile, row
+from tasks.files import cannot_write, rename, save_screen
+from tasks.flows.editing import EditedMeanwhile, FlowFile, row
 from tasks.flows.model import FILE, FORMAT, Flow
 from tasks.flows.reading import read_flow
+from tasks.locks import locked
 from tasks.parameters import Parameters, references
 from tasks.records import Step
 from tasks.runs import Run
 
 _DRAG_MS = 450  # slower than this, a finger is carrying something rather than flicking
 PICTURE = "picture"  # the method of a check's target that is expected by its pixels
+UNFINISHED = "unfinished.yaml"  # a flow under this name is neither replayed nor exported
 
 
 class Written(NamedTuple):
@@ -40,132 +43,215 @@ def refuse_to_overwrite(folder: Path) -> None:
         raise UsageError(f"{folder} exists and would be overwritten. Choose another folder, or remove it.")
 
 
+@contextlib.contextmanager
+def write_flow(
+    folder: Path, task: str, parameters: Parameters, append: bool = False, draft: bool = False
+) -> Iterator[FlowWriter]:
+    """A writer that has the folder to itself. A `draft` is named unfinished.yaml until it is finished without error."""
+    with locked(folder, "recording into", timeout=0):
+        writer = FlowWriter(folder, task, parameters, append, draft and not append)
+        yield writer
+        writer.publish()
+
+
 def save_run(run: Run, folder: Path, parameters: Parameters, after: Flow | None = None) -> None:
-    """`after` is the flow that led to where the run began."""
-    writer = FlowWriter(folder, run.header.task, parameters)
-    if after:
-        writer.begin_with(after)
-    for step in run.steps:
-        screen = run.screen(step)
-        keyboard = screen.hierarchy.keyboard if screen else None
-        action = parse_action(step.action or "DONE")
-        # Replay scrolls, waits and finds the keyboard's action key by itself.
-        searching = isinstance(action, Swipe) and step.outcome == "unchanged"
-        on_a_key = isinstance(action, Click) and keyboard and keyboard.box.contains(action.point)
-        if step.restated or not (searching or on_a_key or step.action == "DONE"):
-            writer.add(step, screen)
-    writer.finish(run.screen(run.ending) if run.ending else None)
+    """Make a flow of a run, whole or not at all. `after` is the flow that led to where the run began."""
+    with write_flow(folder, run.header.task, parameters, draft=True) as writer:
+        if after:
+            writer.begin_with(after)
+        for step in run.steps:
+            screen = run.screen(step)
+            keyboard = screen.hierarchy.keyboard if screen else None
+            action = parse_action(step.action or "DONE")
+            # Replay scrolls, waits and finds the keyboard's action key by itself.
+            searching = isinstance(action, Swipe) and step.outcome == "unchanged"
+            on_a_key = isinstance(action, Click) and keyboard and keyboard.box.contains(action.point)
+            if step.restated or not (searching or on_a_key or step.action == "DONE"):
+                writer.add(step, screen)
+        writer.finish(run.screen(run.ending) if run.ending else None)
 
 
 class FlowWriter:
-    """The file is whole and playable after every call."""
+    """Adds steps to a flow file, which is whole and playable after every call and may be edited between calls."""
 
-    def __init__(self, folder: Path, task: str, parameters: Parameters, append: bool = False) -> None:
+    def __init__(
+        self, folder: Path, task: str, parameters: Parameters, append: bool = False, draft: bool = False
+    ) -> None:
         if append:
             read_flow(folder / FILE)
         else:
             refuse_to_overwrite(folder)
+        if draft and (folder / UNFINISHED).is_file():
+            (folder / UNFINISHED).unlink()
         new = CommentedMap(format=FORMAT, task=parameters.scrub(task), steps=CommentedSeq())
-        self._file, self._parameters = FlowFile(folder / FILE, None if append else new), parameters
-        self._document = self._file.document
-        self._steps = self._document["steps"]
-        self._guessed_app = False
-        self._kept = len(self._steps)
-        self._open: CommentedMap | None = None  # the step whose outcome is not known yet
+        self._file = FlowFile(folder / (UNFINISHED if draft else FILE), None if append else new)
+        self._folder, self._parameters = folder, parameters
+        self._continues = append  # whether other steps lead to ours
+        self._guessed_app = self._finished = False
+        self._ids: list[str] = []  # of the steps that we added
+        self._open: str | None = None  # the id of the step whose outcome is not known yet
         self._before: Screen | None = None
         self._screens: list[str] = []
+        self._bad_edit: UsageError | None = None
 
     def __len__(self) -> int:
-        return len(self._steps) - self._kept
+        return len(self._entries())
 
     @property
     def steps(self) -> list[Written]:
         """Those added so far."""
-        firsts = ((entry, *next(iter(entry.items()))) for entry in self._steps[self._kept :])
+        firsts = ((entry, *next(iter(entry.items()))) for entry in self._entries().values())
         return [Written(kind, str(words or ""), entry.get("flagged", "")) for entry, kind, words in firsts]
 
     def name_app(self, package: str) -> None:
-        if "app" not in self._document:
-            self._document.insert(list(self._document).index("steps"), "app", package)
+        self._edit(lambda: self._set_default("app", package))
 
     def begin_with(self, flow: Flow) -> None:
         """As a sub-flow, which keeps its checks, options and pop-ups. A sub-flow brings no start, so that is copied."""
         if flow.app:
-            self.name_app(flow.app)
+            self._set_default("app", flow.app)
         if start := flow.start.model_dump(exclude_defaults=True):
-            self._document.insert(list(self._document).index("steps"), "start", start)
+            self._set_default("start", start)
         target = flow.file.parent if flow.file.name == FILE else flow.file
-        self._steps.append(CommentedMap(flow=Path(os.path.relpath(target, self._file.path.parent)).as_posix()))
-        self._kept = len(self._steps)
+        self._document["steps"].append(CommentedMap(flow=Path(os.path.relpath(target, self._folder)).as_posix()))
+        self._continues = True
 
     def add(self, step: Step, screen: Screen | None) -> None:
         """A step with no action is one that could not be recorded: it only closes the step before it."""
         action = parse_action(step.action) if step.action else None
-        name = self._keep(screen)
-        if not isinstance(action, Wait) or step.restated:
-            self._close(name, screen)
-        if action is not None:
-            self._start_in(action.package if isinstance(action, Open) else step.package)
-            entry = _restated(step, name) if step.restated else _entry(action, step, screen, name)
-            entry["id"] = secrets.token_hex(3)
-            if not step.restated and not isinstance(action, Wait | Open | Home):
-                self._open, self._before = entry, screen
-            self._declare(references(" ".join(value for value in entry.values() if isinstance(value, str))))
-            self._steps.append(entry)
-        self._save()
+        name, step_id = self._keep(screen), secrets.token_hex(3)
+        closes = not isinstance(action, Wait) or step.restated
+
+        def change() -> None:
+            if closes:
+                self._close(name, screen)
+            if action is not None:
+                self._start_in(action.package if isinstance(action, Open) else step.package)
+                entry = _restated(step, name) if step.restated else _entry(action, step, screen, name)
+                entry["id"] = step_id
+                self._declare(references(" ".join(value for value in entry.values() if isinstance(value, str))))
+                self._document["steps"].append(entry)
+
+        self._ids += [step_id] if action is not None else []
+        self._edit(change)
+        if closes:
+            has_outcome = action is not None and not step.restated and not isinstance(action, Wait | Open | Home)
+            self._open, self._before = (step_id, screen) if has_outcome else (None, None)
 
     def undo(self) -> None:
-        if len(self):
-            if self._steps.pop() is self._open:
-                self._open = None
-            if not self._steps and self._guessed_app:
+        def change() -> None:
+            self._remove(self._ids[-1:])
+            if not self._document["steps"] and self._guessed_app:
                 self._document.pop("app", None)
-            self._save()
+
+        if len(self):
+            self._edit(change)
+            self._ids.pop()
 
     def scrub_again(self) -> None:
         """For a text that turns out to be a secret after it was written."""
-        scrub, folder = self._parameters.scrub, self._file.path.parent
-        if not self._kept:
-            self._document["task"] = scrub(self._document["task"])
-        for entry, (kind, words, _) in zip(self._steps[self._kept :], self.steps, strict=True):
-            if kind not in ("open", "swipe", "wait") and (clean := scrub(words)) != words:
-                entry[kind] = clean
-                self._declare(references(clean))
+        scrub = self._parameters.scrub
+
+        def change() -> None:
+            if not self._continues and "task" in self._document:
+                self._document["task"] = scrub(self._document["task"])
+            for entry, (kind, words, _) in zip(self._entries().values(), self.steps, strict=True):
+                if kind not in ("open", "swipe", "wait") and (clean := scrub(words)) != words:
+                    entry[kind] = clean
+                    self._declare(references(clean))
+
         for name in self._screens:
-            files = {file.suffix: file for file in (folder / "screens").glob(f"{name}.*")}
+            files = {file.suffix: file for file in (self._folder / "screens").glob(f"{name}.*")}
             screen = Screen.load(files.get(".jpg") or files.get(".png"), files.get(".xml"))
             if (scrubbed := self._parameters.scrub_screen(screen)) is not screen:
                 for file in files.values():
                     file.unlink()
-                save_screen(folder, name, scrubbed)
-        self._save()
+                save_screen(self._folder, name, scrubbed)
+        self._edit(change)
 
     def finish(self, screen: Screen | None) -> None:
-        self._close(self._keep(screen), screen)
-        self._save()
-        used = {entry.get(key) for entry in self._steps[self._kept :] for key in ("screen", "after")}
-        for name in set(self._screens) - used:
-            for file in (self._file.path.parent / "screens").glob(f"{name}.*"):
-                file.unlink()
+        name = self._keep(screen)
+        self._edit(lambda: self._close(name, screen))
+        if self._bad_edit:
+            raise UsageError(
+                f"An edit made the flow unreadable: {self._bad_edit} That file is left as it was edited, and the "
+                f"whole recording is in {self._file.path}. Join the two in {FILE}."
+            )
+        self._file.drop_unused(self._screens)
+        self._finished = True
+
+    def publish(self) -> None:
+        """Give a finished draft the name of a flow."""
+        if self._finished and self._file.path.name == UNFINISHED and self._file.path.exists():
+            refuse_to_overwrite(self._folder)
+            try:
+                rename(self._file.path, self._folder / FILE)
+            except OSError as error:
+                raise cannot_write(self._folder / FILE, error) from error
+
+    @property
+    def _document(self) -> CommentedMap:
+        return self._file.document
+
+    def _entries(self) -> dict[str, CommentedMap]:
+        """The steps that we added and that are still in the file, by id."""
+        ours = set(self._ids)
+        mappings = (entry for entry in self._document["steps"] if isinstance(entry, CommentedMap))
+        return {entry["id"]: entry for entry in mappings if entry.get("id") in ours}
+
+    def _edit(self, change: Callable[[], object]) -> None:
+        """Make a change and save it. If somebody has edited the file, make the change again on top of their edit."""
+        with locked(self._folder, "editing"):
+            change()
+            while True:
+                try:
+                    self._file.save()
+                    return
+                except EditedMeanwhile:
+                    if self._reload():
+                        change()
+
+    def _reload(self) -> bool:
+        """False if the edited file is no flow. It is then left alone, and the recording goes on in a file beside it."""
+        try:
+            read_flow(self._file.path)
+        except UsageError as error:
+            self._bad_edit = error
+            self._file.save_as(self._folder / f"recording-{secrets.token_hex(2)}.yaml")
+            return False
+        self._file = FlowFile(self._file.path)
+        return True
+
+    def _set_default(self, key: str, value: object) -> None:
+        if key not in self._document:
+            self._document.insert(list(self._document).index("steps"), key, value)
+
+    def _remove(self, ids: list[str]) -> None:
+        steps = self._document["steps"]
+        for place, entry in reversed(list(enumerate(steps))):
+            if isinstance(entry, CommentedMap) and entry.get("id") in ids:
+                del steps[place]
 
     def _start_in(self, package: str) -> None:
         """What was done on the launcher to find the app is no part of the flow: replay starts the app itself."""
-        if package and not is_launcher(package) and "app" not in self._document and not self._kept:
-            self._steps.clear()
-            self.name_app(package)
+        if package and not is_launcher(package) and "app" not in self._document and not self._continues:
+            self._remove(self._ids)
+            self._set_default("app", package)
             self._guessed_app = True
 
     def _close(self, after: str | None, screen: Screen | None) -> None:
-        if self._open is not None and after:
-            self._open.insert(list(self._open).index("id"), "after", after)
-            if "tap" in self._open and self._before and screen and not had_effect(self._before, screen):
-                self._open["flagged"] = "it changed nothing when recorded, so replay expects nothing of it"
-        self._open = None
+        """Note the outcome of the open step."""
+        if after and (entry := self._entries().get(self._open or "")):
+            entry.insert(list(entry).index("id"), "after", after)
+            if "tap" in entry and self._before and screen and not had_effect(self._before, screen):
+                entry["flagged"] = "it changed nothing when recorded, so replay expects nothing of it"
 
     def _keep(self, screen: Screen | None) -> str | None:
         if screen is None:
             return None
-        self._screens.append(self._file.keep(self._parameters.scrub_screen(screen)))
+        scrubbed = self._parameters.scrub_screen(screen)
+        with locked(self._folder, "editing"):
+            self._screens.append(self._file.keep(scrubbed))
         return self._screens[-1]
 
     def _declare(self, names: Iterable[str]) -> None:
@@ -174,12 +260,6 @@ class FlowWriter:
                 self._document.insert(list(self._document).index("steps"), "params", CommentedMap())
             value = self._parameters.shareable(name)
             self._document["params"].setdefault(name, {"secret": True} if value is None else value)
-
-    def _save(self) -> None:
-        if self._steps:
-            self._file.save()
-        else:
-            self._file.path.unlink(missing_ok=True)
 
 
 def _restated(step: Step, screen: str | None) -> CommentedMap:

@@ -31,10 +31,16 @@ def test_a_file_stays_as_it_was_with_no_draft_beside_it(tmp_path):
     assert {path.name: path.read_text() for path in tmp_path.iterdir()} == {"file": "old"}
 
 
-def test_half_a_line_does_not_swallow_the_next(tmp_path):
+def test_a_line_that_did_not_fit_leaves_nothing(tmp_path):
     append_line(tmp_path / "lines", "first")
     with failing_for_want_of_room(9):
         append_line(tmp_path / "lines", "second")
+    append_line(tmp_path / "lines", "third")
+    assert (tmp_path / "lines").read_text() == "first\nthird\n"
+
+
+def test_half_a_line_does_not_swallow_the_next(tmp_path):
+    (tmp_path / "lines").write_text("first\nsec")
     append_line(tmp_path / "lines", "third")
     assert (tmp_path / "lines").read_text() == "first\nsec\nthird\n"
 
