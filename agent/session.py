@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Any, Literal, TypeVar, cast
 from agent.events import Event, Listener, Result, step_event
 from agent.moves import Cancelled, Effect, Move, Press, Refused, Script, place_of
 from agent.settings import Settings
+from agent.typed_secrets import note_typed_secret, read_lines
 from devices.actions import Action, Click, Done, Input, LongPress, Swipe, Wait
 from devices.adb.phone import Phone
 from devices.change import same_at
@@ -49,6 +50,7 @@ class Session:
         cancel: threading.Event,
     ) -> None:
         self.phone, self.grounder, self.settings, self.parameters = phone, grounder, settings, parameters
+        parameters.share(settings.home, functools.partial(read_lines, grounder.ocr))
         self.record = RunWriter(settings.home, header, parameters)
         self.emit, self.cancel = listener, cancel
         self.flow_step: str | None = None  # the id of the flow's step that is being played
@@ -138,6 +140,7 @@ class Session:
             action = (LongPress if action.long else Click)(answer.match.point)
         before = self.look
         sent = self._filled_in(action)
+        secret = sent.text if isinstance(sent, Input) and self.parameters.holds_secret(sent.text) else ""
         step = self._begin(str(action), description=move.description, reasoning=move.reasoning, restated=move.restated)
         step.target = place_of(answer.match) if answer.match else None
         step.nearest = [place_of(match) for match in answer.nearest[:3]]
@@ -146,8 +149,7 @@ class Session:
             step.displacement = round((move.recorded_at or answer.match.point).distance(answer.match.point))
         try:
             with self._timed("act"):
-                secret = isinstance(sent, Input) and self.parameters.holds_secret(sent.text)
-                self.phone.act(sent, before.screen, secret)
+                self.phone.act(sent, before.screen, bool(secret))
             with self._timed("settle"):
                 problem = None if isinstance(action, Done) else self._await(move, before)
             changed = before.differs(self.screen)
@@ -160,6 +162,8 @@ class Session:
             step.problem = str(error)
             raise
         finally:
+            if secret:
+                self._note_secret(secret, before)
             self.finish(step)
 
     def play(self, script: Script[T]) -> T:
@@ -230,6 +234,12 @@ class Session:
         if field and field.password and self.parameters.hide(text):
             self.record.scrub_again()
         return Input(text)
+
+    def _note_secret(self, typed: str, before: Look) -> None:
+        """Typing that failed or was cancelled may have left some of the secret in the field too."""
+        with contextlib.suppress(AgentError):
+            after = self.phone.observe() if self.look is before else self.screen
+            note_typed_secret(typed, before.screen, after, self.parameters, self.grounder.ocr)
 
     def _begin(self, action: str | None, **fields: Any) -> Step:
         return self.begin(self.screen, action, flags=[] if self.look.settled else ["still moving"], **fields)

@@ -1,21 +1,22 @@
-"""Values that tasks and flows refer to as ${name}, and the scrubbing that keeps secret ones out of records."""
+"""Values that tasks and flows refer to as ${name}, and which of them are secret."""
 
 from __future__ import annotations
 
+import itertools
 import os
 import re
 from collections.abc import Mapping
+from pathlib import Path
 
 from devices.errors import UsageError
-from devices.hierarchy import Node, rewritten
-from devices.keyboard import BULLETS
 from devices.screen import Screen
 from devices.text import checked_text
+from tasks.masking.known import KnownSecrets, known_secrets
+from tasks.masking.names import SECRET_WORDS as SECRET_WORDS
+from tasks.masking.names import sounds_secret
+from tasks.masking.screens import ReadLines, mask_screen
+from tasks.masking.text import find_unmasked, mask_text
 
-SECRET_WORDS = re.compile(
-    r"pass(word|wd|code|phrase)|(?<![a-z])(pass|pwd?|pin|otp|cvv|key)(?![a-z])|secret|token|apikey|密码|口令|验证码",
-    re.IGNORECASE,
-)
 _REFERENCE = re.compile(r"\$(\$?)\{(\w+)\}")
 _ENVIRONMENT = "AGENT_PARAM_"
 
@@ -40,16 +41,21 @@ class Parameters:
     def __init__(self, values: Mapping[str, str] | None = None, secrets: Mapping[str, str] | None = None) -> None:
         self._values = from_environment()
         self._values |= {name.lower(): str(value) for name, value in {**(values or {}), **(secrets or {})}.items()}
-        self._secret_names = {*(name.lower() for name in secrets or ()), *filter(SECRET_WORDS.search, self._values)}
+        self._secret_names = {*(name.lower() for name in secrets or ()), *filter(sounds_secret, self._values)}
+        self.known = KnownSecrets()
+        self._read_lines: ReadLines | None = None
+        self._publish()
 
     def set(self, name: str, value: str) -> None:
         self._values[name.lower()] = value
+        self._publish()
 
     def declare(self, name: str, default: str | None, secret: bool) -> None:
         if default is not None:
             self._values.setdefault(name.lower(), default)
-        if secret or SECRET_WORDS.search(name):
+        if secret or sounds_secret(name):
             self._secret_names.add(name.lower())
+        self._publish()
 
     def expand(self, text: str) -> str:
         def value(reference: re.Match[str]) -> str:
@@ -68,10 +74,11 @@ class Parameters:
         """Make a value secret from now on. True when it was not before."""
         if not value or value in self._secrets:
             return False
-        unused = next(name for n in range(len(self._values) + 1) if (name := f"password{n or ''}") not in self._values)
+        unused = self._unused(self.known.names.get(value, "password"))
         name = next((name for name, known in self._values.items() if known == value), unused)
         self._values[name] = value
         self._secret_names.add(name)
+        self._publish()
         return True
 
     @property
@@ -80,54 +87,48 @@ class Parameters:
 
     def shareable(self, name: str) -> str | None:
         """A value that may be written down."""
-        return None if name.lower() in self._secret_names else self._values.get(name.lower())
+        value = self._values.get(name.lower())
+        return None if name.lower() in self._secret_names or self.holds_secret(value or "") else value
+
+    def share(self, home: Path, read_lines: ReadLines | None = None) -> None:
+        """Pool the secrets with all that this process knows in that home. The others are masked, but never typed."""
+        self.known, self._read_lines = known_secrets(home), read_lines
+        self._publish()
+
+    def adopt(self, text: str) -> None:
+        """Take over the known secrets that a text spells out, so that the references to them have values."""
+        for found in find_unmasked(text, self.known.names.copy(), misread=False):
+            self.hide(text[found.start : found.end])
+
+    def note_shown(self, typed: str, shown: str) -> None:
+        """Mask from now on what a field made of a text with a secret in it."""
+        names = self._names_to_mask()
+        if (found := find_unmasked(typed, names, misread=False)) and not self.holds_secret(shown):
+            self.known.shown_as[shown] = self.known.shown_as.get(found[0].secret, found[0].secret)
 
     def holds_secret(self, text: str) -> bool:
-        return any(secret in text for secret in self._secrets)
+        return self.scrub(text, misread=False) != text
 
-    def scrub(self, text: str) -> str:
-        """Secrets become references to them, in any letter case, and also as a quoted message spells them."""
-        spellings = {form: name for value, name in self._secrets.items() for form in (value, repr(value)[1:-1])}
-        if not spellings:
-            return text
-        forms = sorted(spellings, key=len, reverse=True)
-        known = "|".join(map(re.escape, self._values))
-        pattern = "|".join([rf"\$\{{(?:{known})\}}", *(f"({_pattern(form)})" for form in forms)])
-        return re.sub(
-            pattern,
-            lambda found: f"${{{spellings[forms[found.lastindex - 1]]}}}" if found.lastindex else found[0],
-            text,
-            flags=re.IGNORECASE,
-        )
+    def scrub(self, text: str, misread: bool = True) -> str:
+        """Replace secrets by references. In text to act on, a near miss is another value: pass `misread=False`."""
+        return mask_text(text, self._names_to_mask(), misread)
 
     def scrub_screen(self, screen: Screen) -> Screen:
-        """The same screen, byte for byte, unless a node gives a secret away: then its text and its pixels go."""
-        suspects = screen.nodes if self._secrets else [node for node in screen.nodes if node.password]
-        leaks = {node.number: clean for node in suspects if (clean := self._cleaned(node))}
-        if not leaks or screen.xml is None:
-            return screen
-        image = screen.blanked([screen.nodes[number].box for number in leaks])
-        return Screen(image, rewritten(screen.xml, leaks), screen.size)
-
-    def _cleaned(self, node: Node) -> dict[str, str]:
-        shown = {"text": node.text, "content-desc": node.description, "hint": node.hint}
-        clean = {name: self.scrub(text) for name, text in shown.items()}
-        if node.password and (clean["text"] != node.text or not _is_hint(node)) and node.text.strip(BULLETS):
-            clean["text"] = "•" * len(node.text)
-        return {name: text for name, text in clean.items() if text != shown[name]}
+        """The same screen, byte for byte, unless it gives a secret away: then that text and its pixels go."""
+        return mask_screen(screen, self._names_to_mask(), self.known.typed_areas.copy(), self._read_lines)
 
     @property
     def _secrets(self) -> dict[str, str]:
         return {self._values[name]: name for name in sorted(self._secret_names) if self._values.get(name)}
 
+    def _publish(self) -> None:
+        self.known.names.update(self._secrets)
 
-def _pattern(secret: str) -> str:
-    """A very short one is only itself as a whole word, or it would be found in everything."""
-    return re.escape(secret) if len(secret) > 3 else rf"(?<![a-z0-9]){re.escape(secret)}(?![a-z0-9])"
+    def _names_to_mask(self) -> dict[str, str]:
+        """Another run's secret does not go by a name that means something else in this one."""
+        own = self._secrets
+        others = {value: self._unused(name) for value, name in self.known.names.copy().items() if value not in own}
+        return self.known.with_shown(own | others)
 
-
-def _is_hint(field: Node) -> bool:
-    """Phones before Android 8 do not say which text is a hint, so there it has to read like one."""
-    if field.hint:
-        return field.text == field.hint
-    return bool(SECRET_WORDS.search(field.text)) and not re.search(r"[\d•]", field.text)
+    def _unused(self, name: str) -> str:
+        return next(free for n in itertools.count() if (free := f"{name}{n or ''}") not in self._values)

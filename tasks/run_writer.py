@@ -12,6 +12,8 @@ from pydantic import BaseModel
 from devices.geometry import Box
 from devices.screen import Screen
 from tasks.files import append_line, cannot_write, save_screen, write_whole
+from tasks.home import make_home
+from tasks.masking.credentials import mask_credentials
 from tasks.parameters import Parameters
 from tasks.records import Ending, Expected, Header, Status, Step
 from tasks.runs import Run
@@ -27,6 +29,9 @@ class RunWriter:
         self.header = header
         self.steps: list[Step] = []
         self._parameters = parameters
+        self._expected: dict[str, Screen] = {}  # with their trees, which tell where a secret is
+        if folder is None:
+            make_home(home)
         try:
             self._create()
         except OSError as error:
@@ -46,7 +51,9 @@ class RunWriter:
     def keep_expected(self, step: Step, screen: Screen, box: Box | None) -> None:
         """A copy, so that the run can be shown without its flow."""
         if screen.image:
-            image, _ = save_screen(self.folder, f"{step.number:03}-expected", Screen(screen.image))
+            name = f"{step.number:03}-expected"
+            self._expected[name] = screen
+            image = self._save_expected(name)
             step.expected = Expected(image=image, box=box.rounded() if box else None)
 
     def append(self, step: Step) -> Step:
@@ -70,17 +77,29 @@ class RunWriter:
         return step
 
     def attach_log(self, log: str) -> None:
-        write_whole(self.folder / "logcat.txt", self._parameters.scrub(log))
+        write_whole(self.folder / "logcat.txt", mask_credentials(self._parameters.scrub(log)))
 
     def scrub_again(self) -> None:
         """For a text that turns out to be a secret after it was written."""
         self.save_header()
         self.steps = [self._scrubbed(step) for step in self.steps]
-        self._rewrite()
         written = Run(self.folder, self.header, self.steps, None)
         for step in self.steps:
             if screen := written.screen(step):
-                self._save(f"{step.number:03}", screen)
+                self._remove_png(step.image)
+                step.image, step.hierarchy = self._save(f"{step.number:03}", screen)
+            if step.expected and (name := f"{step.number:03}-expected") in self._expected:
+                self._remove_png(step.expected.image)
+                step.expected.image = self._save_expected(name)
+        self._rewrite()
+
+    def _remove_png(self, image: str | None) -> None:
+        """A masked picture is a JPEG, so it would not overwrite a PNG."""
+        if image and image.endswith(".png"):
+            (self.folder / image).unlink(missing_ok=True)
+
+    def _save_expected(self, name: str) -> str | None:
+        return save_screen(self.folder, name, Screen(self._parameters.scrub_screen(self._expected[name]).image))[0]
 
     def _create(self) -> None:
         """The folder appears with its header, so that neither a kill nor a full disk leaves one that cannot be read."""
@@ -109,7 +128,7 @@ class RunWriter:
             if isinstance(value, list):
                 return [scrub(key, inner) for inner in value]
             if key == "action" and value and value.startswith("INPUT "):
-                return "INPUT " + self._parameters.scrub(value.removeprefix("INPUT "))
-            return self._parameters.scrub(value) if key in _FREE_TEXT and value else value
+                return "INPUT " + self._parameters.scrub(value.removeprefix("INPUT "), misread=False)
+            return self._parameters.scrub(value, misread=key != "task") if key in _FREE_TEXT and value else value
 
         return record.model_validate(scrub("", record.model_dump()))

@@ -115,7 +115,8 @@ class Tools:
         return self._reply("\n".join([*lines, f"Recorded in {result.folder}", listing]), failed=not result.passed)
 
     def _listing(self, screen: Screen) -> str:
-        elements = map(self._remote.parameters.scrub, list_elements(self._remote.grounder.scene(screen)))
+        masked = self._remote.parameters.scrub_screen(screen)
+        elements = map(self._remote.parameters.scrub, list_elements(self._remote.grounder.scene(masked)))
         return f"In front: {screen.package or 'unknown'}\n{fenced('screen', elements)}"
 
     def _reply(self, text: str, failed: bool = False) -> CallToolResult:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 from collections.abc import Callable, Mapping
 from pathlib import Path
 
@@ -14,6 +15,7 @@ from agent.planning.entering import open_package
 from agent.planning.guard import Guard
 from agent.session import Session
 from agent.settings import Settings
+from agent.typed_secrets import read_lines
 from agent.wiring import HeldPhone, keep_disk_budget
 from devices.actions import Direction, parse_action
 from devices.errors import TaskFailed, UsageError
@@ -42,6 +44,7 @@ class Remote:
         self.grounder = self._driver.grounder
         self._params, self._secrets = dict(params), dict(secrets)
         self.parameters = Parameters(params, secrets)
+        self.parameters.share(settings.home, functools.partial(read_lines, self.grounder.ocr))
         self._runs: list[Path] = []
         self._replayed: tuple[Flow, bool] | None = None  # what the runs go on from, and whether it passed
 
@@ -50,9 +53,10 @@ class Remote:
         return settle(self._driver.phone.observe, self._driver.settings.settle_timeout).screen
 
     def pixels(self, screen: Screen) -> Pixels | None:
-        """With secrets blacked out. None where only OCR reads one, as no node then says which pixels are its."""
-        unlisted = " ".join(text.text for text in self.grounder.scene(screen).texts if text.source == "ocr")
-        return self.parameters.scrub_screen(screen).pixels if self.parameters.scrub(unlisted) == unlisted else None
+        """With secrets blacked out. None where OCR can still read one."""
+        masked = self.parameters.scrub_screen(screen)
+        unlisted = " ".join(text.text for text in self.grounder.scene(masked).texts if text.source == "ocr")
+        return masked.pixels if self.parameters.scrub(unlisted) == unlisted else None
 
     def press(self, description: str, long: bool) -> Result:
         task = f"{'long press' if long else 'tap'} {description}"
@@ -67,7 +71,8 @@ class Remote:
         checked_text(self.parameters.expand(text), "The text to type")  # refused before the field is tapped
         result = self._act(f"type into {field or 'the focused field'}", script)
         if not references(text) and self.parameters.holds_secret(text):  # it went into a password field
-            names = references(self.parameters.scrub(text))
+            self.parameters.adopt(text)
+            names = references(self.parameters.scrub(text, misread=False))
             self._secrets |= {name: self.parameters.expand(f"${{{name}}}") for name in names}
         return result
 

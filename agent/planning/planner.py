@@ -14,7 +14,8 @@ from agent.planning.wishes import with_goals
 from devices.actions import Done
 from devices.errors import UsageError
 from devices.text import checked_text
-from tasks.parameters import SECRET_WORDS, Parameters
+from tasks.masking.names import SECRET_WORDS
+from tasks.parameters import Parameters
 from tasks.task_lists import LONGEST_TASK
 
 

@@ -58,7 +58,8 @@ class Recollection:
 
 
 def recall(session: Session, healer: Healer) -> Recollection | None:
-    task, front = session.parameters.scrub(session.record.header.task), session.phone.front_app(session.screen)
+    task = session.parameters.scrub(session.record.header.task, misread=False)
+    front = session.phone.front_app(session.screen)
     for route in Routes(session.settings.home).all():
         if (
             not (route.opens_app or route.app == front)

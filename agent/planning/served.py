@@ -26,7 +26,9 @@ _MOST_SETBACKS = 3  # in a row
 
 def task_for_a_model(session: Session) -> str:
     """Values filled in, but secrets left as references, which the model can type without seeing them."""
-    return session.parameters.scrub(session.parameters.expand(session.record.header.task))
+    task = session.parameters.expand(session.record.header.task)
+    session.parameters.adopt(task)
+    return session.parameters.scrub(task, misread=False)
 
 
 def served_plan(session: Session, model: ServedModel) -> list[Subtask]:
@@ -71,7 +73,7 @@ class ServedDecider:
         session, setbacks = self._session, 0
         while True:
             screen, scrub = session.parameters.scrub_screen(session.screen), session.parameters.scrub
-            elements = list(map(scrub, list_elements(session.grounder.scene(session.screen))))
+            elements = list(map(scrub, list_elements(session.grounder.scene(screen))))
             looked = session.look
             decision = self._model.decide(task, self._history, screen, elements)
             if decision.gave_up:

@@ -49,7 +49,7 @@ class TextEntry:
         for route in routes:
             try:
                 route(text, field)
-                why = self._read_back(text, field)
+                why = self._read_back(text, field, secret)
             except Rejected as refusal:
                 if "injection" in str(refusal):
                     raise
@@ -93,7 +93,7 @@ class TextEntry:
         finally:
             self._settings.give_back("secure default_input_method")
 
-    def _read_back(self, text: str, field: Node | None) -> str:
+    def _read_back(self, text: str, field: Node | None, secret: bool) -> str:
         """What is wrong, or nothing. A field that the tree never showed cannot be read back."""
         if field is None:
             return ""
@@ -117,5 +117,7 @@ class TextEntry:
             if time.monotonic() > deadline:
                 if now and now.password and not now.text and self._hides_passwords():
                     return ""
-                return f"It reads {now.text!r}." if now and not now.password else "It could not be read back."
+                if now is None or now.password:
+                    return "It could not be read back."
+                return "It reads something else." if secret else f"It reads {now.text!r}."
             time.sleep(0.1)

@@ -98,8 +98,10 @@ export function recorder(signal, job) {
 
   function sendText(evenIfEmpty = false) {
     const typed = { text: text.value, secret: secret.checked };
-    if (typed.text || evenIfEmpty) ask("type", () => ({ ...typed, frame: sight.frame }));
-    [text.value, secret.checked] = ["", false];
+    if (!typed.text && !evenIfEmpty) return;
+    text.value = "";
+    if (typed.text) secret.checked = false; // the tick is for the next text, however many taps come first
+    ask("type", () => ({ ...typed, frame: sight.frame }));
   }
 
   function press(action) {

@@ -1,0 +1,33 @@
+"""The secrets that a process has met, so that what one run knows is masked in every later one."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from tasks.masking.screens import TypedArea
+from tasks.masking.text import mask_text
+
+
+@dataclass
+class KnownSecrets:
+    """Only ever in memory. Threads add to it, so readers take a copy."""
+
+    names: dict[str, str] = field(default_factory=dict)  # the name of each secret's parameter, by its value
+    shown_as: dict[str, str] = field(default_factory=dict)  # the secret that was typed, by what its field then showed
+    typed_areas: list[TypedArea] = field(default_factory=list)
+
+    def mask(self, text: str) -> str:
+        return mask_text(text, self.with_shown(self.names.copy()))
+
+    def with_shown(self, names: dict[str, str]) -> dict[str, str]:
+        """Those names, and the same for what fields made of their secrets."""
+        return {shown: names[secret] for shown, secret in self.shown_as.copy().items() if secret in names} | names
+
+
+_BY_HOME: dict[Path, KnownSecrets] = {}
+
+
+def known_secrets(home: Path) -> KnownSecrets:
+    """The one set that this process keeps for all its work in a home folder."""
+    return _BY_HOME.setdefault(home.absolute(), KnownSecrets())
