@@ -3,14 +3,20 @@
 from __future__ import annotations
 
 import contextlib
+import math
+import threading
+import time
 import weakref
 from collections.abc import Callable, Iterator
 
 from agent.settings import Settings
 from devices.adb.phone import Phone, connect
 from devices.adb.server import Address, server_of
+from devices.errors import UsageError
 from grounding.locate import Grounder
 from tasks.history import History
+
+_BUDGET_TIME_SHARE = 0.1
 
 
 @contextlib.contextmanager
@@ -55,3 +61,20 @@ def make_grounder(settings: Settings, notify: Callable[[str], None] | None = Non
 def keep_disk_budget(settings: Settings) -> None:
     if settings.disk_budget_mb:
         History(settings.home).keep_within(settings.disk_budget_mb)
+
+
+class DiskBudget:
+    """Keeps the disk budget between runs, as often as a tenth of the time allows: a long history is slow to measure."""
+
+    def __init__(self, settings: Settings) -> None:
+        self._settings, self._lock, self._due = settings, threading.Lock(), 0.0
+
+    def keep_if_due(self) -> None:
+        """Safe from any thread, and never raises."""
+        with self._lock:
+            if (started := time.monotonic()) < self._due:
+                return
+            self._due = math.inf
+        with contextlib.suppress(UsageError):
+            keep_disk_budget(self._settings)
+        self._due = started + (time.monotonic() - started) / _BUDGET_TIME_SHARE

@@ -11,7 +11,7 @@ from datetime import datetime
 from pathlib import Path
 from typing import Literal
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, Field, ValidationError
 
 from devices.errors import UsageError
 from tasks.records import now
@@ -58,6 +58,7 @@ class JobStore:
             home.mkdir(parents=True, exist_ok=True)
             self._file.touch(0o600)
             self._database = sqlite3.connect(self._file, check_same_thread=False)
+            self._database.text_factory = lambda text: text.decode(errors="replace")  # a row may be damaged
             (version,) = self._database.execute("PRAGMA user_version").fetchone()
             if version > FORMAT:
                 raise UsageError(
@@ -93,7 +94,8 @@ class JobStore:
 
     def unfinished(self) -> list[tuple[Job, str | None]]:
         """Oldest first, each with its request if that was kept."""
-        return self._select("WHERE state IN ('queued', 'running') ORDER BY number")
+        rows = self._select("WHERE state IN ('queued', 'running') ORDER BY number")
+        return [(job, request) for job, request in rows if not job.is_over]
 
     def close(self) -> None:
         with self._lock:
@@ -101,12 +103,28 @@ class JobStore:
 
     def _select(self, clause: str, *values: object) -> list[tuple[Job, str | None]]:
         with self._transaction() as database:
-            rows = database.execute(f"SELECT job, request FROM jobs {clause}", values).fetchall()
-            jobs = [(Job.model_validate_json(job), request) for job, request in rows]
+            rows = database.execute(f"SELECT id, job, request FROM jobs {clause}", values).fetchall()
+            jobs = [(self._job(job_id, job), request) for job_id, job, request in rows]
             for job, _ in jobs:
                 verdicts = database.execute("SELECT verdict FROM verdicts WHERE job = ? ORDER BY rowid", [job.id])
-                job.verdicts = [Verdict.model_validate_json(verdict) for (verdict,) in verdicts]
+                job.verdicts = [self._verdict(verdict) for (verdict,) in verdicts]
         return jobs
+
+    def _job(self, job_id: str, written: str) -> Job:
+        """A damaged row reads as a job that ended in an error, so it never runs. The row stays as it is."""
+        try:
+            return Job.model_validate_json(written)
+        except ValidationError:
+            reason = f"Its row in {self._file} is damaged, so it is not run. If it was waiting, submit it again."
+            return Job(id=str(job_id), kind="run", title="(damaged)", state="error", reason=reason, cause="host")
+
+    def _verdict(self, written: str) -> Verdict:
+        try:
+            return Verdict.model_validate_json(written)
+        except ValidationError:
+            return Verdict(
+                flow="(damaged)", status="error", reason=f"Its row in {self._file} is damaged.", cause="host"
+            )
 
     @contextlib.contextmanager
     def _transaction(self) -> Iterator[sqlite3.Connection]:

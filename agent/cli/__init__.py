@@ -3,18 +3,24 @@
 from __future__ import annotations
 
 import gc
-import signal
 import sys
 
 from agent import _refuse_clashes
+from agent.cli.startup import remove_old_junit, treat_signals_as_ctrl_c
 
 
 def main() -> None:
+    remove_old_junit(sys.argv[1:])
+    try:
+        treat_signals_as_ctrl_c()
+        _run()
+    except KeyboardInterrupt:  # before a command was there to handle it
+        sys.exit(130)
+
+
+def _run() -> None:
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]  # a console may lack a script
-    # CI stops jobs with SIGTERM, and shells start background jobs deaf to SIGINT. Both should clear up.
-    for stop in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(stop, signal.default_int_handler)
     gc.set_threshold(20_000)  # view trees come by the thousand nodes, and at 700 a farm spent a sixth of its time here
     try:
         _refuse_clashes()

@@ -63,7 +63,7 @@ class Board:
             self._note(update.device, doing, log=update.kind != "step")
 
     def sum_up(self, verdicts: list[Verdict], home: Path) -> None:
-        if self._many_phones and not self._as_json and any(verdict.attempts for verdict in verdicts):
+        if self._many_phones and not self._as_json and any(it.attempts or not it.cause for it in verdicts):
             for verdict in sorted(verdicts, key=lambda verdict: not verdict.passed):
                 _say_verdict(verdict)
         for problem in dict.fromkeys(verdict.reason for verdict in verdicts if verdict.cause):

@@ -1,5 +1,7 @@
 from __future__ import annotations
 
+import contextlib
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated
 
@@ -34,45 +36,69 @@ def command(
     as_json: options.Json = False,
 ) -> None:
     """Play flows on one phone or many, healing what moved and refusing what is gone."""
-    from tasks.records import now
-    from tasks.reports.junit import clear_junit, write_junit
+    with _reported_if_interrupted(junit):
+        from agent.host import placing
+        from agent.host.farm import selection
+        from agent.host.farm.last_replay import choose_failed
+        from agent.host.farm.suite import Suite
+        from agent.host.orders import ReplayOrder, Tuning, Update
+        from agent.settings import load_settings
+        from tasks.history.holds import hold_new_failures
+        from tasks.parameters import from_environment
+        from tasks.records import now
+        from tasks.reports.junit import write_junit
+        from tasks.verdicts import worst
 
-    if junit:  # first, so that nothing can go wrong and leave an old report standing
-        clear_junit(junit)
+        started = now()
+        settings = load_settings(device=device, adb=adb, profile=profile, timeout=timeout, server=server)
+        order = ReplayOrder.model_construct(
+            flows=[str(path) for path in paths],
+            device=settings.device or None,
+            settings=Tuning.of(settings),
+            params=from_environment() | options.pairs(params),
+            secrets=options.pairs(secrets),
+            setup=str(setup) if setup else None,
+            teardown=str(teardown) if teardown else None,
+            install=[str(apk) for apk in install or []],
+            reinstall=reinstall,
+            each=each,
+            retries=retries,
+            fail_on_heal=fail_on_heal,
+        )
+        suite = Suite(order, settings)
+        suite.refuse_unknown_parameters(options.pairs(params) | options.pairs(secrets))
+        flow_files = {name: flow.file for name, flow in [*suite.flows.items(), *suite.chores]}
+        names = selection.shard_of(selection.tagged(suite.flows, tag or []), shard)
+        names, verdicts = choose_failed(suite, names) if failed else (names, [])
+        suite.keep(names)
 
-    from agent.host import placing
-    from agent.host.farm import selection
-    from agent.host.farm.suite import Suite
-    from agent.host.orders import ReplayOrder, Tuning
-    from agent.settings import load_settings
-    from tasks.parameters import from_environment
-    from tasks.verdicts import worst
-
-    settings, started = load_settings(device=device, adb=adb, profile=profile, timeout=timeout, server=server), now()
-    order = ReplayOrder.model_construct(
-        flows=[str(path) for path in paths],
-        device=settings.device or None,
-        settings=Tuning.of(settings),
-        params=from_environment() | options.pairs(params),
-        secrets=options.pairs(secrets),
-        setup=str(setup) if setup else None,
-        teardown=str(teardown) if teardown else None,
-        install=[str(apk) for apk in install or []],
-        reinstall=reinstall,
-        each=each,
-        retries=retries,
-        fail_on_heal=fail_on_heal,
-    )
-    suite = Suite(order, settings)
-    names = selection.shard_of(selection.tagged(suite.flows, tag or []), shard)
-    suite.keep(selection.not_passed(names, settings.home) if failed else names)
-
-    console = terminal.Prompts.at_a_terminal() if interactive else None
-    if interactive:
-        terminal.progress("Press Enter to pause." if console else "There is no terminal, so nothing will pause.")
-    with Board(settings.device, bool(cluster), as_json) as board:
-        verdicts = placing.replay(suite, board.hear, cluster, console) if suite.flows else []
-    if junit:
-        write_junit(junit, verdicts, settings.home, started)
+        console = terminal.Prompts.at_a_terminal() if interactive else None
+        if interactive:
+            terminal.progress("Press Enter to pause." if console else "There is no terminal, so nothing will pause.")
+        evidence = hold_new_failures(settings.home) if junit else contextlib.nullcontext()
+        with evidence, Board(settings.device, bool(cluster), as_json) as board:
+            for verdict in verdicts:
+                board.hear(Update.announcing(verdict))
+            verdicts += placing.replay(suite, board.hear, cluster, console) if suite.flows else []
+            if junit:  # before anything more is printed, as the terminal may be gone
+                write_junit(junit, verdicts, flow_files, settings.home, started)
     board.sum_up(verdicts, settings.home)
     raise typer.Exit(worst(verdicts).exit_code if verdicts else 0)
+
+
+@contextlib.contextmanager
+def _reported_if_interrupted(junit: Path | None) -> Iterator[None]:
+    """Remove the old report first, and write one that is not green if a signal comes before there are verdicts."""
+    from tasks.records import now
+    from tasks.reports.junit import clear_junit, write_junit
+    from tasks.verdicts import Verdict
+
+    if junit:
+        clear_junit(junit)
+    try:
+        yield
+    except KeyboardInterrupt:
+        if junit and not junit.exists():
+            verdict = Verdict(flow="the replay", status="cancelled", reason="The replay was interrupted.")
+            write_junit(junit, [verdict], {}, Path(), now())
+        raise

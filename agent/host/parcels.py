@@ -8,7 +8,7 @@ import shutil
 import tempfile
 import zipfile
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from pathlib import Path
 from typing import IO
 
@@ -16,7 +16,7 @@ from agent.host.farm.suite import Suite
 from agent.host.orders import ReplayOrder
 from devices.errors import UsageError
 from tasks.files import cannot_write, inside
-from tasks.flows.model import Flow
+from tasks.flows.reading import files_of
 
 LARGEST_MB = 4000  # unpacked
 RUN_NAME = re.compile(r"\w[\w.-]{0,199}", re.ASCII)
@@ -33,14 +33,16 @@ def pack_suite(suite: Suite, parcel: IO[bytes]) -> ReplayOrder:
         return f"flows/{_whole(file).relative_to(root).as_posix()}"
 
     builds = {f"builds/{number}/{path.resolve().name}": path for number, path in enumerate(suite.apks)}
-    files = {place(file): file for flow in flows for file in _files_of(flow)}
+    files: dict[str, Path] = {}
+    for file in (file for flow in suite.every_flow for file in files_of(flow)):
+        if not (other := files.setdefault(place(file), file)).samefile(file):
+            raise UsageError(f"A link gives {file} the place of {other}. Name the flows by their real paths.")
     for name, path in builds.items():
         files |= {f"{name}/{apk.name}": apk for apk in path.glob("*.apk")} if path.is_dir() else {name: path}
     _pack(files.items(), parcel)
-    chores = [chore for chore in (suite.setup, suite.teardown) if chore]
     moved = {
         "flows": [place(flow.file) for flow in suite.flows.values()],
-        "names": {place(flow.file): name for name, flow in [*suite.flows.items(), *chores]},
+        "names": {place(flow.file): name for name, flow in [*suite.flows.items(), *suite.chores]},
         "setup": suite.setup and place(suite.setup[1].file),
         "teardown": suite.teardown and place(suite.teardown[1].file),
         "install": list(builds),
@@ -92,12 +94,6 @@ def _pack(files: Iterable[tuple[str, Path]], parcel: IO[bytes]) -> None:
         for name, file in files:
             archive.write(file, name, zipfile.ZIP_DEFLATED if file.suffix in _COMPRESSIBLE else zipfile.ZIP_STORED)
     parcel.seek(0)
-
-
-def _files_of(flow: Flow) -> Iterator[Path]:
-    yield flow.file
-    for step in flow.walk():
-        yield from (file for name in step.screen_names() for file in step.screen_files(name) if file)
 
 
 def _whole(path: Path) -> Path:

@@ -9,9 +9,9 @@ from pathlib import Path
 
 from agent.driver import Driver
 from agent.events import Event, Result
-from agent.host.daemon.client import find_daemon
+from agent.host.daemon.client import Client, find_daemon
 from agent.host.farm.farm import Farm
-from agent.host.farm.selection import note_outcomes, note_start
+from agent.host.farm.last_replay import OutcomeRecorder
 from agent.host.farm.suite import Suite
 from agent.host.farm.tally import Tally
 from agent.host.leased import explain
@@ -21,7 +21,7 @@ from agent.planning.planner import read_task
 from agent.planning.remembering import save_as_flow
 from agent.repair.pausing import Console
 from agent.settings import Settings
-from agent.wiring import HeldPhone, keep_disk_budget
+from agent.wiring import DiskBudget, HeldPhone, keep_disk_budget
 from devices.errors import UsageError
 from tasks.flows.writing import refuse_to_overwrite
 from tasks.parameters import Parameters, from_environment
@@ -73,30 +73,36 @@ def replay(suite: Suite, show: Tell, cluster: str | None, console: Console | Non
     if sum(map(bool, (cluster, settings.server, console))) > 1:
         raise UsageError("--cluster, --server and --interactive each name another place to play. Give one of them.")
 
+    outcomes, budget = OutcomeRecorder(suite), DiskBudget(settings)
+
     def tell(update: Update) -> None:
         tally.hear(update)
+        outcomes.hear(update, remote=bool(cluster or daemon))
+        if update.kind in ("ended", "verdict"):
+            budget.keep_if_due()
         show(update)
 
     try:
-        note_start(suite.flows, settings.home)
-        _play(suite, settings, tell, cluster, console)
+        outcomes.start()
+        daemon = None if cluster or console else find_daemon(settings)
+        _play(suite, tell, cluster, daemon, console)
         keep_disk_budget(settings)
         verdicts = tally.close("No verdict arrived for it.", "internal")
     except KeyboardInterrupt:
         verdicts = tally.cut_short("The replay was interrupted.", None)
     except Exception as error:
         verdicts = tally.cut_short(*explain(error))
-    note_outcomes(verdicts, settings.home)
+    outcomes.finish(verdicts)
     return verdicts
 
 
-def _play(suite: Suite, settings: Settings, tell: Tell, cluster: str | None, console: Console | None) -> None:
-    cancel = threading.Event()
+def _play(suite: Suite, tell: Tell, cluster: str | None, daemon: Client | None, console: Console | None) -> None:
+    settings, cancel = suite.settings, threading.Event()
     if cluster:
         from agent.host.cluster import replay_on_cluster
 
         replay_on_cluster(cluster, suite.order, settings, tell, cancel)
-    elif not console and (daemon := find_daemon(settings)):
+    elif daemon:
         daemon.replay(suite, tell)
     else:
         with open_pool(settings) as pool:

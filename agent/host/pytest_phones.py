@@ -11,7 +11,7 @@ from collections.abc import Generator
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 import pytest
 from filelock import FileLock, Timeout
@@ -19,10 +19,12 @@ from filelock import FileLock, Timeout
 from agent.api import Agent
 from agent.cli.terminal import plain
 from agent.events import Event, Result
+from agent.host.pytest_results import WatchedAgent, WatchedResult
 from agent.settings import Settings, load_settings
 from agent.wiring import adb_servers
 from devices.adb.server import Address, list_phones, meant_phone
 from devices.errors import AgentError, DeviceError, TaskFailed, UsageError
+from tasks.history.holds import hold_new_failures
 from tasks.runs import read_run
 
 _POLL_SECONDS = 0.05
@@ -61,6 +63,7 @@ class Lender:
         self._troubled: set[_Place] = set()
         self._missed: set[str] = set()
         self._loan: _Loan | None = None
+        self._failures: list[WatchedResult] = []  # of the test in progress
 
     def __enter__(self) -> Self:
         self._config.pluginmanager.register(self)
@@ -73,23 +76,25 @@ class Lender:
 
     def lend(self, test: pytest.Item) -> Agent:
         self._loan = _Loan(test)
+        test.addfinalizer(self._fail_for_ignored_failures)  # for the runs that fixtures clean up with
         with contextlib.chdir(self._config.invocation_params.dir):  # whatever folder the test has moved to
             return self._take()
 
-    @pytest.hookimpl(wrapper=True)
-    def pytest_runtest_call(self, item: pytest.Item) -> Generator[None]:
-        yield
+    @pytest.hookimpl(trylast=True)  # so only after a test that passed
+    def pytest_runtest_call(self, item: pytest.Item) -> None:
+        self._fail_for_ignored_failures()
         if self._loan and self._loan.test is item and self._loan.heals and item.config.getoption("agent_fail_on_heal"):
             lines = ["Steps healed, and --agent-fail-on-heal is set.", *self._loan.heals, *_evidence(self._loan.run)]
             pytest.fail("\n".join(lines), pytrace=False)
 
-    @pytest.hookimpl(wrapper=True, tryfirst=True)  # outermost, so that xfail cannot excuse a dead phone
-    def pytest_runtest_makereport(
-        self, item: pytest.Item, call: pytest.CallInfo[None]
-    ) -> Generator[None, pytest.TestReport, pytest.TestReport]:
-        report = yield
+    # Outermost, so that xfail cannot excuse a dead phone. pytest 7 may come with a pluggy that has no `wrapper`.
+    @pytest.hookimpl(hookwrapper=True, tryfirst=True)
+    def pytest_runtest_makereport(self, item: pytest.Item, call: pytest.CallInfo[None]) -> Generator[None, Any]:
+        report = (yield).get_result()
         if self._loan is None or self._loan.test is not item:
-            return report
+            return
+        if call.when != "setup" or not report.passed:
+            self._failures.clear()  # the test has failed for these, or ended in another way
         if call.when == "call":
             vars(report)["agent_heals"] = self._loan.heals  # on the report, which xdist carries to the summary
         error = call.excinfo.value if call.excinfo else None
@@ -100,7 +105,6 @@ class Lender:
                 report.when = "setup"  # pytest and its JUnit file tell errors from failures by nothing else
         if isinstance(error, DeviceError) and self._holding:
             self._troubled.add(self._holding.place)
-        return report
 
     def pytest_runtest_logfinish(self) -> None:
         self._loan = None
@@ -113,7 +117,14 @@ class Lender:
 
     @cached_property
     def _servers(self) -> list[Address]:
+        if self._config.getoption("xmlpath", None):
+            self._served.enter_context(hold_new_failures(self._settings.home.resolve()))
         return self._served.enter_context(adb_servers(self._settings))
+
+    def _fail_for_ignored_failures(self) -> None:
+        if ignored := [result for result in self._failures if not result.was_read]:
+            advice = "A run failed, and the test never looked at its result. Assert on its `passed`."
+            pytest.fail("\n".join([advice, *map(explain, ignored)]), pytrace=False)
 
     def _take(self) -> Agent:
         if self._holding and self._holding.place in self._usable() and _is_open(self._holding.agent):
@@ -122,7 +133,8 @@ class Lender:
         while True:
             self._let_go()
             place = self._lock_one(refusals)
-            agent = Agent(place.serial, on_event=self._note, adb=str(place.server), home=self._settings.home.resolve())
+            home = self._settings.home.resolve()
+            agent = WatchedAgent(self._failures, place.serial, on_event=self._note, adb=str(place.server), home=home)
             try:
                 self._held.enter_context(agent)._held.phone()  # connects now, while another can still be tried
             except DeviceError as error:

@@ -6,21 +6,17 @@ imports the rest of android-agent only then: that project may well have a `tasks
 
 from __future__ import annotations
 
-import os
 from collections.abc import Iterator
-from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import pytest
-
-from agent import _refuse_clashes
 
 if TYPE_CHECKING:
     from agent.api import Agent
     from agent.host.pytest_phones import Lender
 
-_FILE = "flow.yaml"
-_PASSED_OVER = pytest.StashKey[bool]()
+_IS_SUPPORTED = int(pytest.__version__.partition(".")[0]) >= 7
+_TOO_OLD = f"android-agent needs pytest 7 or later, and this is {pytest.__version__}. Upgrade pytest."
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:
@@ -29,7 +25,20 @@ def pytest_addoption(parser: pytest.Parser) -> None:
     add("--agent-adb", metavar="HOST:PORT", help="the adb server")
     add("--agent-tag", metavar="TAG", action="append", help="run only flows with one of these tags")
     add("--agent-fail-on-heal", action="store_true", help="fail a test in which a step healed")
-    parser.addini("agent_flows", "the folders whose flow.yaml files are tests", type="paths")
+    parser.addini(
+        "agent_flows", "the folders whose flow.yaml files are tests", type="paths" if _IS_SUPPORTED else "args"
+    )
+
+
+def pytest_configure(config: pytest.Config) -> None:
+    if _IS_SUPPORTED:
+        from agent.host import pytest_flows
+
+        config.pluginmanager.register(pytest_flows, "android-agent-flows")
+        return
+    flags = [config.getoption(f"agent_{name}") for name in ("device", "adb", "tag", "fail_on_heal")]
+    if any(flags) or config.getini("agent_flows"):
+        raise pytest.UsageError(_TOO_OLD)
 
 
 @pytest.fixture
@@ -40,82 +49,13 @@ def phone(request: pytest.FixtureRequest, _agent_lender: Lender) -> Agent:
 
 @pytest.fixture(scope="session")
 def _agent_lender(pytestconfig: pytest.Config, tmp_path_factory: pytest.TempPathFactory) -> Iterator[Lender]:
-    if clash := _clash():
+    if not _IS_SUPPORTED:
+        pytest.fail(_TOO_OLD, pytrace=False)
+    from agent.host.pytest_flows import name_clash
+
+    if clash := name_clash():
         pytest.fail(clash, pytrace=False)
     from agent.host.pytest_phones import Lender
 
     with Lender(pytestconfig, tmp_path_factory.getbasetemp()) as lender:
         yield lender
-
-
-def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> FlowFile | None:
-    if file_path.name != _FILE:
-        return None
-    if parent.session.isinitpath(file_path) or _is_asked_for(file_path, parent.config):
-        return FlowFile.from_parent(parent, path=file_path)
-    parent.config.stash[_PASSED_OVER] = True
-    return None
-
-
-def pytest_collection_modifyitems(config: pytest.Config, items: list[pytest.Item]) -> None:
-    if tags := config.getoption("agent_tag"):
-        chosen = {item: isinstance(item, FlowTest) and item.may_have(tags) for item in items}
-        config.hook.pytest_deselected(items=[item for item in items if not chosen[item]])
-        items[:] = [item for item in items if chosen[item]]
-
-
-def pytest_terminal_summary(terminalreporter: pytest.TerminalReporter, exitstatus: int, config: pytest.Config) -> None:
-    reports = [report for reports in terminalreporter.stats.values() for report in reports]
-    if heals := [f"{report.nodeid}: {heal}" for report in reports for heal in getattr(report, "agent_heals", ())]:
-        terminalreporter.section("healed steps", yellow=True)
-        for line in (*heals, "Accept or correct them with `agent review`."):
-            terminalreporter.line(line)
-    if exitstatus == pytest.ExitCode.NO_TESTS_COLLECTED and _PASSED_OVER in config.stash:
-        terminalreporter.line(f"To run {_FILE} files as android-agent flows, pass --agent-device or set agent_flows.")
-
-
-class FlowFile(pytest.File):
-    def collect(self) -> Iterator[FlowTest]:
-        def replay(phone: Agent) -> None:
-            from agent.host.pytest_phones import explain
-
-            if not (result := phone.replay(self.path)).passed:
-                pytest.fail(explain(result), pytrace=False)
-
-        yield FlowTest.from_parent(self, name=self.path.parent.name, callobj=replay)
-
-
-class FlowTest(pytest.Function):
-    """A function, so that a project's own fixtures apply to flows too."""
-
-    def may_have(self, tags: list[str]) -> bool:
-        """A flow that cannot be read is kept, to be reported when its turn comes."""
-        if _clash():
-            return True
-        from agent.host.farm.selection import has_any
-        from devices.errors import UsageError
-        from tasks.flows.reading import read_flow
-
-        try:
-            return has_any(read_flow(self.path), tags)
-        except UsageError:
-            return True
-
-    def reportinfo(self) -> tuple[Path, int, str]:
-        return self.path, 0, f"flow {self.name}"
-
-
-def _is_asked_for(flow: Path, config: pytest.Config) -> bool:
-    """By the project's word, never by the file's looks: a guess would pass over a broken flow in silence."""
-    if folders := config.getini("agent_flows"):
-        return any(flow.resolve().is_relative_to(folder.resolve()) for folder in folders)
-    flags: list[Any] = [config.getoption(name) for name in ("agent_device", "agent_adb", "agent_tag")]
-    return any([*flags, os.environ.get("AGENT_DEVICE"), os.environ.get("AGENT_ADB")])
-
-
-def _clash() -> str | None:
-    try:
-        _refuse_clashes()
-    except ImportError as clash:
-        return str(clash)
-    return None

@@ -7,7 +7,6 @@ import hashlib
 import os
 import re
 from collections import Counter
-from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, TypeVar, get_args
@@ -26,31 +25,7 @@ _OURS = {"kind", "words", "steps", "file", "line", "included"}
 _STEP_OPTIONS = sorted(name.replace("_", " ") for name in FlowStep.model_fields.keys() - _OURS)
 _DEEPEST = 10  # sub-flows within sub-flows
 _MOST_STEPS = 10_000  # with those of sub-flows, each time that they are included
-_MISNAMED = (FILE, "flow.yml", f"{FILE}.txt")
 _UNSPACED = re.compile(rf"({'|'.join(_KINDS)})[:：]", re.IGNORECASE)
-
-
-def find_flows(paths: Sequence[Path]) -> list[Path]:
-    """The flow files that the paths name, or that lie under them."""
-    found: list[Path] = []
-    for path in paths:
-        try:
-            here = [path] if path.is_file() else [path / FILE] if (path / FILE).is_file() else _under(path)
-        except OSError as error:
-            raise UsageError(f"Cannot read {path}: {error.strerror}. Check the path.") from error
-        if not here:
-            raise UsageError(f"There is no {FILE} in or under {path}. Record one with `agent collect`.")
-        found += here
-    return list({file.resolve(): file for file in found}.values())
-
-
-def _under(folder: Path) -> list[Path]:
-    """A flow that is passed over for its name would let the rest pass without it."""
-    files = sorted(file for file in folder.rglob("[Ff][Ll][Oo][Ww].*") if file.name.lower() in _MISNAMED)
-    for file in files:
-        if not file.with_name(FILE).is_file():
-            raise UsageError(f"{file} would not be played. Name it {FILE}.")
-    return [file.with_name(FILE) for file in files]
 
 
 def flow_name(path: Path, root: Path | None = None) -> str:
@@ -66,6 +41,12 @@ def read_flow(path: Path, project: Path | None = None) -> Flow:
     if not _real(file).is_relative_to(root):
         raise UsageError(f"{file} leads outside the project, {root}. Copy the flow into it.")
     return _Reader(file, _Project(root), ()).flow()
+
+
+def files_of(flow: Flow) -> list[Path]:
+    """Every file that the flow is made of, with those of its sub-flows."""
+    screens = [file for step in flow.walk() for name in step.screen_names() for file in step.screen_files(name) if file]
+    return list(dict.fromkeys([*(part.file for part in flow.with_included()), *screens]))
 
 
 def _real(path: Path) -> Path:

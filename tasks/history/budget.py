@@ -7,6 +7,7 @@ import time
 from collections.abc import Sequence
 from pathlib import Path
 
+from tasks.history.holds import held_since
 from tasks.history.summary import UNFINISHED, Summary
 
 _ABANDONED_SECONDS = 24 * 3600
@@ -16,11 +17,14 @@ def drop_screens(runs_folder: Path, runs: Sequence[Summary], budget_bytes: int) 
     """`runs` are oldest first. Each phone's latest is spared: its writer may still be making a flow of it."""
     latest = {run.device: run for run in runs}
     excess = sum(run.screen_bytes + run.other_bytes for run in runs) - budget_bytes
+    hold = held_since(runs_folder.parent)
     for run in sorted((run for run in runs if run.screen_bytes and run is not latest[run.device]), key=_worth):
         if excess <= 0:
             return
         folder = runs_folder / run.name
-        if not folder.is_symlink() and (run.status != UNFINISHED or _is_abandoned(folder)):
+        is_held = (run.status != "passed" or run.healed) and _changed_at(folder) >= hold
+        is_running = run.status == UNFINISHED and _changed_at(folder / "steps.jsonl") > time.time() - _ABANDONED_SECONDS
+        if not (folder.is_symlink() or is_held or is_running):
             shutil.rmtree(folder / "screens", ignore_errors=True)  # another process may be at it too
             excess -= run.screen_bytes
 
@@ -30,8 +34,9 @@ def _worth(run: Summary) -> tuple[bool, bool, bool]:
     return run.unreviewed_heals > 0, run.manual + run.reviews > 0 or run.kind == "collect", run.status != "passed"
 
 
-def _is_abandoned(folder: Path) -> bool:
+def _changed_at(path: Path) -> float:
+    """By this machine's clock, which a run that came from another host did not start by."""
     try:
-        return time.time() - (folder / "steps.jsonl").stat().st_mtime > _ABANDONED_SECONDS
+        return path.stat().st_mtime
     except OSError:
-        return False
+        return time.time()

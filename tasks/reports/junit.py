@@ -5,7 +5,7 @@ from __future__ import annotations
 import contextlib
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from datetime import datetime
 from pathlib import Path
 
@@ -28,7 +28,9 @@ def clear_junit(file: Path) -> None:
     file.unlink()
 
 
-def write_junit(file: Path, verdicts: Sequence[Verdict], home: Path, started: datetime) -> None:
+def write_junit(
+    file: Path, verdicts: Sequence[Verdict], flow_files: Mapping[str, Path], home: Path, started: datetime
+) -> None:
     """A flow that was cancelled is an error, since a skipped one would leave the build green."""
     counts = Counter(verdict.status for verdict in verdicts)
     totals = {
@@ -41,14 +43,15 @@ def write_junit(file: Path, verdicts: Sequence[Verdict], home: Path, started: da
     root = etree.Element("testsuites", {key: str(value) for key, value in totals.items()})
     suite = _add(root, "testsuite", **totals, skipped=0, timestamp=f"{started:%Y-%m-%dT%H:%M:%S}")
     for verdict in verdicts:
-        _add_case(suite, verdict, home)
+        _add_case(suite, verdict, flow_files.get(verdict.flow), home)
     write_whole(file, etree.tostring(root, encoding="utf-8", xml_declaration=True, pretty_print=True))
 
 
-def _add_case(suite: etree._Element, verdict: Verdict, home: Path) -> None:
+def _add_case(suite: etree._Element, verdict: Verdict, flow_file: Path | None, home: Path) -> None:
     deciding = verdict.deciding
     seconds = sum(attempt.seconds for attempt in verdict.attempts)
-    case = _add(suite, "testcase", name=verdict.name, classname="flows", time=f"{seconds:.3f}")
+    source = {"file": _from_here(flow_file)} if flow_file else {}
+    case = _add(suite, "testcase", name=verdict.name, classname="flows", **source, time=f"{seconds:.3f}")
     properties = _add(case, "properties")
     facts = [("device", deciding.device), *(("heal", heal) for heal in deciding.heals)] if deciding else []
     for name, value in [("status", verdict.status), *facts]:

@@ -5,7 +5,6 @@ from __future__ import annotations
 import contextlib
 import io
 import threading
-import time
 from collections import Counter
 from dataclasses import dataclass
 from functools import partial
@@ -21,7 +20,7 @@ from agent.host.parcels import pack_run
 from agent.host.pool import Pool
 from agent.host.slot import Lease, PhoneState
 from agent.settings import Settings
-from agent.wiring import keep_disk_budget
+from agent.wiring import DiskBudget, keep_disk_budget
 from devices.adb.link import in_background
 from tasks.flows.model import Flow
 from tasks.verdicts import Attempt
@@ -29,7 +28,6 @@ from tasks.verdicts import Attempt
 _STRIKES = 3  # failures in a row, after which a phone is given up however well it looks
 _TICK_SECONDS = 0.2
 _IDLE_LEASE_SECONDS = 120
-_BUDGET_SECONDS = 60
 
 
 def own_phones(pool: Pool, settings: Settings) -> list[PhoneState]:
@@ -53,6 +51,7 @@ class Shift:
         self.cancel = threading.Event()
         self._job, self._worker, self._client, self._channel = job, worker, client, channel
         self._pool, self._suite = pool, suite
+        self._budget = DiskBudget(suite.settings)
         self._changed = threading.Condition()
         self._idle: dict[str, _Post] = {}
         self._busy: set[str] = set()
@@ -62,7 +61,6 @@ class Shift:
 
     def work(self, task: Any) -> None:
         """Until the replay is over, or Dask cancels `task` because its client has gone."""
-        tidied = time.monotonic()
         try:
             while not self.cancel.is_set():
                 if self._worker.state.tasks[task].state == "cancelled":
@@ -75,9 +73,6 @@ class Shift:
                     if wishes.stage == "cancelled" or (wishes.stage == "over" and not self._busy):
                         break
                     self._changed.wait(_TICK_SECONDS)
-                if time.monotonic() > tidied + _BUDGET_SECONDS:
-                    keep_disk_budget(self._suite.settings)
-                    tidied = time.monotonic()
         finally:
             self.cancel.set()
             with self._changed:
@@ -105,6 +100,7 @@ class Shift:
             else:
                 self._troubled(post, attempt)
             self._send(ticket=key, attempt=attempt)
+            self._budget.keep_if_due()
         finally:
             self._put_back(post, fit)
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import mimetypes
 from collections.abc import Iterable
 from importlib.metadata import version
 from pathlib import Path
@@ -22,6 +23,8 @@ from agent.host.daemon.service import Service
 from devices.errors import AgentError, UsageError
 
 _CONSOLE = Path(__file__).with_name("console")
+# Windows lets any program change these in its registry, and a browser runs no script that comes as plain text.
+_MEDIA_TYPES = {".html": "text/html", ".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
 _STATUSES = {NotFound: 404, Conflict: 409, Full: 429, UsageError: 400, AgentError: 409}
 
 
@@ -30,6 +33,8 @@ class Problem(BaseModel):
 
 
 def make_app(service: Service, token: str, hosts: Iterable[str] = ()) -> FastAPI:
+    for suffix, media_type in _MEDIA_TYPES.items():
+        mimetypes.add_type(media_type, suffix)
     app = FastAPI(
         title="android-agent",
         version=version("android-agent"),

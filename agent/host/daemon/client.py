@@ -71,7 +71,7 @@ class Client:
 
     def _do(self, order: Order, tell: Tell) -> Job:
         order.device = order.device or os.environ.get("ANDROID_SERIAL") or None
-        job = self._daemon.json("POST", "jobs", json=order.model_dump(mode="json"))["id"]
+        job = self._daemon.json("POST", "jobs", params={"attended": True}, json=order.model_dump(mode="json"))["id"]
         return Follower(self._daemon, job, self._home, tell).follow()
 
 

@@ -38,7 +38,8 @@ class Follower:
             self._notify(f"This is job {self._job} of the daemon at {self._daemon.url}.")
             return self._listen(math.inf)
         except (Unreachable, UsageError) as error:  # one that was started again may refuse the old token
-            raise HostError(f"{error} If job {self._job} was still waiting, the next daemon runs it.") from None
+            fate = "the next daemon runs it only if it is a replay of repeatable flows"
+            raise HostError(f"{error} If job {self._job} was still waiting, {fate}.") from None
         except BaseException:
             with contextlib.suppress(AgentError):
                 self._daemon.request("POST", f"jobs/{self._job}/cancel", _LAST_WORDS_SECONDS)

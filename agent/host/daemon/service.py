@@ -9,7 +9,7 @@ import time
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from pydantic import TypeAdapter
+from pydantic import TypeAdapter, ValidationError
 
 from agent.host.daemon.errors import Conflict, Full, NotFound
 from agent.host.daemon.feed import Feed
@@ -20,8 +20,9 @@ from agent.host.orders import Order, ReplayOrder, Update
 from agent.host.pool import Choice, Pool
 from agent.host.slot import Lease
 from agent.settings import Settings
-from agent.wiring import keep_disk_budget
+from agent.wiring import DiskBudget, keep_disk_budget
 from devices.errors import DeviceError, UsageError
+from tasks.history.holds import hold_new_failures
 from tasks.jobs import Job, JobStore, State
 from tasks.records import now
 from tasks.verdicts import Cause, worst
@@ -31,6 +32,7 @@ _KEPT_FEEDS = 20  # of jobs that are over
 _TICK_SECONDS = 0.1
 _TIDY_SECONDS = 300
 _LAST_WORDS_SECONDS = 10
+_FETCH_SECONDS = 30  # for a command to fetch the last runs of its job
 _STOPPED = "The daemon was stopped."
 _ORDER: TypeAdapter[Order] = TypeAdapter(Order)
 
@@ -39,6 +41,7 @@ _ORDER: TypeAdapter[Order] = TypeAdapter(Order)
 class _Open:
     job: Job
     work: Work
+    attended: bool = False
     feed: Feed = field(default_factory=Feed)
     hoped: float = field(default_factory=time.monotonic)  # when a phone that suits it was last seen
     cancel_at: float = math.inf
@@ -49,6 +52,7 @@ class Service:
         self.settings, self.project, self.pool = settings, project.resolve(), pool
         self.uploads = Uploads(settings.home)
         self._store = JobStore(settings.home)
+        self._budget = DiskBudget(settings)
         self._open: dict[str, _Open] = {}
         self._over: dict[str, _Open] = {}
         self._changed = threading.Condition()
@@ -57,8 +61,10 @@ class Service:
             self._take_over(job, request)
         threading.Thread(target=self._dispatch, daemon=True).start()
 
-    def submit(self, order: Order) -> Job:
+    def submit(self, order: Order, attended: bool = False) -> Job:
+        """An `attended` job's sender fails when the daemon stops, and may then send it again."""
         work = self._work(order)
+        work.refuse_unknown_parameters()
         if not (self.pool.choose(order.device).is_one_phone or isinstance(order, ReplayOrder)):
             raise UsageError("A task or a recording takes one phone. Name it by its serial.")
         job = Job(kind=order.kind, title=work.title, device=order.device)
@@ -67,8 +73,9 @@ class Service:
                 raise Full(f"The daemon is stopping, or has {MOST_QUEUED} jobs waiting. Try again later.")
             if (upload := _upload(order)) and upload in self._uploads_in_use():
                 raise Conflict("Another job has this upload. One serves one job, so send it again.")
-            self._store.add(job, None if work.holds_secrets else order.model_dump_json())
-            self._open[job.id] = _Open(job, work)
+            outlives_daemon = not work.holds_secrets and (work.is_repeatable or not attended)
+            self._store.add(job, order.model_dump_json() if outlives_daemon else None)
+            self._open[job.id] = _Open(job, work, attended)
             self._changed.notify_all()
             return job.model_copy(deep=True)
 
@@ -111,6 +118,7 @@ class Service:
             self.stopping = True
             for known in self._open.values():
                 known.work.cancel.set()
+            self._changed.notify_all()
             self._changed.wait_for(lambda: not self.count("running"), _LAST_WORDS_SECONDS)
 
     def close(self) -> None:
@@ -129,11 +137,13 @@ class Service:
     def _take_over(self, job: Job, request: str | None) -> None:
         """From a daemon that is gone."""
         if request is None:
-            waiting = "The daemon stopped while it waited, and its secrets are never written down. Submit it again."
+            waiting = "The daemon stopped while it waited. It has secrets or must not happen twice, so submit it again."
             running = "The daemon stopped while it ran. It was not started again, as its actions may have happened."
             return self._conclude(job, "interrupted", running if job.state == "running" else waiting)
         try:
             self._open[job.id] = _Open(job, self._work(_ORDER.validate_json(request)))
+        except ValidationError:
+            self._conclude(job, "error", "Its order in the queue is damaged. Submit it again.", "host")
         except Exception as error:
             self._conclude(job, "error", *explain(error))
         return None
@@ -182,8 +192,12 @@ class Service:
                     self._store.add_verdict(job, update.verdict)
                 job.verdicts = [*job.verdicts, update.verdict]
             known.feed.add(update)
+            if update.kind == "ended":
+                self._budget.keep_if_due()
 
-        job = known.job
+        job, evidence = known.job, contextlib.ExitStack()
+        if known.attended:
+            evidence.enter_context(hold_new_failures(self.settings.home))
         try:
             self._store.update(job)  # before any action: a job that could not be marked must not run
             known.work.do(self.pool, choice, lease, tell)
@@ -194,6 +208,9 @@ class Service:
         lease.release()
         with self._changed:
             self._end(known, *ending)
+        with evidence, self._changed:
+            self._changed.wait_for(lambda: self.stopping, _FETCH_SECONDS if known.attended else 0)
+        self._budget.keep_if_due()
 
     def _ending(self, known: _Open) -> tuple[State, str, Cause | None]:
         verdicts = known.job.verdicts

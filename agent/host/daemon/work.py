@@ -47,6 +47,18 @@ class Work:
         texts = order.model_dump(include={"task", "params", "secrets"}) | {"phones": order.settings.phones}
         self.holds_secrets = _holds_secret(texts, parameters)
 
+    @property
+    def is_repeatable(self) -> bool:
+        """Whether it does no harm twice. Only flows say so."""
+        return isinstance(self.order, ReplayOrder) and all(
+            part.repeatable for flow in self._suite.every_flow for part in flow.with_included()
+        )
+
+    def refuse_unknown_parameters(self) -> None:
+        """An upload may be one shard of a suite, so its sender checks."""
+        if isinstance(self.order, ReplayOrder) and not self.order.upload:
+            self._suite.refuse_unknown_parameters(self.order.params | self.order.secrets)
+
     def do(self, pool: Pool, choice: Choice, lease: Lease, tell: Tell) -> None:
         order = self.order
         if isinstance(order, ReplayOrder):

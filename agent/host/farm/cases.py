@@ -75,11 +75,7 @@ def chore_verdict(name: str, problem: Attempt) -> Verdict | None:
 
 
 def cases_of(suite: Suite, flows: Sequence[str], phones: Sequence[str | None] = (None,)) -> list[Case]:
-    return [
-        Case(name, phone, all(part.repeatable for part in suite.flows[name].with_included()), suite.order.retries)
-        for name in flows
-        for phone in phones
-    ]
+    return [Case(name, phone, suite.is_repeatable(name), suite.order.retries) for name in flows for phone in phones]
 
 
 def require_phones(phones: Sequence[str], count: int | None) -> None:

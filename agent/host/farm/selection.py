@@ -1,21 +1,12 @@
-"""Which flows a replay plays: by tag, by shard, and by how they fared the last time."""
+"""Which flows a replay plays: by tag and by shard."""
 
 from __future__ import annotations
 
-import contextlib
-import json
 import re
-from collections.abc import Iterable, Sequence
-from pathlib import Path
-
-from filelock import FileLock
+from collections.abc import Sequence
 
 from devices.errors import UsageError
-from tasks.files import write_whole
 from tasks.flows.model import Flow
-from tasks.verdicts import Verdict
-
-_OUTCOMES = "last-replay.json"
 
 
 def tagged(flows: dict[str, Flow], tags: Sequence[str]) -> list[str]:
@@ -43,35 +34,3 @@ def shard_of(names: Sequence[str], shard: str | None) -> list[str]:
     if not ours:
         raise UsageError(f"Shard {shard} has no flow, as there are only {len(names)}. Use fewer shards.")
     return [name for name in names if name in ours]
-
-
-def not_passed(names: Sequence[str], home: Path) -> list[str]:
-    """A flow that was never played has not passed either."""
-    if not (outcomes := _outcomes(home)).keys() & set(names):
-        raise UsageError(f"{home} holds no earlier replay of these flows. Run once without --failed.")
-    return [name for name in names if not outcomes.get(name)]
-
-
-def note_start(names: Iterable[str], home: Path) -> None:
-    """So that a replay which is killed leaves no older pass standing."""
-    _note(dict.fromkeys(names, False), home)
-
-
-def note_outcomes(verdicts: Iterable[Verdict], home: Path) -> None:
-    """Runs cannot tell this: a flow that no phone took has none, and one may have passed on only some phones."""
-    passed: dict[str, bool] = {}
-    for verdict in verdicts:
-        passed[verdict.flow] = passed.get(verdict.flow, True) and verdict.passed
-    _note(passed, home)
-
-
-def _note(passed: dict[str, bool], home: Path) -> None:
-    with contextlib.suppress(UsageError, OSError), FileLock(home / f".{_OUTCOMES}.lock", timeout=10):
-        write_whole(home / _OUTCOMES, json.dumps(_outcomes(home) | passed, indent=0))
-
-
-def _outcomes(home: Path) -> dict[str, bool]:
-    try:
-        return dict(json.loads((home / _OUTCOMES).read_bytes()))
-    except (OSError, ValueError, TypeError):
-        return {}

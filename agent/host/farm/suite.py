@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from pathlib import Path
 
 from agent.host.orders import ReplayOrder
@@ -9,9 +10,10 @@ from agent.replay.player import flow_parameters
 from agent.settings import Settings
 from devices.errors import UsageError
 from tasks.files import inside
+from tasks.flows.finding import find_flows
 from tasks.flows.model import FILE, Flow
-from tasks.flows.reading import find_flows, flow_name, read_flow
-from tasks.parameters import Parameters
+from tasks.flows.reading import flow_name, read_flow
+from tasks.parameters import Parameters, references
 
 
 class Suite:
@@ -20,11 +22,11 @@ class Suite:
     def __init__(self, order: ReplayOrder, settings: Settings, root: Path | None = None) -> None:
         self.order, self.settings, self._root = order, order.settings.over(settings), root
         self.setup, self.teardown = (self._read(path) if path else None for path in (order.setup, order.teardown))
-        chores = [chore for chore in (self.setup, self.teardown) if chore]
+        self.chores = [chore for chore in (self.setup, self.teardown) if chore]
         self.flows: dict[str, Flow] = {}
         for name, flow in (named for path in order.flows for named in self._under(path)):
             file = flow.file.resolve()
-            is_chore = any(file == chore.file.resolve() for _, chore in chores)
+            is_chore = any(file == chore.file.resolve() for _, chore in self.chores)
             if not is_chore and self.flows.setdefault(name, flow).file.resolve() != file:
                 raise UsageError(f"Two flows are called {name}, so one would be left out. Give each its own name.")
         if not self.flows:
@@ -38,7 +40,20 @@ class Suite:
 
     @property
     def every_flow(self) -> list[Flow]:
-        return [*self.flows.values(), *(chore[1] for chore in (self.setup, self.teardown) if chore)]
+        return [*self.flows.values(), *(flow for _, flow in self.chores)]
+
+    def is_repeatable(self, name: str) -> bool:
+        return all(part.repeatable for part in self.flows[name].with_included())
+
+    def refuse_unknown_parameters(self, names: Iterable[str]) -> None:
+        """A value under a mistaken name would leave the default to be tested. Call it before `keep`."""
+        parts = [part for flow in self.every_flow for part in flow.with_included()]
+        known = {name.lower() for part in parts for name in (*part.params, *part.parameter_names())}
+        popups = [f"{popup.when} {popup.tap}" for part in parts for popup in part.popups]
+        known |= {name.lower() for text in popups for name in references(text)}
+        if unknown := [name for name in names if name.lower() not in known]:
+            in_use = ", ".join(sorted(known)) or "none"
+            raise UsageError(f"No flow has the parameter {' or '.join(unknown)}. The parameters in use are: {in_use}.")
 
     def keep(self, names: list[str]) -> None:
         """Settle which flows are played. Only those need values for their parameters."""
@@ -60,7 +75,12 @@ class Suite:
         return declared
 
     def _under(self, path: str) -> list[tuple[str, Flow]]:
-        return [self._named(path, file) for file in find_flows([self._path(path)])]
+        """Where the path is a flow's own folder, the sub-flows that it keeps there are played only as its parts."""
+        found = [self._named(path, file) for file in find_flows([self._path(path)], self.settings.home)]
+        first = found[0][1]
+        parts = first.with_included()[1:] if first.file == self._path(path) / FILE else []
+        included = {part.file.resolve() for part in parts}
+        return [(name, flow) for name, flow in found if flow.file.resolve() not in included]
 
     def _read(self, path: str) -> tuple[str, Flow]:
         return self._named(path, self._path(path) / FILE if self._path(path).is_dir() else self._path(path))

@@ -11,7 +11,7 @@ from lxml import etree
 
 from agent.host.farm.cases import longest_first
 from agent.host.farm.farm import Farm
-from agent.host.farm.selection import not_passed
+from agent.host.farm.last_replay import choose_failed
 from agent.host.farm.suite import Suite
 from agent.host.orders import ReplayOrder
 from agent.host.pool import open_pool
@@ -339,12 +339,12 @@ def test_a_replay_that_breaks_after_its_last_flow_is_not_green(replay, project, 
     assert etree.parse(project / "report.xml").xpath("//error/@type") == [kind]
 
 
-def test_no_older_pass_stands_while_a_replay_could_be_killed(replay, phones, project, home):
+def test_no_older_pass_stands_while_a_replay_could_be_killed(replay, phones, project):
     write_sale(project / "flows/buy", "buy")
-    seen = []
-    till(phones[0]).on_sale = lambda item: seen.append(not_passed(["flows/buy"], home))
+    seen, suite = [], Suite(ReplayOrder(flows=["flows"]), load_settings(), project)
+    till(phones[0]).on_sale = lambda item: seen.append(choose_failed(suite, ["flows/buy"])[0])
     assert replay("-d", "phone-01")[0] == replay("-d", "phone-01")[0] == 0
-    assert (seen, not_passed(["flows/buy"], home)) == ([["flows/buy"]] * 2, [])
+    assert (seen, choose_failed(suite, ["flows/buy"])[0]) == ([["flows/buy"]] * 2, [])
 
 
 def test_an_old_report_goes_even_when_the_settings_are_bad_and_only_a_file_does(replay, project):

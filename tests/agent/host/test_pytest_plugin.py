@@ -226,3 +226,40 @@ def test_xdist_workers_have_a_phone_each_and_take_turns_when_there_are_too_few(p
     turns = sorted(json.loads(file.read_text()) for file in project.root.glob("turn-*"))
     assert {turn[3] for turn in turns} == {"gw0", "gw1", "gw2"}
     assert all(one[0] != other[0] or one[2] <= other[1] for one, other in itertools.pairwise(turns))
+
+
+def test_linked_and_nested_flows_are_each_one_test(project):
+    project.write("pytest.ini", "[pytest]\nagent_flows = flows\n")
+    for folder in ("flows/a", "flows/a/deep", "shared/far"):
+        project.write(f"{folder}/flow.yaml", TAP)
+    for link, target in {"far": "../shared/far", "twin": "a", "a/up": "..", "a/deep/up": "../.."}.items():
+        (project.root / "flows" / link).symlink_to(target)
+    assert re.findall(r"::(\w+)", project.pytest("--collect-only", "-q").output) == ["deep", "a", "far"]
+
+
+def test_a_failed_run_that_nobody_looks_at_fails_the_test(project):
+    project.write("never/flow.yaml", NEVER_SO)
+    project.write(
+        "test_own.py",
+        "import pytest\n"
+        "@pytest.fixture\n"
+        "def before(phone): phone.replay('never')\n"
+        "@pytest.fixture\n"
+        "def after(phone): yield; phone.replay('never')\n"
+        "def test_ignored(phone): phone.run('expect Teleport'); assert phone.run('go home').passed\n"
+        "def test_truthy(phone): assert phone.replay('never')\n"
+        "def test_printed(phone): print(phone.replay('never'))\n"
+        "def test_before(before): pass\n"
+        "def test_meant(phone): assert not phone.replay('never').passed\n"
+        "def test_reason(phone): assert 'Shop' in phone.replay(flow='never').reason\n"
+        "def test_passes(phone): phone.run('go home')\n"
+        "def test_after(after): pass\n",
+    )
+    project.write("agent.toml", "step_timeout = 0.2")
+    ran = project.pytest("test_own.py", "--agent-device", "demo")
+    assert ran.outcomes == {
+        **dict.fromkeys(["test_ignored", "test_truthy", "test_printed", "test_before"], "failure"),
+        **dict.fromkeys(["test_meant", "test_reason", "test_passes"], "passed"),
+        "test_after": "error",
+    }
+    assert "never looked at its result" in ran.output

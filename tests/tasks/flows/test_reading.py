@@ -1,7 +1,8 @@
 import pytest
 
 from devices.errors import UsageError
-from tasks.flows.reading import find_flows, read_flow
+from tasks.flows.finding import find_flows
+from tasks.flows.reading import read_flow
 
 
 @pytest.fixture

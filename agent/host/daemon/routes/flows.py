@@ -12,6 +12,7 @@ from pydantic import BaseModel
 from agent.host.daemon.routes.context import NotFound, Served
 from agent.host.daemon.routes.runs import RunRow
 from tasks.files import inside
+from tasks.flows.finding import walk_folders
 from tasks.flows.model import FILE, Parameter
 from tasks.flows.reading import flow_name, read_flow
 from tasks.history import History
@@ -63,9 +64,9 @@ def show_flow(service: Served, name: str) -> WholeFlow:
 
 def _folders(project: Path, home: Path) -> Iterator[Path]:
     """The home holds flows too, remembered and uploaded ones, but they are not the project's."""
-    for parent, children, files in os.walk(project.resolve()):
-        children[:] = [name for name in children if not name.startswith(".") and name != "node_modules"]
-        if Path(parent) == home.resolve():
-            children.clear()
-        elif FILE in files:
-            yield Path(parent)
+
+    def skip(folder: Path) -> bool:
+        is_foreign = folder.name.startswith(".") or folder.name == "node_modules" or folder.resolve() == home.resolve()
+        return is_foreign or not os.access(folder, os.R_OK | os.X_OK)
+
+    return (folder for folder in walk_folders(project, skip) if (folder / FILE).is_file())

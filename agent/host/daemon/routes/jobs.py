@@ -23,9 +23,15 @@ class Updates(BaseModel):
 
 @router.post("/jobs", status_code=202)
 def submit_job(
-    order: Annotated[TaskOrder | ReplayOrder | RecordOrder, Body(discriminator="kind")], service: Served
+    order: Annotated[TaskOrder | ReplayOrder | RecordOrder, Body(discriminator="kind")],
+    service: Served,
+    attended: bool = False,
 ) -> Job:
-    return service.submit(order)
+    """`attended` says that the caller waits for the result, and fails if the daemon stops.
+
+    The next daemon then does not run the job, unless it is a replay of repeatable flows.
+    """
+    return service.submit(order, attended)
 
 
 @router.get("/jobs")

@@ -43,6 +43,7 @@ function replayForm(label, flows, phones, parameters = {}) {
     const filled = fields.filter((one) => one.secret === secret && one.control.value);
     return Object.fromEntries(filled.map(({ name, control }) => [name, control.value]));
   };
-  const order = () => ({ kind: "replay", flows, device: device.value, params: given(false), secrets: given(true) });
+  const files = flows.map((name) => `${name}/flow.yaml`); // a folder would bring the flows under it
+  const order = () => ({ kind: "replay", flows: files, device: device.value, params: given(false), secrets: given(true) });
   return jobForm(order, field("Phone", device), fields.map(({ name, control }) => field(name, control)), submit(label));
 }

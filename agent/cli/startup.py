@@ -1,0 +1,34 @@
+"""What the command does before its slow imports, during which it may already be stopped."""
+
+from __future__ import annotations
+
+import contextlib
+import itertools
+import signal
+import sys
+from pathlib import Path
+
+
+def treat_signals_as_ctrl_c() -> None:
+    """CI stops jobs with SIGTERM, a closed terminal sends SIGHUP, and background jobs start deaf to SIGINT."""
+    for stop in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(stop, signal.default_int_handler)
+    if sys.platform != "win32" and signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:  # as under nohup
+
+        def hang_up(*_: object) -> None:
+            signal.signal(signal.SIGHUP, signal.SIG_IGN)  # both the terminal and its shell send one
+            raise KeyboardInterrupt
+
+        signal.signal(signal.SIGHUP, hang_up)
+
+
+def remove_old_junit(arguments: list[str]) -> None:
+    """Remove the report that `replay --junit` names. The arguments are not checked yet, so no other kind of file."""
+    if "replay" not in arguments[:2] or "--help" in arguments:
+        return
+    names = [name for flag, name in itertools.pairwise(arguments) if flag == "--junit"]
+    names += [argument.removeprefix("--junit=") for argument in arguments if argument.startswith("--junit=")]
+    for file in map(Path, names):
+        with contextlib.suppress(OSError):  # the command says what is wrong with the path
+            if file.is_file() and not file.is_symlink() and b"<testsuite" in file.read_bytes()[:200]:
+                file.unlink()

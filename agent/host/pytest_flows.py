@@ -1,0 +1,107 @@
+"""The part of the pytest plugin that collects flows as tests. It needs pytest 7."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import pytest
+
+from agent import _refuse_clashes
+
+if TYPE_CHECKING:
+    from agent.api import Agent
+
+_FILE = "flow.yaml"
+_PASSED_OVER = pytest.StashKey[bool]()
+
+
+def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> FlowFile | None:
+    if file_path.name != _FILE:
+        return None
+    if parent.session.isinitpath(file_path) or _is_asked_for(file_path, parent.config):
+        return FlowFile.from_parent(parent, path=file_path)
+    parent.config.stash[_PASSED_OVER] = True
+    return None
+
+
+def pytest_ignore_collect(collection_path: Path, config: pytest.Config) -> bool | None:
+    """Stop at a link that leads back to a folder on the way to it, where pytest would go round and round."""
+    if collection_path.is_symlink() and _is_asked_for(collection_path, config):
+        walked = (folder for folder in collection_path.parents if folder.is_relative_to(config.rootpath))
+        return any(folder.resolve() == collection_path.resolve() for folder in walked) or None
+    return None
+
+
+@pytest.hookimpl(trylast=True)  # after -k, which may have chosen one of a flow's paths
+def pytest_collection_modifyitems(config: pytest.Config, items: list[pytest.Item]) -> None:
+    first: dict[Path, Path] = {}  # links can lead to one flow by several paths
+    items[:] = [
+        item
+        for item in items
+        if not isinstance(item, FlowTest) or first.setdefault(item.path.resolve(), item.path) == item.path
+    ]
+    if tags := config.getoption("agent_tag"):
+        chosen = {item: isinstance(item, FlowTest) and item.may_have(tags) for item in items}
+        config.hook.pytest_deselected(items=[item for item in items if not chosen[item]])
+        items[:] = [item for item in items if chosen[item]]
+
+
+def pytest_terminal_summary(terminalreporter: pytest.TerminalReporter, exitstatus: int, config: pytest.Config) -> None:
+    reports = [report for reports in terminalreporter.stats.values() for report in reports]
+    if heals := [f"{report.nodeid}: {heal}" for report in reports for heal in getattr(report, "agent_heals", ())]:
+        terminalreporter.section("healed steps", yellow=True)
+        for line in (*heals, "Accept or correct them with `agent review`."):
+            terminalreporter.line(line)
+    if exitstatus == pytest.ExitCode.NO_TESTS_COLLECTED and _PASSED_OVER in config.stash:
+        terminalreporter.line(f"To run {_FILE} files as android-agent flows, pass --agent-device or set agent_flows.")
+
+
+class FlowFile(pytest.File):
+    def collect(self) -> Iterator[FlowTest]:
+        def replay(phone: Agent) -> None:
+            from agent.host.pytest_phones import explain
+
+            if not (result := phone.replay(self.path)).passed:
+                pytest.fail(explain(result), pytrace=False)
+
+        yield FlowTest.from_parent(self, name=self.path.parent.name, callobj=replay)
+
+
+class FlowTest(pytest.Function):
+    """A function, so that a project's own fixtures apply to flows too."""
+
+    def may_have(self, tags: list[str]) -> bool:
+        """A flow that cannot be read is kept, to be reported when its turn comes."""
+        if name_clash():
+            return True
+        from agent.host.farm.selection import has_any
+        from devices.errors import UsageError
+        from tasks.flows.reading import read_flow
+
+        try:
+            return has_any(read_flow(self.path), tags)
+        except UsageError:
+            return True
+
+    def reportinfo(self) -> tuple[Path, int, str]:
+        return self.path, 0, f"flow {self.name}"
+
+
+def _is_asked_for(flow: Path, config: pytest.Config) -> bool:
+    """By the project's word, never by the file's looks: a guess would pass over a broken flow in silence."""
+    if folders := config.getini("agent_flows"):
+        return any(step.resolve().is_relative_to(it.resolve()) for step in (flow, *flow.parents) for it in folders)
+    flags: list[Any] = [config.getoption(name) for name in ("agent_device", "agent_adb", "agent_tag")]
+    return any([*flags, os.environ.get("AGENT_DEVICE"), os.environ.get("AGENT_ADB")])
+
+
+def name_clash() -> str | None:
+    """What to say when a module of the project hides one of ours."""
+    try:
+        _refuse_clashes()
+    except ImportError as clash:
+        return str(clash)
+    return None

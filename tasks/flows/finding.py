@@ -1,0 +1,58 @@
+"""Find the flows that lie under some folders. One that was left out would let the rest pass without it."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
+
+from devices.errors import UsageError
+from tasks.flows.model import FILE
+
+_NEAR_MISSES = (FILE, "flow.yml", f"{FILE}.txt")
+
+
+def find_flows(paths: Sequence[Path], home: Path | None = None) -> list[Path]:
+    """The flow files that the paths name or hold, each once. The flows in `home` are not the project's."""
+    found: dict[Path, Path] = {}
+    for path in paths:
+        try:
+            files = [path] if path.is_file() else _flows_under(path, home) if path.is_dir() else []
+        except OSError as error:
+            raise UsageError(f"Cannot read {error.filename or path}: {error.strerror}. Check the path.") from error
+        if not files:
+            raise UsageError(f"There is no {FILE} in or under {path}. Record one with `agent collect`.")
+        for file in files:
+            found.setdefault(file.resolve(), file)
+    return list(found.values())
+
+
+def walk_folders(top: Path, skip: Callable[[Path], bool]) -> Iterator[Path]:
+    """A folder and all under it, by name. Links are followed, and each folder comes once however many lead to it."""
+    seen, pending = set(), [top]
+    while pending:
+        folder = pending.pop()
+        if (real := folder.resolve()) not in seen:
+            seen.add(real)
+            children = sorted((child for child in folder.iterdir() if child.is_dir() and not skip(child)), reverse=True)
+            # A link gives way to its target, since a sub-flow's `..` counts from there.
+            pending += [child.resolve() if child.is_symlink() else child for child in children]
+            yield folder
+
+
+def _flows_under(top: Path, home: Path | None) -> list[Path]:
+    real_home = home and home.resolve()
+    folders = list(walk_folders(top, skip=lambda folder: folder.resolve() == real_home))
+    for folder in folders:
+        for entry in folder.iterdir():
+            _refuse_if_unplayable(entry)
+    return [folder / FILE for folder in folders if (folder / FILE).is_file()]
+
+
+def _refuse_if_unplayable(entry: Path) -> None:
+    """Raise for what looks meant as a flow, or as a folder of flows, and would not be played."""
+    is_named_like_a_flow = entry.name.lower() in _NEAR_MISSES
+    if (is_named_like_a_flow or "." not in entry.name) and not os.path.lexists(os.path.realpath(entry)):
+        raise UsageError(f"{entry} is a link to nothing, so its flows would not be played. Mend it, or remove it.")
+    if is_named_like_a_flow and not entry.with_name(FILE).is_file():
+        raise UsageError(f"{entry} would not be played. Name it {FILE}.")
