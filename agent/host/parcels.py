@@ -15,7 +15,7 @@ from typing import IO
 from agent.host.farm.suite import Suite
 from agent.host.orders import ReplayOrder
 from devices.errors import UsageError
-from tasks.files import cannot_write, inside
+from tasks.files import cannot_write, inside, rename
 from tasks.flows.reading import files_of
 
 LARGEST_MB = 4000  # unpacked
@@ -65,7 +65,7 @@ def unpack_run(parcel: IO[bytes], home: Path, name: str) -> None:
         with tempfile.TemporaryDirectory(dir=home, prefix=".arriving-") as scratch:
             unpack(parcel, Path(scratch) / name)
             if not folder.exists():
-                (Path(scratch) / name).rename(folder)
+                rename(Path(scratch) / name, folder)
     except OSError as error:
         raise cannot_write(folder, error) from error
 

@@ -19,7 +19,7 @@ from filelock import FileLock, Timeout
 from agent.api import Agent
 from agent.cli.terminal import plain
 from agent.events import Event, Result
-from agent.host.pytest_results import WatchedAgent, WatchedResult
+from agent.host.pytest_results import WatchedResult, watch
 from agent.settings import Settings, load_settings
 from agent.wiring import adb_servers
 from devices.adb.server import Address, list_phones, meant_phone
@@ -133,8 +133,8 @@ class Lender:
         while True:
             self._let_go()
             place = self._lock_one(refusals)
-            home = self._settings.home.resolve()
-            agent = WatchedAgent(self._failures, place.serial, on_event=self._note, adb=str(place.server), home=home)
+            agent = Agent(place.serial, on_event=self._note, adb=str(place.server), home=self._settings.home.resolve())
+            watch(agent, self._failures)
             try:
                 self._held.enter_context(agent)._held.phone()  # connects now, while another can still be tried
             except DeviceError as error:

@@ -1,8 +1,9 @@
-"""An `Agent` for tests, which knows whether anybody looked at a run that failed."""
+"""Know whether a test looked at a run that failed."""
 
 from __future__ import annotations
 
-from pathlib import Path
+import functools
+from collections.abc import Callable
 from typing import Any
 
 from agent.api import Agent
@@ -24,21 +25,18 @@ class WatchedResult(Result):
         return repr(Result(**{name: value for name, value in vars(self).items() if name != "was_read"}))
 
 
-class WatchedAgent(Agent):
-    """Adds each run that fails to `failures`."""
+def watch(agent: Agent, failures: list[WatchedResult]) -> None:
+    """Have the agent add each task or flow that fails to `failures`. It stays a plain `Agent`."""
 
-    def __init__(self, failures: list[WatchedResult], device: str, **options: Any) -> None:
-        super().__init__(device, **options)
-        self._failures = failures
+    def watched(method: Callable[..., Result]) -> Callable[..., Result]:
+        @functools.wraps(method)
+        def call(*arguments: Any, **options: Any) -> Result:
+            result = method(*arguments, **options)
+            if result.status in ("passed", "cancelled"):  # only the test itself cancels
+                return result
+            failures.append(failure := WatchedResult(**vars(result)))
+            return failure
 
-    def run(self, task: str, **options: Any) -> Result:
-        return self._watched(super().run(task, **options))
+        return call
 
-    def replay(self, flow: str | Path, **options: Any) -> Result:
-        return self._watched(super().replay(flow, **options))
-
-    def _watched(self, result: Result) -> Result:
-        if result.status in ("passed", "cancelled"):  # only the test itself cancels
-            return result
-        self._failures.append(watched := WatchedResult(**vars(result)))
-        return watched
+    vars(agent).update(run=watched(agent.run), replay=watched(agent.replay))

@@ -10,6 +10,7 @@ import requests
 
 from agent.host.errors import HostError
 from devices.errors import DeviceError, UsageError
+from devices.network import is_loopback
 
 _ANSWER_SECONDS = 60
 _RETRIES = 3
@@ -27,8 +28,8 @@ class Connection:
         self.url = (url if "://" in url else f"http://{url}").rstrip("/")
         self._http = requests.Session()
         self._http.headers["Authorization"] = f"Bearer {token}".strip()
-        loopback = any(f"//{name}:" in self.url for name in ("127.0.0.1", "localhost", "[::1]"))
-        self._http.trust_env = not (local or loopback)  # a proxy would be handed the token
+        with contextlib.suppress(ValueError):  # the first request says that it is no address
+            self._http.trust_env = not (local or is_loopback(self.url))  # a proxy would be handed the token
 
     def json(self, method: str, path: str, **options: Any) -> Any:
         try:

@@ -66,7 +66,9 @@ def _folders(project: Path, home: Path) -> Iterator[Path]:
     """The home holds flows too, remembered and uploaded ones, but they are not the project's."""
 
     def skip(folder: Path) -> bool:
-        is_foreign = folder.name.startswith(".") or folder.name == "node_modules" or folder.resolve() == home.resolve()
-        return is_foreign or not os.access(folder, os.R_OK | os.X_OK)
+        real = folder.resolve()
+        is_foreign = real == home.resolve() or not real.is_relative_to(project)
+        is_for_tools = folder.name.startswith(".") or folder.name == "node_modules"
+        return is_foreign or is_for_tools or not os.access(folder, os.R_OK | os.X_OK)
 
     return (folder for folder in walk_folders(project, skip) if (folder / FILE).is_file())
