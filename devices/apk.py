@@ -15,6 +15,7 @@ _ANDROID = "{http://schemas.android.com/apk/res/android}"
 class Manifest(NamedTuple):
     package: str
     version_code: int
+    split: str  # empty for the base APK
 
 
 def read_manifest(apk: Path | IO[bytes]) -> Manifest | None:
@@ -25,7 +26,8 @@ def read_manifest(apk: Path | IO[bytes]) -> Manifest | None:
     try:
         with zipfile.ZipFile(apk) as archive:
             root = AXMLPrinter(archive.read("AndroidManifest.xml")).get_xml_obj()
-        manifest = Manifest(root.attrib["package"], int(root.attrib[f"{_ANDROID}versionCode"], 0))
+        version_code = int(root.attrib[f"{_ANDROID}versionCode"], 0)
+        manifest = Manifest(root.attrib["package"], version_code, root.get("split", ""))
         return manifest if PACKAGE.fullmatch(manifest.package) else None  # it becomes an argument of `pm`
     except Exception:  # the parser has no error of its own, and raises whatever a damaged file leads to
         return None

@@ -2,27 +2,47 @@
 
 from __future__ import annotations
 
+import time
 from collections.abc import Callable
 
 from agent.moves import Move
 from agent.session import Session
 from devices.actions import Done
-from devices.errors import TaskFailed
+from devices.adb.error_dialogs import is_system
+from devices.adb.phone import InputRefused
+from devices.errors import DeviceError, TaskFailed
+
+_REPORT_SECONDS = 1.0  # for Android to log why an app did not take an input
 
 
 def conclude(session: Session, work: Callable[[], str], app: str | None = None) -> str:
     """Do the work, and say DONE with the evidence that it returns."""
-    watch = session.phone.watch_crashes()
-    evidence, failure = "", None
+    log = session.phone.start_log(app)
+    evidence = ""
+    failure: TaskFailed | DeviceError | None = None
     try:
         evidence = work()
-    except TaskFailed as error:
+    except (TaskFailed, DeviceError) as error:  # a frozen or dying app makes calls to the phone fail too
         failure = error
-    if crash := watch.crash(filter(None, [app, *(build.package for build in session.record.header.apps)])):
+    if isinstance(failure, InputRefused):
+        time.sleep(_REPORT_SECONDS)
+    apps = _apps_under_test(session, app)
+    if crash := log.crash(apps):
         failure = TaskFailed(crash)
+    if isinstance(failure, TaskFailed):
+        session.record.attach_log(log.text(apps))
     if failure:
-        session.record.attach_log(watch.log())
         raise failure
     session.flow_step = None
     session.step(Move(Done(), evidence))
     return evidence
+
+
+def _apps_under_test(session: Session, app: str | None) -> set[str]:
+    """The apps that the run opened, used or ended in, but not one that it only found in front and left."""
+    packages = {app or "", session.phone.last_front}
+    for step in session.record.steps:
+        verb, _, target = (step.action or "").partition(" ")
+        if verb != "HOME":
+            packages.add(target.partition(" ")[0] if verb == "OPEN" else step.package)
+    return {package for package in packages if package == app or (package and not is_system(package))}

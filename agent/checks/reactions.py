@@ -11,7 +11,7 @@ from rapidfuzz import fuzz
 
 from agent.moves import Check
 from agent.session import Session
-from devices.adb.logcat import crash_dialog
+from devices.adb.error_dialogs import crash_dialog
 from devices.change import CLOCK, reworded
 from devices.hierarchy import is_launcher
 from devices.screen import Screen

@@ -3,15 +3,17 @@
 from __future__ import annotations
 
 import contextlib
+import os
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import partial
 
 from agent.host.slot import Lease, PhoneState, Slot
 from agent.settings import Settings
 from agent.wiring import adb_servers
 from devices.adb.link import in_background
-from devices.adb.server import Address, list_phones, meant_phone
+from devices.adb.server import Address, list_phones, meant_phone, phone_identity
 from devices.errors import DeviceError, UsageError
 
 _WATCH_SECONDS = 0.5
@@ -34,7 +36,10 @@ def open_pool(settings: Settings) -> Iterator[Pool]:
 
 
 class Pool:
-    """A phone is known by its serial, or as SERIAL@HOST:PORT where another server has the same one."""
+    """A phone is known by its serial, or as SERIAL@HOST:PORT where another server has the same one.
+
+    adb can list one phone under several names. Any of them can be asked for, but the phone counts once.
+    """
 
     def __init__(self, addresses: list[Address], may_install_keyboard: bool = False) -> None:
         self.servers: dict[Address, str | None] = dict.fromkeys(addresses)  # what is wrong with each
@@ -49,7 +54,7 @@ class Pool:
             watcher.start()
 
     def phones(self) -> list[PhoneState]:
-        return [slot.state() for slot in list(self._slots.values()) if slot.connection or slot.lease]
+        return self.chosen(Choice())
 
     def choose(self, device: str | None) -> Choice:
         """From a serial, a list, a count, `all`, or nothing for the only phone. Raises when none can be used."""
@@ -65,17 +70,23 @@ class Pool:
         if device == "all" or is_count:
             meant_phone(problems, min(problems, key=lambda name: bool(problems[name]), default=None), servers)
             return Choice(None, int(str(device)) if is_count else None)
+        if not (names or os.environ.get("ANDROID_SERIAL")):
+            problems = {slot.name: slot.unusable for slot in _one_per_phone(slots.values())}
+        distinct = {slot.name for slot in _one_per_phone(slots[name] for name in names if name in slots)}
+        names = tuple(name for name in names if name in distinct or name not in slots)
         if len(names) > 1:
             meant_phone(problems, next((name for name in names if problems.get(name, "") is None), names[0]), servers)
             return Choice(names)
         return Choice((meant_phone(problems, names[0] if names else None, servers),))
 
     def chosen(self, choice: Choice) -> list[PhoneState]:
-        return [phone for phone in self.phones() if choice.names is None or phone.serial in choice.names]
+        slots = [slot for slot in list(self._slots.values()) if slot.connection or slot.lease]
+        named = (slot for slot in slots if choice.names is None or slot.name in choice.names)
+        return [self._state(slot) for slot in _one_per_phone(named)]
 
     def lease(self, name: str, job: str) -> Lease | None:
         slot = self._slots.get(name)
-        return slot.take(job) if slot and not self._closed.is_set() else None
+        return slot.take(job) if slot and not (self._closed.is_set() or self._leased_twin(slot)) else None
 
     def lease_any(self, choice: Choice, job: str) -> Lease | None:
         return next(filter(None, (self.lease(phone.serial, job) for phone in self.chosen(choice))), None)
@@ -91,6 +102,16 @@ class Pool:
         self._closed.set()
         for closing in [in_background(slot.close) for slot in list(self._slots.values())]:
             closing.result()
+
+    def _leased_twin(self, slot: Slot) -> Slot | None:
+        """The slot under whose name this phone is at work, if that is another."""
+        others = (other for other in list(self._slots.values()) if other is not slot and other.lease)
+        return next((other for other in others if slot.identity and other.identity == slot.identity), None)
+
+    def _state(self, slot: Slot) -> PhoneState:
+        if twin := self._leased_twin(slot):
+            return slot.state().model_copy(update=twin.state().model_dump(include={"state", "job", "lease_expires"}))
+        return slot.state()
 
     def _watch(self, address: Address) -> None:
         while not self._closed.wait(_WATCH_SECONDS):
@@ -109,6 +130,14 @@ class Pool:
                 name = f"{serial}@{address}" if serial in self._slots else serial
                 slot = Slot(name, address, serial, self._may_install_keyboard)
                 slot.unusable, self._slots[name] = listed[serial].problem, slot
+        arrived = [
+            slot
+            for slot in self._of(address)
+            if slot.connection != "device" and slot.serial in listed and not listed[slot.serial].problem
+        ]
+        answers = [in_background(partial(phone_identity, address, slot.serial)) for slot in arrived]
+        for slot, answer in zip(arrived, answers, strict=True):
+            slot.identity = answer.result()
         for slot in self._of(address):
             gone = self.servers[address] or f"Phone {slot.name} is not attached. Check its cable."
             slot.unusable = listed[slot.serial].problem if slot.serial in listed else gone
@@ -116,3 +145,13 @@ class Pool:
 
     def _of(self, address: Address) -> list[Slot]:
         return [slot for slot in list(self._slots.values()) if slot.address == address]
+
+
+def _one_per_phone(slots: Iterable[Slot]) -> list[Slot]:
+    """Of the names of one phone, the first that adb can use."""
+    chosen: dict[object, Slot] = {}
+    for slot in slots:
+        first = chosen.setdefault(slot.identity or slot, slot)
+        if first.unusable and not slot.unusable:
+            chosen[slot.identity] = slot
+    return list(chosen.values())

@@ -36,6 +36,7 @@ class Slot:
         self.name, self.address, self.serial = name, address, serial
         self.connection: str | None = None  # adb's word for it, while it is attached
         self.unusable: str | None = None  # as adb tells it
+        self.identity: str | None = None  # the same in every slot of one phone; asked once each time it attaches
         self.lease: Lease | None = None
         self._aside: str | None = None
         self._elsewhere: str | None = None  # another process holds it

@@ -12,6 +12,7 @@ from agent.session import Session
 from devices.adb.apps import Apps
 from devices.apk import read_manifest
 from devices.errors import DeviceError, UsageError
+from devices.splits import choose_splits
 from tasks.flows.model import Flow
 
 _BUNDLES = (".apks", ".xapk", ".zip")
@@ -20,12 +21,12 @@ _BUNDLES = (".apks", ".xapk", ".zip")
 def install(apps: Apps, paths: Sequence[Path], reinstall: bool) -> str:
     """An APK, its splits, a folder of them or an archive of them. Returns what is on the phone now."""
     with tempfile.TemporaryDirectory() as scratch:
-        apks = [apk for path in paths for apk in _apks(path, Path(scratch))]
-        manifests = {manifest for apk in apks if (manifest := read_manifest(apk))}
-        if len(manifests) > 1:
-            seen = ", ".join(f"{package} {code}" for package, code in sorted(manifests))
+        apks = [apk for path in paths for apk in _apks(apps, path, Path(scratch))]
+        manifests = [manifest for apk in apks if (manifest := read_manifest(apk))]
+        if len(builds := {f"{manifest.package} {manifest.version_code}" for manifest in manifests}) > 1:
+            seen = ", ".join(sorted(builds))
             raise UsageError(f"These APKs are not the splits of one build ({seen}). Install one build at a time.")
-        manifest = manifests.pop() if manifests else None
+        manifest = manifests[0] if manifests else None
         if reinstall and manifest:
             apps.uninstall(manifest.package)
         apps.install(apks)
@@ -43,8 +44,6 @@ def install(apps: Apps, paths: Sequence[Path], reinstall: bool) -> str:
 
 def start_flow(session: Session, flow: Flow) -> None:
     phone, start = session.phone, flow.start
-    if start.orientation:
-        phone.turn(start.orientation == "landscape")
     if flow.app and start.launch:
         phone.apps.stop(flow.app)
     if flow.app and start.reset:
@@ -59,14 +58,19 @@ def start_flow(session: Session, flow: Flow) -> None:
         first = next((step for step in flow.steps if step.kind != "open"), flow.steps[0])
         session.glimpse()
         session.play(open_package(session, flow.app, False, "the flow's app", first.recorded().before))
+    if start.orientation:  # only now, as a portrait launcher would reset it
+        phone.turn(start.orientation == "landscape")
+        session.look_again()
 
 
-def _apks(path: Path, scratch: Path) -> list[Path]:
+def _apks(apps: Apps, path: Path, scratch: Path) -> list[Path]:
     if path.suffix.lower() in _BUNDLES and zipfile.is_zipfile(path):
         with zipfile.ZipFile(path) as bundle:
             apks = [Path(bundle.extract(name, scratch)) for name in bundle.namelist() if name.endswith(".apk")]
     else:
         apks = sorted(path.glob("*.apk")) if path.is_dir() else [path] if path.is_file() else []
+    if len(apks) > 1:
+        apks = choose_splits(apks, apps.hardware())
     if not apks or path.suffix.lower() == ".aab":
         raise UsageError(
             f"There is no APK at {path}. Give an .apk, a folder of splits, or the .apks that bundletool makes."

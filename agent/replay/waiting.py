@@ -10,7 +10,7 @@ from agent.moves import Refused
 from agent.planning.forms import press
 from agent.planning.seeking import seek
 from agent.session import Session
-from devices.adb.logcat import crash_dialog
+from devices.adb.error_dialogs import crash_dialog
 from devices.change import is_restless, same_tree
 from devices.errors import TaskFailed
 from devices.screen import Screen

@@ -5,14 +5,18 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import takewhile
 from pathlib import Path
 
 from devices.adb.link import Link
 from devices.errors import DeviceError, TaskFailed, UsageError
+from devices.splits import Hardware
 from devices.text import checked_text
 
 _LAUNCHER = ("-a", "android.intent.action.MAIN", "-c", "android.intent.category.LAUNCHER")
 _INSTALL_TIMEOUT = 300
+_DEBUG_TOOL = re.compile(r"leakcanary|chucker|(?:debug|dev(?:eloper|tools|settings|menu))\w*$", re.I)
+_NO_KEYS = "has no physical keys"
 
 
 @dataclass(frozen=True)
@@ -41,18 +45,21 @@ class Apps:
         name, code = re.search(r"versionName=(\S+)", report), re.search(r"versionCode=(\d+)", report)
         return Build(name[1] if name else None, int(code[1]) if code else None)
 
+    def hardware(self) -> Hardware:
+        """What decides which splits fit. An override density is printed last, and wins."""
+        abis = self._property("ro.product.cpu.abilist") or self._property("ro.product.cpu.abi")
+        densities = re.findall(r"density: (\d+)", self._link.probe("wm", "density"))
+        dpi = densities[-1] if densities else self._property("ro.sf.lcd_density")
+        return Hardware(abis.split(",") if abis else [], int(dpi) if dpi.isdecimal() else None)
+
     def start(self, package: str, fresh: bool) -> None:
-        if activity := re.search(rf"^\s*({re.escape(package)}/\S+)", self._resolve(package), re.M):
+        if activity := self._launcher_activity(package):
             clear = ["--activity-clear-task"] if fresh else []
-            said = self._link.shell("am", "start", *_LAUNCHER, "-n", activity[1], *clear)
+            said = self._link.shell("am", "start", *_LAUNCHER, "-n", activity, *clear)
         else:
             if fresh:
                 self.stop(package)
-            # monkey switches auto-rotate on as a side effect.
-            rotates = self._link.probe("settings", "get", "system", "accelerometer_rotation")
-            said = self._link.shell("monkey", "-p", package, "-c", "android.intent.category.LAUNCHER", "1")
-            if rotates == "0":
-                self._link.probe("settings", "put", "system", "accelerometer_rotation", "0")
+            said = self._start_with_monkey(package)
         if re.search(r"^Error|No activities found|Exception", said, re.M):
             raise TaskFailed(f"{package} cannot be opened: it is not installed, or has no launcher icon. Install it.")
 
@@ -120,5 +127,41 @@ class Apps:
                 return said
         return self._link.shell("pm", "install-commit", session[1], timeout=_INSTALL_TIMEOUT)
 
+    def _launcher_activity(self, package: str) -> str | None:
+        """With several, Android resolves to its own chooser, so they are listed and the app's own is taken."""
+        component = re.compile(rf"^\s*({re.escape(package)}/\S+)", re.M)
+        activities: list[str] = component.findall(self._resolve(package)) or component.findall(
+            self._link.probe("cmd", "package", "query-activities", "--brief", *_LAUNCHER, package)
+        )
+        return max(activities, key=_own_activity_rank, default=None)
+
+    def _start_with_monkey(self, package: str) -> str:
+        monkey = ("monkey", "-p", package, "-c", "android.intent.category.LAUNCHER")
+        rotates = self._link.probe("settings", "get", "system", "accelerometer_rotation")
+        said = self._link.shell(*monkey, "1")
+        if _NO_KEYS in said:  # it has started nothing, as it plans to press keys that an emulator may lack
+            said = self._link.shell(*monkey, "--pct-syskeys", "0", "1")
+        if rotates == "0":  # monkey switches auto-rotate on as a side effect
+            self._link.probe("settings", "put", "system", "accelerometer_rotation", "0")
+        if _NO_KEYS in said:
+            raise DeviceError(
+                f"Phone {self._link.serial} cannot start {package}: it names no launcher activity, and `monkey` needs "
+                "keys. Set hw.keyboard=yes in the emulator's config.ini."
+            )
+        return said
+
+    def _property(self, name: str) -> str:
+        value = self._link.probe("getprop", name)
+        return value if re.fullmatch(r"[\w,-]+", value) else ""
+
     def _resolve(self, package: str) -> str:
         return self._link.probe("cmd", "package", "resolve-activity", "--brief", package)
+
+
+def _own_activity_rank(component: str) -> tuple[bool, int]:
+    """Higher for the app's own screen than for a debug tool's or a library's, whose class lies in another package."""
+    package, _, activity = component.partition("/")
+    activity = package + activity if activity.startswith(".") else activity
+    parts = zip(package.split("."), activity.split("."), strict=False)
+    shared = list(takewhile(lambda pair: pair[0] == pair[1], parts))
+    return not _DEBUG_TOOL.search(activity), len(shared)

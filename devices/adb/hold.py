@@ -11,7 +11,7 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from devices.adb.link import Link
-from devices.adb.server import Address
+from devices.adb.server import Address, phone_identity
 from devices.errors import DeviceError, UsageError
 
 _MOMENT = 0.2  # seconds; a pool holds a phone that long to see whether it is free
@@ -19,20 +19,24 @@ _HANDOVER_SECONDS = 15
 
 
 class Hold:
-    """The system frees the lock when a process is killed.
+    """The system frees the lock when a process is killed. It goes by the phone itself, as adb can list one twice.
 
     A daemon that only keeps a phone warm puts it on offer, as a file. Whoever removes that file gets the phone.
     """
 
     def __init__(self, address: Address, serial: str) -> None:
         self.address, self.serial = address, serial
-        name = hashlib.sha256(f"{address}/{serial}".encode()).hexdigest()[:16]
-        path = _temporary_folder() / f"android-agent-{name}.lock"
-        self.journal = path.with_suffix(".json")  # notes to the next holder
+        by_name = _lock_path(f"{address}/{serial}")
+        path = _lock_path(identity) if (identity := phone_identity(address, serial)) else by_name
+        self.journal = by_name.with_suffix(".json")  # notes to the next holder, which have to outlast a restart
         self._offer = path.with_suffix(".offer")
-        self._lock = FileLock(path, mode=0o666, thread_local=False)
+        timeout = _HANDOVER_SECONDS if self.reclaim() else _MOMENT
         try:
-            self._lock.acquire(timeout=_HANDOVER_SECONDS if self.reclaim() else _MOMENT)
+            with contextlib.ExitStack() as locks:
+                # By its name too, in case the phone told its identity to only one of two processes.
+                for lock in dict.fromkeys([path, by_name]):
+                    locks.enter_context(FileLock(lock, timeout, mode=0o666, thread_local=False))
+                self._locks = locks.pop_all()
         except (Timeout, PermissionError):
             raise DeviceError(
                 f"Phone {serial} is in use by another agent process (it holds {path}). Wait for it to end, or choose "
@@ -59,7 +63,7 @@ class Hold:
 
     def close(self) -> None:
         self.reclaim()
-        self._lock.release()
+        self._locks.close()
 
 
 class BorrowedSettings:
@@ -93,6 +97,10 @@ class BorrowedSettings:
                     del self._old[key]
             if not self._old:
                 self._journal.unlink(missing_ok=True)
+
+
+def _lock_path(key: str) -> Path:
+    return _temporary_folder() / f"android-agent-{hashlib.sha256(key.encode()).hexdigest()[:16]}.lock"
 
 
 def _temporary_folder() -> Path:

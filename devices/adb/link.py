@@ -30,6 +30,7 @@ _SERVER_GONE = (
     ConnectionError,
 )
 _LAUNCH_TIMEOUT = 40.0
+_INPUT_TIMEOUT = 35.0  # an injected event waits up to 30 s for a frozen app
 _LAST_WORDS_TIMEOUT = 2.0  # for clearing up after a phone has hung
 
 # Its debug log holds every text typed, and a program that embeds us may log at that level.
@@ -146,8 +147,8 @@ class Link:
                 return self._rpc(method, params)
 
         try:
-            self._client.timeout = self._timeout + lasting
-            return self._call(f"confirm {method}", send, self._timeout + lasting)
+            limit = self._client.timeout = _INPUT_TIMEOUT * self._timeout / CALL_TIMEOUT + lasting
+            return self._call(f"confirm {method}", send, limit)
         except Rejected:
             raise
         except DeviceError as error:

@@ -1,48 +1,156 @@
-"""Crashes and hangs of apps, as the phone's log and its dialogs tell them."""
+"""What the phone's log says during one run: the app's own lines, and its crashes and ANRs."""
 
 from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
+from typing import NamedTuple
 
 from devices.adb.link import Link
-from devices.screen import Screen
+from devices.errors import DeviceError
 
-_DEATHS = {
-    "crashed": r"Process: {0}(?::\w+)?, PID|>>> {0}(?::\w+)? <<<",
-    "stopped responding (ANR)": r"ANR in {0}(?![\w.])",
+_READ = ("logcat", "-d", "-v", "threadtime")
+_LINE = re.compile(r"(\d\d-\d\d [\d:.]+) +(\d+) +(\d+) [VDIWEFA] (.*?) *:(?: |$)(.*)")
+_KEPT_LINES = 2000
+_SERVER_TAGS = {"UIAutomatorStub", "UiObject2", "uidumper", "AccessibilityNodeInfoDumper"}  # they hold what is typed
+
+_REPORT_FILTERS = ("AndroidRuntime:E", "ActivityManager:E", "DEBUG:F")
+_REPORT_START = re.compile(r"FATAL EXCEPTION|ANR in |\*\*\* \*\*\*")
+_FAILURES = {
+    "crashed": re.compile(r"(?:^Process: |>>> )([\w.]+)\S*?(?:, PID| <<<)", re.M),
+    "stopped responding (ANR)": re.compile(r"^ANR in ([\w.]+)", re.M),
 }
-_ATTACHED_LINES = "2000"
+_CAUSE = re.compile(r"(?:\w+\.)+\w*(?:Exception|Error)\b.*|signal \d+ \(\w+\)")
+
+# How Android tells whose a process is, which is all there is to go by once it has died.
+_PROCESS_TAGS = {"ActivityManager", "AndroidRuntime", "DEBUG"}
+_PROCESS_NOTES = (
+    re.compile(r"(?:Start proc|Killing) (?P<pid>\d+):(?P<package>[\w.]+)"),
+    re.compile(r"Process:? (?P<package>[\w.]+)\S*?(?:, PID:| \(pid) (?P<pid>\d+)"),
+    re.compile(r"pid: (?P<pid>\d+),.*>>> (?P<package>[\w.]+)"),
+)
 
 
-class CrashWatch:
-    """Goes by the lines that are new since it was made, as clearing the log would take it from other tools."""
+class Line(NamedTuple):
+    text: str
+    time: str
+    pid: str
+    thread: str
+    tag: str
+    message: str
+
+
+class Failure(NamedTuple):
+    """One crash or ANR, with the lines that report it."""
+
+    package: str
+    summary: str
+    lines: list[Line]
+
+
+class RunLog:
+    """The log from the moment when this is made. It is never cleared, as that would take it from other tools."""
 
     def __init__(self, link: Link) -> None:
         self._link = link
-        self._old = self._alarms()
+        self._old_reports = Counter(_report_lines(link))
+        self._before = self._last_line()
 
-    def crash(self, packages: Iterable[str]) -> str | None:
-        new = "\n".join(self._alarms() - self._old)
-        for package in packages:
-            for how, sign in _DEATHS.items():
-                if re.search(sign.format(re.escape(package)), new):
-                    cause = re.search(r"(?:\w+\.)+\w*(?:Exception|Error)\b.*|signal \d+ \(\w+\)", new)
-                    return f"{package} {how}{f': {cause[0].strip()}' if cause else ''}."
-        return None
+    def crash(self, packages: Collection[str]) -> str | None:
+        """How one of these apps has crashed or stopped responding, if it has."""
+        return next((failure.summary for failure in self._failures(packages)), None)
 
-    def log(self) -> str:
-        return self._link.probe("logcat", "-d", "-v", "threadtime", "-t", _ATTACHED_LINES)
+    def text(self, packages: Collection[str]) -> str:
+        """The lines of these apps' processes, living or dead, and the reports of their crashes and ANRs."""
+        lines = _parse(self._link.probe(*_READ))
+        reports = [line for failure in self._failures(packages) for line in failure.lines]
+        owners = {note["pid"]: note["package"] for note in map(_process_note, lines) if note} | self._running()
 
-    def _alarms(self) -> Counter[str]:
-        tags = ("AndroidRuntime:E", "ActivityManager:E", "DEBUG:F")
-        return Counter(self._link.probe("logcat", "-d", "-v", "threadtime", "-s", *tags).splitlines())
+        def is_kept(line: Line) -> bool:
+            note = _process_note(line)
+            owner = note["package"] if note else owners.get(line.pid)
+            return line in reports or (owner in packages and line.tag not in _SERVER_TAGS)
+
+        kept = [line for line in self._since_start(lines) if is_kept(line)][-_KEPT_LINES:]
+        return "".join(f"{line.text}\n" for line in [*(line for line in reports if line not in kept), *kept])
+
+    def _failures(self, packages: Collection[str]) -> list[Failure]:
+        old, new = self._old_reports.copy(), []
+        for line in _report_lines(self._link):
+            old[line] -= 1
+            if old[line] < 0:
+                new.append(line)
+        return [failure for failure in _failures_in(new) if failure.package in packages]
+
+    def _last_line(self) -> list[Line] | None:
+        """Empty for an empty log, and None when the phone will not tell."""
+        try:
+            said = self._link.shell(*_READ, "-t", "1", timeout=5)
+        except DeviceError:
+            return None
+        return _parse(said)[-1:] or ([] if not said or said.startswith("-----") else None)
+
+    def _since_start(self, lines: list[Line]) -> list[Line]:
+        if self._before is None:
+            return []  # any of them may be an earlier run's
+        if not self._before:
+            return lines
+        (last,) = self._before
+        if last in lines:
+            return lines[len(lines) - lines[::-1].index(last) :]
+        return [line for line in lines if _is_later(line.time, last.time)]  # its buffer has rolled over
+
+    def _running(self) -> dict[str, str]:
+        """The package of each process, by its id. A further process of an app is named PACKAGE:NAME."""
+        rows = (row.split() for row in self._link.probe("ps", "-A").splitlines())
+        return {row[1]: row[-1].partition(":")[0] for row in rows if len(row) > 2 and row[1].isdecimal()}
 
 
-def crash_dialog(screen: Screen) -> str | None:
-    """What Android's own dialog says, if it is up."""
-    if not any(node.resource_id.startswith("android:id/aerr_") for node in screen.nodes):
-        return None
-    title = next((node.text for node in screen.nodes if node.resource_id == "android:id/alertTitle"), "")
-    return f"Android reports a crash or an ANR: {title or 'the app has stopped'}."
+def last_to_fail(link: Link) -> str | None:
+    """The package of the latest crash or ANR in the log."""
+    failures = _failures_in(_report_lines(link))
+    return failures[-1].package if failures else None
+
+
+def _parse(log: str) -> list[Line]:
+    matches = (_LINE.fullmatch(text.rstrip("\r")) for text in log.split("\n"))
+    return [Line(match[0], *match.groups()) for match in matches if match]
+
+
+def _report_lines(link: Link) -> list[Line]:
+    return _parse(link.probe(*_READ, "-s", *_REPORT_FILTERS))
+
+
+def _failures_in(lines: Iterable[Line]) -> list[Failure]:
+    """Reports can interleave, but each is written by one thread."""
+    reports: list[list[Line]] = []
+    latest: dict[tuple[str, str], list[Line]] = {}
+    for line in lines:
+        writer = line.thread, line.tag
+        if writer not in latest or _REPORT_START.match(line.message):
+            latest[writer] = []
+            reports.append(latest[writer])
+        latest[writer].append(line)
+
+    failures = []
+    for report in reports:
+        text = "\n".join(line.message for line in report)
+        for how, sign in _FAILURES.items():
+            if named := sign.search(text):
+                cause = _CAUSE.search(text)
+                failures.append(
+                    Failure(named[1], f"{named[1]} {how}{f': {cause[0].strip()}' if cause else ''}.", report)
+                )
+    return failures
+
+
+def _process_note(line: Line) -> re.Match[str] | None:
+    notes = (pattern.match(line.message) for pattern in _PROCESS_NOTES if line.tag in _PROCESS_TAGS)
+    return next(filter(None, notes), None)
+
+
+def _is_later(time: str, other: str) -> bool:
+    """The log's times have no year, so January comes after December."""
+    months = (int(time[:2]) - int(other[:2])) % 12
+    return time > other if months == 0 else months < 6

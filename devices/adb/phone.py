@@ -12,25 +12,34 @@ from typing import Any, assert_never
 
 from devices.actions import Action, Back, Click, Done, Enter, Home, Input, LongPress, Open, Swipe, Wait
 from devices.adb.apps import Apps
+from devices.adb.error_dialogs import crash_dialog, dialog_owners, dialog_title, dismiss_button, is_system
 from devices.adb.hold import BorrowedSettings, Hold
 from devices.adb.link import Link, Rejected, in_background
-from devices.adb.logcat import CrashWatch
+from devices.adb.logcat import RunLog
+from devices.adb.orientation import Orientation
 from devices.adb.server import CALL_TIMEOUT, Address, choose_phone
+from devices.adb.swipe_timing import SwipeTiming
 from devices.adb.text_entry import TextEntry
 from devices.adb.touches import Touches
 from devices.adb.waking import is_shut, wake
 from devices.caching import cached_property
-from devices.errors import DeviceError, UsageError
+from devices.errors import DeviceError, TaskFailed, UsageError
 from devices.geometry import Size
+from devices.hierarchy import is_launcher
 from devices.screen import Screen
 
 _KEY_CODES = {Back: 4, Home: 3, Enter: 66}
-_SWIPE_STEP_MS = 5
 _TREE_DEPTH = 50
 _BLIND_LOOKS = 4
 _BYTES_A_BLACK_PIXEL = 0.05  # at most, in a JPEG with its status bar
 _SERVER_LIFE = 2000  # calls; the phone's server leaks memory, and runs out after about a day of heavy use
 _UNKNOWN_KEY = "pressKeyCode", 0  # reaches no app
+_MOST_DISMISSALS = 3
+_DISMISS_SECONDS = 2.0  # for a dialog to leave the dumps; a second tap before that could land on the app
+
+
+class InputRefused(DeviceError):
+    """The phone answered that an input did not get through."""
 
 
 @contextlib.contextmanager
@@ -67,6 +76,10 @@ class Phone:
         self._link = link
         self._settings = settings
         self._text_entry = TextEntry(link, self.observe, settings, may_install_keyboard)
+        self._orientation = Orientation(link, settings, self._capture)
+        self._swipe_timing = SwipeTiming()
+        self._used_apps: set[str] = set()
+        self.last_front = ""  # the app that was last opened or seen in front
 
     @cached_property
     def description(self) -> dict[str, str]:
@@ -107,6 +120,38 @@ class Phone:
         return None
 
     def observe(self) -> Screen:
+        """The screen, with other programs' error dialogs out of the way, and turned as a flow has asked."""
+        screen = self._dismiss_others_errors(self._capture())
+        self._note_front(screen.package)
+        return self._orientation.restore(screen)
+
+    def _note_front(self, package: str) -> None:
+        if package and not is_system(package):
+            self.last_front = package
+            self._used_apps.add(package)
+
+    def _dismiss_others_errors(self, screen: Screen) -> Screen:
+        """Get past "System UI isn't responding" and its like. A dialog that may be about an app in use stays."""
+        dismissals = 0
+        while dismiss_button(screen):
+            title, owners = dialog_title(screen), dialog_owners(self._link, screen)
+            if not owners or owners & self._used_apps:
+                break
+            if dismissals == _MOST_DISMISSALS:
+                raise DeviceError(
+                    f'Phone {self.serial} keeps showing "{title}", which is not about the app. Restart it; give an '
+                    "emulator more memory or cores."
+                )
+            dismissals += 1
+            screen = self._capture()  # it may have gone by itself meanwhile
+            if (button := dismiss_button(screen)) and dialog_title(screen) == title:
+                self._link.send("click", *screen.size.pixel(button.box.center))
+                deadline = time.monotonic() + _DISMISS_SECONDS
+                while dismiss_button(screen := self._capture()) and time.monotonic() < deadline:
+                    time.sleep(0.1)
+        return screen
+
+    def _capture(self) -> Screen:
         """Both halves at once. Either may be missing, which `Screen.gaps` reports."""
         for _ in range(_BLIND_LOOKS):
             screenshot = in_background(self.screenshot)
@@ -138,27 +183,31 @@ class Phone:
 
     def act(self, action: Action, screen: Screen, secret: bool = False) -> None:
         """Send an action that was decided on `screen`, once."""
+        try:
+            self._send(action, screen, secret)
+        except InputRefused:
+            now = self.observe()
+            if said := crash_dialog(now):
+                raise TaskFailed(said) from None
+            if screen.package and not is_system(screen.package) and is_launcher(self.front_app(now)):
+                raise TaskFailed(f"{screen.package} closed before it had taken the input.") from None
+            raise
+
+    def _send(self, action: Action, screen: Screen, secret: bool) -> None:
         pixel = screen.size.pixel
         match action:
             case Click(point):
                 self._inject("click", *pixel(point))
             case LongPress(point, ms):
                 self._inject("click", *pixel(point), ms, ms=ms)
-            case Swipe(start, end, ms, via=()):
-                self._inject("swipe", *pixel(start), *pixel(end), max(2, ms // _SWIPE_STEP_MS), ms=ms)
             case Swipe(ms=ms, path=path):
-                steps = max(2, ms // _SWIPE_STEP_MS // (len(path) - 1))
-                try:
-                    self._inject("swipePoints", [axis for point in path for axis in pixel(point)], steps, ms=ms)
-                except Rejected as refusal:
-                    if "-32601" not in str(refusal):  # only an unknown method is sure to have done nothing
-                        raise
-                    self.act(Swipe(path[0], path[-1], ms), screen)
+                self._swipe([axis for point in path for axis in pixel(point)], ms)
             case Back() | Home() | Enter():
                 self._inject("pressKeyCode", _KEY_CODES[type(action)])
             case Input(text):
                 self._text_entry.enter(text, screen, secret)
             case Open(package, fresh):
+                self._note_front(package)
                 self.apps.start(package, fresh)
             case Wait() | Done():
                 pass
@@ -169,27 +218,41 @@ class Phone:
         return int(self._link.info().get("displayRotation") or 0)
 
     def turn(self, landscape: bool | None) -> None:
-        """Hold the screen one way, or with None as the phone had it. A tablet's natural way may be either."""
+        """Hold the screen one way, or with None as the phone had it. It is read back once an app is in front."""
         if landscape is None:
-            return self._settings.give_back("system user_rotation", "system accelerometer_rotation")
-        self._settings.set("system", "accelerometer_rotation", "0")
-        width, height = self.observe().size
-        rotation = (self.rotation() + ((width > height) != landscape)) % 2
-        return self._settings.set("system", "user_rotation", str(rotation))
+            self._orientation.release()
+        else:
+            self._orientation.hold(landscape)
 
     def touches(self) -> Touches:
         return Touches(self._link)
 
-    def watch_crashes(self) -> CrashWatch:
-        return CrashWatch(self._link)
+    def start_log(self, app: str | None = None) -> RunLog:
+        """Begin a run, to which the apps of earlier runs are strangers."""
+        self._used_apps, self.last_front = {app} if app else set(), ""
+        return RunLog(self._link)
 
     def check_injection(self) -> None:
         self._link.send(*_UNKNOWN_KEY)
 
+    def _swipe(self, coordinates: list[int], ms: int) -> None:
+        segments = len(coordinates) // 2 - 1
+        steps, started = self._swipe_timing.steps(ms, segments), time.monotonic()
+        if segments == 1:
+            self._inject("swipe", *coordinates, steps, ms=ms)
+        else:
+            try:
+                self._inject("swipePoints", coordinates, steps, ms=ms)
+            except Rejected as refusal:
+                if "-32601" not in str(refusal):  # only an unknown method is sure to have done nothing
+                    raise
+                return self._swipe([*coordinates[:2], *coordinates[-2:]], ms)
+        return self._swipe_timing.record(steps * segments, time.monotonic() - started)
+
     def _inject(self, method: str, *params: Any, ms: int = 0) -> None:
         # Real swipes take several times their nominal 5 ms a step.
         if self._link.send(method, *params, lasting=4 * ms / 1000) is False:
-            raise DeviceError(
+            raise InputRefused(
                 f"Phone {self.serial} refused the input ({method}), which was not sent again. If it always does, "
                 "injection is denied: turn on 'USB debugging (Security settings)' under Developer options."
             )

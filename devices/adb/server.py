@@ -4,10 +4,12 @@ from __future__ import annotations
 
 import contextlib
 import os
+import re
 import socket
 import subprocess
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import adbutils
@@ -17,6 +19,9 @@ from devices.errors import DeviceError, UsageError
 
 CALL_TIMEOUT = 20.0  # seconds; the slowest dumps reported take 15
 _BUFFER_BYTES = 256 * 1024
+_IDENTITY_TIMEOUT = 3.0
+_BOOT_ID = re.compile(r"[0-9a-f]{8}[0-9a-f-]{24,28}")
+_SHARED_SERIAL = re.compile(r"EMULATOR|unknown|0123456789", re.IGNORECASE)  # many phones have the same
 _FIXES = {
     "unauthorized": "is unauthorised. Unlock it and accept the 'Allow USB debugging' prompt; if none shows, revoke "
     "the authorisations under Developer options and plug it in again.",
@@ -99,6 +104,14 @@ class Client(adbutils.AdbClient):  # type: ignore[misc]
         connection.conn.settimeout(self.timeout)
         return connection
 
+    def phones(self) -> list[Listed]:
+        # The library's own listing splits at spaces, which the name of a wireless phone can hold.
+        with self.make_connection() as connection:
+            connection.send_command("host:devices")
+            connection.check_okay()
+            rows = re.findall(r"^(.+)\t(\S+)", connection.read_string_block(), re.M)
+        return [Listed(serial, state) for serial, state in rows]
+
     def server_version(self) -> int:
         # Asked for before every call, on a connection of its own.
         self._version = self._version or super().server_version()
@@ -109,18 +122,29 @@ def list_phones(address: Address) -> list[Listed]:
     """Every phone, usable or not. Only the default server is started when it is not running."""
     try:
         try:
-            phones = Client(address).list()
+            return Client(address).phones()
         except (adbutils.errors.AdbConnectionError, adbutils.AdbTimeout):
             if address != Address():
                 raise
             _start_default_server()
-            phones = Client(address).list()
+            return Client(address).phones()
     except (adbutils.AdbError, OSError, ValueError) as error:
         raise DeviceError(
             f"No adb server answers at {address} ({error}). Start one there with `adb -P {address.port} start-server`, "
             "or name another with --adb HOST:PORT."
         ) from error
-    return [Listed(phone.serial, phone.state) for phone in phones]
+
+
+def phone_identity(address: Address, serial: str) -> str | None:
+    """What is the same under all of a phone's names, until it restarts. None when it does not tell."""
+    with contextlib.suppress(adbutils.AdbError, OSError, EOFError, ValueError):
+        shell = partial(Client(address, _IDENTITY_TIMEOUT).device(serial).shell, timeout=_IDENTITY_TIMEOUT)
+        if _BOOT_ID.fullmatch(boot_id := str(shell(["cat", "/proc/sys/kernel/random/boot_id"]))):
+            return boot_id
+        number = str(shell(["getprop", "ro.serialno"]))
+        if number.isalnum() and not _SHARED_SERIAL.match(number) and not serial.startswith("emulator-"):
+            return number
+    return None
 
 
 def server_of(addresses: list[Address], serial: str | None) -> Address:
@@ -133,7 +157,10 @@ def server_of(addresses: list[Address], serial: str | None) -> Address:
 
 
 def choose_phone(address: Address, serial: str | None) -> str:
-    return meant_phone({phone.serial: phone.problem for phone in list_phones(address)}, serial, str(address))
+    phones = list_phones(address)
+    if phones[1:] and not (serial or os.environ.get("ANDROID_SERIAL")):  # they may be one phone under several names
+        phones = list({phone_identity(address, phone.serial) or phone: phone for phone in phones}.values())
+    return meant_phone({phone.serial: phone.problem for phone in phones}, serial, str(address))
 
 
 def meant_phone(problems: Mapping[str, str | None], serial: str | None, server: str) -> str:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import base64
 import json
+import re
 import time
 from collections.abc import Callable
 from typing import Any
@@ -13,10 +14,12 @@ from PIL import Image
 from devices.geometry import Pixel
 from devices.virtual.apps.app import jpeg
 from devices.virtual.faults import Fault
+from devices.virtual.log import SERVER_PID
 from devices.virtual.phone import VirtualPhone
 
 _STALE_SECONDS = 0.5
 _ACTIONS_BEFORE_DYING = 2
+_LONGEST_LOG_LINE = 4000
 _DENIED = "java.lang.SecurityException: Injecting to another application requires INJECT_EVENTS permission"
 
 
@@ -30,6 +33,7 @@ class Automation:
         self._phone = phone
         self._stale = ("", 0.0)
         self._actions = 0
+        self._busy_seconds = 0.0  # that the input in hand takes
         self._reads: dict[str, Callable[..., object]] = {
             "takeScreenshot": self._screenshot,
             "dumpWindowHierarchy": self._dump,
@@ -40,8 +44,8 @@ class Automation:
         }
         self._inputs: dict[str, Callable[..., object]] = {
             "click": lambda x, y, ms=100: self._touch([x, y], ms),
-            "swipe": lambda *numbers: self._touch(numbers[:4], numbers[4] * 5),
-            "swipePoints": lambda numbers, steps: self._touch(numbers, steps * 5 * (len(numbers) // 2 - 1)),
+            "swipe": lambda *numbers: self._swipe(numbers[:4], numbers[4]),
+            "swipePoints": lambda numbers, steps: self._swipe(numbers, steps * (len(numbers) // 2 - 1)),
             "pressKeyCode": lambda code, meta=0: phone.key(code),
             "pasteClipboard": self._paste,
             "clearInputText": lambda: phone.type("", replace=True),
@@ -53,22 +57,27 @@ class Automation:
         request, asked = json.loads(body), time.monotonic()
         method, params = request["method"], request.get("params") or []
         reply: dict[str, Any] = {"jsonrpc": "2.0", "id": request.get("id")}
+        # A capture shows the moment when it was asked for, and arrives late.
+        delays = {"takeScreenshot": self._phone.screenshot_delay, "dumpWindowHierarchy": self._phone.dump_delay}
         try:
             with self._phone.lock:
                 self._phone.calls[method] += 1
+                self._log("UIAutomatorStub", f"URI: /jsonrpc/0, Method: POST, files: {{postData={body.decode()}}}")
                 if method in self._inputs:
+                    failing = self._phone.faults & {Fault.CRASH, Fault.ANR}
+                    self._busy_seconds = 0
                     self._inject(method, params)
+                    struck = failing - self._phone.faults
+                    delays[method] = self._phone.frozen_seconds if Fault.ANR in struck else self._busy_seconds
                     if Fault.LOST_REPLY in self._phone.faults:
                         return None
-                    reply["result"] = True
+                    reply["result"] = not struck
                 elif method in self._reads:
                     reply["result"] = self._reads[method](*params)
                 else:
                     reply["error"] = {"code": -32601, "message": "method not found"}
         except JavaError as error:
             reply["error"] = {"code": -32001, "message": str(error).partition(":")[0], "data": str(error)}
-        # A capture shows the moment when it was asked for, and arrives late.
-        delays = {"takeScreenshot": self._phone.screenshot_delay, "dumpWindowHierarchy": self._phone.dump_delay}
         time.sleep(max(0.0, asked + delays.get(method, 0) - time.monotonic()))
         return json.dumps(reply).encode()
 
@@ -88,6 +97,15 @@ class Automation:
     def _touch(self, numbers: Any, ms: float) -> None:
         self._phone.touch([Pixel(x, y) for x, y in zip(numbers[::2], numbers[1::2], strict=True)], ms)
 
+    def _swipe(self, numbers: Any, steps: int) -> None:
+        slow = Fault.SLOW_SWIPES in self._phone.faults
+        ms = steps * (20 if slow else 5)
+        self._busy_seconds = ms / 1000 if slow else 0
+        self._touch(numbers, ms)
+
+    def _log(self, tag: str, message: str) -> None:
+        self._phone.logcat.write(SERVER_PID, "D", tag, message[:_LONGEST_LOG_LINE])
+
     def _paste(self) -> None:
         if Fault.PASTE_IGNORED not in self._phone.faults:
             self._phone.type(self._phone.clipboard, replace=False)
@@ -95,6 +113,7 @@ class Automation:
     def _set_text(self, selector: dict[str, Any], text: str) -> None:
         if not (selector.get("focused") and self._phone.front.focus):
             raise JavaError("androidx.test.uiautomator.UiObjectNotFoundException")
+        self._log("UiObject2", f"Setting text to '{text}'.")
         if Fault.SET_TEXT_IGNORED not in self._phone.faults:
             self._phone.type(text, replace=True)
 
@@ -122,6 +141,8 @@ class Automation:
             root = 'class="android.widget.FrameLayout" bounds="[0,0][{},{}]"'.format(*phone.front.size)
             return f'<hierarchy rotation="{phone.rotation}"><node package="{phone.front.package}" {root} /></hierarchy>'
         xml = self._stale[0] if time.monotonic() < self._stale[1] else phone.front.dump()
+        self._log("uidumper", " ".join(re.findall(r' text="[^"]+"', xml)))
+        self._log("AccessibilityNodeInfoDumper", "Fetch time: 12ms")
         return xml[: xml.rindex("</node>") + 3] if Fault.CUT_DUMP in phone.faults else xml
 
     def _info(self) -> dict[str, object]:

@@ -20,6 +20,7 @@ class Fault(StrEnum):
     PASTE_IGNORED = "paste-ignored"
     SET_TEXT_IGNORED = "set-text-ignored"
     ENTER_IGNORED = "enter-ignored"  # only the keyboard's own action key submits
+    SLOW_SWIPES = "slow-swipes"  # each step of a swipe takes four times its 5 ms
 
     # Looking
     SCREENSHOT_REFUSED = "screenshot-refused"
@@ -32,8 +33,8 @@ class Fault(StrEnum):
     ANIMATION = "animation"  # something on the screen never stops changing
 
     # The app in front, at its next tap
-    CRASH = "crash"
-    ANR = "anr"
+    CRASH = "crash"  # and the tap is answered with false
+    ANR = "anr"  # the tap waits for the app, and is answered with false
 
     # The phone's state and maker
     ASLEEP = "asleep"
@@ -42,4 +43,9 @@ class Fault(StrEnum):
     SECURE_FOLDER = "secure-folder"  # `pm list packages` needs --user
     CLEAR_REFUSED = "clear-refused"  # `pm clear` is denied
     OVERRIDE_SIZE = "override-size"  # `wm size` prints a larger physical size first
+    SYSTEM_UI_ANR = "system-ui-anr"  # "System UI isn't responding" is up, until it is answered
+    PORTRAIT_LAUNCHER = "portrait-launcher"  # the launcher resets a locked rotation
+    TWO_LAUNCHERS = "two-launchers"  # every app has a debug tool's launcher activity too
+    NO_KEYS = "no-keys"  # an emulator on which plain `monkey` starts nothing
+    LISTED_TWICE = "listed-twice"  # wireless debugging gives it a second name
     TERSE_SHELL = "terse-shell"  # no `cmd`, `dumpsys` or `wm dismiss-keyguard`

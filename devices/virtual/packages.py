@@ -3,12 +3,15 @@
 from __future__ import annotations
 
 import io
+import random
 
 from devices.apk import read_manifest
 from devices.virtual.faults import Fault
 from devices.virtual.phone import VirtualPhone
 
 ADB_KEYBOARD = "com.github.uiautomator/.AdbKeyboard"
+_LEAK_VIEWER = "leakcanary.internal.activity.LeakLauncherActivity"
+_MATCH = "priority=0 preferredOrder=0 match=0x108000 specificIndex=-1 isDefault=false"
 _SCREENLESS = ("android", "com.android.providers.settings", "com.android.shell", "com.android.systemui")
 
 
@@ -19,8 +22,13 @@ def run(phone: VirtualPhone, words: list[str]) -> str | None:
                 return "java.lang.SecurityException: Shell does not have permission to access user 150"
             return "\n".join(f"package:{name}" for name in (*_SCREENLESS, *phone.apps))
         case ["cmd", "package", "resolve-activity", *_, package]:
-            found = f"priority=0 preferredOrder=0 match=0x108000 isDefault=true\n{package}/.MainActivity"
-            return found if package in phone.apps else "No activity found"
+            if not (found := _launchers(phone, package)):
+                return "No activity found"
+            return f"{_MATCH}\n{'android/com.android.internal.app.ResolverActivity' if found[1:] else found[0]}"
+        case ["cmd", "package", "query-activities", *_, package]:
+            found = _launchers(phone, package)
+            rows = (f"\n  Activity #{number}:\n    {_MATCH}\n    {name}" for number, name in enumerate(found))
+            return f"{len(found)} activities found:{''.join(rows)}" if found else "No activities found"
         case ["dumpsys", "package", package]:
             app = phone.apps.get(package)
             return f"    versionCode={app.build} minSdk=24\n    versionName={app.build}.0" if app else ""
@@ -28,10 +36,12 @@ def run(phone: VirtualPhone, words: list[str]) -> str | None:
             return _start(phone, options[options.index("-n") + 1], "--activity-clear-task" in options)
         case ["am", "start", "-a", "android.intent.action.VIEW", "-d", link, *_]:
             return _open_link(phone, link)
-        case ["monkey", "-p", package, *_]:
+        case ["monkey", "-p", package, *options]:
             if package not in phone.apps:
                 return "** No activities found to run, monkey aborted."
-            phone.launch(package)
+            if Fault.NO_KEYS in phone.faults and "--pct-syskeys" not in options:
+                return "** SYS_KEYS has no physical keys but with factor 2.0%."
+            _start(phone, random.choice(_launchers(phone, package)), fresh=False)
             phone.settings["system accelerometer_rotation"] = "1"
             return "Events injected: 1"
         case ["am", "force-stop", package]:
@@ -63,13 +73,21 @@ def run(phone: VirtualPhone, words: list[str]) -> str | None:
     return None
 
 
+def _launchers(phone: VirtualPhone, package: str) -> list[str]:
+    activities = [_LEAK_VIEWER, ".MainActivity"] if Fault.TWO_LAUNCHERS in phone.faults else [".MainActivity"]
+    return [f"{package}/{activity}" for activity in activities if package in phone.apps]
+
+
 def _start(phone: VirtualPhone, component: str, fresh: bool) -> str:
     package = component.partition("/")[0]
     if package not in phone.apps:
         return f"Error type 3\nError: Activity class {{{component}}} does not exist."
     if fresh:
         phone.stop(package)
-    phone.launch(package)
+    if component.endswith(_LEAK_VIEWER):
+        phone.launch_leak_viewer(package)
+    else:
+        phone.launch(package)
     return f"Starting: Intent {{ cmp={component} }}"
 
 
@@ -83,9 +101,12 @@ def _open_link(phone: VirtualPhone, link: str) -> str:
 
 def _install(phone: VirtualPhone, apks: list[bytes]) -> str:
     """An APK of a built-in app switches it to the build that its version code names."""
-    manifests = {read_manifest(io.BytesIO(apk)) for apk in apks}
-    if len(manifests) != 1 or (manifest := manifests.pop()) is None:
+    manifests = [manifest for apk in apks if (manifest := read_manifest(io.BytesIO(apk)))]
+    if len(manifests) != len(apks) or len({(each.package, each.version_code) for each in manifests}) != 1:
         return "Failure [INSTALL_PARSE_FAILED_NOT_APK: Failed to parse the package]"
+    if repeated := [each.split or "null" for each in manifests if manifests.count(each) > 1]:
+        return f"Failure [INSTALL_FAILED_INVALID_APK: Split {repeated[0]} was defined multiple times]"
+    manifest = manifests[0]
     if ADB_KEYBOARD.startswith(f"{manifest.package}/"):
         phone.keyboards.append(ADB_KEYBOARD)
     elif manifest.package in phone.apps and manifest.version_code < phone.apps[manifest.package].build:

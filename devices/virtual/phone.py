@@ -4,15 +4,17 @@ from __future__ import annotations
 
 import math
 import threading
-import time
+import uuid
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from devices.geometry import Pixel, Size
+from devices.hierarchy import SYSTEM_UI
 from devices.virtual.apps.app import App
-from devices.virtual.apps.launcher import Launcher, LockScreen
+from devices.virtual.apps.launcher import Launcher, LeakViewer, LockScreen, NotResponding
 from devices.virtual.faults import Fault
+from devices.virtual.log import SYSTEM_PID, Log
 from devices.virtual.panel import TouchPanel
 
 PHONE_SIZE = Size(720, 1560)
@@ -49,7 +51,19 @@ class VirtualPhone:
         self.calls: Counter[str] = Counter()
         self.files: dict[str, bytes] = {}
         self.touch_panel = TouchPanel()
-        self.logcat: list[str] = []
+        self.logcat = Log()
+        self.boot_id = str(uuid.uuid4())
+        self.properties = {
+            "ro.product.model": "Virtual Phone",
+            "ro.build.version.release": "14",
+            "ro.build.version.sdk": "34",
+            "ro.product.cpu.abilist": "arm64-v8a,armeabi-v7a",
+            "ro.serialno": "EMULATOR34X1X0",
+            "ro.sf.lcd_density": "320",
+        }
+        self.frozen_seconds = 0.0  # that a touch waits for an app that does not respond
+        self.last_touch_ms = 0.0
+        self.dialog_answers: list[str] = []
         self.granted: set[tuple[str, str]] = set()
         self.install_session: list[bytes] = []
         self.clipboard = ""
@@ -67,10 +81,17 @@ class VirtualPhone:
         }
         self.apps = {app.package: app for app in apps}
         self._launcher, self._lock_screen = Launcher(), LockScreen()
+        self._not_responding, self._leak_viewer = NotResponding(), LeakViewer()
         self.uninstalled: dict[str, App] = {}
-        for app in (self._launcher, self._lock_screen, *self.apps.values()):
+        for app in (self._launcher, self._lock_screen, self._not_responding, self._leak_viewer, *self.apps.values()):
             app.phone = self
         self._open: App = self._launcher
+
+    @property
+    def names(self) -> list[str]:
+        """The serials that adb lists it under."""
+        wireless = f"adb-{self.serial}-a1b2c3 (2)._adb-tls-connect._tcp"
+        return [self.serial, wireless] if Fault.LISTED_TWICE in self.faults else [self.serial]
 
     @property
     def rotation(self) -> int:
@@ -86,19 +107,36 @@ class VirtualPhone:
 
     @property
     def front(self) -> App:
+        if Fault.SYSTEM_UI_ANR in self.faults:
+            return self._not_responding
         return self._lock_screen if self.locked else self._open
 
     def launch(self, package: str) -> None:
         self._open = self.apps[package]
+        self.logcat.pid_of(package)
+
+    def launch_leak_viewer(self, package: str) -> None:
+        self._leak_viewer.package, self._open = package, self._leak_viewer
 
     def stop(self, package: str) -> None:
         if app := self.apps.get(package):
             app.restart()
-            if app is self._open:
+            self.logcat.end_process(package)
+            if package == self._open.package:
                 self.home()
 
     def home(self) -> None:
         self._open = self._launcher
+        self.apply_rotation()
+
+    def apply_rotation(self) -> None:
+        locked = self.settings.get("system accelerometer_rotation") == "0"
+        if locked and Fault.PORTRAIT_LAUNCHER in self.faults and self._open is self._launcher:
+            self.settings["system user_rotation"] = "0"
+
+    def freeze_system_ui(self) -> None:
+        self.logcat.write(SYSTEM_PID, "E", "ActivityManager", f"ANR in {SYSTEM_UI}")
+        self.faults.add(Fault.SYSTEM_UI_ANR)
 
     def back(self) -> None:
         if not self.front.back():
@@ -110,6 +148,7 @@ class VirtualPhone:
         still = all(math.dist(start, at) <= _TOUCH_SLOP for at in path)
         held = still and ms >= _LONG_PRESS_MS
         self.received.append(Received("hold" if held else "tap", start) if still else Received("swipe", tuple(path)))
+        self.last_touch_ms = ms
         if Fault.ASLEEP in self.faults:
             return
         if still and self.faults & {Fault.CRASH, Fault.ANR}:
@@ -126,9 +165,8 @@ class VirtualPhone:
             self.front.swipe(path, ms)
 
     def log(self, tag: str, message: str) -> None:
-        self.logcat.append(
-            f"{time.strftime('%m-%d %H:%M:%S')}.{len(self.logcat) % 1000:03}  4321  4321 E {tag}: {message}"
-        )
+        """Write to the log as the app in front."""
+        self.logcat.write(self.logcat.pid_of(self.front.package), "E", tag, message)
 
     def key(self, code: int) -> None:
         self.received.append(Received("key", code))
@@ -149,9 +187,11 @@ class VirtualPhone:
     def _die(self) -> None:
         package = self.front.package
         if Fault.ANR in self.faults:
-            self.log("ActivityManager", f"ANR in {package} ({package}/.MainActivity)")
+            for line in (f"ANR in {package} ({package}/.MainActivity)", "Reason: Input dispatching timed out"):
+                self.logcat.write(SYSTEM_PID, "E", "ActivityManager", line)
         else:
-            for line in ("FATAL EXCEPTION: main", f"Process: {package}, PID: 4321", "java.lang.NullPointerException"):
+            process = f"Process: {package}, PID: {self.logcat.pid_of(package)}"
+            for line in ("FATAL EXCEPTION: main", process, "java.lang.NullPointerException"):
                 self.log("AndroidRuntime", line)
             self.stop(package)
         self.faults -= {Fault.CRASH, Fault.ANR}

@@ -76,7 +76,8 @@ class _Connection(socketserver.StreamRequestHandler):
         return service(self.connection, self.rfile)
 
     def _attached(self) -> dict[str, Services]:
-        return {s.phone.serial: s for s in self.server.phones if Fault.UNPLUGGED not in s.phone.faults}
+        attached = (services for services in self.server.phones if Fault.UNPLUGGED not in services.phone.faults)
+        return {name: services for services in attached for name in services.phone.names}
 
     def _request(self) -> str:
         try:

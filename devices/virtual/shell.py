@@ -13,7 +13,6 @@ from devices.virtual.faults import Fault
 from devices.virtual.phone import VirtualPhone
 
 _EXIT_PROBE = "; echo X4EXIT:$?"  # how adbutils asks for an exit code
-_PROPERTIES = {"ro.product.model": "Virtual Phone", "ro.build.version.release": "14", "ro.build.version.sdk": "34"}
 
 
 def run(phone: VirtualPhone, line: str) -> str:
@@ -54,17 +53,26 @@ def _run(phone: VirtualPhone, words: list[str]) -> str | None:
             row = f"/dev/block/dm-5 58000000 {58_000_000 - phone.free_mb * 1024} {phone.free_mb * 1024} 64% {folder}"
             return f"Filesystem 1K-blocks Used Available Use% Mounted on\n{row}"
         case ["getprop", name]:
-            return _PROPERTIES.get(name, "")
+            return phone.properties.get(name, "")
+        case ["cat", "/proc/sys/kernel/random/boot_id"]:
+            return phone.boot_id
+        case ["ps", "-A"]:
+            return phone.logcat.ps()
+        case ["wm", "density"]:
+            return f"Physical density: {phone.properties['ro.sf.lcd_density']}"
         case ["settings", "get", table, name]:
             return phone.settings.get(f"{table} {name}", "null")
         case ["settings", "put", table, name, value]:
             phone.settings[f"{table} {name}"] = value
+            phone.apply_rotation()
         case ["settings", "delete", table, name]:
             phone.settings.pop(f"{table} {name}", None)
         case ["wm", "size"]:
             return _size(phone)
         case ["wm", "dismiss-keyguard"]:
             phone.faults.discard(Fault.SWIPE_LOCK)
+        case ["dumpsys", "window", "windows"] if Fault.SYSTEM_UI_ANR in phone.faults:
+            return "  Window #5 Window{8c1f2 u0 Application Not Responding: com.android.systemui}:"
         case ["dumpsys", "window", *_]:
             return f"    KeyguardServiceDelegate\n      showing={str(phone.locked).lower()}"
         case ["dumpsys", "display"]:
@@ -72,8 +80,7 @@ def _run(phone: VirtualPhone, words: list[str]) -> str | None:
         case ["getevent", "-lp" | "-pl"]:
             return phone.touch_panel.listing()
         case ["logcat", "-d", *options]:
-            tags = [word.partition(":")[0] for word in options if ":" in word]
-            return "\n".join(line for line in phone.logcat if not tags or any(f" {tag}: " in line for tag in tags))
+            return phone.logcat.read(options)
         case ["ime", "list", *_]:
             return "\n".join(phone.keyboards)
         case ["ime", "enable", name]:

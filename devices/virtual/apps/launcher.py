@@ -1,4 +1,4 @@
-"""The home screen and the lock screen."""
+"""The screens that belong to no app under test: home, lock, error dialog and a debug tool's."""
 
 from __future__ import annotations
 
@@ -46,3 +46,28 @@ class LockScreen(WidgetApp):
         page.band(200)
         secure = Fault.PIN_LOCK in self.phone.faults
         page.text("Enter your PIN" if secure else "Swipe up to open", "keyguard_indication_text", 22)
+
+
+class NotResponding(WidgetApp):
+    package = "android"
+    label = "System UI isn't responding"
+
+    def first_page(self, page: Page) -> None:
+        page.band(260)
+        page.text(self.label, "android:id/alertTitle", 20)
+        page.button("Close app", partial(self._answer, "close"), "android:id/aerr_close")
+        page.button("Wait", partial(self._answer, "wait"), "android:id/aerr_wait")
+
+    def _answer(self, choice: str) -> None:
+        self.phone.dialog_answers.append(choice)
+        self.phone.faults.discard(Fault.SYSTEM_UI_ANR)
+
+
+class LeakViewer(WidgetApp):
+    """The second launcher activity of a debug build. It takes the package of the app that it is in."""
+
+    label = "Leaks"
+
+    def first_page(self, page: Page) -> None:
+        page.toolbar("Leaks")
+        page.text("0 distinct leaks")

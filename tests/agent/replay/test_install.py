@@ -1,3 +1,4 @@
+import io
 import struct
 import zipfile
 
@@ -13,9 +14,10 @@ def chunk(kind, header, body=b""):
     return struct.pack("<HHI", kind, 8 + len(header), 8 + len(header) + len(body)) + header + body
 
 
-def manifest(package, version):
-    """<manifest android:versionCode=… package=…/> in Android's binary XML."""
+def manifest(package, version, split=""):
+    """<manifest android:versionCode=… package=… split=…/> in Android's binary XML."""
     strings = ["versionCode", "android", "http://schemas.android.com/apk/res/android", "package", "manifest", package]
+    strings += ["split", split]
     encoded = [struct.pack("<H", len(text)) + text.encode("utf-16-le") + b"\0\0" for text in strings]
     offsets = b"".join(struct.pack("<I", sum(map(len, encoded[:n]))) for n in range(len(strings)))
     text = b"".join(encoded)
@@ -26,9 +28,10 @@ def manifest(package, version):
     attributes = struct.pack("<IIIHBBI", 2, 0, NONE, 8, 0, 0x10, version) + struct.pack(
         "<IIIHBBI", NONE, 3, 5, 8, 0, 3, 5
     )
+    attributes += struct.pack("<IIIHBBI", NONE, 6, 7, 8, 0, 3, 7)
     tags = [
         chunk(0x100, line, struct.pack("<II", 1, 2)),
-        chunk(0x102, line, struct.pack("<II6H", NONE, 4, 20, 20, 2, 0, 0, 0) + attributes),
+        chunk(0x102, line, struct.pack("<II6H", NONE, 4, 20, 20, 3, 0, 0, 0) + attributes),
         chunk(0x103, line, struct.pack("<II", NONE, 4)),
         chunk(0x101, line, struct.pack("<II", 1, 2)),
     ]
@@ -37,9 +40,10 @@ def manifest(package, version):
 
 @pytest.fixture
 def apk(tmp_path):
-    def make(name, version):
+    def make(name, version, split=""):
         with zipfile.ZipFile(tmp_path / name, "w") as archive:
-            archive.writestr("AndroidManifest.xml", manifest("com.example.shop", version))
+            archive.writestr("AndroidManifest.xml", manifest("com.example.shop", version, split))
+            archive.comment = name.encode()
         return tmp_path / name
 
     return make
@@ -54,9 +58,45 @@ def test_a_new_build_keeps_the_data_and_leaves_no_file(agent, virtual, shop, apk
 def test_splits_go_in_together(agent, virtual, shop, apk, tmp_path):
     with zipfile.ZipFile(tmp_path / "shop.apks", "w") as bundle:
         for name in ("base.apk", "config.en.apk"):
-            bundle.write(apk(name, 2), f"splits/{name}")
+            bundle.write(apk(name, 2, name.removesuffix(".apk").removeprefix("base")), f"splits/{name}")
     agent.install(tmp_path / "shop.apks")
     assert (shop.build, len(virtual.install_session)) == (2, 2)
+
+
+@pytest.fixture
+def apk_set(apk, tmp_path):
+    """As `bundletool build-apks` makes it when it is told of no phone."""
+    configs = ["master", "arm64_v8a", "armeabi_v7a", "x86_64"]
+    names = [*configs, *(f"{name}_2" for name in configs), "hdpi", "xhdpi", "xxhdpi", "de", "fr"]
+    with zipfile.ZipFile(tmp_path / "shop.apks", "w") as bundle:
+        for name in names:
+            split = "" if name.startswith("master") else f"config.{name.removesuffix('_2')}"
+            bundle.write(apk(name, 2, split), f"splits/base-{name}.apk")
+        bundle.write(apk("standalone", 2), "standalones/standalone-arm64_v8a_xhdpi.apk")
+    return tmp_path / "shop.apks"
+
+
+@pytest.mark.parametrize(
+    ("abis", "dpi", "chosen"),
+    [
+        ("arm64-v8a,armeabi-v7a", "320", {"arm64_v8a", "xhdpi"}),
+        ("x86_64,arm64-v8a", "420", {"x86_64", "xxhdpi"}),
+        ("armeabi-v7a", "640", {"armeabi_v7a", "xxhdpi"}),
+        ("", "", {"arm64_v8a", "armeabi_v7a", "x86_64", "xxhdpi"}),
+    ],
+)
+def test_of_an_apk_sets_alternatives_the_phone_gets_its_own(agent, virtual, shop, apk_set, abis, dpi, chosen):
+    virtual.properties |= {"ro.product.cpu.abilist": abis, "ro.sf.lcd_density": dpi}
+    agent.install(apk_set)
+    installed = {zipfile.ZipFile(io.BytesIO(apk)).comment.decode() for apk in virtual.install_session}
+    assert (shop.build, installed) == (2, {"master", "de", "fr", *chosen})
+
+
+def test_a_build_for_other_processors_is_refused_before_anything_is_removed(agent, virtual, shop, apk_set):
+    virtual.properties["ro.product.cpu.abilist"] = "riscv64"
+    with pytest.raises(UsageError, match="the phone runs riscv64"):
+        agent.install(apk_set, reinstall=True)
+    assert shop.package in virtual.apps
 
 
 def test_nothing_is_uninstalled_unasked(agent, shop, apk):

@@ -1,0 +1,45 @@
+"""Android's "isn't responding" and "keeps stopping" dialogs: what one says, and whose it is."""
+
+from __future__ import annotations
+
+import re
+
+from devices.adb.link import Link
+from devices.adb.logcat import last_to_fail
+from devices.hierarchy import SYSTEM_UI, Node, is_launcher
+from devices.screen import Screen
+
+_HARMLESS_BUTTONS = ("android:id/aerr_wait", "android:id/aerr_close")  # a crash's dialog has no Wait
+_SYSTEM_TITLE = re.compile(r"(?:System UI|Process system|Pixel Launcher|Quickstep) (?:isn.t|keeps|has) ")
+_WINDOW_TITLE = re.compile(r"Application (?:Not Responding|Error): ([\w.]+)")
+
+
+def crash_dialog(screen: Screen) -> str | None:
+    """What Android's own dialog says, if it is up."""
+    if not any(node.resource_id.startswith("android:id/aerr_") for node in screen.nodes):
+        return None
+    return f"Android reports a crash or an ANR: {dialog_title(screen) or 'the app has stopped'}."
+
+
+def dialog_title(screen: Screen) -> str:
+    return next((node.text for node in screen.nodes if node.resource_id == "android:id/alertTitle"), "")
+
+
+def dismiss_button(screen: Screen) -> Node | None:
+    """Found by its id, so in any language."""
+    return next((node for name in _HARMLESS_BUTTONS for node in screen.nodes if node.resource_id == name), None)
+
+
+def dialog_owners(link: Link, screen: Screen) -> set[str]:
+    """The packages that the dialog may be about; empty when nothing tells. Its title has only a translated label."""
+    if named := _WINDOW_TITLE.findall(link.probe("dumpsys", "window", "windows")):
+        return set(named)
+    if _SYSTEM_TITLE.match(dialog_title(screen)):
+        return {SYSTEM_UI}
+    latest = last_to_fail(link)  # it may be long past, so it counts only for what nobody tests
+    return {latest} if latest and is_system(latest) else set()
+
+
+def is_system(package: str) -> bool:
+    """Whether it is a part of Android that every run passes through, and so never the app under test."""
+    return package in ("android", "system", SYSTEM_UI) or is_launcher(package)
