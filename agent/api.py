@@ -33,11 +33,16 @@ class Agent:
         with self._running() as driver:
             return driver.run(task, driver.parameters(params, secrets), Path(save) if save else None)
 
-    def collect(self, out: str | Path, task: str = "", *, app: str | None = None, append: bool = False) -> Result:
-        """Record a person into a flow, from the `ready` event until `cancel`."""
+    def collect(
+        self, out: str | Path, task: str = "", *, app: str | None = None, append: bool = False, draft: bool = False
+    ) -> Result:
+        """Record a person into a flow, from the `ready` event until `cancel`.
+
+        A `draft` is kept as unfinished.yaml, which nothing replays, until the recording has ended well.
+        """
         self._inbox = Inbox()
         with self._running() as driver:
-            return driver.collect(Path(out), task, app, append, self._inbox)
+            return driver.collect(Path(out), task, app, append, self._inbox, draft)
 
     def undo(self) -> None:
         """Take back the last step of the recording in progress. Safe from any thread."""

@@ -26,7 +26,7 @@ from grounding.healing import Healer
 from grounding.served import ServedGrounder, ServedModel
 from tasks.flows.model import Flow
 from tasks.flows.reading import flow_name
-from tasks.flows.writing import FlowWriter, refuse_to_overwrite
+from tasks.flows.writing import refuse_to_overwrite, write_flow
 from tasks.parameters import Parameters, from_environment
 from tasks.records import Device, Header, Source
 from tasks.runs import read_run
@@ -78,11 +78,12 @@ class Driver:
             self.notify(f"Saved as a flow in {save}")
         return result
 
-    def collect(self, out: Path, task: str, app: str | None, append: bool, inbox: Inbox) -> Result:
+    def collect(self, out: Path, task: str, app: str | None, append: bool, inbox: Inbox, draft: bool = False) -> Result:
         parameters = Parameters()
-        writer = FlowWriter(out, task, parameters, append)
-        session = self.session(parameters, kind="collect", task=task, flow=flow_name(out))
-        result = session.conduct(lambda session: Recording(session, self.healer, writer, inbox).run(app))
+        parameters.share(self.settings.home)
+        with write_flow(out, task, parameters, append, draft) as writer:
+            session = self.session(parameters, kind="collect", task=task, flow=flow_name(out))
+            result = session.conduct(lambda session: Recording(session, self.healer, writer, inbox).run(app))
         return self.learn_from(session, result, None if append else "demonstration")
 
     def replay(self, flow: Flow, name: str, parameters: Parameters, console: Console | None = None) -> Result:

@@ -11,7 +11,7 @@ from pydantic import BaseModel
 
 from devices.geometry import Box
 from devices.screen import Screen
-from tasks.files import append_line, cannot_write, save_screen, write_whole
+from tasks.files import append_line, cannot_write, rename, save_screen, write_whole
 from tasks.home import make_home
 from tasks.masking.credentials import mask_credentials
 from tasks.parameters import Parameters
@@ -63,7 +63,7 @@ class RunWriter:
         return step
 
     def end(self, status: Status, reason: str, screen: Screen | None) -> Run:
-        ending = self._scrubbed(Ending(status=status, reason=reason))
+        ending = self._scrubbed(Ending(status=status, reason=reason, steps=len(self.steps)))
         if screen:
             ending.image, ending.hierarchy = self._save("final", screen)
         write_whole(self.folder / "result.json", ending.model_dump_json(indent=2))
@@ -108,7 +108,7 @@ class RunWriter:
             draft.mkdir(parents=True, exist_ok=True)
             (draft / "steps.jsonl").touch()
             (draft / "run.json").write_bytes(self._header_text().encode())
-            draft.rename(self.folder)
+            rename(draft, self.folder)
         finally:
             shutil.rmtree(draft, ignore_errors=True)
 
