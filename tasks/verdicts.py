@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Literal
 
 from pydantic import BaseModel
@@ -49,6 +49,14 @@ class Verdict(BaseModel):
         """The attempt whose reason it gives."""
         status = "passed" if self.passed else self.status
         return next((attempt for attempt in reversed(self.attempts) if attempt.status == status), None)
+
+    def masked(self, mask: Callable[[str], str]) -> Verdict:
+        """A copy without secrets in its words. Some prove secret only after a flow has quoted them."""
+        attempts = [
+            attempt.model_copy(update={"reason": mask(attempt.reason), "heals": list(map(mask, attempt.heals))})
+            for attempt in self.attempts
+        ]
+        return self.model_copy(update={"reason": mask(self.reason), "attempts": attempts})
 
 
 def worst(verdicts: Iterable[Verdict]) -> Verdict:

@@ -16,6 +16,7 @@ from agent.host.orders import Tell, Update
 from agent.host.slot import Lease
 from agent.settings import Settings
 from devices.errors import DeviceError, ModelError, TaskFailed, UsageError
+from tasks.masking.known import known_secrets
 from tasks.records import Step
 from tasks.verdicts import Attempt, Cause
 
@@ -70,6 +71,7 @@ class LeasedPhone:
 
     def _error(self, error: Exception) -> Attempt:
         reason, cause = explain(error)
+        reason = known_secrets(self.driver.settings.home).mask(reason)
         if cause == "device":
             self._lease.release(reason)
         return Attempt(device=self._lease.name, status="error", reason=reason, cause=cause)

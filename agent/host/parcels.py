@@ -17,6 +17,7 @@ from agent.host.orders import ReplayOrder
 from devices.errors import UsageError
 from tasks.files import cannot_write, inside, rename
 from tasks.flows.reading import files_of
+from tasks.home import make_home
 
 LARGEST_MB = 4000  # unpacked
 RUN_NAME = re.compile(r"\w[\w.-]{0,199}", re.ASCII)
@@ -59,6 +60,7 @@ def unpack_run(parcel: IO[bytes], home: Path, name: str) -> None:
     """It appears whole or not at all."""
     if not RUN_NAME.fullmatch(name):
         raise UsageError(f"{name!r} is not the name of a run.")
+    make_home(home)
     folder = home / "runs" / name
     try:
         folder.parent.mkdir(parents=True, exist_ok=True)

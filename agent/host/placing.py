@@ -24,6 +24,7 @@ from agent.settings import Settings
 from agent.wiring import DiskBudget, HeldPhone, keep_disk_budget
 from devices.errors import UsageError
 from tasks.flows.writing import refuse_to_overwrite
+from tasks.masking.known import known_secrets
 from tasks.parameters import Parameters, from_environment
 from tasks.runs import read_run
 from tasks.verdicts import Verdict
@@ -44,6 +45,7 @@ def task_runner(
         assert daemon is not None
         values = from_environment() | params
         parameters = Parameters(settings.values_of_any_phone | values, secrets)
+        parameters.share(settings.home)
         read_task(task, parameters)
         if save:
             refuse_to_overwrite(save)
@@ -93,7 +95,7 @@ def replay(suite: Suite, show: Tell, cluster: str | None, console: Console | Non
     except Exception as error:
         verdicts = tally.cut_short(*explain(error))
     outcomes.finish(verdicts)
-    return verdicts
+    return [verdict.masked(known_secrets(settings.home).mask) for verdict in verdicts]
 
 
 def _play(suite: Suite, tell: Tell, cluster: str | None, daemon: Client | None, console: Console | None) -> None:

@@ -7,7 +7,7 @@ imports the rest of android-agent only then: that project may well have a `tasks
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Literal
 
 import pytest
 
@@ -25,9 +25,8 @@ def pytest_addoption(parser: pytest.Parser) -> None:
     add("--agent-adb", metavar="HOST:PORT", help="the adb server")
     add("--agent-tag", metavar="TAG", action="append", help="run only flows with one of these tags")
     add("--agent-fail-on-heal", action="store_true", help="fail a test in which a step healed")
-    parser.addini(
-        "agent_flows", "the folders whose flow.yaml files are tests", type="paths" if _IS_SUPPORTED else "args"
-    )
+    kind: Literal["paths", "args"] = "paths" if _IS_SUPPORTED else "args"
+    parser.addini("agent_flows", "the folders whose flow.yaml files are tests", type=kind)
 
 
 def pytest_configure(config: pytest.Config) -> None:

@@ -11,6 +11,9 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
+from devices.errors import UsageError
+from tasks.home import make_home
+
 _FOLDER = "holds"
 
 
@@ -19,7 +22,8 @@ def hold_new_failures(home: Path) -> Iterator[None]:
     """Runs that fail or heal meanwhile keep their screens. It is a file lock, so it ends with a killed process."""
     file = home / _FOLDER / f"{time.time_ns()}-{secrets.token_hex(4)}.lock"
     lock = FileLock(file, thread_local=False)
-    with contextlib.suppress(OSError):  # the first run says what is wrong with a home that cannot be written
+    with contextlib.suppress(OSError, UsageError):  # the first run says why the home cannot be written
+        make_home(home)
         lock.acquire()
     try:
         yield

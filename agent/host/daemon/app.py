@@ -21,6 +21,7 @@ from agent.host.daemon.guard import Guard
 from agent.host.daemon.routes import ROUTERS
 from agent.host.daemon.service import Service
 from devices.errors import AgentError, UsageError
+from tasks.masking.known import known_secrets
 
 _CONSOLE = Path(__file__).with_name("console")
 # Windows lets any program change these in its registry, and a browser runs no script that comes as plain text.
@@ -55,8 +56,9 @@ def make_app(service: Service, token: str, hosts: Iterable[str] = ()) -> FastAPI
     return app
 
 
-def _answer_error(_: Request, error: Exception) -> Response:
-    return _problem(next(status for kind, status in _STATUSES.items() if isinstance(error, kind)), str(error))
+def _answer_error(request: Request, error: Exception) -> Response:
+    detail = known_secrets(request.app.state.service.settings.home).mask(str(error))
+    return _problem(next(status for kind, status in _STATUSES.items() if isinstance(error, kind)), detail)
 
 
 def _answer_invalid(_: Request, error: Any) -> Response:

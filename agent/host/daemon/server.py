@@ -19,6 +19,7 @@ from agent.host.daemon.service import Service
 from agent.host.pool import open_pool
 from agent.settings import Settings
 from devices.errors import UsageError
+from tasks.home import make_home
 
 _EVERYWHERE = {"0.0.0.0": "127.0.0.1", "::": "::1"}
 
@@ -42,6 +43,7 @@ def serve(
     token = settings.token.get_secret_value().strip() if settings.token else secrets.token_urlsafe(24)
     if not (token and token.isascii() and token.isprintable()):
         raise UsageError("The token cannot go in a header. Set AGENT_TOKEN to ASCII text, or leave it unset.")
+    make_home(settings.home)
     with contextlib.ExitStack() as stack:
         stack.enter_context(sole_daemon(settings.home))
         listener = stack.enter_context(_listen(host, port))

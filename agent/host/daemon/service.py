@@ -24,6 +24,7 @@ from agent.wiring import DiskBudget, keep_disk_budget
 from devices.errors import DeviceError, UsageError
 from tasks.history.holds import hold_new_failures
 from tasks.jobs import Job, JobStore, State
+from tasks.masking.known import known_secrets
 from tasks.records import now
 from tasks.verdicts import Cause, worst
 
@@ -234,6 +235,7 @@ class Service:
         self._changed.notify_all()
 
     def _conclude(self, job: Job, state: State, reason: str, cause: Cause | None = None) -> None:
+        reason = known_secrets(self.settings.home).mask(reason)
         job.reason, job.cause, job.ended, job.state = reason, cause, now(), state
         with contextlib.suppress(UsageError):  # the next daemon then finds it in flight, and calls it interrupted
             self._store.update(job)

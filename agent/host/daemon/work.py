@@ -43,6 +43,7 @@ class Work:
         self._phone: LeasedPhone | None = None
         self._attended = math.inf
         title, parameters = self._check()
+        parameters.share(settings.home)
         self.title = parameters.scrub(title)[:_LONGEST_TITLE]
         texts = order.model_dump(include={"task", "params", "secrets"}) | {"phones": order.settings.phones}
         self.holds_secrets = _holds_secret(texts, parameters)

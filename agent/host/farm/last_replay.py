@@ -19,6 +19,7 @@ from devices.errors import UsageError
 from tasks.files import write_whole
 from tasks.flows.model import Flow
 from tasks.flows.reading import files_of
+from tasks.home import make_home
 from tasks.verdicts import Verdict
 
 _FILE = "last-replay.json"
@@ -102,8 +103,10 @@ class OutcomeRecorder:
 
     def _write(self, outcomes: dict[str, Outcome]) -> None:
         home = self._suite.settings.home
-        with contextlib.suppress(UsageError, OSError, ValueError), FileLock(home / f".{_FILE}.lock", timeout=10):
-            write_whole(home / _FILE, _OUTCOMES.dump_json(_read(home) | outcomes))
+        with contextlib.suppress(UsageError, OSError, ValueError):
+            make_home(home)
+            with FileLock(home / f".{_FILE}.lock", timeout=10):
+                write_whole(home / _FILE, _OUTCOMES.dump_json(_read(home) | outcomes))
 
 
 def _withheld(name: str, outcome: Outcome) -> Verdict:

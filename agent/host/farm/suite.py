@@ -37,6 +37,7 @@ class Suite:
         for apk in self.apks:
             if not apk.exists():
                 raise UsageError(f"There is no APK at {apk}. Check the path.")
+        self._share_secrets(self.settings.values_of_any_phone)
 
     @property
     def every_flow(self) -> list[Flow]:
@@ -68,11 +69,21 @@ class Suite:
     def check(self, own: dict[str, str] | None = None) -> Parameters:
         """That every parameter has a value, on that phone or else on some. The result knows which are secret."""
         own = self.settings.values_of_any_phone if own is None else own
+        self._share_secrets(own)
         declared = self.parameters(own)
         for flow in self.every_flow:
             flow_parameters(flow, self.parameters(own))
             flow_parameters(flow, declared)
         return declared
+
+    def _share_secrets(self, own: dict[str, str]) -> None:
+        """What any flow declares secret is masked in every run, also in those that come before it."""
+        for flow in self.every_flow:
+            parameters = self.parameters(own)
+            for part in flow.with_included():
+                for name, declared in part.params.items():
+                    parameters.declare(name, declared.default, declared.secret)
+            parameters.share(self.settings.home)
 
     def _under(self, path: str) -> list[tuple[str, Flow]]:
         """Where the path is a flow's own folder, the sub-flows that it keeps there are played only as its parts."""

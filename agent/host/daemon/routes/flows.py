@@ -16,7 +16,7 @@ from tasks.flows.finding import walk_folders
 from tasks.flows.model import FILE, Parameter
 from tasks.flows.reading import flow_name, read_flow
 from tasks.history import History
-from tasks.parameters import SECRET_WORDS
+from tasks.masking.names import sounds_secret
 
 router = APIRouter(prefix="/console", tags=["console"])
 
@@ -57,7 +57,7 @@ def show_flow(service: Served, name: str) -> WholeFlow:
     params = {name: Parameter() for name in sorted(flow.parameter_names())}
     params |= {name: declared for part in flow.with_included()[::-1] for name, declared in part.params.items()}
     for key, parameter in params.items():
-        parameter.secret = parameter.secret or bool(SECRET_WORDS.search(key))
+        parameter.secret = parameter.secret or sounds_secret(key)
     steps = [StepRow(kind=step.kind, words=step.words or step.until or "", flagged=step.flagged) for step in flow.steps]
     return WholeFlow(task=flow.task, app=flow.app, params=params, steps=steps)
 
