@@ -184,3 +184,16 @@ def test_heals_are_judged_side_by_side(page, virtual, shop, project, home):
     assert [(len(step.also), len(step.never)) for step in read_flow(project / "checkout").steps] == [(1, 0), (0, 1)]
     reviews = [review for run in (home / "runs").iterdir() for review in read_reviews(run).values()]
     assert [(review.verdict, bool(review.point)) for review in reviews] == [("accepted", False), ("rejected", True)]
+
+
+def test_secret_stays_ticked_while_the_field_is_clicked(page, virtual, shop, project):
+    recorder = Recorder(page, virtual, "flows/voucher")
+    page.get_by_label("Secret", exact=True).check()
+    recorder.click("Search products")
+    recorder.wait()
+    expect(page.get_by_label("Secret", exact=True)).to_be_checked()
+    page.keyboard.type("k9-lantern\n")
+    recorder.save()
+    assert shop.query.value == "k9-lantern"
+    assert read_flow(project / "flows/voucher").params["password"].secret
+    assert not [file for file in project.rglob("*.*") if file.is_file() and b"k9-lantern" in file.read_bytes()]
