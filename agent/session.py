@@ -12,8 +12,8 @@ from typing import TYPE_CHECKING, Any, Literal, TypeVar, cast
 
 from agent.events import Event, Listener, Result, step_event
 from agent.moves import Cancelled, Effect, Move, Press, Refused, Script, place_of
+from agent.screen_secrets import note_typed_secret, read_lines
 from agent.settings import Settings
-from agent.typed_secrets import note_typed_secret, read_lines
 from devices.actions import Action, Click, Done, Input, LongPress, Swipe, Wait
 from devices.adb.phone import Phone
 from devices.change import same_at

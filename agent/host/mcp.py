@@ -19,10 +19,10 @@ from pydantic import StringConstraints
 from agent.events import Result, step_event
 from agent.host.remote import Remote
 from agent.moves import Refused, place_of
+from agent.screen_secrets import masked_elements
 from devices.actions import Direction
 from devices.errors import AgentError, DeviceError
 from devices.screen import Screen
-from grounding.served.elements import list_elements
 from grounding.served.frame import Frame, fitted
 from grounding.served.prompts import fenced
 
@@ -115,8 +115,7 @@ class Tools:
         return self._reply("\n".join([*lines, f"Recorded in {result.folder}", listing]), failed=not result.passed)
 
     def _listing(self, screen: Screen) -> str:
-        masked = self._remote.parameters.scrub_screen(screen)
-        elements = map(self._remote.parameters.scrub, list_elements(self._remote.grounder.scene(masked)))
+        elements = masked_elements(screen, self._remote.parameters, self._remote.grounder)
         return f"In front: {screen.package or 'unknown'}\n{fenced('screen', elements)}"
 
     def _reply(self, text: str, failed: bool = False) -> CallToolResult:

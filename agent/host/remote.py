@@ -13,9 +13,9 @@ from agent.planning import forms
 from agent.planning.app_names import AppNames
 from agent.planning.entering import open_package
 from agent.planning.guard import Guard
+from agent.screen_secrets import read_lines
 from agent.session import Session
 from agent.settings import Settings
-from agent.typed_secrets import read_lines
 from agent.wiring import HeldPhone, keep_disk_budget
 from devices.actions import Direction, parse_action
 from devices.errors import TaskFailed, UsageError

@@ -12,12 +12,12 @@ from agent.planning.clauses import split_task
 from agent.planning.entering import enter_app, open_package
 from agent.planning.forms import is_selected
 from agent.planning.planner import Subtask
+from agent.screen_secrets import masked_elements
 from agent.session import Session
 from devices.actions import Done, Input, Open, Wait, parse_action
 from devices.errors import TaskFailed
 from devices.scrolling import scroll_towards
 from grounding.served import Decision, ServedModel, Turn
-from grounding.served.elements import list_elements
 from grounding.text import mentions
 from tasks.parameters import literal, references
 
@@ -72,8 +72,8 @@ class ServedDecider:
     def _pursue(self, task: str) -> Script[str]:
         session, setbacks = self._session, 0
         while True:
-            screen, scrub = session.parameters.scrub_screen(session.screen), session.parameters.scrub
-            elements = list(map(scrub, list_elements(session.grounder.scene(screen))))
+            screen = session.parameters.scrub_screen(session.screen)
+            elements = masked_elements(session.screen, session.parameters, session.grounder)
             looked = session.look
             decision = self._model.decide(task, self._history, screen, elements)
             if decision.gave_up:

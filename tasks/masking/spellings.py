@@ -6,6 +6,7 @@ import base64
 import functools
 import html
 import re
+import string
 import unicodedata
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
@@ -125,16 +126,17 @@ def _find(layer: _Layer, secret: str, misread: bool) -> Iterator[Found]:
     for spelling in _spellings(secret):
         for at in _occurrences(spelling, layer.compact):
             start, end = layer.span(at, at + len(spelling))
-            if _is_respelling(text, start, end, len(spelling)):
+            if _is_respelling(text, start, end, len(spelling), secret):
                 yield Found(origins[start], origins[end], secret, False)
     if misread and len(spelling := compact(secret)) >= _SHORT:
         for start, end in _misreadings(layer, spelling):
             yield Found(origins[start], origins[end], secret, True)
 
 
-def _is_respelling(text: str, start: int, end: int, length: int) -> bool:
+def _is_respelling(text: str, start: int, end: int, length: int, secret: str) -> bool:
     if length < _SHORT:
-        return _stands_alone(text, start, end, strictly=True) and not _PUNCTUATION.search(text, start, end)
+        added = set(_PUNCTUATION.findall(text, start, end)) - set(secret)
+        return not added and _stands_alone(text, start, end, strictly=True)
     return length >= _LONG or not re.search(r"\s", text[start:end]) or _stands_alone(text, start, end)
 
 
@@ -150,7 +152,7 @@ def _misreadings(layer: _Layer, spelling: str) -> Iterator[tuple[int, int]]:
                 continue
             read, span = layer.compact[first:last], layer.span(first, last)
             # "Password" is a word, not a misreading of "passw0rd" or "Password1".
-            is_a_word = read.isalpha() and not (spelling.isalpha() and len(read) == length)
+            is_a_word = read.strip(string.punctuation).isalpha() and not (spelling.isalpha() and len(read) == length)
             plausible = length >= _LONG or (not is_a_word and _stands_alone(layer.text, *span))
             if plausible and Levenshtein.distance(read, spelling, score_cutoff=1) == 1:
                 yield span

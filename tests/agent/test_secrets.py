@@ -9,7 +9,7 @@ from pathlib import Path
 from urllib.parse import quote_plus, unquote_plus
 
 import pytest
-from hypothesis import given
+from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 from rapidfuzz import fuzz
 
@@ -115,17 +115,17 @@ secrets = st.tuples(
 
 @pytest.mark.parametrize(("tree", "examples"), [(True, 5), (False, 3)])
 def test_a_respelt_secret_is_in_no_file_message_reply_or_picture(tree, examples, tmp_path):
-    @seeded(examples)
+    @settings(seeded(examples), phases=[Phase.generate])  # shrinking would take minutes
     @given(secrets, st.sampled_from(list(RESPELLINGS)))
     def check(secret, respelling):
         folder, events = Path(tempfile.mkdtemp(dir=tmp_path)), []
         with wallet(RESPELLINGS[respelling], tree) as (app, adb):
-            settings = {"adb": adb, "home": folder / "home", "step_timeout": 0.5}
-            with Agent(on_event=events.append, **settings) as agent:
+            options = {"adb": adb, "home": folder / "home", "step_timeout": 0.5}
+            with Agent(on_event=events.append, **options) as agent:
                 typed = agent.run(TASK.removesuffix(", tap Finish"), secrets={"code": secret}, save=folder / "flow")
                 assert typed.passed, typed.reason
             # From here on, nobody is told the secret.
-            with contextlib.closing(Remote(load_settings(**settings), events.append, {}, {})) as remote:
+            with contextlib.closing(Remote(load_settings(**options), events.append, {}, {})) as remote:
                 replies = [
                     *Tools(remote).observe().content,
                     *Tools(remote).run_task('check that "Paid" appears').content,

@@ -1,4 +1,4 @@
-"""Learn how and where a field shows a secret that was just typed, so that this is masked too."""
+"""The part of masking that has to read the screen: how a typed secret shows, and what else may be told of it."""
 
 from __future__ import annotations
 
@@ -6,7 +6,9 @@ from rapidfuzz import fuzz
 
 from devices.keyboard import BULLETS, same_field, typed_text
 from devices.screen import Screen
+from grounding.locate import Grounder
 from grounding.ocr import Ocr
+from grounding.served.elements import list_elements
 from tasks.masking.screens import Line, TypedArea
 from tasks.masking.spellings import compact
 from tasks.parameters import Parameters
@@ -16,6 +18,7 @@ _RESEMBLES = 60  # percent
 
 
 def note_typed_secret(typed: str, before: Screen, after: Screen, parameters: Parameters, ocr: Ocr) -> None:
+    """Learn how and where a field shows a secret that was just typed, so that this is masked too."""
     field = before.hierarchy.focused_field
     if field and after.hierarchy.speaks:
         earlier = {node.text for node in before.nodes}
@@ -31,6 +34,14 @@ def note_typed_secret(typed: str, before: Screen, after: Screen, parameters: Par
     for text in shown:
         if len(compact(text).strip(BULLETS)) >= _SHORTEST_SHOWN:
             parameters.note_shown(typed, text)
+
+
+def masked_elements(screen: Screen, parameters: Parameters, grounder: Grounder) -> list[str]:
+    """A screen in words, for a model to read."""
+    masked = parameters.scrub_screen(screen)
+    if screen.hierarchy.speaks:  # a node that is greyed out would count as not drawn, and be left out
+        masked = Screen(screen.image, masked.xml, screen.size)
+    return [parameters.scrub(element) for element in list_elements(grounder.scene(masked))]
 
 
 def read_lines(ocr: Ocr, screen: Screen) -> list[Line]:
