@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import itertools
+import os
 import signal
 import sys
 from pathlib import Path
@@ -14,9 +15,12 @@ def treat_signals_as_ctrl_c() -> None:
     for stop in (signal.SIGINT, signal.SIGTERM):
         signal.signal(stop, signal.default_int_handler)
     if sys.platform != "win32" and signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:  # as under nohup
+        terminals = [descriptor for descriptor in (1, 2) if os.isatty(descriptor)]
 
         def hang_up(*_: object) -> None:
             signal.signal(signal.SIGHUP, signal.SIG_IGN)  # both the terminal and its shell send one
+            for descriptor in terminals:  # printing to it would now raise
+                os.dup2(os.open(os.devnull, os.O_WRONLY), descriptor)
             raise KeyboardInterrupt
 
         signal.signal(signal.SIGHUP, hang_up)

@@ -9,7 +9,7 @@ import time
 import warnings
 from collections.abc import Generator
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
@@ -22,7 +22,7 @@ from agent.events import Event, Result
 from agent.host.pytest_results import WatchedResult, watch
 from agent.settings import Settings, load_settings
 from agent.wiring import adb_servers
-from devices.adb.server import Address, list_phones, meant_phone
+from devices.adb.server import Address, list_phones, meant_phone, phone_identity
 from devices.errors import AgentError, DeviceError, TaskFailed, UsageError
 from tasks.history.holds import hold_new_failures
 from tasks.runs import read_run
@@ -147,12 +147,13 @@ class Lender:
 
     def _lock_one(self, refusals: dict[_Place, DeviceError]) -> _Place:
         """Waits for as long as there is a phone to wait for. One that has failed is the last resort."""
+        identity = cache(phone_identity)  # adb can list one phone under two names
         with self._queue:
             while places := [place for place in self._usable() if place not in refusals]:
                 own = self._number % len(places)
                 places = places[own:] + places[:own]
                 for place in [place for place in places if place not in self._troubled] or places:
-                    name = hashlib.sha256(str(place).encode()).hexdigest()[:16]
+                    name = hashlib.sha256(str(identity(*place) or place).encode()).hexdigest()[:16]
                     with contextlib.suppress(Timeout):
                         self._held.enter_context(FileLock(self._locks / f"phone-{name}.lock", timeout=0))
                         return place

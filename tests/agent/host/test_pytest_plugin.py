@@ -263,3 +263,12 @@ def test_a_failed_run_that_nobody_looks_at_fails_the_test(project):
         "test_after": "error",
     }
     assert "never looked at its result" in ran.output
+
+
+def test_workers_take_turns_on_a_phone_that_is_listed_twice(project, rack):
+    address = rack(demo_phone(serial="192.0.2.10:37571", faults=[Fault.LISTED_TWICE]))
+    project.write(
+        "test_own.py", "".join(f"def test_{n}(phone): assert phone.run('wait 1 second').passed\n" for n in "ab")
+    )
+    ran = project.pytest("-n", 2, "--agent-adb", address, "--agent-device", "all", apart=True)
+    assert ran.outcomes == {"test_a": "passed", "test_b": "passed"}
