@@ -282,13 +282,13 @@ def test_the_console_loads_where_the_system_calls_scripts_text(address, project)
     assert {kind.partition(";")[0] for kind in types} == {"text/html", "text/javascript", "text/css"}
 
 
-def test_a_terminal_that_is_closed_cancels_the_replay(project, phone, address):
-    write_sale(project / "flows/a", "a", steps="- tap: Sell\n- wait: 0.1\n- wait: 300\n")
+def test_a_terminal_that_is_closed_cancels_the_replay(project, address):
+    write_sale(project / "flows/a", "a", steps="- tap: Sell\n- wait: 300\n")
     ours, theirs = os.openpty()
     program = "import signal; signal.signal(signal.SIGHUP, signal.SIG_DFL); from agent.cli import main; main()"
     arguments = [sys.executable, "-c", program, "replay", "flows", "--adb", str(address), "--junit", "report.xml"]
     process = subprocess.Popen(arguments, cwd=project, stdout=theirs, stderr=theirs)
-    until(lambda: till(phone).sales)
+    until(lambda: b"CLICK" in os.read(ours, 9999))
     process.send_signal(signal.SIGHUP)
     os.close(theirs)
     os.close(ours)
