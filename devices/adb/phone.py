@@ -35,7 +35,7 @@ _BYTES_A_BLACK_PIXEL = 0.05  # at most, in a JPEG with its status bar
 _SERVER_LIFE = 2000  # calls; the phone's server leaks memory, and runs out after about a day of heavy use
 _UNKNOWN_KEY = "pressKeyCode", 0  # reaches no app
 _MOST_DISMISSALS = 3
-_DISMISS_SECONDS = 2.0  # for a dialog to leave the dumps; a second tap before that could land on the app
+_DISMISS_SECONDS = 3.0  # for a dialog to leave the dumps; a second tap before that could land on the app
 
 
 class InputRefused(DeviceError):

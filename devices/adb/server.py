@@ -22,6 +22,7 @@ _BUFFER_BYTES = 256 * 1024
 _IDENTITY_TIMEOUT = 3.0
 _BOOT_ID = re.compile(r"[0-9a-f]{8}[0-9a-f-]{24,28}")
 _SHARED_SERIAL = re.compile(r"EMULATOR|unknown|0123456789", re.IGNORECASE)  # many phones have the same
+_NETWORK_ADDRESS = re.compile(r"(?!127\.)[\d.]+:\d+$")
 _FIXES = {
     "unauthorized": "is unauthorised. Unlock it and accept the 'Allow USB debugging' prompt; if none shows, revoke "
     "the authorisations under Developer options and plug it in again.",
@@ -140,9 +141,12 @@ def phone_identity(address: Address, serial: str) -> str | None:
     with contextlib.suppress(adbutils.AdbError, OSError, EOFError, ValueError):
         shell = partial(Client(address, _IDENTITY_TIMEOUT).device(serial).shell, timeout=_IDENTITY_TIMEOUT)
         if _BOOT_ID.fullmatch(boot_id := str(shell(["cat", "/proc/sys/kernel/random/boot_id"]))):
-            return boot_id
+            # Phones in containers share their host's kernel, and so its boot id.
+            android_id = str(shell(["settings", "get", "secure", "android_id"]))
+            return f"{boot_id}/{android_id if android_id.isalnum() else ''}"
         number = str(shell(["getprop", "ro.serialno"]))
-        if number.isalnum() and not _SHARED_SERIAL.match(number) and not serial.startswith("emulator-"):
+        is_hardware = number in serial or _NETWORK_ADDRESS.match(serial)  # as adb names real phones
+        if number.isalnum() and is_hardware and not _SHARED_SERIAL.match(number):
             return number
     return None
 

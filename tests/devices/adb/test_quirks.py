@@ -62,9 +62,18 @@ def test_emulators_that_share_a_serial_number_are_two_phones(tells_boot_id):
         assert (first.serial, second.serial) == ("a", "b")
 
 
+def test_containers_that_share_a_boot_id_are_two_phones():
+    phones = [demo_phone(serial=serial) for serial in "ab"]
+    for phone in phones:
+        phone.boot_id, phone.settings["secure android_id"] = phones[0].boot_id, phone.serial * 16
+    with serve(*phones) as address, connect(address, "a") as first, connect(address, "b") as second:
+        assert (first.serial, second.serial) == ("a", "b")
+
+
 def test_without_a_boot_id_a_real_serial_number_tells(address, virtual):
     virtual.faults.add(Fault.LISTED_TWICE)
-    virtual.boot_id, virtual.properties["ro.serialno"] = "cat: Permission denied", f"R58M{address.port}"
+    virtual.boot_id = "cat: Permission denied"
+    virtual.serial = virtual.properties["ro.serialno"] = f"R58M{address.port}"
     wired, wireless = virtual.names
     with connect(address, wired), pytest.raises(DeviceError, match="in use"), connect(address, wireless):
         pass
