@@ -27,6 +27,7 @@ from grounding.served import ServedGrounder, ServedModel
 from tasks.flows.model import Flow
 from tasks.flows.reading import flow_name
 from tasks.flows.writing import refuse_to_overwrite, write_flow
+from tasks.masking.known import known_secrets
 from tasks.parameters import Parameters, from_environment
 from tasks.records import Device, Header, Source
 from tasks.runs import read_run
@@ -112,4 +113,4 @@ class Driver:
         return result
 
     def notify(self, notice: str) -> None:
-        self._listener(Event("notice", notice))
+        self._listener(Event("notice", known_secrets(self.settings.home).mask(notice)))

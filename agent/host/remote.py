@@ -53,10 +53,9 @@ class Remote:
         return settle(self._driver.phone.observe, self._driver.settings.settle_timeout).screen
 
     def pixels(self, screen: Screen) -> Pixels | None:
-        """With secrets blacked out. None where OCR can still read one."""
-        masked = self.parameters.scrub_screen(screen)
-        unlisted = " ".join(text.text for text in self.grounder.scene(masked).texts if text.source == "ocr")
-        return masked.pixels if self.parameters.scrub(unlisted) == unlisted else None
+        """With secrets blacked out. None where only OCR reads one, as no node then says which pixels are its."""
+        unlisted = " ".join(text.text for text in self.grounder.scene(screen).texts if text.source == "ocr")
+        return self.parameters.scrub_screen(screen).pixels if self.parameters.scrub(unlisted) == unlisted else None
 
     def press(self, description: str, long: bool) -> Result:
         task = f"{'long press' if long else 'tap'} {description}"

@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+from collections import deque
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from tasks.masking.screens import TypedArea
 from tasks.masking.text import mask_text
+
+_MOST_AREAS = 100  # each is compared with every screen that is kept
 
 
 @dataclass
@@ -15,7 +18,7 @@ class KnownSecrets:
 
     names: dict[str, str] = field(default_factory=dict)  # the name of each secret's parameter, by its value
     shown_as: dict[str, str] = field(default_factory=dict)  # the secret that was typed, by what its field then showed
-    typed_areas: list[TypedArea] = field(default_factory=list)
+    typed_areas: deque[TypedArea] = field(default_factory=lambda: deque(maxlen=_MOST_AREAS))
 
     def mask(self, text: str) -> str:
         return mask_text(text, self.with_shown(self.names.copy()))

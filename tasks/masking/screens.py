@@ -28,6 +28,7 @@ _CANVAS_AREA = SCALE**2 / 20
 class TypedArea(NamedTuple):
     """Where a secret showed after it was typed into a field that the tree does not hold, and how that looked."""
 
+    package: str
     box: Box
     sample: NDArray[np.float64]
 
@@ -37,7 +38,7 @@ class TypedArea(NamedTuple):
         picture = Image.new("L", _SAMPLE_SIZE) if crop is None else Image.fromarray(crop).convert("L")
         grey = np.asarray(picture.resize(_SAMPLE_SIZE, Image.Resampling.BOX), dtype=np.float64).ravel()
         grey -= grey.mean()
-        return cls(box, grey / max(float(np.linalg.norm(grey)), 1))
+        return cls(screen.package, box, grey / max(float(np.linalg.norm(grey)), 1))
 
     def likeness(self, screen: Screen) -> float:
         """From 0 to 1, how much a screen shows the same there. Dimming and a dark theme make no difference."""
@@ -52,7 +53,8 @@ def mask_screen(
     boxes = [screen.nodes[number].box for number in changes]
     if names and screen.image:
         boxes += [area.box for area in typed_areas if area.likeness(screen) > 0.6]
-        if read_lines and (typed_areas or _draws_unlisted_text(screen)):
+        typed_here = any(area.package == screen.package for area in typed_areas)
+        if read_lines and (typed_here or _draws_unlisted_text(screen)):
             lines = read_lines(screen)
             boxes += [lines[index][1] for indexes, _ in _showing_secrets(lines, names) for index in indexes]
     if not boxes:
@@ -65,7 +67,8 @@ def _masked_nodes(screen: Screen, names: Mapping[str, str]) -> dict[int, dict[st
     """The attributes to change, by the number of their node."""
     changes: dict[int, dict[str, str]] = defaultdict(dict)
     if names:
-        for node in screen.nodes:
+        everything = "\0".join(text for node in screen.nodes for text in (node.text, node.description, node.hint))
+        for node in screen.nodes if find_unmasked(everything, names) else ():
             for attribute, text in (("text", node.text), ("content-desc", node.description), ("hint", node.hint)):
                 if text and (masked := mask_text(text, names)) != text:
                     changes[node.number][attribute] = masked

@@ -117,11 +117,15 @@ def _spellings(secret: str) -> set[str]:
     return {spelling for spelling in map(compact, forms) if len(spelling) >= _TINY}
 
 
+@functools.cache
+def _as_given(secret: str) -> re.Pattern[str]:
+    return re.compile(re.escape(secret.strip() or secret), re.IGNORECASE)
+
+
 def _find(layer: _Layer, secret: str, misread: bool) -> Iterator[Found]:
     text, origins = layer.text, layer.origins
-    as_given = secret.strip() or secret
-    for match in re.finditer(re.escape(as_given), text, re.IGNORECASE):
-        if len(as_given) >= _SHORT or _stands_alone(text, *match.span(), strictly=len(as_given) <= _TINY):
+    for match in _as_given(secret).finditer(text):
+        if len(match[0]) >= _SHORT or _stands_alone(text, *match.span(), strictly=len(match[0]) <= _TINY):
             yield Found(origins[match.start()], origins[match.end()], secret, False)
     for spelling in _spellings(secret):
         for at in _occurrences(spelling, layer.compact):

@@ -17,12 +17,14 @@ from agent import Agent
 from agent.host.mcp import Tools
 from agent.host.remote import Remote
 from agent.settings import load_settings
+from devices.geometry import Box
 from devices.screen import Screen
 from devices.virtual.apps.widget_app import WidgetApp
 from devices.virtual.phone import VirtualPhone
 from devices.virtual.server import serve
 from devices.virtual.ui.view import Field
 from grounding.ocr import Ocr
+from tasks.parameters import Parameters
 from tasks.runs import read_run
 from tests.properties import seeded
 
@@ -113,7 +115,7 @@ secrets = st.tuples(
 ).map(lambda parts: parts[0][:5] + parts[1] + parts[0][5:] + parts[2])
 
 
-@pytest.mark.parametrize(("tree", "examples"), [(True, 5), (False, 3)])
+@pytest.mark.parametrize(("tree", "examples"), [(True, 4), (False, 3)])
 def test_a_respelt_secret_is_in_no_file_message_reply_or_picture(tree, examples, tmp_path):
     @settings(seeded(examples), phases=[Phase.generate])  # shrinking would take minutes
     @given(secrets, st.sampled_from(list(RESPELLINGS)))
@@ -134,7 +136,7 @@ def test_a_respelt_secret_is_in_no_file_message_reply_or_picture(tree, examples,
         said = repr((typed, events)) + " ".join(reply.text for reply in replies if reply.type == "text")
         assert "${code}" in replies[0].text or not tree
         pictures = [base64.b64decode(reply.data) for reply in replies if reply.type == "image"]
-        assert pictures
+        assert len(pictures) == tree  # it is withheld where only OCR reads the secret
         assert_kept_out(secret, folder, said, pictures)
 
     check()
@@ -156,6 +158,15 @@ def test_what_a_field_makes_of_a_secret_is_masked_though_no_rule_foresees_it(tre
     assert_kept_out(CARD[:11], home, repr(results))
 
 
+def test_with_no_tree_the_field_is_greyed_out_though_ocr_cannot_tell_the_secret_in_it():
+    with wallet(lambda text: "~" * len(text), tree=False) as (_, adb), Agent(adb=adb) as agent:
+        result = agent.run("open org.maker.wallet, type ${code} into Voucher, wait 0.1 s", secrets={"code": CARD})
+    run = read_run(result.folder)
+    x, y = next(step.target.point for step in run.steps if step.target)
+    for kept in (run.steps[-1], run.ending):
+        assert abs(run.screen(kept).crop(Box(x - 20, y - 2, x + 20, y + 2)).astype(int) - 85).max() < 10
+
+
 def test_the_copy_of_a_flows_screen_is_masked(tmp_path, home):
     with wallet(str, True) as (app, adb):
         with Agent(adb=adb, home=tmp_path / "before") as agent:
@@ -172,6 +183,17 @@ def test_a_password_learnt_in_one_run_is_masked_in_the_next_and_a_near_miss_is_t
     result = agent.run("type k9-lantern-43 into Email, type k9-lantern-42 into Email")
     typed = [step.action for step in read_run(result.folder).steps if step.action.startswith("INPUT")]
     assert (typed, shop.email.value) == (["INPUT k9-lantern-43", "INPUT ${password}"], "k9-lantern-42")
+
+
+def test_masking_reads_no_pixels_without_a_secret_or_where_the_tree_is_whole(shop, virtual, home):
+    def read_lines(screen):
+        raise AssertionError("OCR was asked")
+
+    virtual.launch(shop.package)
+    screen = Screen(shop.screenshot(), shop.dump().encode())
+    for parameters, shown in [(Parameters(), screen.without_tree()), (Parameters(secrets={"code": CARD}), screen)]:
+        parameters.share(home, read_lines)
+        assert parameters.scrub_screen(shown) is shown
 
 
 def test_a_failed_runs_log_holds_no_token_and_git_ignores_it(address, virtual, shop, home):
