@@ -33,10 +33,10 @@ def holds(field: Node, text: str) -> bool:
     dumped = _DUMPED_AS_DOTS.sub(lambda found: ".." if ord(found[0]) > 0xFFFF else ".", text)
     if shown.split() in (text.split(), dumped.split()):
         return True
-    return _is_regrouped(shown, dumped)
+    return is_regrouped(shown, dumped)
 
 
-def _is_regrouped(shown: str, text: str) -> bool:
+def is_regrouped(shown: str, text: str) -> bool:
     """Whether a field changed only a text's case or grouping. A sign or a decimal mark is no grouping."""
     if text.isalnum():
         return re.sub(r"[\s()/,-]", "", shown).casefold() == text.casefold()

@@ -12,7 +12,7 @@ from agent.planning.seeking import reach, wait_for_loading
 from agent.session import Session
 from devices.actions import Action, Click, Enter, Input, Wait
 from devices.errors import TaskFailed
-from devices.keyboard import action_key
+from devices.keyboard import action_key, is_regrouped
 from devices.screen import Screen
 from grounding.answer import Answer, Match
 from grounding.healing.outcome import COMPLAINT
@@ -130,7 +130,10 @@ def type_text(session: Session, text: str) -> Script[str]:
         # With a field in the tree, the phone has read the text back already.
         value = session.parameters.expand(text)
         hidden = session.parameters.holds_secret(value)
-        landed = readable or (before.differs(now) if hidden else shows(session, text))
+        if hidden or readable:
+            landed = readable or before.differs(now)
+        else:
+            landed = shows(session, text) or any(is_regrouped(line, value) for line in texts(session))
         return None if landed else "The typed text does not show on the screen. Tap a field first."
 
     yield from surely(Move(Input(text), "Replace the field's text.", check=unseen))

@@ -167,6 +167,13 @@ def test_with_no_tree_the_field_is_greyed_out_though_ocr_cannot_tell_the_secret_
         assert abs(run.screen(kept).crop(Box(x - 20, y - 2, x + 20, y + 2)).astype(int) - 85).max() < 10
 
 
+@pytest.mark.parametrize("tree", [True, False])
+def test_typing_passes_in_a_field_that_adds_dashes(tree):
+    with wallet(RESPELLINGS["dash"], tree) as (app, adb), Agent(adb=adb, step_timeout=0.5) as agent:
+        assert agent.run('open org.maker.wallet, type "4929 1736" into Voucher').passed
+    assert app.code.value == "4929 1736"
+
+
 def test_the_copy_of_a_flows_screen_is_masked(tmp_path, home):
     with wallet(str, True) as (app, adb):
         with Agent(adb=adb, home=tmp_path / "before") as agent:
