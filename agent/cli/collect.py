@@ -1,14 +1,22 @@
+from __future__ import annotations
+
 import contextlib
 import os
 import signal
 import threading
 from collections.abc import Callable
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from agent.cli import options, terminal
+
+if TYPE_CHECKING:
+    from agent.api import Agent
+    from tasks.task_lists import Listed
+
+_HOW_TO_GO_ON = "Type n and Enter when it is done, or at once to skip it. Ctrl-C stops, to go on later."
 
 
 def command(
@@ -24,20 +32,19 @@ def command(
     """Record a person using the phone, until Ctrl-C."""
     from agent.api import Agent
     from agent.events import Event
-    from tasks.task_lists import Progress, read_task_list
+    from tasks.task_lists import read_task_list
 
-    listed, progress = read_task_list(tasks) if tasks else [], Progress(out) if tasks else None
-    interrupted = threading.Event()
+    listed = read_task_list(tasks) if tasks else []
 
     def stop(*_: object) -> None:
-        interrupted.set()
         agent.cancel()
         signal.signal(signal.SIGINT, signal.default_int_handler)  # a second Ctrl-C does not wait
 
     def listen(event: Event) -> None:
         if event.kind == "ready":
-            signal.signal(signal.SIGINT, stop)
-            signal.signal(signal.SIGTERM, stop)
+            # In a list, `n` ends a task. Ctrl-C abandons it, so that its run is no pass either.
+            for number in (signal.SIGINT, signal.SIGTERM):
+                signal.signal(number, signal.default_int_handler if tasks else stop)
         terminal.show_event(event)
 
     with Agent(device, on_event=listen, adb=adb) as agent:
@@ -47,35 +54,38 @@ def command(
             **({b"n": agent.cancel, b"next": agent.cancel} if tasks else {}),
         }
         threading.Thread(target=_read_commands, args=(commands,), daemon=True).start()
-        if progress is None:
+        if not tasks:
             result = agent.collect(out, task, app=app, append=append)
             summary = f"{result.reason} Play them with: agent replay {out}" if result.steps else "Nothing was recorded."
             return (
                 terminal.say_json({**terminal.result_json(result), "flow": out}) if as_json else terminal.say(summary)
             )
-        for number, item in enumerate(listed, 1):
-            if item.name in progress.outcomes or interrupted.is_set():
-                continue
-            _put_aside(out / item.name)
-            terminal.progress(f"Task {number} of {len(listed)}: {item.task}", "cyan")
-            terminal.progress("Type n and Enter when it is done, or at once to skip it. Ctrl-C stops, to go on later.")
-            result = agent.collect(out / item.name, item.task, app=item.app or app)
-            if interrupted.is_set():
-                _put_aside(out / item.name)
-            else:
-                progress.finish(item, "recorded" if result.steps else "skipped")
-    left = sum(item.name not in progress.outcomes for item in listed)
-    return (
-        terminal.say_json({"left": left, "tasks": progress.outcomes})
-        if as_json
-        else terminal.say(f"{left} of {len(listed)} tasks are left.")
-    )
+        outcomes = _work_through(listed, agent, out, app)
+    left = sum(item.name not in outcomes for item in listed)
+    summary = f"{left} of {len(listed)} tasks are left."
+    return terminal.say_json({"left": left, "tasks": outcomes}) if as_json else terminal.say(summary)
 
 
-def _put_aside(folder: Path) -> None:
-    """Half a task must not pass for a whole one, in a replay or in a dataset."""
-    with contextlib.suppress(FileNotFoundError):
-        (folder / "flow.yaml").replace(folder / "unfinished.yaml")
+def _work_through(listed: list[Listed], agent: Agent, out: Path, app: str | None) -> dict[str, str]:
+    """Record each task as a draft, since half a task must not pass for a whole one in a replay or a dataset."""
+    from tasks.flows.model import FILE
+    from tasks.flows.writing import put_aside
+    from tasks.locks import locked
+    from tasks.task_lists import Progress
+
+    with locked(out, "recording a list into", timeout=0):
+        progress = Progress(out)
+        with contextlib.suppress(KeyboardInterrupt):
+            for number, item in enumerate(listed, 1):
+                if item.name in progress.outcomes:
+                    continue
+                put_aside(out / item.name / FILE)
+                terminal.progress(f"Task {number} of {len(listed)}: {item.task}", "cyan")
+                terminal.progress(_HOW_TO_GO_ON)
+                result = agent.collect(out / item.name, item.task, app=item.app or app, draft=True)
+                if result.passed:
+                    progress.finish(item, "recorded" if result.steps else "skipped")
+    return progress.outcomes
 
 
 def _read_commands(commands: dict[bytes, Callable[[], None]]) -> None:

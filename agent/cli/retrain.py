@@ -15,7 +15,7 @@ def command(
     as_json: options.Json = False,
 ) -> None:
     """Repair weak steps from the recorded runs and from corrections."""
-    from agent.repair.evidence import replayed_flow
+    from agent.repair.evidence import damaged_runs, replayed_flow
     from agent.repair.retraining import Retrainer, export_cases
     from agent.settings import load_settings
     from agent.wiring import make_grounder
@@ -23,6 +23,8 @@ def command(
 
     settings = load_settings()
     name = replayed_flow(settings.home, flow)
+    for damage in damaged_runs(settings.home):
+        terminal.progress(f"Left out: {damage}", "yellow")
     if cases:
         terminal.progress(f"Wrote {export_cases(settings.home, name, cases)} cases to {cases}")
     grounder = make_grounder(settings, terminal.progress)

@@ -21,7 +21,7 @@ def command(
     as_json: options.Json = False,
 ) -> None:
     """Accept or correct heals and refusals. Without a terminal, list them."""
-    from agent.repair.evidence import replayed_flow
+    from agent.repair.evidence import damaged_runs, replayed_flow
     from agent.repair.reviewing import questions
     from agent.settings import load_settings
     from agent.wiring import make_grounder
@@ -30,6 +30,8 @@ def command(
         raise UsageError("--at says where a rejected step's target is. Give it with --reject ID.")
     settings = load_settings()
     grounder = make_grounder(settings, terminal.progress)
+    for damage in damaged_runs(settings.home):
+        terminal.progress(f"Left out: {damage}", "yellow")
     open_ones = questions(settings.home, replayed_flow(settings.home, flow))
     if named := accept or reject:
         question = next((q for q in open_ones if any(attempt.id == named for attempt in q.attempts)), None)
@@ -80,8 +82,7 @@ def _ask(question: Question, console: terminal.Prompts, grounder: Grounder) -> b
 def _reject(question: Question, place: str | None, grounder: Grounder) -> str:
     from agent.repair.pointing import pointed_at
 
-    screen = question.latest.screen
-    diff = question.reject(pointed_at(place, screen, grounder) if place and screen else None)
+    diff = question.reject(pointed_at(place, question.screen(), grounder) if place else None)
     if place:
         terminal.progress("Noted. `agent retrain` teaches it to the flow.")
     return diff

@@ -17,13 +17,14 @@ from agent.datasets.examples import Entry, Examples, Picture, decision_of
 from agent.datasets.recipe import Recipe
 from agent.datasets.redacting import Redactor
 from agent.datasets.sources import read_traces
+from agent.datasets.staging import staged
 from devices.errors import UsageError
 from devices.screen import Screen
 from grounding.served import Endpoint
 from grounding.served.dialects.own import OWN, write_decision
 from grounding.served.prompts import Prompts
 from tasks.annotations import FILE as ANNOTATIONS
-from tasks.files import cannot_write, write_whole
+from tasks.files import write_whole
 from tasks.mobiagent import write_mobiagent
 from tasks.traces import Moment, Trace
 
@@ -32,9 +33,7 @@ class Exporter:
     def __init__(
         self, out: Path, recipe: Recipe, endpoint: Endpoint, redactor: Redactor, notify: Callable[[str], None]
     ):
-        if out.is_file() or (out.is_dir() and any(out.iterdir())):
-            raise UsageError(f"{out} is not empty. Choose another --out, or remove it.")
-        self._out, self._recipe, self._redactor, self._notify = out, recipe, redactor, notify
+        self._destination, self._recipe, self._redactor, self._notify = out, recipe, redactor, notify
         self._endpoint = endpoint.model_copy(update={"dialect": "agent"})
         self._prompts = Prompts(self._endpoint)
         self._arrays: dict[str, IO[str]] = {}
@@ -43,25 +42,27 @@ class Exporter:
         self._tally = Tally()
 
     def export(self, folders: Sequence[Path]) -> Tally:
+        """The dataset appears only when it is whole."""
+        with staged(self._destination) as self._out:
+            self._write_all(folders)
+        return self._tally
+
+    def _write_all(self, folders: Sequence[Path]) -> None:
         # Of duplicates the first is taken, so those that were annotated go first.
         folders = sorted(folders, key=lambda folder: not (folder / ANNOTATIONS).exists())
-        try:
-            with contextlib.ExitStack() as self._open:
-                for trace in read_traces(folders, self._skip):
-                    try:
-                        self._add(self._redactor.trace(trace))
-                    except UsageError as error:
-                        self._skip(trace.folder, error)
-                for array in self._arrays.values():
-                    array.write("\n]\n")
-        except OSError as error:
-            raise cannot_write(self._out, error) from error
+        with contextlib.ExitStack() as self._open:
+            for trace in read_traces(folders, self._skip):
+                try:
+                    self._add(self._redactor.trace(trace))
+                except UsageError as error:
+                    self._skip(trace.folder, error)
+            for array in self._arrays.values():
+                array.write("\n]\n")
         if self._recipe.format == "alpaca":
             info = {name: _info(name) for name in sorted(self._arrays)}
             write_whole(self._out / "dataset_info.json", json.dumps(info, indent=2))
         in_pixels = self._recipe.format == "mobiagent" or self._endpoint.coordinates == "pixels"
         write_whole(self._out / "README.md", card(self._tally, self._recipe, in_pixels))
-        return self._tally
 
     def _add(self, trace: Trace) -> None:
         """A duplicate adds only the steps that the others could not give: their screens may have been dropped."""
@@ -129,7 +130,6 @@ class Exporter:
     def _write(self, name: str, entries: Iterable[Entry]) -> None:
         for entry in entries:
             if name not in self._arrays:
-                self._out.mkdir(parents=True, exist_ok=True)
                 file = self._out / f"{name}.json"
                 self._arrays[name] = self._open.enter_context(
                     file.open("w", encoding="utf-8", newline="\n", errors="replace")

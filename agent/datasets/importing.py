@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-import shutil
 from pathlib import Path
 
+from agent.datasets.staging import staged
 from devices.actions import Done, Wait
-from devices.errors import UsageError
 from devices.screen import Screen
 from tasks.flows.writing import save_run
 from tasks.parameters import Parameters
@@ -19,29 +18,29 @@ def import_trace(trace: Trace, out: Path) -> Path:
     """Returns the folder that it made under `out`."""
     trace = trace.without_passwords()
     folder = out / f"{trace.folder.resolve().name}-{trace.digest[:6]}"
-    if folder.exists():
-        raise UsageError(f"{folder} exists and would be overwritten. Choose another --out, or remove it.")
+    with staged(folder) as stage:
+        stage.rmdir()  # a run makes its own folder
+        _write(trace, stage)
+    return folder
+
+
+def _write(trace: Trace, folder: Path) -> None:
     plan = [Subtask(app=trace.app or None, package=None, task=trace.task)]
     about = {"task": trace.task, "rewordings": trace.rewordings, "task_type": trace.task_type, "plan": plan}
     parameters = Parameters()
     writer = RunWriter(folder.parent, Header(kind="import", device=Device(serial=""), **about), parameters, folder)
-    try:
-        screen: Screen | None = None
-        for moment in trace.moments:
-            screen = moment.screen() if moment.image or moment.hierarchy else None
-            step = writer.begin(
-                screen, action=str(moment.action or Wait()), restated=f"open {moment.app}" if moment.app else ""
+    screen: Screen | None = None
+    for moment in trace.moments:
+        screen = moment.screen() if moment.image or moment.hierarchy else None
+        step = writer.begin(
+            screen, action=str(moment.action or Wait()), restated=f"open {moment.app}" if moment.app else ""
+        )
+        step.description, step.reasoning, step.size = moment.description, moment.reasoning, moment.size
+        if moment.point and (box := moment.good_box):
+            step.target = Place(
+                label="", point=moment.point.rounded(), box=box.rounded(), method="imported", confidence=1
             )
-            step.description, step.reasoning, step.size = moment.description, moment.reasoning, moment.size
-            if moment.point and (box := moment.good_box):
-                step.target = Place(
-                    label="", point=moment.point.rounded(), box=box.rounded(), method="imported", confidence=1
-                )
-            writer.append(step)
-        ended = bool(trace.moments) and isinstance(trace.moments[-1].action, Done)
-        run = writer.end("passed" if trace.passed else "failed", "Imported.", screen if ended else None)
-        save_run(run, folder, parameters)
-    except UsageError:
-        shutil.rmtree(folder, ignore_errors=True)
-        raise
-    return folder
+        writer.append(step)
+    ended = bool(trace.moments) and isinstance(trace.moments[-1].action, Done)
+    run = writer.end("passed" if trace.passed else "failed", "Imported.", screen if ended else None)
+    save_run(run, folder, parameters)

@@ -15,7 +15,7 @@ from tasks.files import inside
 from tasks.flows.model import FILE, FlowStep, Sighting
 from tasks.flows.reading import flow_name, read_flow
 from tasks.history import History
-from tasks.records import Step
+from tasks.records import Ending, Step
 from tasks.reviews import Review, read_reviews
 from tasks.runs import Run, read_run
 
@@ -39,7 +39,22 @@ class Attempt:
 
     @cached_property
     def screen(self) -> Screen | None:
-        return self.run.screen(self.record)
+        """None if it was dropped or is damaged."""
+        return None if self.damage else self.run.screen(self.record)
+
+    @cached_property
+    def damage(self) -> str | None:
+        """Why the screens from before and after it cannot be read."""
+        try:
+            for record in filter(None, (self.record, self._following)):
+                self.run.screen(record)
+        except UsageError as error:
+            return str(error)
+        return None
+
+    @property
+    def _following(self) -> Step | Ending | None:
+        return next((step for step in self.run.steps if step.number > self.record.number), self.run.ending)
 
     def step(self) -> FlowStep:
         path = inside(self.project, self.flow) if self.project else Path(self.flow)
@@ -49,10 +64,9 @@ class Attempt:
 
     def tapped(self) -> Sighting | None:
         """With what came of it, if that was right."""
-        target, steps = self.record.target, self.run.steps
+        target, following = self.record.target, self._following
         if not (target and self.screen):
             return None
-        following = next((step for step in steps if step.number > self.record.number), self.run.ending)
         worked = self.record.outcome == "ok" and following and not (self.review and self.review.verdict == "rejected")
         after = self.run.screen(following) if worked and following else None
         return Sighting(self.screen, Point(*target.point), Box(*target.box), target.label, after)
@@ -79,6 +93,13 @@ def replayed_flow(home: Path, path: Path | None) -> str | None:
     if path and not (path.is_file() or (path / FILE).is_file() or History(home).runs(flow_name(path), "replay")):
         raise UsageError(f"There is no flow at {path}. Name one flow's folder, or none for all.")
     return flow_name(path) if path else None
+
+
+def damaged_runs(home: Path) -> list[str]:
+    """A sentence for each run that `attempts` has to leave out."""
+    history = History(home)
+    history.runs()
+    return history.skipped
 
 
 def attempts(home: Path, flow: str | None, project: Path | None = None) -> Iterator[Attempt]:

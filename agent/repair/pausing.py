@@ -124,9 +124,9 @@ class Pauser:
 
     def _current(self, step_id: str | None) -> FlowStep:
         """As the file has it now: an amendment moves the lines below it."""
-        step = read_flow(self._flow.file).step(step_id or "")
-        assert step is not None
-        return step
+        if step := read_flow(self._flow.file).step(step_id or ""):
+            return step
+        raise UsageError(f"{self._flow.file} was edited during the replay, and no longer has this step. Replay it.")
 
     def _live(self) -> Screen:
         return self._session.parameters.scrub_screen(self._session.look_again().screen)

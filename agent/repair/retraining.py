@@ -19,6 +19,7 @@ from tasks.files import save_screen, write_whole
 from tasks.flows.editing import Amendment, amend
 from tasks.flows.model import Sighting
 from tasks.history import History
+from tasks.locks import locked
 
 _LONGER = 3  # times the time-out, for a step that was refused while its screen still loaded
 
@@ -52,7 +53,10 @@ class Retrainer:
                     history[-1].step()
                 except UsageError:
                     continue  # the step is no longer in the flow
-                yield self._repair(_distinct(history), history[-1], dry_run)
+                with locked(Path(history[-1].flow), "retraining"):  # or two at once would both add each look
+                    repair = self._repair(_distinct(history), history[-1], dry_run)
+                repair.dropped.extend(f"{attempt.id}: {attempt.damage}" for attempt in history if attempt.damage)
+                yield repair
 
     def _repair(self, history: list[Attempt], latest: Attempt, dry_run: bool) -> Repair:
         step = latest.step()
@@ -127,7 +131,7 @@ def _distinct(history: list[Attempt]) -> list[Attempt]:
     """One attempt for each screen that a step met: the latest, and a reviewed one before any other."""
     distinct = {}
     for attempt in sorted(history, key=lambda attempt: attempt.review is not None):
-        if screen := attempt.run.screen(attempt.record):
+        if not attempt.damage and (screen := attempt.run.screen(attempt.record)):
             distinct[attempt.flow, attempt.record.flow_step, screen.size, fingerprint(screen)] = attempt
     return list(distinct.values())
 

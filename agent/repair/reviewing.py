@@ -2,18 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+import contextlib
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from agent.repair.evidence import Attempt, attempts
 from devices.errors import ModelError, TaskFailed, UsageError
+from devices.screen import Screen
 from grounding.locate import Grounder
 from grounding.served import Endpoint, ServedModel
 from grounding.served.frame import middle
 from tasks.flows.editing import Amendment, amend
 from tasks.flows.model import Sighting
-from tasks.reviews import Review, add_review
+from tasks.locks import locked
+from tasks.reviews import Review, add_review, read_reviews
 
 
 @dataclass
@@ -38,17 +41,23 @@ class Question:
         what = f"healed to{label} {list(target.point)} ({target.evidence})" if target else "was refused"
         return f'{self.latest.flow}: "{record.description}" {what}, in {len(self.attempts)} of its runs'
 
+    def screen(self) -> Screen:
+        """The screen on which the target was looked for."""
+        if screen := self.latest.screen:
+            return screen
+        raise self._no_screens()
+
     def accept(self) -> str:
         """A heal was right, or a refusal was. Returns the diff of the flow."""
-        diff = amend(self.latest.step(), Amendment(look=self._tapped())) if self.is_a_heal else ""
-        self._note(Review(step=0, verdict="accepted" if self.is_a_heal else "upheld"))
+        with self._still_open():
+            diff = amend(self.latest.step(), Amendment(look=self._tapped())) if self.is_a_heal else ""
+            self._note(Review(step=0, verdict="accepted" if self.is_a_heal else "upheld"))
         return diff
 
     def reject(self, right: Sighting | None = None) -> str:
         """A heal was false, or a refusal missed the `right` place. Retraining learns that place."""
         if not (self.is_a_heal or right):
             raise UsageError("To reject a refusal, say where the target is: --at X,Y, a box or a description.")
-        diff = amend(self.latest.step(), Amendment(never=self._tapped()._replace(after=None))) if self.is_a_heal else ""
         review = Review(step=0, verdict="rejected" if self.is_a_heal else "corrected")
         if right:
             review.point, review.box, review.label = (
@@ -56,7 +65,10 @@ class Question:
                 right.box and right.box.rounded(),
                 right.label,
             )
-        self._note(review)
+        with self._still_open():
+            wrong = self._tapped()._replace(after=None) if self.is_a_heal else None
+            diff = amend(self.latest.step(), Amendment(never=wrong)) if wrong else ""
+            self._note(review)
         return diff
 
     def poll(self, voters: Sequence[Endpoint], grounder: Grounder) -> None:
@@ -73,10 +85,23 @@ class Question:
                 vote = f"no vote: {error}"
             self.votes[f"{number} {voter.name or ''}".strip()] = vote
 
+    @contextlib.contextmanager
+    def _still_open(self) -> Iterator[None]:
+        """Of two verdicts on one question, the second is refused."""
+        folder = self.latest.run.folder
+        with locked(folder, "reviewing"):
+            if earlier := read_reviews(folder).get(self.latest.record.number):
+                raise UsageError(f"{self.latest.id} was {earlier.verdict} meanwhile. See `agent review` for the rest.")
+            yield
+
     def _tapped(self) -> Sighting:
         if tapped := self.latest.tapped():
             return tapped
-        raise UsageError(f"The screens of {self.latest.id} are gone. Replay the flow, and review that run.")
+        raise self._no_screens()
+
+    def _no_screens(self) -> UsageError:
+        cause = f"are damaged ({self.latest.damage})" if self.latest.damage else "are gone"
+        return UsageError(f"The screens of {self.latest.id} {cause}. Replay the flow, and review that run.")
 
     def _note(self, review: Review) -> None:
         for attempt in self.attempts:

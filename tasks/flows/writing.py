@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import itertools
 import os
 import re
 import secrets
@@ -43,6 +44,13 @@ def refuse_to_overwrite(folder: Path) -> None:
         raise UsageError(f"{folder} exists and would be overwritten. Choose another folder, or remove it.")
 
 
+def put_aside(file: Path) -> None:
+    """Keep an earlier attempt at a flow, if there is one, under a name that nothing replays."""
+    if file.exists():
+        names = (file.with_name(f"unfinished-{number}.yaml") for number in itertools.count(1))
+        _rename(file, next(name for name in names if not name.exists()))
+
+
 @contextlib.contextmanager
 def write_flow(
     folder: Path, task: str, parameters: Parameters, append: bool = False, draft: bool = False
@@ -81,8 +89,8 @@ class FlowWriter:
             read_flow(folder / FILE)
         else:
             refuse_to_overwrite(folder)
-        if draft and (folder / UNFINISHED).is_file():
-            (folder / UNFINISHED).unlink()
+        if draft:
+            put_aside(folder / UNFINISHED)
         new = CommentedMap(format=FORMAT, task=parameters.scrub(task), steps=CommentedSeq())
         self._file = FlowFile(folder / (UNFINISHED if draft else FILE), None if append else new)
         self._folder, self._parameters = folder, parameters
@@ -184,10 +192,7 @@ class FlowWriter:
         """Give a finished draft the name of a flow."""
         if self._finished and self._file.path.name == UNFINISHED and self._file.path.exists():
             refuse_to_overwrite(self._folder)
-            try:
-                rename(self._file.path, self._folder / FILE)
-            except OSError as error:
-                raise cannot_write(self._folder / FILE, error) from error
+            _rename(self._file.path, self._folder / FILE)
 
     @property
     def _document(self) -> CommentedMap:
@@ -260,6 +265,13 @@ class FlowWriter:
                 self._document.insert(list(self._document).index("steps"), "params", CommentedMap())
             value = self._parameters.shareable(name)
             self._document["params"].setdefault(name, {"secret": True} if value is None else value)
+
+
+def _rename(source: Path, target: Path) -> None:
+    try:
+        rename(source, target)
+    except OSError as error:
+        raise cannot_write(target, error) from error
 
 
 def _restated(step: Step, screen: str | None) -> CommentedMap:

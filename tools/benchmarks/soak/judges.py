@@ -23,7 +23,10 @@ from tools.benchmarks.soak.phone import HARMLESS, Deed, WatchedPhone
 from tools.benchmarks.soak.runners import Told
 from tools.benchmarks.soak.scenarios import RENAMED, Scenario
 
-VERDICTS = ("action twice", "wrong tap", "false pass", "lost step", "hang", "growth", "crash", "false failure")
+VERDICTS = (
+    "action twice", "wrong tap", "false pass", "lost step", "hang", "growth", "crash", "false failure", "lost work",
+    "unnoticed damage",
+)  # fmt: skip
 _TOUCHES = ("CLICK", "LONG_PRESS", "SWIPE", "BACK", "HOME", "ENTER")
 _FEWEST_STRETCHES, _MOST_STRETCHES = 4, 8
 _SMALL_OBJECT_BYTES = 100  # roughly; Python keeps those outside malloc

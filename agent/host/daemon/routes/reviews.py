@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import threading
-
 from fastapi import APIRouter
 from pydantic import BaseModel, Field
 
@@ -14,8 +12,6 @@ from agent.wiring import make_grounder
 from tasks.records import Step
 
 router = APIRouter(prefix="/console/reviews", tags=["console"])
-
-_AMENDING = threading.Lock()  # two verdicts may change the same flow
 
 
 class OpenQuestion(BaseModel):
@@ -49,13 +45,12 @@ def list_questions(service: Served) -> list[OpenQuestion]:
 
 @router.post("")
 def judge(service: Served, judgement: Judgement) -> Amended:
-    with _AMENDING:
-        open_ones = questions(service.settings.home, None, service.project)
-        question = next((q for q in open_ones if any(attempt.id == judgement.id for attempt in q.attempts)), None)
-        if question is None:
-            raise NotFound("That step is not waiting for a review. Somebody may have judged it: load the page again.")
-        if judgement.accept:
-            return Amended(diff=question.accept())
-        place, screen = judgement.place.strip(), question.latest.screen
-        right = pointed_at(place, screen, make_grounder(service.settings)) if place and screen else None
-        return Amended(diff=question.reject(right))
+    open_ones = questions(service.settings.home, None, service.project)
+    question = next((q for q in open_ones if any(attempt.id == judgement.id for attempt in q.attempts)), None)
+    if question is None:
+        raise NotFound("That step is not waiting for a review. Somebody may have judged it: load the page again.")
+    if judgement.accept:
+        return Amended(diff=question.accept())
+    place = judgement.place.strip()
+    right = pointed_at(place, question.screen(), make_grounder(service.settings)) if place else None
+    return Amended(diff=question.reject(right))
