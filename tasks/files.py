@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import os
+import re
 import secrets
 import time
 from pathlib import Path
@@ -106,6 +107,11 @@ def save_screen(folder: Path, name: str, screen: Screen) -> tuple[str | None, st
         hierarchy = f"screens/{name}.xml"
         write_whole(folder / hierarchy, screen.xml)
     return image, hierarchy
+
+
+def is_cut_short(xml: bytes) -> bool:
+    """Whether a dump lacks its end. It can still be parsed, but an unknown part of the screen is missing."""
+    return b"<hierarchy" in xml and not re.search(rb"</hierarchy>|<hierarchy[^>]*/>", xml)
 
 
 def first_problem(error: ValidationError) -> str:

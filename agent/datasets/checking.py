@@ -12,6 +12,7 @@ from devices.geometry import Box, Point
 from devices.screen import Screen
 from grounding.answer import Match
 from grounding.locate import Grounder
+from tasks.files import is_cut_short
 from tasks.traces import Moment, Trace
 
 _NEAR = 60  # a description leads back to a target that has no box, if it lands this close
@@ -49,6 +50,8 @@ class Checker:
     def _of_step(self, moment: Moment, screen: Screen, tapped: Screen | None) -> Iterator[tuple[str, str]]:
         if screen.image is None and moment.action and not isinstance(moment.action, Open):
             yield "missing screen", "it has no screenshot"
+        if screen.xml and is_cut_short(screen.xml):
+            yield "missing screen", "its view tree is cut short"
         if moment.stale or moment.flagged:
             yield "stale screen", "it was flagged when recorded"
         elif tapped and screen.image and (tapped.image, tapped.xml) == (screen.image, screen.xml):

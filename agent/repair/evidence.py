@@ -11,7 +11,7 @@ from pathlib import Path
 from devices.errors import UsageError
 from devices.geometry import Box, Point
 from devices.screen import Screen
-from tasks.files import inside
+from tasks.files import inside, is_cut_short
 from tasks.flows.model import FILE, FlowStep, Sighting
 from tasks.flows.reading import flow_name, read_flow
 from tasks.history import History
@@ -44,10 +44,11 @@ class Attempt:
 
     @cached_property
     def damage(self) -> str | None:
-        """Why the screens from before and after it cannot be read."""
+        """Why the screens from before and after it cannot be learnt from."""
         try:
             for record in filter(None, (self.record, self._following)):
-                self.run.screen(record)
+                if (screen := self.run.screen(record)) and screen.xml and is_cut_short(screen.xml):
+                    return f"{self.run.folder / (record.hierarchy or '')} is cut short."
         except UsageError as error:
             return str(error)
         return None

@@ -1,7 +1,10 @@
-"""What a full disk leaves behind."""
+"""What a full disk, another writer or a reader leaves behind."""
 
 import contextlib
+import os
 import resource
+import time
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
@@ -56,3 +59,46 @@ def test_the_draft_that_a_kill_leaves_is_no_damaged_run(home):
     (home / "runs" / ".20260101-000000-00000000.part").mkdir(parents=True)
     history = History(home)
     assert (history.runs(), history.skipped) == ([], [])
+
+
+def test_writers_of_one_file_do_not_mix_or_fail(tmp_path):
+    texts = [letter * 200_000 for letter in "abcd"]
+
+    def write(text):
+        for _ in range(20):
+            write_whole(tmp_path / "file", text)
+            assert (tmp_path / "file").read_text() in texts
+
+    with ThreadPoolExecutor(len(texts)) as pool:
+        list(pool.map(write, texts))
+    assert [path.name for path in tmp_path.iterdir()] == ["file"]
+
+
+@pytest.fixture
+def refusals(monkeypatch):
+    """As on Windows while a reader has the file open: a rename is refused once for each item in the list."""
+    refusals, replace = [], os.replace
+
+    def refuse(*paths):
+        if refusals:
+            raise PermissionError(13, refusals.pop())
+        replace(*paths)
+
+    monkeypatch.setattr(os, "replace", refuse)
+    monkeypatch.setattr(time, "sleep", lambda seconds: None)
+    return refusals
+
+
+def test_replacing_a_file_waits_for_its_reader(tmp_path, refusals):
+    write_whole(tmp_path / "file", "old")
+    refusals += ["Access is denied"] * 3
+    write_whole(tmp_path / "file", "new")
+    assert ((tmp_path / "file").read_text(), refusals) == ("new", [])
+
+
+def test_a_reader_that_never_lets_go_is_an_error_that_loses_nothing(tmp_path, refusals):
+    write_whole(tmp_path / "file", "old")
+    refusals += ["Access is denied"] * 100
+    with pytest.raises(UsageError, match="close what has it open"):
+        write_whole(tmp_path / "file", "new")
+    assert {path.name: path.read_text() for path in tmp_path.iterdir()} == {"file": "old"}
