@@ -109,7 +109,7 @@ class FlowWriter:
     def steps(self) -> list[Written]:
         """Those added so far."""
         firsts = ((entry, *next(iter(entry.items()))) for entry in self._entries().values())
-        return [Written(kind, str(words or ""), entry.get("flagged", "")) for entry, kind, words in firsts]
+        return [Written(str(kind), str(words or ""), entry.get("flagged", "")) for entry, kind, words in firsts]
 
     def name_app(self, package: str) -> None:
         self._edit(lambda: self._set_default("app", package))
