@@ -84,7 +84,7 @@ def _work_through(listed: list[Listed], agent: Agent, out: Path, app: str | None
                 terminal.progress(_HOW_TO_GO_ON)
                 result = agent.collect(out / item.name, item.task, app=item.app or app, draft=True)
                 if result.passed:
-                    progress.finish(item, "recorded" if result.steps else "skipped")
+                    progress.finish(item, "recorded" if (out / item.name / FILE).exists() else "skipped")
     return progress.outcomes
 
 

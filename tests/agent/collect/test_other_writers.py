@@ -25,6 +25,11 @@ def words(file):
     return [step.words for step in read_flow(file).steps]
 
 
+def wait_for(condition):
+    while not condition():
+        time.sleep(0.02)
+
+
 def edit(file, old, new):
     assert old in file.read_text()
     file.write_text(file.read_text().replace(old, new))
@@ -34,8 +39,7 @@ def test_an_edit_by_hand_during_a_recording_is_kept(recording, agent, shop, hand
     file = flow / "flow.yaml"
     with recording(app=shop.package):
         hand.tap("Cocoa")
-        while not file.exists():
-            time.sleep(0.02)
+        wait_for(file.exists)
         file.write_text(f"# Ann's note\n{file.read_text()}  - expect: Add to cart\n")
         hand.tap("Add to cart")
     steps = [step for step in read_flow(flow).steps if step.kind != "wait"]
@@ -92,20 +96,21 @@ def test_half_a_listed_task_is_no_flow_and_no_pass_and_is_asked_for_again(addres
     flags = ["--adb", str(address), "--app", "com.example.shop", "--tasks", "tasks.txt", "--out", "out"]
     command = [sys.executable, "-m", "agent", "collect", *flags]
 
-    def record(end):
+    def record(label, end):
         with subprocess.Popen(
             command, cwd=tmp_path, stdin=subprocess.PIPE, stderr=subprocess.PIPE, text=True
         ) as process:
             next(line for line in process.stderr if line.startswith("Recording."))
-            hand.tap("Cocoa")
-            while not list(tmp_path.glob("out/*/unfinished.yaml")):
-                time.sleep(0.02)
+            hand.tap(label)
+            next(line for line in process.stderr if label in line)
+            wait_for(lambda: list(tmp_path.glob("out/*/unfinished.yaml")))
             end(process)
             process.wait(60)
         return sorted(file.name for file in tmp_path.glob("out/*/*.yaml"))
 
-    assert record(lambda process: getattr(process, how)()) == ["unfinished.yaml"]
+    assert record("Cocoa", lambda process: getattr(process, how)()) == ["unfinished.yaml"]
     ending = read_run(next((home / "runs").iterdir())).ending
     assert (ending and ending.status) == status
     assert not list(home.glob("memory/routes/*"))
-    assert record(lambda process: print("n", file=process.stdin, flush=True)) == ["flow.yaml", "unfinished-1.yaml"]
+    again = record("Cart", lambda process: print("n", file=process.stdin, flush=True))
+    assert again == ["flow.yaml", "unfinished-1.yaml"]

@@ -27,6 +27,7 @@ from tools.benchmarks.soak.phone import WatchedPhone
 from tools.benchmarks.soak.workspace import Workspace, contents
 
 _AGENT = [sys.executable, "-B", "-m", "agent"]
+_MOST_TAPS = 30  # by which a recording must have saved a step
 
 
 def reviews_at_once(space: Workspace, chance: random.Random) -> Iterator[Violation]:
@@ -93,9 +94,11 @@ def killed_task_list(space: Workspace, chance: random.Random) -> Iterator[Violat
     phone, flags = WatchedPhone(), ["--app", "com.example.shop", "--tasks", str(tasks), "--out", str(space.out)]
     with serve(phone) as address, _process(space, "collect", "--adb", str(address), *flags) as process:
         next(line for line in process.stdout if line.startswith("Recording."))
-        while process.poll() is None and not any(space.out.glob("*/*.yaml")):
-            person.touch(phone, Point(300, chance.randrange(300, 700)))
+        for _ in range(_MOST_TAPS):
+            person.touch(phone, Point(chance.randrange(100, 500), chance.randrange(300, 700)))
             time.sleep(1)
+            if any(space.out.glob("*/*.yaml")):
+                break
     if flows := list(space.out.glob("*/flow.yaml")):
         yield Violation("false pass", f"half a task is left as {flows[0]}")
     elif not any(space.out.glob("*/unfinished.yaml")):
