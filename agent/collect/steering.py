@@ -60,6 +60,7 @@ def steer(
 ) -> Result:
     """Answer requests from the `ready` event until a `Finish`, or until the driver is cancelled. Both save."""
     parameters = Parameters()
+    parameters.share(driver.settings.home)
     with write_flow(out, task, parameters, append) as writer:
         session = driver.session(parameters, kind="collect", task=task, flow=flow_name(out, project))
         session.cancel = threading.Event()  # a cancel waits for the step in hand, which would otherwise be lost
