@@ -83,6 +83,11 @@ def test_a_dump_that_fails_after_a_dead_button_is_no_answer(verdicts):
     assert not verdicts(Round(ADD, [Trouble("dead-button"), Trouble(Fault.BARE_ROOT, after=1)], in_words=True))
 
 
+def test_waiting_for_the_system_is_no_wrong_tap(flows, home):
+    found = soak(KeptAgent, [Round(ADD, [Trouble(Fault.SYSTEM_UI_ANR)])], math.inf, flows, home)
+    assert (found.violations, found.endings) == ([], {"passed": 1})
+
+
 def test_an_action_that_is_sent_again_is_caught(verdicts, monkeypatch):
     send = Link.send
     monkeypatch.setattr(Link, "send", lambda *call, **options: send(*call, **options) and send(*call, **options))

@@ -19,7 +19,7 @@ from agent.events import step_event
 from devices.errors import UsageError
 from tasks.records import Step
 from tasks.runs import read_run
-from tools.benchmarks.soak.phone import HARMLESS, Deed, WatchedPhone
+from tools.benchmarks.soak.phone import HARMLESS, SYSTEM_ANSWER, Deed, WatchedPhone
 from tools.benchmarks.soak.runners import Told
 from tools.benchmarks.soak.scenarios import RENAMED, Scenario
 
@@ -87,7 +87,7 @@ def judge_record(told: Told, deeds: Sequence[Deed], cut_short: bool) -> Iterator
         yield from (Violation("lost step", line) for line in announced if line not in lines)
         files = [folder / name for step in steps for name in (step.image, step.hierarchy) if name]
         yield from (Violation("lost step", f"{file} is missing") for file in files if not file.is_file())
-    received = sum(" = " not in deed.name for deed in deeds)
+    received = sum(" = " not in deed.name and deed.name != SYSTEM_ANSWER for deed in deeds)
     recorded = sum((step.action or "").startswith(_TOUCHES) for step in kept)
     if received > recorded + cut_short:
         yield Violation("action twice", f"{received} touches and keys came, and {recorded} are recorded")

@@ -16,7 +16,8 @@ from devices.virtual.faults import Fault
 from devices.virtual.phone import VirtualPhone
 from devices.virtual.ui.page import Page
 
-HARMLESS = ("swipe", "hide the keyboard", "Later")  # on any route
+SYSTEM_ANSWER = "Wait"  # to "System UI isn't responding"; like unlocking, it is no step
+HARMLESS = ("swipe", "hide the keyboard", "Later", SYSTEM_ANSWER)  # on any route
 _PANEL = Size(480, 1040)  # few pixels make a cheap look
 _LOOK = ("takeScreenshot", "dumpWindowHierarchy")
 _KEYS = {3: "HOME", 4: "BACK", 66: "ENTER"}
