@@ -13,7 +13,7 @@ from devices.virtual.faults import Fault
 from devices.virtual.ui import system
 from devices.virtual.ui.dump import dump
 from devices.virtual.ui.page import Page
-from devices.virtual.ui.paint import paint
+from devices.virtual.ui.paint import appearance, paint
 from devices.virtual.ui.view import DARK, LIGHT, Handler, Scroller, Theme, View, Window
 
 Layout = Callable[[Page], None]
@@ -74,29 +74,51 @@ class WidgetApp(App):
         if self.focus and self.focus.on_submit:
             self.focus.on_submit()
 
+    def extra_windows(self, screen: Box) -> list[Window]:
+        """Windows over the app's own, bottom first. They may belong to other packages."""
+        return []
+
     def tap(self, at: Pixel, held: bool) -> None:
         for view in self._under(at):
+            handler = (held and view.on_hold) or view.on_tap
+            if not (handler or view.edits or view.slides):
+                continue
+            if not view.enabled:
+                return
             if view.edits:
-                self.focus, self.keyboard_up = view.edits, True
-                for holder in self._windows()[0].root.children:
-                    if holder.scrolls:  # Android keeps the focused field above the keyboard
-                        holder.scrolls.move(max(0, view.box.y2 - holder.box.y2))
-                return
-            if handler := (held and view.on_hold) or view.on_tap:
+                self._focus_on(view)
+            elif view.slides and view.slides.takes_taps:
+                view.slides.move_to(at.x / self._scale, view.box)
+            elif handler:
                 handler()
-                return
+            return
 
     def swipe(self, path: Sequence[Pixel], ms: float) -> None:
-        if scroller := next((view.scrolls for view in self._under(path[0]) if view.scrolls), None):
-            fling = 2 if ms < 200 else 1
-            scroller.move((path[0].y - path[-1].y) / self._scale * fling)
+        leftward, upward = ((start - end) / self._scale for start, end in zip(path[0], path[-1], strict=True))
+        sideways, fling = abs(leftward) > abs(upward), 2 if ms < 200 else 1
+        for view in self._under(path[0]):
+            if view.on_drag:
+                view.on_drag()
+            elif view.slides and view.enabled and sideways:
+                view.slides.move_to(path[-1].x / self._scale, view.box)
+            elif view.scrolls and view.scrolls.sideways == sideways:
+                view.scrolls.move((leftward if sideways else upward) * fling)
+            else:
+                continue
+            return
+
+    def _focus_on(self, view: View) -> None:
+        self.focus, self.keyboard_up = view.edits, True
+        for holder in self._windows()[0].root.children:
+            if holder.scrolls and not holder.scrolls.sideways:  # Android keeps the focused field above the keyboard
+                holder.scrolls.move(max(0, view.box.y2 - holder.box.y2))
 
     def dump(self) -> str:
         return dump(self._windows(), self._scale, self.phone.rotation, self.focus)
 
     def screenshot(self) -> bytes:
         windows = self._windows()
-        looks = (dump(windows, self._scale, self.phone.rotation, self.focus), self._theme)
+        looks = ([(window.modal, appearance(window.root)) for window in windows], self.size, self._theme)
         picture = next((picture for known, picture in self._painted if known == looks), None)
         if picture is None:
             picture = jpeg(paint(windows, self.size, self._scale, self._theme))
@@ -137,7 +159,7 @@ class WidgetApp(App):
             card.root.radius = 16
             layout(card)
             windows.append(Window(self.package, card.root, modal=True))
-        return windows + above
+        return windows + self.extra_windows(screen) + above
 
     def _under(self, at: Pixel) -> list[View]:
         point = Point(at.x / self._scale, at.y / self._scale)

@@ -23,24 +23,32 @@ def dump(windows: Sequence[Window], scale: float, rotation: int, focus: Field | 
     document = etree.Element("hierarchy", rotation=str(rotation))
     # Real roots come out of a hash set, so their order says nothing of which is on top.
     for window in sorted(windows, key=lambda window: window.root.box.height):
-        _add(document, window.root, 0, window.root.box, window.package, scale, focus)
+        _add(document, window.root, (0, 0), window.root.box, window.package, scale, focus)
     return "<?xml version='1.0' encoding='UTF-8' standalone='yes' ?>\r\n" + etree.tostring(document, encoding="unicode")
 
 
 def _add(
-    parent: etree._Element, view: View, index: int, clip: Box, package: str, scale: float, focus: Field | None
+    parent: etree._Element,
+    view: View,
+    position: tuple[int, int],
+    clip: Box,
+    package: str,
+    scale: float,
+    focus: Field | None,
 ) -> None:
+    """Add a view and its children. `position` is its index among its siblings, and its drawing order."""
     box = view.box.intersection(clip)
-    if not box.area:
+    if not box.area or not view.in_tree:
         return
+    index, drawing_order = position
     left, top, right, bottom = (round(edge * scale) for edge in box)
     field = view.edits
     flags = {
         "checkable": view.checked is not None,
         "checked": view.checked,
         "clickable": view.on_tap or field,
-        "enabled": True,
-        "focusable": view.on_tap or field,
+        "enabled": view.enabled,
+        "focusable": view.on_tap or field or view.slides,
         "focused": field is not None and field is focus,
         "scrollable": view.scrolls and view.scrolls.limit,
         "long-clickable": view.on_hold or field,
@@ -50,20 +58,28 @@ def _add(
     }
     attributes = {
         "index": str(index),
-        "text": _printable(field.shown or field.hint if field else view.text),
+        "text": _printable(_text(view)),
         "resource-id": view.id if ":" in view.id or not view.id else f"{package}:id/{view.id}",
         "class": f"{_HOMES.get(view.kind, 'android.widget')}.{view.kind}",
         "package": package,
         "content-desc": _printable(view.description),
         **{name: str(bool(on)).lower() for name, on in flags.items()},
         "bounds": f"[{left},{top}][{right},{bottom}]",
+        "drawing-order": str(drawing_order),
         "hint": _printable(field.hint) if field else "",
     }
     element = etree.SubElement(parent, "node", attributes)
+    orders = {id(child): order for order, child in enumerate(view.drawing_order, 1)}
     for place, child in enumerate(view.children):
-        _add(element, child, place, box, package, scale, focus)
+        _add(element, child, (place, orders[id(child)]), box, package, scale, focus)
+
+
+def _text(view: View) -> str:
+    if view.edits:
+        return view.edits.shown or view.edits.hint
+    return str(float(view.slides.value)) if view.slides else view.text
 
 
 def _printable(text: str) -> str:
-    """Android goes by UTF-16 units, so an emoji is two dots."""
+    """Replace what XML cannot hold with dots, as Android does: one for each UTF-16 unit, so two for an emoji."""
     return _UNPRINTABLE.sub(lambda found: ".." if ord(found[0]) > 0xFFFF else ".", text)

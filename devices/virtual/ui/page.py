@@ -5,10 +5,11 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from devices.geometry import Box
-from devices.virtual.ui.view import Field, Handler, Scroller, Theme, View
+from devices.virtual.ui.view import Field, Handler, Scroller, Slider, Theme, View
 
 MARGIN = 16
 BAR = 56
+_CARD = 136
 
 
 class Page:
@@ -50,7 +51,7 @@ class Page:
         switch: bool | None = None,
         button: tuple[str, Handler] | None = None,
         on_hold: Handler | None = None,
-    ) -> None:
+    ) -> View:
         box = self.band(68 if summary else BAR, 0)
         row = self.add(View("LinearLayout", box, on_tap=on_tap, on_hold=on_hold))
         left, right, middle = box.x1 + MARGIN, box.x2 - MARGIN, box.center.y
@@ -64,20 +65,48 @@ class Page:
             row.children.append(View("Switch", toggle, id="switch_widget", checked=switch))
         if button:
             row.children.append(self.pill(Box(right - 92, middle - 18, right, middle + 18), *button, id="action"))
+        return row
 
-    def text(self, text: str, id: str = "", font: float = 16) -> None:
-        self.add(View("TextView", self.band(font + 24), text, id, font=font))
+    def text(self, text: str, id: str = "", font: float = 16) -> View:
+        return self.add(View("TextView", self.band(font + 24), text, id, font=font))
 
-    def field(self, field: Field, id: str, label: str = "") -> None:
+    def field(self, field: Field, id: str, label: str = "") -> View:
         if label:
             self.add(View("TextView", self.band(26), label, ink=self.theme.faint, font=13))
         box = self.band(60)
         box = box._replace(y1=box.y1 + 4, y2=box.y2 - 8)
-        self.add(View("EditText", box, id=id, edits=field, fill=self.theme.card, radius=8))
+        return self.add(View("EditText", box, id=id, edits=field, fill=self.theme.card, radius=8))
 
-    def button(self, label: str, on_tap: Handler, id: str = "") -> None:
+    def button(self, label: str, on_tap: Handler, id: str = "") -> View:
         box = self.band(60)
-        self.add(self.pill(box._replace(y1=box.y1 + 8, y2=box.y2 - 8), label, on_tap, id))
+        return self.add(self.pill(box._replace(y1=box.y1 + 8, y2=box.y2 - 8), label, on_tap, id))
+
+    def slider(self, slider: Slider, id: str = "", label: str = "") -> View:
+        if label:
+            self.add(View("TextView", self.band(26), label))
+        return self.add(View("SeekBar", self.band(48), id=id, slides=slider))
+
+    def carousel(self, scroller: Scroller, cards: Sequence[tuple[str, Handler]], id: str = "") -> View:
+        """A list of cards that scrolls sideways."""
+        box = self.band(96, 0)
+        scroller.sideways, scroller.limit = True, max(0, MARGIN + _CARD * len(cards) - box.width)
+        carousel = self.add(View("RecyclerView", box, id=id, scrolls=scroller))
+        for place, (label, handler) in enumerate(cards):
+            left = box.x1 + MARGIN + _CARD * place - scroller.offset
+            card = Box(left, box.y1 + 8, left + _CARD - MARGIN, box.y2 - 8)
+            carousel.children.append(
+                View("TextView", card, label, "card", on_tap=handler, fill=self.theme.card, centered=True, radius=8)
+            )
+        return carousel
+
+    def scrim(self, on_tap: Handler = lambda: None) -> View:
+        """Dim the page so far and take its taps, as the backdrop of a sheet or a drawer does."""
+        return self.overlay(View("View", self.root.box, on_tap=on_tap, dims=0.55))
+
+    def overlay(self, view: View) -> View:
+        """Put a view over the page so far, outside any list."""
+        self.root.children.append(view)
+        return view
 
     def choices(self, *buttons: tuple[str, Handler]) -> None:
         """A dialog's buttons."""
