@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import Any, Self
 
 from agent.collect.recording import UNDO, Inbox
-from agent.driver import Driver, Values
 from agent.events import Listener, Result
+from agent.runner import Driver, Values
 from agent.settings import load_settings
 from agent.wiring import HeldPhone, keep_disk_budget
 from tasks.flows.reading import flow_name, read_flow

@@ -14,9 +14,9 @@ from devices.errors import UsageError
 from devices.geometry import Point
 from devices.hierarchy import Node
 from devices.screen import Screen
-from grounding.answer import Match
 from grounding.healing import DEFAULT_PROFILE, Healer
-from grounding.locate import Grounder
+from grounding.perception.answer import Match
+from grounding.ranking.grounder import Grounder
 from tasks.cases import Case, EarlierAnswer, Was
 
 Verdict = Literal["found", "wrong", "missed", "false", "refused"]

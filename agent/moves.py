@@ -10,7 +10,7 @@ from devices.actions import Action
 from devices.errors import AgentError, TaskFailed
 from devices.geometry import Point
 from devices.screen import Screen
-from grounding.answer import Answer, Match
+from grounding.perception.answer import Answer, Match
 from tasks.records import Place
 
 Check = Callable[[Screen], str | None]  # says what is wrong with a screen, or nothing

@@ -10,8 +10,8 @@ from devices.geometry import SCALE, Box
 from devices.hierarchy import Node
 from devices.keyboard import BULLETS, same_field, typed_text
 from devices.screen import THUMBNAIL, Screen
-from grounding.locate import Grounder
-from grounding.ocr import Ocr
+from grounding.perception.ocr import Ocr
+from grounding.ranking.grounder import Grounder
 from grounding.served.elements import list_elements
 from tasks.masking.screens import Line, TypedArea
 from tasks.masking.spellings import compact

@@ -21,8 +21,8 @@ from devices.errors import AgentError, TaskFailed
 from devices.geometry import Box
 from devices.screen import Screen
 from devices.settle import Look, settle
-from grounding.answer import Answer
-from grounding.locate import Grounder
+from grounding.perception.answer import Answer
+from grounding.ranking.grounder import Grounder
 from grounding.served import Usage
 from tasks.parameters import Parameters
 from tasks.records import AppBuild, Header, Outcome, Status, Step

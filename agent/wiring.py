@@ -13,7 +13,7 @@ from agent.settings import Settings
 from devices.adb.phone import Phone, connect
 from devices.adb.server import Address, server_of
 from devices.errors import UsageError
-from grounding.locate import Grounder
+from grounding.ranking.grounder import Grounder
 from tasks.history import History
 
 _BUDGET_TIME_SHARE = 0.1

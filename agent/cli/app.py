@@ -36,7 +36,7 @@ def start(verbose: Annotated[bool, typer.Option("--verbose", "-v", help="Log det
 
     if not verbose:
         return logger.remove()
-    from agent.driver import LOGGING_PACKAGES
+    from agent.runner import LOGGING_PACKAGES
 
     for package in LOGGING_PACKAGES:
         logger.enable(package)

@@ -9,7 +9,7 @@ from agent.cli import options, terminal
 from devices.errors import UsageError
 
 if TYPE_CHECKING:
-    from grounding.answer import Match
+    from grounding.perception.answer import Match
 
 
 def command(
@@ -24,7 +24,7 @@ def command(
     from agent.wiring import make_grounder
     from devices.screen import Screen
     from devices.text import checked_text
-    from grounding.drawing import draw_answer
+    from grounding.ranking.drawing import draw_answer
 
     screen = Screen.load_paired(image, hierarchy)
     answer = make_grounder(load_settings(), terminal.progress).locate(

@@ -37,7 +37,7 @@ def command(
 ) -> None:
     """Play flows on one phone or many, healing what moved and refusing what is gone."""
     with _reported_if_interrupted(junit):
-        from agent.host import placing
+        from agent.host import dispatch
         from agent.host.farm import selection
         from agent.host.farm.last_replay import choose_failed
         from agent.host.farm.suite import Suite
@@ -79,7 +79,7 @@ def command(
         with evidence, Board(settings.device, bool(cluster), as_json) as board:
             for verdict in verdicts:
                 board.hear(Update.announcing(verdict))
-            verdicts += placing.replay(suite, board.hear, cluster, console) if suite.flows else []
+            verdicts += dispatch.replay(suite, board.hear, cluster, console) if suite.flows else []
             if junit:  # before anything more is printed, as the terminal may be gone
                 write_junit(junit, verdicts, flow_files, settings.home, started)
     board.sum_up(verdicts, settings.home)

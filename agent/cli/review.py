@@ -10,7 +10,7 @@ from devices.errors import UsageError
 
 if TYPE_CHECKING:
     from agent.repair.reviewing import Question
-    from grounding.locate import Grounder
+    from grounding.ranking.grounder import Grounder
 
 
 def command(

@@ -9,7 +9,7 @@ from agent.cli import options, terminal
 from devices.errors import UsageError
 
 if TYPE_CHECKING:
-    from agent.host.placing import RunTask
+    from agent.host.dispatch import RunTask
     from tasks.task_lists import Listed
 
 
@@ -34,7 +34,7 @@ def command(
     as_json: options.Json = False,
 ) -> None:
     """Do a task on a phone."""
-    from agent.host.placing import task_runner
+    from agent.host.dispatch import task_runner
     from agent.settings import load_settings
     from tasks.task_lists import read_task_list
 

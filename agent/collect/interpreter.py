@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 
-from agent.collect.film import Film
+from agent.collect.capture_buffer import Film
 from agent.collect.typing import Typing, keyboard_under, on_unlisted_keyboard
 from devices.actions import Action, Back, Click, Enter, Home, Input, Open, Swipe, Wait
 from devices.change import calm, changed

@@ -5,8 +5,8 @@ from __future__ import annotations
 import re
 from dataclasses import replace
 
-from agent.checks.words import check_text
 from agent.collect.commands import Declined
+from agent.interaction.checks import check_text
 from agent.moves import Move
 from agent.session import Session
 from devices.actions import Wait
@@ -15,8 +15,8 @@ from devices.geometry import WHOLE_SCREEN, Box, Point
 from devices.hierarchy import Node
 from devices.keyboard import same_field
 from devices.screen import Screen
-from grounding.answer import Answer, Match
 from grounding.healing import Healer
+from grounding.perception.answer import Answer, Match
 from tasks.flows.writing import PICTURE
 from tasks.parameters import literal
 

@@ -8,7 +8,7 @@ import time
 from collections import deque
 from dataclasses import replace
 
-from agent.collect.film import Film
+from agent.collect.capture_buffer import Film
 from agent.collect.interpreter import Deed, Interpreter
 from agent.events import Event
 from agent.moves import place_of
@@ -20,8 +20,8 @@ from devices.errors import DeviceError
 from devices.hierarchy import is_launcher
 from devices.screen import Screen
 from devices.touch.tracking import KeyPress, Stroke
-from grounding.answer import Match
 from grounding.healing import Healer
+from grounding.perception.answer import Match
 from tasks.flows.writing import FlowWriter
 
 UNDO = "undo"

@@ -25,9 +25,9 @@ from agent.collect.commands import (
 )
 from agent.collect.pointer import Pointer
 from agent.events import Event, Result
+from agent.interaction.app_names import AppNames
 from agent.moves import Cancelled, Move
-from agent.planning.app_names import AppNames
-from agent.planning.entering import open_package
+from agent.planning.app_entry import open_package
 from agent.session import Session
 from devices.actions import Action, Click, Enter, Input, LongPress, Open, Swipe
 from devices.errors import AgentError, TaskFailed, UsageError
@@ -43,7 +43,7 @@ from tasks.flows.writing import FlowWriter, write_flow
 from tasks.parameters import Parameters, literal, references
 
 if TYPE_CHECKING:
-    from agent.driver import Driver
+    from agent.runner import Driver
 
 _KEPT_FRAMES = 16
 _LOADING_SECONDS = 5.0

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 
-from agent.collect.film import Capture, Film
+from agent.collect.capture_buffer import Capture, Film
 from devices.change import redrawn_share
 from devices.geometry import Point
 from devices.hierarchy import Hierarchy, Node

@@ -9,7 +9,7 @@ from functools import partial
 from agent.datasets.overlays import overlay
 from devices.actions import Click, Done, Input, LongPress, Open, Swipe, Wait
 from devices.errors import UnusableAnswer
-from grounding.locate import Grounder
+from grounding.ranking.grounder import Grounder
 from grounding.served import Endpoint
 from grounding.served.answers import BadAnswer, json_object, remark, words
 from grounding.served.chat import Chat

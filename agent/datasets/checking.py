@@ -10,8 +10,8 @@ from devices.actions import Done, Input, Open
 from devices.errors import UsageError
 from devices.geometry import Box, Point
 from devices.screen import Screen
-from grounding.answer import Match
-from grounding.locate import Grounder
+from grounding.perception.answer import Match
+from grounding.ranking.grounder import Grounder
 from tasks.files import is_cut_short
 from tasks.traces import Moment, Trace
 

@@ -7,7 +7,7 @@ from collections.abc import Hashable
 from devices.actions import Back, Click, Swipe
 from devices.change import fingerprint
 from devices.screen import Screen
-from grounding.text import mentions
+from grounding.text.comparison import mentions
 from tasks.traces import Moment, Trace
 
 

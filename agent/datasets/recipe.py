@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from devices.actions import Done
-from grounding.words import normalise
+from grounding.text.words import normalise
 from tasks.traces import Moment, Trace
 
 

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from devices.errors import UsageError
 from devices.hierarchy import rewritten
 from devices.screen import Screen
-from grounding.locate import Grounder
+from grounding.ranking.grounder import Grounder
 from tasks.traces import Trace
 
 _GONE = "[redacted]"

@@ -9,11 +9,11 @@ from collections.abc import Callable
 
 from loguru import logger
 
-from agent.driver import Driver
 from agent.events import Event, Result
 from agent.host.errors import HostError
 from agent.host.orders import Tell, Update
 from agent.host.slot import Lease
+from agent.runner import Driver
 from agent.settings import Settings
 from devices.errors import DeviceError, ModelError, TaskFailed, UsageError
 from tasks.masking.known import known_secrets

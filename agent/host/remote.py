@@ -6,13 +6,13 @@ import functools
 from collections.abc import Callable, Mapping
 from pathlib import Path
 
-from agent.driver import Driver
 from agent.events import Listener, Result
+from agent.interaction import controls
+from agent.interaction.app_names import AppNames
 from agent.moves import Move, Script
-from agent.planning import forms
-from agent.planning.app_names import AppNames
-from agent.planning.entering import open_package
+from agent.planning.app_entry import open_package
 from agent.planning.guard import Guard
+from agent.runner import Driver
 from agent.screen_secrets import read_lines
 from agent.session import Session
 from agent.settings import Settings
@@ -59,13 +59,13 @@ class Remote:
 
     def press(self, description: str, long: bool) -> Result:
         task = f"{'long press' if long else 'tap'} {description}"
-        return self._act(task, lambda session: forms.press(session, description, _REASONING, long), description)
+        return self._act(task, lambda session: controls.press(session, description, _REASONING, long), description)
 
     def type(self, text: str, field: str) -> Result:
         def script(session: Session) -> Script[str]:
             if field:
-                yield from forms.focus(session, field)
-            return (yield from forms.type_text(session, text))
+                yield from controls.focus(session, field)
+            return (yield from controls.type_text(session, text))
 
         checked_text(self.parameters.expand(text), "The text to type")  # refused before the field is tapped
         result = self._act(f"type into {field or 'the focused field'}", script)
@@ -84,7 +84,9 @@ class Remote:
 
     def key(self, name: str, purpose: str) -> Result:
         key = parse_action(name.upper())
-        return self._act(f"press {name}", lambda session: forms.send(session, key, _REASONING, name != "home"), purpose)
+        return self._act(
+            f"press {name}", lambda session: controls.send(session, key, _REASONING, name != "home"), purpose
+        )
 
     def open(self, app: str, fresh: bool) -> Result:
         def script(session: Session) -> Script[str]:

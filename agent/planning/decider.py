@@ -6,26 +6,26 @@ import re
 from collections import deque
 from typing import assert_never
 
-from agent.checks.words import check_text, shows_label
+from agent.exploration.explorer import Explorer
+from agent.exploration.goal import Goal
+from agent.interaction import controls, pickers
+from agent.interaction.app_names import AppNames
+from agent.interaction.checks import check_text, shows_label
+from agent.interaction.scrolling import reach, seek, wait_for_loading
+from agent.language import instructions as say
+from agent.language.grammar import carried_on, unquote
+from agent.language.instructions import Instruction
 from agent.moves import Move, Refused, Script, surely
-from agent.planning import forms, pickers
-from agent.planning import instructions as say
-from agent.planning.app_names import AppNames
-from agent.planning.entering import enter_app, open_package
-from agent.planning.exploring.explorer import Explorer
-from agent.planning.exploring.goal import Goal
+from agent.planning.app_entry import enter_app, open_package
 from agent.planning.goals import goal_of
-from agent.planning.grammar import carried_on, unquote
-from agent.planning.instructions import Instruction
 from agent.planning.planner import Subtask
-from agent.planning.seeking import reach, seek, wait_for_loading
 from agent.session import Session
 from devices.actions import Input, Wait
 from devices.errors import TaskFailed
 from devices.hierarchy import is_launcher
 from devices.scrolling import scroll_towards
-from grounding.answer import Answer
-from grounding.switches import toggle_of
+from grounding.perception.answer import Answer
+from grounding.perception.switches import toggle_of
 
 _LONGEST_LIST = 40  # scrolls
 _CHECKS = (say.Expect, say.ExpectSwitch, say.Avoid)
@@ -87,10 +87,10 @@ class StepFollower:
                 return (yield from self._named(label))
             case say.Type(text, field):
                 if field:
-                    self._queue((yield from forms.focus(session, field)), instruction)
-                return (yield from forms.type_text(session, text))
+                    self._queue((yield from controls.focus(session, field)), instruction)
+                return (yield from controls.type_text(session, text))
             case say.Search(query):
-                return (yield from forms.search(session, query))
+                return (yield from controls.search(session, query))
             case say.Switch():
                 return (yield from self._switch(instruction))
             case say.Choose():
@@ -107,9 +107,9 @@ class StepFollower:
             case say.ExpectSwitch():
                 return (yield from self._expect_switch(instruction))
             case say.Do(Input(text)):
-                return (yield from forms.type_text(session, text))
+                return (yield from controls.type_text(session, text))
             case say.Do(action, must_change):
-                return (yield from forms.send(session, action, "The task says so.", must_change))
+                return (yield from controls.send(session, action, "The task says so.", must_change))
             case say.Avoid(words):
                 return (yield from self._named(words)) if shows_label(session, words) else None
             case _:
@@ -120,12 +120,12 @@ class StepFollower:
         if (
             isinstance(instruction, say.Go)
             and instruction.may_switch_on
-            and forms.read_switch(self._session, description)
+            and controls.read_switch(self._session, description)
         ):
             return (yield from self._switch(say.Switch(words, True)))
         self._queue(rest, instruction)
         long = isinstance(instruction, say.Tap) and instruction.long
-        return (yield from forms.press(self._session, description, "The task says so.", long))
+        return (yield from controls.press(self._session, description, "The task says so.", long))
 
     def _named(self, words: str) -> Script[str]:
         session = self._session
@@ -135,19 +135,21 @@ class StepFollower:
         if label := (
             yield from seek(session, lambda: next((x for x in labels if shows_label(session, x)), None), words)
         ):
-            return (yield from forms.press(session, label, "A control says just that."))
+            return (yield from controls.press(session, label, "A control says just that."))
         nearest = (first.match, *first.nearest) if first.match else first.nearest
         raise Refused(words, Answer(None, "not here", nearest), _SPELL_IT_OUT)
 
     def _switch(self, switch: say.Switch) -> Script[str]:
         session = self._session
-        if switch.otherwise and not forms.read_switch(session, switch.target):
+        if switch.otherwise and not controls.read_switch(session, switch.target):
             closer = session.find(switch.otherwise).match
             if closer and not toggle_of(session.screen, closer):
-                return (yield from forms.press(session, switch.otherwise, "It has no switch, so it is to be closed."))
+                return (
+                    yield from controls.press(session, switch.otherwise, "It has no switch, so it is to be closed.")
+                )
         _, description, rest = yield from reach(session, switch.target)
         self._queue(rest, switch)
-        if not (yield from forms.set_switch(session, description, switch.on)):
+        if not (yield from controls.set_switch(session, description, switch.on)):
             self._unseen.append(say.ExpectSwitch(description, switch.on))
         return f'"{description}" is {"on" if switch.on else "off"}'
 
@@ -175,18 +177,18 @@ class StepFollower:
             as_field = session.find(f"{description} field").match
             if any(found and found.node and found.node.editable for found in (match, as_field)):
                 return (yield from self._follow(say.Type(unquote(choice.value), description)))
-            yield from forms.press(session, description, "Show its choices.")
+            yield from controls.press(session, description, "Show its choices.")
         elif choice.target:
             raise TaskFailed(f"{choice.value} could be day first or month first. Write the date as YYYY-MM-DD.")
         if session.screen.hierarchy.focused_field and not session.find(choice.value).match:
-            return (yield from forms.type_text(session, unquote(choice.value)))
+            return (yield from controls.type_text(session, unquote(choice.value)))
         return (yield from self._tap(choice.value, say.Tap(choice.value)))
 
     def _pick_date(self, pick: say.PickDate) -> Script[str]:
         session = self._session
         if pick.target and not pickers.shows_picker(session.screen):
             description = (yield from reach(session, pick.target)).description
-            yield from forms.press(session, description, "Open the date picker.")
+            yield from controls.press(session, description, "Open the date picker.")
         yield from pickers.pick_date(session, pick.day)
         match self._pending[0] if self._pending else None:
             case say.Tap(words) | say.Named(words) if pickers.closes_picker(words):
@@ -206,7 +208,7 @@ class StepFollower:
         raise TaskFailed(f"The list has not ended after {_LONGEST_LIST} scrolls. Scroll to something that it shows.")
 
     def _reads(self, wanted: say.ExpectSwitch) -> bool:
-        toggle = forms.read_switch(self._session, wanted.target)
+        toggle = controls.read_switch(self._session, wanted.target)
         return toggle is not None and toggle.on == wanted.on
 
     def _queue(self, rest: str, after: Instruction) -> None:

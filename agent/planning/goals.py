@@ -4,16 +4,16 @@ from __future__ import annotations
 
 import re
 
-from agent.checks.words import shows_label
-from agent.planning import forms
-from agent.planning import instructions as say
-from agent.planning.exploring.goal import TELLING, Goal, Words
-from agent.planning.grammar import unquote
-from agent.planning.instructions import Instruction
-from agent.planning.seeking import divide
+from agent.exploration.goal import TELLING, Goal, Words
+from agent.interaction import controls
+from agent.interaction.checks import shows_label
+from agent.interaction.scrolling import divide
+from agent.language import instructions as say
+from agent.language.grammar import unquote
+from agent.language.instructions import Instruction
 from agent.session import Session
 from devices.hierarchy import is_launcher
-from grounding.text import mentions
+from grounding.text.comparison import mentions
 
 _BY_ITS_LOOKS = re.compile(
     r"\b(?:icon|button|link|tab|row|item|result|dots?|top|bottom|left|right|first|second|third|last|next to)\b"
@@ -71,4 +71,4 @@ def _has_a_control(session: Session, switch: say.Switch) -> bool:
     target = divide(session, switch.target)[0]
     closer = switch.otherwise and session.find(switch.otherwise).match
     is_closer = closer and re.search("(?i)关闭|close|dismiss|^[x×]$", closer.label)
-    return bool(forms.read_switch(session, target) or is_closer)
+    return bool(controls.read_switch(session, target) or is_closer)

@@ -7,13 +7,13 @@ from __future__ import annotations
 
 import re
 
+from agent.language.sensitive_actions import acts_of, asked_acts, asking_part, forbidden_acts
 from agent.moves import Forbidden, Move, Press
-from agent.planning.acts import acts_of, asked_acts, asking_part, forbidden_acts
 from agent.session import Session
 from devices.actions import Click, Enter, LongPress
 from devices.geometry import Point
 from devices.keyboard import action_key
-from grounding.text import mentions
+from grounding.text.comparison import mentions
 
 _GRAVE = [
     re.compile(words, re.IGNORECASE) for words in (r"account|账[号户]", r"\ball\b|everything|\bempty\b|全部|所有|清空")

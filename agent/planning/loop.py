@@ -6,10 +6,10 @@ from collections import Counter
 from collections.abc import Hashable
 from typing import Protocol
 
+from agent.interaction.app_names import AppNames
+from agent.language.instructions import Clause
 from agent.moves import Script
-from agent.planning.app_names import AppNames
 from agent.planning.decider import StepFollower
-from agent.planning.instructions import Clause
 from agent.planning.planner import Subtask, plan
 from agent.session import Session
 from devices.change import fingerprint

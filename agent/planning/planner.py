@@ -5,12 +5,12 @@ from __future__ import annotations
 import re
 from dataclasses import dataclass, field, replace
 
-from agent.planning import instructions as say
-from agent.planning.app_names import AppNames, resembles
-from agent.planning.clauses import split_task
-from agent.planning.grammar import parse, unquote
-from agent.planning.instructions import Clause
-from agent.planning.wishes import with_goals
+from agent.interaction.app_names import AppNames, resembles
+from agent.language import instructions as say
+from agent.language.clauses import split_task
+from agent.language.goal_parser import with_goals
+from agent.language.grammar import parse, unquote
+from agent.language.instructions import Clause
 from devices.actions import Done
 from devices.errors import UsageError
 from devices.text import checked_text

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import re
 
-from agent.checks.words import shows
+from agent.interaction.app_names import AppNames
+from agent.interaction.checks import shows
+from agent.interaction.controls import is_selected
+from agent.language import instructions as say
+from agent.language.clauses import split_task
 from agent.moves import Move, Press, Refused, Script
-from agent.planning import instructions as say
-from agent.planning.app_names import AppNames
-from agent.planning.clauses import split_task
-from agent.planning.entering import enter_app, open_package
-from agent.planning.forms import is_selected
+from agent.planning.app_entry import enter_app, open_package
 from agent.planning.planner import Subtask
 from agent.screen_secrets import masked_elements
 from agent.session import Session
@@ -18,7 +18,7 @@ from devices.actions import Done, Input, Open, Wait, parse_action
 from devices.errors import TaskFailed
 from devices.scrolling import scroll_towards
 from grounding.served import Decision, ServedModel, Turn
-from grounding.text import mentions
+from grounding.text.comparison import mentions
 from tasks.parameters import literal, references
 
 _MOST_SETBACKS = 3  # in a row

@@ -4,21 +4,21 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 
-from agent.checks.crashes import conclude
+from agent.interaction.app_names import AppNames
+from agent.interaction.crashes import conclude
+from agent.language.instructions import Clause, Find
+from agent.memory.routes import Recollection, recall
 from agent.moves import Forbidden
-from agent.planning.app_names import AppNames
 from agent.planning.decider import StepFollower
 from agent.planning.guard import Guard
-from agent.planning.instructions import Clause, Find
 from agent.planning.loop import Decider, drive
 from agent.planning.planner import plan
-from agent.planning.remembering import Recollection, recall
 from agent.planning.served import ServedDecider, served_plan
 from agent.session import Session
 from devices.errors import TaskFailed
 from devices.screen import Screen
-from grounding.answer import Answer
 from grounding.healing import Healer
+from grounding.perception.answer import Answer
 from grounding.served import ServedGrounder, ServedModel
 from grounding.served.endpoint import Role
 from tasks.records import Source

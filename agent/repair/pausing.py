@@ -12,7 +12,7 @@ from agent.session import Session
 from devices.errors import TaskFailed, UsageError
 from devices.geometry import Box, Point
 from devices.screen import Screen
-from grounding.answer import Answer
+from grounding.perception.answer import Answer
 from tasks.files import save_screen
 from tasks.flows.editing import Amendment, amend
 from tasks.flows.model import Flow, FlowStep, Sighting

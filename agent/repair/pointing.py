@@ -7,7 +7,7 @@ import re
 from devices.errors import UsageError
 from devices.geometry import SCALE, Box, Point
 from devices.screen import Screen
-from grounding.locate import Grounder
+from grounding.ranking.grounder import Grounder
 from tasks.flows.model import Sighting
 
 

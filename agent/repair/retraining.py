@@ -14,7 +14,7 @@ from devices.change import fingerprint
 from devices.errors import UsageError
 from devices.geometry import Box
 from grounding.healing import Healer
-from grounding.locate import Grounder
+from grounding.ranking.grounder import Grounder
 from tasks.files import save_screen, write_whole
 from tasks.flows.editing import Amendment, amend
 from tasks.flows.model import Sighting

@@ -10,7 +10,7 @@ from pathlib import Path
 from agent.repair.evidence import Attempt, attempts
 from devices.errors import ModelError, TaskFailed, UsageError
 from devices.screen import Screen
-from grounding.locate import Grounder
+from grounding.ranking.grounder import Grounder
 from grounding.served import Endpoint, ServedModel
 from grounding.served.frame import middle
 from tasks.flows.editing import Amendment, amend

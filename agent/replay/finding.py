@@ -6,10 +6,10 @@ import re
 from dataclasses import dataclass, replace
 
 from devices.screen import Screen
-from grounding.answer import Answer, Match
 from grounding.healing import Healer, Values
-from grounding.locate import Grounder
-from grounding.words import normalise
+from grounding.perception.answer import Answer, Match
+from grounding.ranking.grounder import Grounder
+from grounding.text.words import normalise
 from tasks.flows.editing import Amendment
 from tasks.flows.model import FlowStep, Sighting
 from tasks.parameters import references

@@ -7,9 +7,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
-from agent.checks.reactions import check_reaction
+from agent.interaction import controls
+from agent.interaction.reactions import check_reaction
 from agent.moves import Check, Move
-from agent.planning import forms
 from agent.replay.waiting import Waiter
 from agent.session import Session
 from devices.actions import Wait
@@ -28,7 +28,7 @@ class Outcomes:
         """To be made before acting."""
         before, (was, then) = self._session.look, step.recorded()
         if was is None or then is None:
-            if (move and move.target and forms.is_selected(move.target)) or step.kind == "swipe":
+            if (move and move.target and controls.is_selected(move.target)) or step.kind == "swipe":
                 return lambda now: None
             return check_reaction(self._session, "Nothing on the screen changed.", may_leave=step.kind == "back")
         # What an optional step deals with may not come, and then the screen after that step is the right one.

@@ -7,11 +7,11 @@ from dataclasses import replace
 from functools import partial
 from typing import NamedTuple, assert_never, cast
 
-from agent.checks.crashes import conclude
-from agent.checks.words import check_text
+from agent.interaction import controls
+from agent.interaction.checks import check_text
+from agent.interaction.crashes import conclude
 from agent.moves import Check, Forbidden, Move, Refused
-from agent.planning import forms
-from agent.planning.entering import open_package
+from agent.planning.app_entry import open_package
 from agent.planning.loop import follow
 from agent.planning.planner import read_task
 from agent.replay.outcomes import Outcomes, foreseen
@@ -24,7 +24,7 @@ from devices.errors import TaskFailed
 from devices.screen import Screen
 from devices.scrolling import is_scroll
 from grounding.healing import Healer
-from grounding.switches import toggle_of
+from grounding.perception.switches import toggle_of
 from tasks.flows.model import Flow, FlowStep
 from tasks.parameters import Parameters
 from tasks.records import Step
@@ -133,7 +133,7 @@ class Player:
             case "enter":
                 self._targets.await_screen(step, timeout)
                 check = self._outcomes.expected(step, following)
-                session.play(forms.submit(session, "The flow says so."))
+                session.play(controls.submit(session, "The flow says so."))
                 self._outcomes.verify(check, self._outcomes.patience(step, following))
             case "input":
                 self._input(step, following, timeout)
@@ -192,7 +192,7 @@ class Player:
         if session.screen.hierarchy.focused_field:
             session.step(Move(Input(step.words), "The flow says so."))  # the phone reads it back
         else:
-            session.play(forms.type_text(session, step.words))
+            session.play(controls.type_text(session, step.words))
 
     def _expect(self, step: FlowStep, check: Check, timeout: float) -> None:
         restated = "" if step.kind == "expect picture" else title(step)  # for a flow that is saved from this run

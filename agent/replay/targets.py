@@ -6,9 +6,9 @@ from dataclasses import replace
 from functools import partial
 from typing import cast
 
-from agent.checks.reactions import await_wording
+from agent.interaction import controls
+from agent.interaction.reactions import await_wording
 from agent.moves import Move, Refused
-from agent.planning import forms
 from agent.replay.finding import Target
 from agent.replay.waiting import Waiter
 from agent.session import Session
@@ -18,9 +18,9 @@ from devices.errors import TaskFailed
 from devices.geometry import SCALE, Box, Point
 from devices.screen import Screen
 from devices.scrolling import is_scroll, scroll_towards
-from grounding.answer import Answer, Match
 from grounding.healing import Healer, Values
-from grounding.switches import Toggle, toggle_of
+from grounding.perception.answer import Answer, Match
+from grounding.perception.switches import Toggle, toggle_of
 from tasks.flows.model import FlowStep, Sighting
 
 _ANYWHERE = Point(500, 600)
@@ -68,7 +68,7 @@ class Targets:
         field = was.hierarchy.focused_field if was else None
         if step.into:
             self._await(step, Target(words=session.parameters.expand(step.into)), timeout)
-            session.play(forms.focus(session, step.into))
+            session.play(controls.focus(session, step.into))
         elif was and field:
             match = self._successor(
                 step.model_copy(update={"words": field.hint or "the field"}), was, field.box.center, timeout

@@ -5,16 +5,16 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Callable
 
-from agent.checks.words import shows
+from agent.interaction.checks import shows
+from agent.interaction.controls import press
+from agent.interaction.scrolling import seek
 from agent.moves import Refused
-from agent.planning.forms import press
-from agent.planning.seeking import seek
 from agent.session import Session
 from devices.adb.error_dialogs import crash_dialog
 from devices.change import is_restless, same_tree
 from devices.errors import TaskFailed
 from devices.screen import Screen
-from grounding.answer import Answer, Match
+from grounding.perception.answer import Answer, Match
 from tasks.flows.model import PopUp, Recorded
 
 _MOST_DISMISSALS = 5  # of one pop-up during one step

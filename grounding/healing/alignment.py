@@ -10,9 +10,9 @@ import numpy as np
 
 from devices.caching import cached_property
 from grounding.healing.evidence import Evidence, odds
-from grounding.healing.labels import topics
 from grounding.healing.outline import Element, Outline
 from grounding.healing.rows import belonging
+from grounding.text.labels import topics
 
 _BARS = (4.0, 2.0, 0.5, 0.0)  # the surest pairs first, so that they are evidence for their neighbours
 _GUESS = -2.5

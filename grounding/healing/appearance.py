@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from devices.geometry import Box
 from devices.screen import Screen
-from grounding.icons import read_icons
+from grounding.perception.icons import read_icons
 
 _SIDE = 24
 _FLAT = 4.0  # a crop whose grey levels spread less shows nothing

@@ -8,11 +8,11 @@ from itertools import islice
 from typing import NamedTuple
 
 from grounding.healing.appearance import resemblance
-from grounding.healing.labels import Likeness, label_key, likeness
 from grounding.healing.outline import FEW_TEXTS, Element, Outline
 from grounding.healing.rows import belonging
-from grounding.tree import control_of
-from grounding.words import has_letters
+from grounding.perception.tree import control_of
+from grounding.text.labels import Likeness, label_key, likeness
+from grounding.text.words import has_letters
 
 VETO = -20.0
 _PRIOR = -4.0

@@ -10,19 +10,19 @@ from devices.change import changed, had_effect
 from devices.geometry import Box, Point
 from devices.hierarchy import Node
 from devices.screen import Screen
-from grounding.answer import Answer, Match
 from grounding.healing.alignment import Alignment
 from grounding.healing.appearance import has_darkened
 from grounding.healing.comparisons import Comparisons
-from grounding.healing.outcome import Outcome
 from grounding.healing.outline import Element
+from grounding.healing.pixel_healer import Treeless
 from grounding.healing.profiles import DEFAULT_PROFILE, profile_named
 from grounding.healing.reach import Tapped, is_backdrop, is_surface, same_part, tapped
 from grounding.healing.succession import Succession, name_of, succession
-from grounding.healing.treeless import Treeless
 from grounding.healing.values import Values
-from grounding.locate import Grounder
-from grounding.tree import control_of
+from grounding.outcomes.from_tree import Outcome
+from grounding.perception.answer import Answer, Match
+from grounding.perception.tree import control_of
+from grounding.ranking.grounder import Grounder
 
 
 class Healer:

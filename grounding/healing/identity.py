@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping
 
 from grounding.healing.alignment import Alignment
-from grounding.healing.labels import likeness, unnumbered
 from grounding.healing.outline import Element, Outline
 from grounding.healing.reach import new_covers
-from grounding.tree import control_of
-from grounding.words import has_letters
+from grounding.perception.tree import control_of
+from grounding.text.labels import likeness, unnumbered
+from grounding.text.words import has_letters
 
 _HEAD = 130  # how far below the top of its window a heading starts
 _ENOUGH = 0.45

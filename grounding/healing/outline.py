@@ -13,10 +13,10 @@ from devices.caching import cached_property
 from devices.geometry import Box
 from devices.hierarchy import Node
 from devices.screen import Screen
-from grounding.candidates import side_by_side
-from grounding.healing.labels import has_digits, label_key, unnumbered
-from grounding.layers import Layers
-from grounding.words import has_letters
+from grounding.perception.candidates import side_by_side
+from grounding.perception.layers import Layers
+from grounding.text.labels import has_digits, label_key, unnumbered
+from grounding.text.words import has_letters
 
 Role = Literal["field", "toggle", "slider", "list", "view"]
 

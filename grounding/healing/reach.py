@@ -8,7 +8,7 @@ from typing import NamedTuple
 from devices.geometry import WHOLE_SCREEN, Box, Point
 from grounding.healing.alignment import Alignment
 from grounding.healing.outline import Element, Outline
-from grounding.tree import control_of, spots_in
+from grounding.perception.tree import control_of, spots_in
 
 _SURFACE = 150_000  # on a larger view, as on a slider, it matters where the tap lands
 

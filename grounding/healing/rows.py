@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import Literal
 
-from grounding.healing.labels import agree
 from grounding.healing.outline import Element, Outline
+from grounding.text.labels import agree
 
 Belonging = Literal["same", "other", "unknown"]
 

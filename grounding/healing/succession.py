@@ -6,14 +6,14 @@ from dataclasses import dataclass, replace
 from math import inf
 
 from devices.geometry import Point
-from grounding.answer import Answer, Match
 from grounding.healing.alignment import Alignment
 from grounding.healing.evidence import Clue, chance, odds
 from grounding.healing.outline import Element
 from grounding.healing.profiles import Profile
 from grounding.healing.reach import aim
-from grounding.text import mentions
-from grounding.words import compact
+from grounding.perception.answer import Answer, Match
+from grounding.text.comparison import mentions
+from grounding.text.words import compact
 
 _RUNNERS_UP = 3
 _REASONS = 3

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from grounding.candidates import Candidate
-from grounding.layout import in_order
-from grounding.scene import Scene
+from grounding.perception.candidates import Candidate
+from grounding.perception.scene import Scene
+from grounding.ranking.layout import in_order
 
 
 def list_elements(scene: Scene) -> list[str]:

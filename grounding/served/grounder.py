@@ -6,18 +6,18 @@ from dataclasses import replace
 
 from devices.geometry import SCALE, Box, Point
 from devices.screen import Screen
-from grounding.answer import Answer, Match
-from grounding.candidates import Candidate
-from grounding.description import Description
-from grounding.layers import Layers
-from grounding.locate import Grounder, understand
-from grounding.naming import tapped
-from grounding.scene import Scene
+from grounding.description.model import Description
+from grounding.perception.answer import Answer, Match
+from grounding.perception.candidates import Candidate
+from grounding.perception.layers import Layers
+from grounding.perception.scene import Scene
+from grounding.ranking.grounder import Grounder, understand
+from grounding.ranking.naming import tapped
+from grounding.ranking.verdict import as_match
 from grounding.served.frame import middle
 from grounding.served.model import ServedModel
-from grounding.text import agreement, contradicts, share
-from grounding.verdict import as_match
-from grounding.vocabulary import terms
+from grounding.text.comparison import agreement, contradicts, share
+from grounding.text.vocabulary import terms
 
 _SURE = 0.9  # a local answer this likely outranks the model's
 _UNCONFIRMED = 0.6

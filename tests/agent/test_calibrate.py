@@ -6,10 +6,10 @@ from typer.testing import CliRunner
 from agent.cli.app import app
 from devices.errors import UsageError
 from devices.geometry import Box, Point
-from grounding.answer import Match
 from grounding.healing.calibration.figures import Trial, figures, recommend
 from grounding.healing.calibration.tiers import HARDER, PUBLISHED, scenarios
 from grounding.healing.succession import Succession
+from grounding.perception.answer import Match
 from tasks.files import save_screen
 from tests.grounding.healing.trees import at, button, look, page, rows, tap
 

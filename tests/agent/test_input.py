@@ -10,7 +10,7 @@ from agent.planning.planner import read_task
 from agent.settings import load_settings
 from devices.errors import UsageError
 from devices.geometry import Box
-from grounding.parser import parse
+from grounding.description.parser import parse
 from tasks.cases import read_answers, read_cases
 from tasks.mobiagent import read_mobiagent
 from tasks.parameters import Parameters

@@ -23,7 +23,7 @@ from devices.virtual.apps.widget_app import WidgetApp
 from devices.virtual.phone import VirtualPhone
 from devices.virtual.server import serve
 from devices.virtual.ui.view import Field
-from grounding.ocr import Ocr
+from grounding.perception.ocr import Ocr
 from tasks.parameters import Parameters
 from tasks.runs import read_run
 from tests.properties import seeded

@@ -7,7 +7,7 @@ from PIL import Image, ImageDraw, ImageFont
 
 from devices.geometry import Box, PixelBox, Size
 from devices.screen import Screen
-from grounding.locate import Grounder
+from grounding.ranking.grounder import Grounder
 
 SIZE = Size(540, 1200)
 

@@ -3,8 +3,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from devices.screen import Screen
-from grounding.parser import parse
-from grounding.text import contradicts, similarity
+from grounding.description.parser import parse
+from grounding.text.comparison import contradicts, similarity
 
 
 @pytest.mark.parametrize(

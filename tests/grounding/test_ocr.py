@@ -3,10 +3,10 @@ import shutil
 import pytest
 
 from devices.errors import ModelError, UsageError
-from grounding.locate import Grounder
 from grounding.models import ocr_files
 from grounding.models.store import ModelStore
-from grounding.ocr import Ocr
+from grounding.perception.ocr import Ocr
+from grounding.ranking.grounder import Grounder
 
 
 def test_lines_are_read_with_their_boxes_and_cut_at_wide_gaps(page):

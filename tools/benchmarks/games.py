@@ -15,7 +15,7 @@ from statistics import mean, median
 import cv2
 
 from agent.evaluation import attempt_cases
-from grounding.locate import Grounder
+from grounding.ranking.grounder import Grounder
 from tasks.cases import Case, read_cases
 from tools.benchmarks.counting import Accuracy, verdict
 from tools.benchmarks.figures import Figure, ratio, report

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from itertools import pairwise
 
-from grounding.locate import Grounder
+from grounding.ranking.grounder import Grounder
 from tools.benchmarks.counting import Accuracy, verdict
 from tools.benchmarks.figures import amount, report
 from tools.benchmarks.setting import data

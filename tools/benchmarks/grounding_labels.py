@@ -12,9 +12,9 @@ from itertools import chain
 from pathlib import Path
 
 from devices.screen import Screen
-from grounding.locate import Grounder
-from grounding.tree import tree_candidates
-from grounding.words import compact
+from grounding.perception.tree import tree_candidates
+from grounding.ranking.grounder import Grounder
+from grounding.text.words import compact
 from tools.benchmarks.counting import Check, tally
 from tools.benchmarks.figures import report, share
 from tools.benchmarks.setting import data, in_parallel

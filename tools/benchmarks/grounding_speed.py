@@ -15,7 +15,7 @@ from pathlib import Path
 from statistics import mean, median
 
 from devices.screen import Screen
-from grounding.locate import Grounder
+from grounding.ranking.grounder import Grounder
 from tasks.cases import Case, read_cases
 from tools.benchmarks.figures import amount, ratio, report
 from tools.benchmarks.setting import data, in_parallel

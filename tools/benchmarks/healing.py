@@ -11,7 +11,7 @@ from grounding.healing import Healer
 from grounding.healing.calibration.figures import Trial, attempt, by_tier, figures
 from grounding.healing.calibration.report import by_profile, rows
 from grounding.healing.calibration.tiers import HARDER, PUBLISHED, Scenario, scenarios
-from grounding.locate import Grounder
+from grounding.ranking.grounder import Grounder
 from tasks.cases import read_cases
 from tools.benchmarks.counting import Accuracy
 from tools.benchmarks.figures import count, report, share

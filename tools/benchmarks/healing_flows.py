@@ -12,7 +12,7 @@ from pathlib import Path
 from devices.geometry import Box, Point
 from devices.screen import Screen
 from grounding.healing import Healer
-from grounding.locate import Grounder
+from grounding.ranking.grounder import Grounder
 from tools.benchmarks.counting import Check, tally
 from tools.benchmarks.figures import count, report
 from tools.benchmarks.setting import builds, data

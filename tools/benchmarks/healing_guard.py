@@ -10,7 +10,7 @@ from grounding.healing import Healer
 from grounding.healing.calibration.figures import attempt, by_tier
 from grounding.healing.calibration.report import by_profile, rows
 from grounding.healing.calibration.tiers import HARDER, PUBLISHED, scenarios
-from grounding.locate import Grounder
+from grounding.ranking.grounder import Grounder
 from tools.benchmarks.figures import MISSED, count, report
 
 _LEAST_RECALL = 0.98  # in each tier, where no false heal is allowed

@@ -12,11 +12,11 @@ from uuid import uuid4
 from devices.geometry import Size
 from devices.screen import Screen
 from grounding.healing import Healer
-from grounding.healing.labels import label_key, likeness
-from grounding.locate import Grounder
-from grounding.text import agreement
-from grounding.vocabulary import terms
-from grounding.words import words
+from grounding.ranking.grounder import Grounder
+from grounding.text.comparison import agreement
+from grounding.text.labels import label_key, likeness
+from grounding.text.vocabulary import terms
+from grounding.text.words import words
 from tools.benchmarks.figures import ratio, report
 
 _NODES_A_ROW = 4

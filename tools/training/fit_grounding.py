@@ -1,4 +1,4 @@
-"""Fits the grounder's few weights: python -m tools.training.fit_grounding CASES.jsonl writes grounding/weights.json.
+"""Fits the grounder's few weights: python -m tools.training.fit_grounding CASES.jsonl writes grounding/ranking/weights.json.
 
 Each case is a choice among its controls and "not here", with the tree and again from pixels. The weights make the
 right choices most likely, and are held near a starting guess because the cases are few.
@@ -16,8 +16,8 @@ from scipy.optimize import minimize
 from scipy.special import logsumexp
 
 from devices.screen import Screen
-from grounding.locate import Grounder, understand
-from grounding.scoring import WEIGHTS_FILE, Scorer, distinct
+from grounding.ranking.grounder import Grounder, understand
+from grounding.ranking.scoring import WEIGHTS_FILE, Scorer, distinct
 from tasks.cases import Case, read_cases
 
 # A guess, then fitted to about 290 model-labelled descriptions of other screens and rounded.

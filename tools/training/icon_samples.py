@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from grounding.icons.concepts import concepts
-from grounding.icons.glyph import SIDE, glyph_views
+from grounding.perception.icons.concepts import concepts
+from grounding.perception.icons.glyph import SIDE, glyph_views
 from tools.training.icon_sets import MATERIAL, Artwork
 from tools.training.paints import chance
 from tools.training.scenes import Painter

@@ -12,7 +12,7 @@ import numpy as np
 import resvg_py
 from PIL import Image
 
-from grounding.icons.concepts import concepts
+from grounding.perception.icons.concepts import concepts
 
 SIDE = 64
 MATERIAL = {"ic", "material-symbols"}

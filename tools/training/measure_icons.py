@@ -9,7 +9,7 @@ from statistics import median
 
 from devices.geometry import Box
 from devices.screen import Screen
-from grounding.icons import icon_scores, propose, read_icons
+from grounding.perception.icons import icon_scores, propose, read_icons
 
 
 def main() -> None:

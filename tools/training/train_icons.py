@@ -14,10 +14,10 @@ from onnxruntime import quantization
 from torch import nn
 from torch.nn import functional as F
 
-from grounding.icons.concepts import concepts
-from grounding.icons.glyph import SIDE
-from grounding.icons.reading import MODEL, UNLISTED
 from grounding.models.encoder import encoder
+from grounding.perception.icons.concepts import concepts
+from grounding.perception.icons.glyph import SIDE
+from grounding.perception.icons.reading import MODEL, UNLISTED
 from tools.training.icon_samples import Samples, paint_samples
 from tools.training.icon_sets import artworks
 from tools.training.scenes import Painter

@@ -13,11 +13,11 @@ from pathlib import Path
 
 from distributed import Worker, get_client, get_worker, secede
 
+from agent.host.archives import unpack
 from agent.host.cluster.messages import Channel, News
-from agent.host.cluster.shift import Shift
+from agent.host.cluster.worker_lease import Shift
 from agent.host.farm.suite import Suite
 from agent.host.orders import ReplayOrder
-from agent.host.parcels import unpack
 from agent.host.pool import Pool, open_pool
 from agent.settings import Settings, load_settings
 from devices.errors import AgentError

@@ -16,15 +16,15 @@ from typing import Any
 
 from distributed import Client, KilledWorker
 
-from agent.host.cluster import errands, unreachable
-from agent.host.cluster.errands import PHONE, Need, Sealed, Ticket
+from agent.host.archives import pack_suite, unpack_run
+from agent.host.cluster import calls, unreachable
+from agent.host.cluster.calls import PHONE, Need, Sealed, Ticket
 from agent.host.cluster.messages import Channel, News, Wishes
-from agent.host.cluster.roster import Roster
+from agent.host.cluster.phone_registry import Roster
 from agent.host.errors import HostError
 from agent.host.farm.cases import Case, cases_of, chore_verdict, longest_first, require_phones
 from agent.host.farm.suite import Suite
 from agent.host.orders import Tell, Update
-from agent.host.parcels import pack_suite, unpack_run
 from tasks.verdicts import Attempt, Verdict
 
 _TICK_SECONDS = 0.1
@@ -146,7 +146,7 @@ class Replay:
         ticket = Ticket(key, self._client)
         ticket.issue()
         how = {"key": key, "priority": -rank, "resources": {PHONE: 1}, "workers": workers and list(workers)}
-        future = self._client.submit(errands.play, self._job, key, self._cases[rank].flow, need, **how)
+        future = self._client.submit(calls.play, self._job, key, self._cases[rank].flow, need, **how)
         self._errands[key] = _Errand(rank, need, ticket, future, workers)
         self._waiting.remove(rank)
 
@@ -162,7 +162,7 @@ class Replay:
             self._lose(worker)
         for worker in alive - self._shifts.keys() - self._roster.problems.keys() if enlist else ():
             how = {"key": f"shift-{secrets.token_hex(8)}", "priority": _BEFORE_ANY_FLOW, "workers": [worker]}
-            self._shifts[worker] = self._client.submit(errands.work_shift, self._job, self._order, **how)
+            self._shifts[worker] = self._client.submit(calls.work_shift, self._job, self._order, **how)
         working = set(self._shifts)
         suited = {need: self._roster.workers_for(need) for need in {errand.need for errand in self._errands.values()}}
         for key, errand in list(self._errands.items()):

@@ -16,7 +16,7 @@ from distributed.security import Security
 
 from agent.host.cluster import unreachable
 from agent.host.cluster.host import EXTENSION, Host
-from agent.host.cluster.shift import own_phones
+from agent.host.cluster.worker_lease import own_phones
 from agent.settings import Settings
 from devices.errors import DeviceError
 

@@ -7,13 +7,13 @@ import tempfile
 from pathlib import Path
 
 from agent.events import Result
+from agent.host.archives import pack_suite
 from agent.host.daemon.connection import Connection
 from agent.host.daemon.following import Follower
 from agent.host.daemon.registry import running_daemons
 from agent.host.errors import HostError
 from agent.host.farm.suite import Suite
 from agent.host.orders import Order, TaskOrder, Tell
-from agent.host.parcels import pack_suite
 from agent.host.slot import PhoneState
 from agent.settings import Settings
 from devices.adb.server import Address

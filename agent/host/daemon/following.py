@@ -9,10 +9,10 @@ import threading
 import time
 from pathlib import Path
 
+from agent.host.archives import unpack_run
 from agent.host.daemon.connection import Connection, Unreachable
 from agent.host.errors import HostError
 from agent.host.orders import Tell, Update
-from agent.host.parcels import unpack_run
 from devices.errors import AgentError, UsageError
 from tasks.jobs import Job
 from tasks.verdicts import Verdict

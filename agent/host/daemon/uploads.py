@@ -11,8 +11,8 @@ from collections.abc import Container
 from pathlib import Path
 from typing import IO
 
+from agent.host.archives import LARGEST_MB, unpack
 from agent.host.daemon.errors import Full, NotFound
-from agent.host.parcels import LARGEST_MB, unpack
 
 _ROOM_MB = 4 * LARGEST_MB
 _MOST_UPLOADS = 1000

@@ -11,7 +11,6 @@ from pathlib import Path
 
 from agent.collect.commands import Request
 from agent.collect.steering import steer
-from agent.driver import Driver
 from agent.events import Result
 from agent.host.farm.cases import Case
 from agent.host.farm.farm import Farm
@@ -21,6 +20,7 @@ from agent.host.orders import Order, RecordOrder, ReplayOrder, TaskOrder, Tell, 
 from agent.host.pool import Choice, Pool
 from agent.host.slot import Lease
 from agent.planning.planner import read_task
+from agent.runner import Driver
 from agent.settings import Settings
 from tasks.files import inside
 from tasks.flows.reading import read_flow

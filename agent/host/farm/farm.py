@@ -8,7 +8,7 @@ from collections import Counter
 from functools import partial
 
 from agent.host.farm.cases import Case, cases_of, chore_verdict, longest_first, require_phones
-from agent.host.farm.station import Station
+from agent.host.farm.phone_worker import Station
 from agent.host.farm.suite import Suite
 from agent.host.orders import Tell, Update
 from agent.host.pool import Choice, Pool

@@ -12,7 +12,7 @@ from devices.hierarchy import Node
 from devices.screen import Screen
 from grounding.healing.calibration.editing import Draft
 from grounding.healing.outline import Outline
-from grounding.words import has_letters
+from grounding.text.words import has_letters
 
 _SHIFT = (140, 80)
 _UNRELATED_NODES = 6

@@ -7,16 +7,16 @@ from dataclasses import replace
 
 import numpy as np
 
-from grounding.answer import Answer, Match
 from grounding.healing.pixels.candidates import Candidate, Candidates
 from grounding.healing.pixels.dots import Rect, Spot, around, grown
 from grounding.healing.pixels.extent import control_at
 from grounding.healing.pixels.images import cut
+from grounding.healing.pixels.label_reader import Lettering, is_being_typed
 from grounding.healing.pixels.layout import Layout
-from grounding.healing.pixels.lettering import Lettering, is_being_typed
 from grounding.healing.pixels.sameness import Sameness
 from grounding.healing.pixels.search import Placement
 from grounding.healing.pixels.twins import Surroundings, order
+from grounding.perception.answer import Answer, Match
 
 _RUNNERS_UP = 3
 _IN_PLACE = 14  # dots: a bobbing button strays this far

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from grounding.healing.pixels.dots import Rect
 from grounding.healing.pixels.images import cut
+from grounding.healing.pixels.label_reader import Lettering
 from grounding.healing.pixels.layout import Layout
-from grounding.healing.pixels.lettering import Lettering
 from grounding.healing.pixels.likeness import Likeness
 from grounding.healing.pixels.search import Placement, refined, sightings
 

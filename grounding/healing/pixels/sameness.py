@@ -11,8 +11,8 @@ from devices.caching import cached_property
 from grounding.healing.pixels.dots import Rect, grown
 from grounding.healing.pixels.frame import Frame
 from grounding.healing.pixels.images import colour_steps, outlines_across
+from grounding.healing.pixels.label_reader import Lettering, is_being_typed
 from grounding.healing.pixels.layout import Layout, Sighting
-from grounding.healing.pixels.lettering import Lettering, is_being_typed
 
 _SURELY, _POSSIBLY = 0.6, 0.12  # shares of the landmarks
 _WITH_WORDS = 0.44

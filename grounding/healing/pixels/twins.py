@@ -11,7 +11,7 @@ from grounding.healing.pixels.dots import Rect, Spot, around, grown, shifted
 from grounding.healing.pixels.extent import Control
 from grounding.healing.pixels.frame import Frame
 from grounding.healing.pixels.images import Image, cut, square, strokes, strongest_channel
-from grounding.healing.pixels.lettering import Lettering, is_worded
+from grounding.healing.pixels.label_reader import Lettering, is_worded
 from grounding.healing.pixels.search import Placement
 
 _VIEW = (440, 150)

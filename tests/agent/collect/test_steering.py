@@ -7,7 +7,7 @@ import pytest
 
 from agent.collect.commands import Act, Declined, Expect, Finish, Glance, Launch, Pause, Request, Type, Undo
 from agent.collect.steering import steer
-from agent.driver import Driver
+from agent.runner import Driver
 from agent.settings import load_settings
 from agent.wiring import HeldPhone
 from devices.actions import Back, Click, Swipe

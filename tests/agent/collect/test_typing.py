@@ -1,6 +1,6 @@
 import pytest
 
-from agent.collect.film import Capture
+from agent.collect.capture_buffer import Capture
 from agent.collect.typing import Typing
 from devices.screen import Screen
 

@@ -13,7 +13,7 @@ from agent.datasets.recipe import Recipe
 from agent.datasets.redacting import Redactor
 from agent.datasets.sources import read_traces
 from devices.virtual.apps.shop import PASSWORD
-from grounding.locate import Grounder
+from grounding.ranking.grounder import Grounder
 from grounding.served import Endpoint
 from tasks.mobiagent import read_mobiagent
 from tasks.reviews import Review, add_review

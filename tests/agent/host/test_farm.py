@@ -214,7 +214,7 @@ def test_a_tear_down_that_breaks_is_in_the_report(farm, phones, project, monkeyp
         raise ModelError("The model is gone.")
 
     verdicts = farm(
-        "phone-01", lambda it: it.verdict and monkeypatch.setattr("agent.driver.play_flow", broken), teardown="out"
+        "phone-01", lambda it: it.verdict and monkeypatch.setattr("agent.runner.play_flow", broken), teardown="out"
     )
     assert statuses(verdicts) == {"buy": "passed", "out [phone-01]": "error"}
 

@@ -72,7 +72,7 @@ def test_bodies_are_bounded(ask, api, monkeypatch, home):
     assert ask("/api/uploads", "x", Content_Length=str(10**10)) == 413
     monkeypatch.setattr("agent.host.daemon.guard.LARGEST_UPLOAD_MB", 0.01)
     assert api.post("/uploads", content=iter([b"x" * 8000] * 2)).status_code == 413
-    monkeypatch.setattr("agent.host.parcels._MOST_FILES", 1)
+    monkeypatch.setattr("agent.host.archives._MOST_FILES", 1)
     assert api.post("/uploads", content=zipped({"a": "", "b": ""})).status_code == 400
     assert not list(home.glob("uploads/*"))
 

@@ -2,8 +2,8 @@ from datetime import date
 
 import pytest
 
-from agent.planning.clauses import split_task
-from agent.planning.instructions import (
+from agent.language.clauses import split_task
+from agent.language.instructions import (
     Avoid,
     Choose,
     Do,

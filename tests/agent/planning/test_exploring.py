@@ -5,7 +5,7 @@ import json
 import pytest
 
 from agent import Agent
-from agent.planning.instructions import Find, Go, Named, Switch, Tap, Within
+from agent.language.instructions import Find, Go, Named, Switch, Tap, Within
 from agent.planning.planner import read_task
 from devices.geometry import Box
 from devices.virtual.ui.view import Field, View

@@ -7,8 +7,8 @@ import sys
 import pytest
 
 from agent import Agent, ModelError
-from agent.planning.acts import asked_acts, forbidden_acts
-from agent.planning.rewording import values_for
+from agent.language.same_task import values_for
+from agent.language.sensitive_actions import asked_acts, forbidden_acts
 from agent.settings import load_settings
 from devices.virtual.apps.shop import PASSWORD
 from tasks.memory.routes import Routes

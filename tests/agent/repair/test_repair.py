@@ -10,7 +10,7 @@ import pytest
 from agent import Agent, UsageError
 from agent.repair.evidence import replayed_flow
 from agent.repair.reviewing import questions
-from grounding.locate import Grounder
+from grounding.ranking.grounder import Grounder
 from grounding.served import Endpoint
 from tasks.flows.reading import flow_name, read_flow
 from tasks.parameters import Parameters

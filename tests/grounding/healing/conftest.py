@@ -1,7 +1,7 @@
 import pytest
 
 from grounding.healing import Healer
-from grounding.locate import Grounder
+from grounding.ranking.grounder import Grounder
 
 
 @pytest.fixture

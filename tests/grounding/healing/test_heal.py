@@ -7,8 +7,9 @@ from devices.errors import UsageError
 from devices.geometry import Point, Size
 from devices.screen import Screen
 from devices.virtual.demo import demo_phone
-from grounding.healing import Healer, labels
-from grounding.locate import Grounder
+from grounding.healing import Healer
+from grounding.ranking.grounder import Grounder
+from grounding.text import labels
 from tests.grounding.healing.trees import at, button, dialog, field, icon, look, page, rows, tap, text, view
 
 FRUIT = ["Green tea", "Honey", "Cocoa", "Oat biscuits"]

@@ -1,6 +1,6 @@
 import pytest
 
-from grounding.icons.concepts import concepts, lexicon
+from grounding.perception.icons.concepts import concepts, lexicon
 
 
 def fit(phrase: str) -> dict[str, float]:

@@ -10,9 +10,9 @@ from PIL import Image, ImageDraw, ImageFont
 
 from devices.geometry import Box, PixelBox, Size
 from devices.screen import Screen
-from grounding.icons import icon_scores, propose, read_icons
-from grounding.icons.concepts import concepts
-from grounding.icons.reading import MODEL
+from grounding.perception.icons import icon_scores, propose, read_icons
+from grounding.perception.icons.concepts import concepts
+from grounding.perception.icons.reading import MODEL
 
 SIZE = Size(1080, 1920)
 

@@ -3,7 +3,7 @@ import struct
 import pytest
 
 from devices.errors import ModelError, UsageError
-from grounding.locate import Grounder
+from grounding.ranking.grounder import Grounder
 
 FLOAT, INT64 = 1, 7
 

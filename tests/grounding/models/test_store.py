@@ -5,9 +5,9 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 import pytest
 
 from devices.errors import ModelError
-from grounding.locate import Grounder
 from grounding.models.minilm import MiniLM
 from grounding.models.store import ModelStore, hub_file
+from grounding.ranking.grounder import Grounder
 
 CONTENT = b"weights" * 1000
 

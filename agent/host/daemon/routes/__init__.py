@@ -1,5 +1,5 @@
 """The API under /api, a module a subject."""
 
-from agent.host.daemon.routes import devices, flows, jobs, parcels, recordings, reviews, runs
+from agent.host.daemon.routes import archives, devices, flows, jobs, recordings, reviews, runs
 
-ROUTERS = [module.router for module in (devices, jobs, parcels, flows, recordings, reviews, runs)]
+ROUTERS = [module.router for module in (devices, jobs, archives, flows, recordings, reviews, runs)]

@@ -7,9 +7,9 @@ from typing import Annotated
 
 from fastapi import Depends, Request
 
+from agent.host.archives import RUN_NAME
 from agent.host.daemon.errors import Conflict, NotFound
 from agent.host.daemon.service import Service
-from agent.host.parcels import RUN_NAME
 from tasks.files import inside
 
 __all__ = ["Conflict", "NotFound", "Served", "run_folder"]

@@ -10,7 +10,7 @@ from PIL import Image, ImageDraw, ImageFilter, ImageFont
 from devices.geometry import Box
 from devices.screen import Screen
 from grounding.healing import Healer
-from grounding.locate import Grounder
+from grounding.ranking.grounder import Grounder
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,7 @@ import pytest
 from devices.geometry import Point
 from devices.screen import Screen
 from grounding.healing import Healer
-from grounding.locate import Grounder
+from grounding.ranking.grounder import Grounder
 
 SHAPES = {
     "larger": (1080, 1920),

@@ -1,0 +1,1 @@
+"""Reach a goal that a task only names, by looking around an app."""

@@ -1,0 +1,204 @@
+"""Whether a screen is the goal. A control that only leads there is no evidence of having arrived."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass
+
+import numpy as np
+
+from agent.exploration.goal import TELLING, Goal, Scores, Words
+from agent.exploration.safe_to_tap import is_option
+from agent.exploration.view import Item, View
+from agent.interaction.pickers import shows_picker
+from grounding.text.comparison import contradicts
+
+_ENOUGH = 0.72  # of a goal's words: three in four
+_ALL = 0.85  # all but the idle ones
+_A_WORD = 0.08
+_LONGEST_ROW = 60  # more is prose, which may speak of anything
+_MENU = re.compile(r"menu|菜单", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Evidence:
+    strength: float
+    sure: bool  # looking on would find nothing better
+    quote: str
+    row: str | None = None  # the key of what has to be in view
+    leads: tuple[str, ...] = ()  # the keys of controls that may lead to something better
+
+
+def weigh(view: View, trail: list[Item], goal: Goal) -> Evidence | None:
+    """`trail` is the controls that led here."""
+    words, heading = goal.words, headings(view, trail)
+    named = words.said_by(heading)
+    rows = {item: said for item in view.items if words.share(said := _shown_by(item, view, trail, goal)) > _A_WORD}
+    around = words.said_by([*way_here(view, trail), *_ids(view)])
+    ranked = sorted(rows, key=lambda item: -words.share(rows[item] * (1 - 0.7 * np.maximum(named, around))))
+    by_name = _is_named(words, named, heading)
+    if not (by_name or (ranked and _is_answer(ranked[0], rows[ranked[0]], around, goal))):
+        return None
+
+    # Words strewn over the rows of a screen that goes by another name are chance.
+    shown = np.max([named, *(rows[item] for item in (ranked if by_name else ranked[:1]))], axis=0)
+    found = np.maximum(shown, around)
+    telling = words.weights >= TELLING
+    is_head = np.array([term.text == words.head for term in words.terms])
+    # Prose, the way here and any row may back up the lesser words. What the goal is has to be named outright.
+    outright = [named, words.said_by(_ids(view)), *(rows[item] for item in ranked if _is_about(item, goal))]
+    prose = words.said_by(text for item in view.items if item.role == "text" and by_name for text in item.texts)
+    found = np.where(is_head, np.minimum(found, np.max(outright, axis=0)), np.maximum(found, prose))
+    unsaid = [term.text for term, lacks in zip(words.terms, telling & (found < 1), strict=True) if lacks]
+    if unsaid and not (by_name and words.head not in unsaid and telling.sum() > 2 * len(unsaid)):
+        return None
+    if words.share(found) < _ENOUGH or _is_another(words, found, named, heading, view):
+        return None
+
+    is_plain = by_name or goal.reads or ranked[0].role == "toggle"
+    held = np.max([named, *(said for item, said in rows.items() if item.role in ("field", "toggle"))], axis=0)
+    return Evidence(
+        words.share(found) + 0.3 * words.share(named) + 0.1 * goal.reason.share_in(*heading),
+        is_plain and words.share(found) >= _ALL and not unsaid,
+        _quoted(view, trail, ranked[:2]) + "".join(f'; it does not mention "{word}"' for word in unsaid),
+        None if by_name else ranked[0].key,
+        tuple(item.key for item in view.items if _may_lead_on(item, view, words, held)),
+    )
+
+
+def headings(view: View, trail: list[Item]) -> list[str]:
+    """What the screen is called: by itself, by the control that opened it, and by its looks."""
+    opener = trail[-1] if trail else None
+    return [*view.titles, *view.tabs, *(_names(opener) if opener else []), *_sorts(view, opener)]
+
+
+def way_here(view: View, trail: list[Item]) -> list[str]:
+    """A tab that was passed through, and is still on offer, is not a part of the way."""
+    offered = {item.key for item in view.items if item.role == "door" and item.texts}
+    passed = [name for item in trail if item.key not in offered for name in _names(item)]
+    return [*passed, *(text for item in trail[-1:] for text in item.texts if len(text) <= _LONGEST_ROW)]
+
+
+def _names(control: Item) -> list[str]:
+    """An id may say anything, so it counts only where the control's own words do not name it."""
+    if control.role == "chooser" or not control.texts or (control.shows_a_number and len(control.texts) == 1):
+        return control.wording
+    return list(filter(None, [control.label, control.row, control.icon]))
+
+
+def _sorts(view: View, opener: Item | None) -> list[str]:
+    kinds = " ".join(node.kind for node in view.screen.hierarchy.app_nodes)
+    field = view.screen.hierarchy.focused_field
+    searching = field and re.search("(?i)search|query|搜", f"{field.id_name} {field.label}")
+    is_sort = {
+        "calendar date picker": bool(re.search("DatePicker|CalendarView", kinds)) or shows_picker(view.screen),
+        "clock time picker": "TimePicker" in kinds,
+        "search": bool(searching),
+        "sign in": sum(node.password for node in view.screen.nodes) == 1
+        and any(item.is_button and Words("sign in").are_all_in(item.label) for item in view.items),
+        "suggestions": bool(searching) and sum(i.role == "door" and i.box.width > 600 for i in view.items) > 1,
+        "list picker dropdown menu": sum(is_option(item, view, opener) for item in view.items) > 1,
+        "menu": view.floats and not view.titles,
+        "side menu, drawer": any(item.in_drawer for item in view.items),
+    }
+    return [words for words, holds in is_sort.items() if holds]
+
+
+def _ids(view: View) -> list[str]:
+    """The layout's own names often say what its texts take for granted."""
+    layouts = (node for node in view.screen.hierarchy.app_nodes if node.children and not node.clickable)
+    return list({node.id_name.replace("_", " ") for node in layouts if node.box.area > 200_000 and node.id_name})
+
+
+def _shown_by(item: Item, view: View, trail: list[Item], goal: Goal) -> Scores:
+    words, opener = goal.words, trail[-1] if trail else None
+    texts = [text for text in item.texts if len(text) <= _LONGEST_ROW]
+    is_value = item.shows_a_number and item.role in ("text", "door")
+    if item.role == "text" or is_value:
+        return words.said_by(
+            [*texts, *([item.parts[0].sort, item.identifier, _phone_in(item.label)] if is_value and goal.reads else [])]
+        )
+    if item.role != "door":
+        return words.said_by([*texts, item.parts[0].caption])
+    if is_option(item, view, opener) or (view.floats and not view.titles and _MENU.search(words.text)):
+        return words.said_by(texts[:1])
+    has_value = sum(bool(part.text) for part in item.parts) > 1
+    return words.said_by(texts if goal.reads and has_value and words.share_in(item.label) > 0.2 else [])
+
+
+def _phone_in(text: str) -> str:
+    return "phone number" if re.search(r"\d{3}\W{0,2}\d{3,4}\W?\d{4}", text) else ""
+
+
+def _is_named(words: Words, named: Scores, heading: list[str]) -> bool:
+    """The screen goes by a telling word of the goal, in a name that is not mostly about something else."""
+    telling = words.weights >= min(TELLING, words.weights.max())
+    fitting = [name for name in heading if (words.said_by([name]) * telling).max() == 1]
+    return any(
+        Words(name).share_in(words.text) > 0.5 or words.share_in(name) < 0.5 < words.share(named) or _is_sort(name)
+        for name in fitting
+    )
+
+
+def _is_sort(name: str) -> bool:
+    return name.endswith("picker")
+
+
+def _is_answer(row: Item, said: Scores, around: Scores, goal: Goal) -> bool:
+    """One row says most of what the way here does not. An entry of a list is a way to its page, and not the page."""
+    words = goal.words
+    if words.is_vague or words.share(said) < 0.45 * (1 - words.share(around)) or (said * words.weights).max() < TELLING:
+        return False
+    return _is_about(row, goal)
+
+
+def _is_about(row: Item, goal: Goal) -> bool:
+    """Rather than only using a word of it, as "34 Reviews" does of the reviews."""
+    if goal.reads or re.search(r"[:：] ?\d", row.label):
+        return True
+    return not row.shows_a_number and any(Words(name).share_in(goal.words.text) > 0.5 for name in row.texts[:2])
+
+
+def _is_another(words: Words, found: Scores, named: Scores, heading: list[str], view: View) -> bool:
+    """Signs of a sibling: "End" for the start, item 12 for item 13, or a control that has the missing word."""
+    for index, term in enumerate(words.terms):
+        if words.weights[index] < 0.4:
+            continue
+        if contradicts(term.text, view.name) or (named[index] < 1 and any(contradicts(term.text, n) for n in heading)):
+            return True
+        if found[index] < 1 and (
+            term.is_number
+            or any(words.said_by(item.texts[:1])[index] == 1 for item in view.items if item.role == "door")
+        ):
+            return True
+    return False
+
+
+def _may_lead_on(item: Item, view: View, words: Words, held: Scores) -> bool:
+    """It says more of the goal than the screen's name does, or is the button of a dialog that stands in the way."""
+    if item.role not in ("door", "chooser") or item.label in view.tabs:
+        return False
+    said = words.said_by(item.texts[:1])
+    return bool((words.weights * (said if view.floats else said - held)).max() >= 0.4)
+
+
+def _quoted(view: View, trail: list[Item], rows: list[Item]) -> str:
+    where = f'the screen "{" / ".join([*view.titles[:1], *view.tabs])}"' if view.name else "the screen"
+    way = f", reached by {' > '.join(item.label for item in trail)}," if trail else ""
+    others = [item for item in view.items if item.texts and item.label != view.name and item.parts[0].text]
+    told = [item for item in rows if item.label != view.name] or others[:3]
+    return f"{where}{way} shows " + (", ".join(f'"{_with_value(item, view)}"' for item in told) or "no other text")
+
+
+def _with_value(item: Item, view: View) -> str:
+    """A label's value is in its control, or the next text."""
+    texts = item.texts[:2]
+    if item.role == "toggle":
+        texts = [item.label, "on" if item.is_on else "off"]
+    elif item.role == "text" and not item.shows_a_number:
+        texts += [
+            o.label
+            for o in view.items[view.items.index(item) + 1 :][:1]
+            if o.role == "text" and re.search(r"\d", o.label)
+        ]
+    return ": ".join(text[:_LONGEST_ROW] for text in texts)

@@ -1,0 +1,162 @@
+"""Best-first search of an app's screens for a goal."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from agent.exploration import lexicon
+from agent.exploration.evidence import Evidence, weigh
+from agent.exploration.goal import Goal
+from agent.exploration.priority import LIKELY, promises, remembered_ways
+from agent.exploration.safe_to_tap import only_leads
+from agent.exploration.states import control_for, put_in_state
+from agent.exploration.view import View
+from agent.exploration.walker import BACK, Page, Walker
+from agent.interaction.scrolling import wait_for_loading
+from agent.moves import Script
+from agent.session import Session
+from devices.errors import TaskFailed
+from devices.scrolling import scrolls
+from tasks.memory.maps import AppMap, Maps
+from tasks.records import now
+
+_SCROLLS = {"up": 0.5, "down": 0.05, "left": 0.3}  # the promise of a swipe, by the finger's way
+_BACK = 0.1  # from a screen that the run did not open, there may be more of the app behind
+_A_HOP = 0.04
+_A_LEVEL = 0.03
+_A_MISS = 0.015  # each fruitless try on a screen makes the rest of it less likely
+_A_SCROLL = 0.07
+_SEEN_ELSEWHERE = 0.4
+_A_LEAD = 0.05  # what the best screen's own control led to wins a tie
+_SECOND_OPINION = 10  # tries spent looking for better than a fair match
+_LONG_SHOTS = 45
+_RESERVE = 8  # steps, for the way back to the best screen
+_SHARE_OF_TIME = 0.85
+
+Lead = tuple[Page, str]  # a control's key, a swipe's direction, or BACK
+
+
+@dataclass(frozen=True)
+class _Find:
+    page: Page
+    evidence: Evidence
+    tries: int
+
+
+class Explorer:
+    def __init__(self, session: Session, goal: Goal, on_move: Callable[[], None]) -> None:
+        self._session, self._goal, self._on_move = session, goal, on_move
+        self._open: dict[Lead, float] = {}
+        self._tried: list[Lead] = []
+        self._seen: set[Lead] = set()
+        self._best: _Find | None = None
+        self._long_shots = 0
+
+    def reach(self) -> Script[str]:
+        """Returns the evidence."""
+        session, goal = self._session, self._goal
+        yield from wait_for_loading(session)
+        app = session.phone.front_app(session.screen)
+        app_map = Maps(session.settings.home, session.notify).read(app) if session.settings.memory else AppMap()
+        self._remembered = remembered_ways(app_map, goal)
+        self._walker = walker = Walker(session, app_map, self._take_in, self._on_move)
+        walker.look()
+        while True:
+            if control := control_for(walker.view, walker.here.trail, goal):
+                return (yield from put_in_state(session, walker, control, goal))
+            if not (lead := self._next_lead()):
+                break
+            yield from self._follow(lead)
+        if (best := self._best) and (yield from walker.go_to(best.page)):
+            if best.evidence.row:
+                yield from walker.bring_into_view(best.evidence.row)
+            if evidence := weigh(walker.view, walker.here.trail, goal):
+                return evidence.quote
+        raise TaskFailed(self._account())
+
+    def _take_in(self, page: Page, view: View) -> None:
+        goal = self._goal
+        opener = page.trail[-1] if page.trail else None
+        doors = [i for i in view.items if (page, i.key) not in self._seen and only_leads(i, view, opener, goal)]
+        # Being partway to the goal makes every control here likelier.
+        warmth = 0.4 * goal.words.share_in(*view.titles, *(item.label for item in page.trail))
+        found = dict(
+            zip((d.key for d in doors), promises(doors, view, goal, self._session.grounder.meaning), strict=True)
+        )
+        # Tabs and toolbars follow one about, but each screen has a menu of its own.
+        known = {key for other, key in self._seen if other.name == page.name or not lexicon.MENUS.search(key)}
+        found = {key: promise - _SEEN_ELSEWHERE * (key in known) for key, promise in found.items()}
+        found |= {s.direction: _SCROLLS[s.direction] for s in scrolls(view.screen) if s.direction in _SCROLLS}
+        if page.trail:
+            found.pop("down", None)  # it was opened at its top
+        else:
+            found[BACK] = _BACK
+        for key, promise in found.items():
+            if (page, key) not in self._seen:
+                self._seen.add((page, key))
+                self._open[page, key] = promise + warmth
+        for (number, key), worth in self._remembered.items():
+            if number == page.number and (page, key) not in self._tried:
+                lead = (page, key if key in page.depths else "up")
+                if lead in self._open:
+                    self._open[lead] = max(self._open[lead], 2 + 2 * worth)
+
+        evidence = None if goal.is_state else weigh(view, page.trail, goal)
+        best = self._best
+        goes_on = best and opener and opener.key in best.evidence.leads and page is not best.page
+        if evidence and (not best or evidence.strength + _A_LEAD * bool(goes_on) > best.evidence.strength):
+            self._best = _Find(page, evidence, len(self._tried))
+
+    def _next_lead(self) -> Lead | None:
+        if self._spent() or not self._open:
+            return None
+        ways, misses = self._walker.ways(), Counter(page for page, _ in self._tried)
+
+        def worth(lead: Lead) -> float:
+            page = lead[0]
+            cost = _A_HOP * len(ways.get(page, "far")) + _A_LEVEL * len(page.trail) + _A_MISS * misses[page]
+            return self._open[lead] - cost
+
+        if best := self._best:
+            further = [(best.page, key) for key in best.evidence.leads if (best.page, key) in self._open]
+            if further:
+                return max(further, key=worth)
+            if best.evidence.sure or len(self._tried) - best.tries >= _SECOND_OPINION:
+                return None
+        lead = max(self._open, key=worth)
+        self._long_shots += worth(lead) < LIKELY
+        return lead
+
+    def _follow(self, lead: Lead) -> Script[None]:
+        (page, key), walker = lead, self._walker
+        promise = self._open.pop(lead)
+        self._tried.append(lead)
+        if not (yield from walker.go_to(page)):
+            self._open = {other: worth for other, worth in self._open.items() if other[0] is not page}
+        elif key == BACK:
+            yield from walker.back()
+        elif key not in _SCROLLS:
+            yield from walker.tap(key, f'It may lead to "{self._goal.words.text}".')
+        else:
+            swipe = next((swipe for swipe in scrolls(walker.view.screen) if swipe.direction == key), None)
+            if swipe and (yield from walker.scroll(swipe)):
+                self._open[lead] = min(promise, 1) - _A_SCROLL
+                walker.look()
+
+    def _spent(self) -> str:
+        """Which budget ran out, if any did."""
+        settings, record = self._session.settings, self._session.record
+        if len(record.steps) >= settings.max_steps - min(_RESERVE, settings.max_steps // 4):
+            return " Raise --max-steps to look further."
+        if (now() - record.header.started).total_seconds() > _SHARE_OF_TIME * settings.timeout:
+            return " Raise --timeout to look further."
+        return " Nothing likely is left." if self._long_shots > _LONG_SHOTS * settings.max_steps / 100 else ""
+
+    def _account(self) -> str:
+        goal = self._goal
+        what = "No screen surely shows" if not goal.is_state else "No switch or option is surely"
+        asked = ": ".join(filter(None, [goal.words.text, goal.value]))
+        names = ", ".join(dict.fromkeys(f'"{page.name}"' for page in self._walker.pages.values()))
+        return f'{what} "{asked}" in {self._walker.app}. Looked at: {names}.{self._spent()}'

@@ -1,0 +1,63 @@
+"""How likely a control is to lead to a goal."""
+
+from __future__ import annotations
+
+from agent.exploration import lexicon
+from agent.exploration.goal import Goal
+from agent.exploration.view import Item, View
+from grounding.text.meaning import Meaning
+from tasks.memory.maps import AppMap
+
+LIKELY = 0.55  # more than any control gets that has nothing to do with the goal
+_A_STEP_AWAY = 0.95
+_WORTH_THE_WAY = 0.7  # of a goal's words, on a remembered screen
+
+
+def promises(doors: list[Item], view: View, goal: Goal, meaning: Meaning) -> list[float]:
+    phrase = " ".join(filter(None, [goal.reason.text, goal.words.text, goal.value]))
+    closeness = meaning.closeness(phrase, [" ".join(door.texts[:2]) or door.label for door in doors]) if doors else []
+    return [
+        _by_words(door, goal) + 0.6 * close + _by_kind(door, view) for door, close in zip(doors, closeness, strict=True)
+    ]
+
+
+def remembered_ways(app_map: AppMap, goal: Goal) -> dict[tuple[int, str], float]:
+    """For each control that leads towards a known screen that speaks of the goal, how well that screen does."""
+    worth: dict[int, float] = {}
+    for number, face in enumerate(app_map.screens):
+        called = [face.title, *(t.label for t in app_map.transitions if t.target == number)]
+        named = goal.words.said_by(called)
+        best_row = max(
+            (goal.words.share(named.clip(goal.words.said_by([row]))) for row in face.frame + face.rows), default=0
+        )
+        if best_row >= _WORTH_THE_WAY:
+            worth[number] = best_row + 0.2 * goal.words.share(named)
+    ways: dict[tuple[int, str], float] = {}
+    while worth:
+        further: dict[int, float] = {}
+        for t in app_map.transitions:
+            if worth.get(t.target, 0) > ways.get((t.source, t.control), 0):
+                ways[t.source, t.control] = worth[t.target]
+                further[t.source] = max(further.get(t.source, 0), _A_STEP_AWAY * worth[t.target])
+        worth = further
+    return ways
+
+
+def _by_words(door: Item, goal: Goal) -> float:
+    said = goal.words.said_by(door.wording)
+    any_word = float((said * goal.words.weights).max(initial=0))
+    hinted = float((goal.reason.said_by(door.wording) * goal.reason.weights).max(initial=0))
+    usual = any(place.share_in(door.label) > 0.8 for place in goal.likely_places)
+    return goal.words.share(said) + 0.35 * any_word + 0.3 * hinted + 0.35 * usual
+
+
+def _by_kind(door: Item, view: View) -> float:
+    names = [door.label, door.icon] if door.texts else [door.icon, door.identifier]
+    is_short = len(door.label) < 30
+    if is_short and any(lexicon.MENUS.search(name) for name in names) and not door.row:
+        return 0.45
+    if is_short and any(lexicon.HUBS.search(name) or lexicon.PASSES.search(name) for name in names):
+        return 0.35
+    if "WebView" in door.lineage or door.row or not is_short:
+        return 0.0  # content, of which there is no end
+    return 0.28 if door.in_drawer or not door.scrolls else 0.14

@@ -1,0 +1,109 @@
+"""The phones of all workers, as one replay sees them: their names, and which of them it uses."""
+
+from __future__ import annotations
+
+import math
+import time
+from collections.abc import Collection
+from dataclasses import dataclass
+from urllib.parse import urlsplit
+
+from agent.host.cluster.calls import Need
+from agent.host.cluster.messages import Offer
+from devices.errors import DeviceError, UsageError
+
+
+@dataclass
+class Phone:
+    worker: str
+    serial: str
+    offer: Offer
+    name: str = ""
+    last_well: float = -math.inf
+
+    @property
+    def spellings(self) -> tuple[str, str, str]:
+        place = urlsplit(self.worker)
+        return self.serial, f"{self.serial}@{place.hostname}", f"{self.serial}@{place.netloc}"
+
+
+class Roster:
+    """A phone is known by its serial, or as SERIAL@HOST where hosts have the same one, as emulators do."""
+
+    def __init__(self, device: str | None, patience: float) -> None:
+        self.problems: dict[str, str | None] = {}  # of each worker that has been heard from
+        self._device, self._patience = device or "all", patience
+        self._known: dict[tuple[str, str], Phone] = {}
+        self._used: list[Phone] = []
+        self._named: list[str] = []
+        self.count: int | None = None
+        self._gone: set[str] = set()
+
+    def hear(self, worker: str, offers: dict[str, Offer], problem: str | None) -> None:
+        self.problems[worker] = problem
+        for serial, offer in offers.items():
+            self._known.setdefault((worker, serial), Phone(worker, serial, offer))
+        for phone in [phone for phone in self._known.values() if phone.worker == worker]:
+            if not phone.offer.problem:
+                phone.last_well = time.monotonic()
+            absent = Offer(state="unusable", problem=problem or f"Phone {phone.serial} is not attached.")
+            phone.offer = offers.get(phone.serial, absent)
+
+    def lose(self, worker: str, problem: str) -> None:
+        self.hear(worker, {}, problem)
+        self._gone.add(worker)
+
+    def choose(self) -> list[str]:
+        """Settle what `device` means, and return the names of its phones. Raises when none can be used."""
+        device, serials = self._device, {phone.serial for phone in self._known.values()}
+        if device.isdecimal() and len(device) < 5 and device not in serials:
+            if not (count := int(device)):
+                raise UsageError("--device 0 asks for no phone. Give a count of 1 or more, a serial, or all.")
+            self.count = count
+        elif device != "all":
+            self._named = list(dict.fromkeys(filter(None, map(str.strip, device.split(",")))))
+        phones = sorted(self._meant(), key=lambda phone: (bool(phone.offer.problem), phone.offer.state, phone.name))
+        missing = [name for name in self._named if all(name not in phone.spellings for phone in phones)]
+        if all(phone.offer.problem for phone in phones):
+            reasons = [self.why_not(Need(name, ())).problem for name in missing]
+            reasons += [phone.offer.problem for phone in phones] + list(filter(None, self.problems.values()))
+            said = " ".join(dict.fromkeys(reasons)) or "Attach one to a worker's adb server."
+            raise DeviceError(f"No worker has a phone that can be used. {said}")
+        return [phone.name for phone in phones[: self.count]] + missing
+
+    def use_for(self, needs: Collection[Need]) -> dict[str, dict[str, str]]:
+        """Those that no flow needs any more are let go, to be torn down and to serve other replays."""
+        bound, unbound = {need.only for need in needs}, [need for need in needs if not need.only]
+        free = [phone for phone in self._meant() if phone.offer.state == "free"]
+        wanted = [phone for phone in free if phone.name in bound or any(need.suits(phone.name) for need in unbound)]
+        before = {phone.name for phone in self._used}
+        self._used = sorted(wanted, key=lambda phone: (phone.name not in before, phone.name))[: self.count]
+        wishes: dict[str, dict[str, str]] = {}
+        for phone in self._used:
+            wishes.setdefault(phone.worker, {})[phone.serial] = phone.name
+        return wishes
+
+    def workers_for(self, need: Need) -> set[str]:
+        return {phone.worker for phone in self._used if need.suits(phone.name)}
+
+    def has_hope(self, need: Need) -> bool:
+        """A phone that was well a moment ago may come back."""
+        since = time.monotonic() - self._patience
+        return any(
+            phone.offer.state != "barred" and (not phone.offer.problem or phone.last_well > since)
+            for phone in self._meant()
+            if need.suits(phone.name)
+        )
+
+    def why_not(self, need: Need) -> Offer:
+        offers = [phone.offer for phone in self._meant() if need.suits(phone.name)]
+        unknown = f"Phone {need.only} is not attached to any worker." if need.only else "No phone is left."
+        return min(offers, key=lambda offer: offer.state != "barred", default=Offer(state="unusable", problem=unknown))
+
+    def _meant(self) -> list[Phone]:
+        known = self._known.values()
+        for phone in [phone for phone in known if not phone.name]:
+            others = [other for other in known if other is not phone and other.worker not in self._gone]
+            taken = {spelling for other in others for spelling in other.spellings}
+            phone.name = min(phone.spellings, key=lambda name: name in taken)
+        return [phone for phone in known if not self._named or not set(self._named).isdisjoint(phone.spellings)]

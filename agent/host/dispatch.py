@@ -1,0 +1,116 @@
+"""Where a command's order is carried out: on a cluster, by a daemon, or in this process."""
+
+from __future__ import annotations
+
+import contextlib
+import threading
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+from agent.events import Event, Result
+from agent.host.daemon.client import Client, find_daemon
+from agent.host.farm.farm import Farm
+from agent.host.farm.last_replay import OutcomeRecorder
+from agent.host.farm.suite import Suite
+from agent.host.farm.tally import Tally
+from agent.host.leased import explain
+from agent.host.orders import TaskOrder, Tell, Tuning, Update
+from agent.host.pool import open_pool
+from agent.memory.routes import save_as_flow
+from agent.planning.planner import read_task
+from agent.repair.pausing import Console
+from agent.runner import Driver
+from agent.settings import Settings
+from agent.wiring import DiskBudget, HeldPhone, keep_disk_budget
+from devices.errors import UsageError
+from tasks.flows.writing import refuse_to_overwrite
+from tasks.masking.known import known_secrets
+from tasks.parameters import Parameters, from_environment
+from tasks.runs import read_run
+from tasks.verdicts import Verdict
+
+RunTask = Callable[[str, Path | None], Result]  # the task, and where to keep a pass as a flow
+
+
+@contextlib.contextmanager
+def task_runner(
+    settings: Settings, params: dict[str, str], secrets: dict[str, str], show: Callable[[Event | Update], None]
+) -> Iterator[RunTask]:
+    def here(task: str, save: Path | None) -> Result:
+        result = driver.run(task, driver.parameters(params, secrets), save)
+        keep_disk_budget(settings)
+        return result
+
+    def there(task: str, save: Path | None) -> Result:
+        assert daemon is not None
+        values = from_environment() | params
+        parameters = Parameters(settings.values_of_any_phone | values, secrets)
+        parameters.share(settings.home)
+        read_task(task, parameters)
+        if save:
+            refuse_to_overwrite(save)
+        order = TaskOrder.model_construct(
+            task=task, device=settings.device or None, settings=Tuning.of(settings), params=values, secrets=secrets
+        )
+        result, secret_names = daemon.run(order, show)
+        if save and result.passed:
+            for name in secret_names:
+                parameters.declare(name, None, secret=True)
+            save_as_flow(read_run(result.folder), save, parameters)
+            show(Event("notice", f"Saved as a flow in {save}"))
+        keep_disk_budget(settings)
+        return result
+
+    if daemon := find_daemon(settings):
+        yield there
+        return
+    with contextlib.closing(HeldPhone(settings)) as held:
+        driver = Driver(settings, show, held.phone)
+        yield here
+
+
+def replay(suite: Suite, show: Tell, cluster: str | None, console: Console | None) -> list[Verdict]:
+    """However it ends, each case has one verdict. Ctrl-C cancels it, wherever it runs."""
+    settings, tally = suite.settings, Tally(suite.flows)
+    if sum(map(bool, (cluster, settings.server, console))) > 1:
+        raise UsageError("--cluster, --server and --interactive each name another place to play. Give one of them.")
+
+    outcomes, budget = OutcomeRecorder(suite), DiskBudget(settings)
+
+    def tell(update: Update) -> None:
+        tally.hear(update)
+        outcomes.hear(update, remote=bool(cluster or daemon))
+        if update.kind in ("ended", "verdict"):
+            budget.keep_if_due()
+        show(update)
+
+    try:
+        outcomes.start()
+        daemon = None if cluster or console else find_daemon(settings)
+        _play(suite, tell, cluster, daemon, console)
+        keep_disk_budget(settings)
+        verdicts = tally.close("No verdict arrived for it.", "internal")
+    except KeyboardInterrupt:
+        verdicts = tally.cut_short("The replay was interrupted.", None)
+    except Exception as error:
+        verdicts = tally.cut_short(*explain(error))
+    outcomes.finish(verdicts)
+    return [verdict.masked(known_secrets(settings.home).mask) for verdict in verdicts]
+
+
+def _play(suite: Suite, tell: Tell, cluster: str | None, daemon: Client | None, console: Console | None) -> None:
+    settings, cancel = suite.settings, threading.Event()
+    if cluster:
+        from agent.host.cluster import replay_on_cluster
+
+        replay_on_cluster(cluster, suite.order, settings, tell, cancel)
+    elif daemon:
+        daemon.replay(suite, tell)
+    else:
+        with open_pool(settings) as pool:
+            choice = pool.choose(suite.order.device)
+            if console and not choice.is_one_phone:
+                raise UsageError("--interactive is for one phone. Name it with --device SERIAL.")
+            farm = Farm(pool, suite, choice, tell, cancel)
+            farm.console = console
+            farm.run()

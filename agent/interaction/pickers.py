@@ -1,0 +1,117 @@
+"""Step a date picker, wheels or calendar, until it reads the date asked."""
+
+from __future__ import annotations
+
+import contextlib
+import re
+from collections import Counter
+from datetime import date
+
+from agent.language.dates import month_number, read_date
+from agent.moves import Move, Script, surely
+from agent.session import Session
+from devices.actions import Click
+from devices.errors import TaskFailed, UsageError
+from devices.hierarchy import Node
+from devices.screen import Screen
+from grounding.perception.answer import Match
+
+_CONFIRM = re.compile(r"ok|set|done|save|confirm|apply|确定|确认|完成|设置", re.IGNORECASE)
+
+
+def shows_picker(screen: Screen) -> bool:
+    return len(_wheels(screen)) == 3 or len(_days(screen)) >= 28
+
+
+def pick_date(session: Session, day: date) -> Script[None]:
+    if len(_wheels(session.screen)) == 3:
+        yield from _turn_wheels(session, day)
+    elif shows_picker(session.screen):
+        yield from _page_calendar(session, day)
+    else:
+        raise TaskFailed("No date picker that can be read is showing. Name the control that opens one.")
+
+
+def closes_picker(words: str) -> bool:
+    label = re.sub(r"^the |\W| ?button$|按钮$", "", words, flags=re.IGNORECASE)
+    return bool(_CONFIRM.fullmatch(label)) or label.lower() in ("cancel", "取消")
+
+
+def confirm(session: Session) -> Script[None]:
+    """A picker in a dialog keeps nothing until it is confirmed."""
+    buttons = [node for node in session.screen.nodes if node.clickable and _CONFIRM.fullmatch(node.label)]
+    if button := next((node for node in buttons if re.search("button1|confirm|ok|positive", node.id_name)), None):
+        yield from _tap(session, button, "Keep the date.")
+
+
+def _turn_wheels(session: Session, day: date) -> Script[None]:
+    # The day goes last, since a shorter month clamps it.
+    for part, wanted in (("year", day.year), ("month", day.month), ("day", day.day)):
+        while True:
+            wheel, value = _parts(session.screen)[part]
+            if value == wanted:
+                break
+            middle = _reading(wheel).box.center.y
+            steps = [n for n in wheel.children if n.clickable and not n.editable]
+            step = next((n for n in steps if (n.box.center.y > middle) == (wanted > value)), None)
+            if step is None:
+                raise TaskFailed(f"The picker's {part} does not go as far as {wanted}.")
+            yield from _tap(session, step, f"The {part} reads {value}, and should read {wanted}.")
+    if [_parts(session.screen)[part][1] for part in ("year", "month", "day")] != [day.year, day.month, day.day]:
+        raise TaskFailed(f"The picker does not stay on {day}.")
+
+
+def _page_calendar(session: Session, day: date) -> Script[None]:
+    while day not in (days := _days(session.screen)):
+        if not days:
+            raise TaskFailed("The calendar can no longer be read.")
+        year, month = Counter((shown.year, shown.month) for shown in days).most_common(1)[0][0]
+        if (year, month) == (day.year, day.month):
+            raise TaskFailed(f"The calendar does not offer {day}.")
+        way = "next" if (day.year, day.month) > (year, month) else "prev"
+        arrow = next((n for n in session.screen.nodes if n.clickable and way in f"{n.id_name} {n.label}".lower()), None)
+        if arrow is None:
+            raise TaskFailed(f"The calendar does not go as far as {day}.")
+        yield from _tap(session, arrow, f"The calendar shows {year}-{month:02}.")
+    if not (days[day].checked or days[day].selected):
+        yield from _tap(session, days[day], f"Pick {day}.")
+
+
+def _tap(session: Session, node: Node, reasoning: str) -> Script[None]:
+    before, target = session.look, Match(node.box.center, node.box, node.label, 1.0, "tree", "part of the picker", node)
+    stuck = f'The picker did not answer a tap on "{node.label}".'
+    yield from surely(
+        Move(Click(target.point), reasoning, node.label, target, lambda now: None if before.differs(now) else stuck)
+    )
+
+
+def _wheels(screen: Screen) -> list[Node]:
+    return [n for n in screen.nodes if n.kind == "NumberPicker" and any(child.editable for child in n.children)]
+
+
+def _reading(wheel: Node) -> Node:
+    return next(child for child in wheel.children if child.editable)
+
+
+def _parts(screen: Screen) -> dict[str, tuple[Node, int]]:
+    shown = {wheel: _reading(wheel).text.strip() for wheel in _wheels(screen)}
+    year = next((wheel for wheel, text in shown.items() if re.match(r"\d{4}", text)), None)
+    others = [wheel for wheel in shown if wheel is not year]
+    month = next((wheel for wheel in others if not shown[wheel].rstrip("日").isdecimal()), None)
+    if month is None and others and year is next(iter(shown)):
+        month = others[0]  # numbers only: after a leading year, the month always comes next
+    if year is None or month is None or len(others) != 2 or not (number := month_number(shown[month])):
+        raise TaskFailed(f"The picker reads {' / '.join(shown.values())}, which is not surely a date.")
+    (day,) = (wheel for wheel in others if wheel is not month)
+    return {"year": (year, int(shown[year][:4])), "month": (month, number), "day": (day, int(shown[day].rstrip("日")))}
+
+
+def _days(screen: Screen) -> dict[date, Node]:
+    """A calendar's cells. Some leave this year's number out of their descriptions."""
+    days = {}
+    for node in screen.hierarchy.app_nodes:
+        with contextlib.suppress(UsageError):
+            said = re.sub(r"^(Today|Start date|End date) ", "", node.description or node.text)
+            if node.box.area and node.box.width < 200 and (day := read_date(said)):
+                days[day] = node
+    return days

@@ -1,0 +1,123 @@
+"""Cut a task into clauses. Labels hold commas and "and" too, so those cut only where a step follows."""
+
+from __future__ import annotations
+
+import re
+
+from agent.language import instructions as say
+from agent.language.grammar import QUOTED, RAW, carried_on, parse
+from agent.language.instructions import Clause, Instruction
+
+_THEN = r"and then|and after that|and finally|after that|afterwards|finally|then"
+_VERB_ZH = r"点击|点开|选择|打开|进入|输入[^框法]|搜索[^框栏]|返回|长按|开启|关闭"
+_SURE_CUT = "|".join(
+    [
+        r"\s*[\n;；。，]\s*",
+        rf"[,.]?\s+(?i:{_THEN}),?\s+",
+        r"(?<!\b[A-Z])(?<!\b(?:No|Mr|Dr|St))\.\s+(?=[A-Z])",
+        r"\s+(?=(?:\d+[.)]|Step \d+:) [A-Za-z])",
+        r",\s*(?=[一-鿿])",
+        r"然后再?|接着|随后|并且|(?<![合兼])并(?![行列排联]|购[^买]|发[^送布表])",
+        rf"(?:之后|(?<![最售])后|(?<=[一-鿿])\s+)再?(?={_VERB_ZH})",
+        r"再(?=点|选|按|打开|进入|输入|搜|[把将]|关|开|切|返回|长按|等|确认)",
+    ]
+)
+_WEAK_CUT = r"(?i:[,.]\s+(?:and\s+)?|(?<!press)(?<!tap)(?<!touch)\s+(?:and|&)\s+)"
+_PATH_CUT = r"\s*(?:->|→|›|»)\s*|\s+>\s+|(?<=\w)>(?=\w)"
+_NUMBERING = r"\d+[.)]\s+|\d+、|step \d+[:.]\s*|第.步[:：]?|[-*]\s+"
+_FILLER = re.compile(
+    rf"^(?:{_NUMBERING}|(?:{_THEN}|first|next,|now|please|and),?\s+|首先|最后|先|再|请(?!勿)|帮我)+", re.I
+)
+_PURPOSE = re.compile(r",? so (?:that|the|it|you|I|we) .+")
+_TIMES = re.compile(r"(.+?) ?(?:(twice|两次)|(\d\d?) ?(?:times|次))")
+_PLACE = re.compile(
+    r"(?:in|inside|using) (?:the )?(?P<a>.+?)(?: app)?"
+    r"(?:[,:]\s*|\s+(?=(?:open|go|tap|press|click|search|turn|switch) )|$)"
+    r"|(?P<b>[A-Z][\w.&-]*(?: [A-Z][\w.&-]*){0,2}):\s+"
+    r"|在(?P<c>.+?)(?:应用|app)?(?:[里中上]面?(?=$|点|选|打开|进入|搜|[把将]|切|开启|关)|(?=搜索[^框栏]))"
+    r"|打开(?P<d>.+?)(?=搜索[^框栏页功按图设])",
+    re.IGNORECASE,
+)
+# Unquoted text to type ends where one of these begins, or "search for tea and buy it" would pass without buying.
+_OTHER_VERBS = re.compile(
+    r"(?:add|buy|pay|send|save|submit|sign|log|place|remove|delete|play|share|confirm|order|book|read|show|find|install"
+    r"|download|follow|call|make|create|sort|filter|check|accept|continue|cancel|finish|tell|get|take|view|start|post"
+    r"|reply|search|go)\b|\w+ (?:it|them|the)\b",
+    re.IGNORECASE,
+)
+
+
+def split_task(task: str) -> list[Clause]:
+    clauses: list[Clause] = []
+    for sentence in _cut(task.replace("\N{NO-BREAK SPACE}", " ").strip(), _SURE_CUT)[::2]:
+        sentence = _FILLER.sub("", sentence.strip())
+        if not sentence.startswith("INPUT "):
+            sentence = re.sub(r"(?<=[^.])\.$|^\d+$|(?<=\.) \d+$", "", sentence)
+        if (place := _PLACE.match(sentence)) and not isinstance(parse(sentence), say.Type):
+            name = place["a"] or place["b"] or place["c"] or place["d"]
+            clauses.append(Clause(place[0].strip(" ,:"), say.Within(name)))
+            sentence = sentence[place.end() :]
+        types = re.match(RAW, sentence) or isinstance(parse(sentence), say.Type)
+        segments = [sentence] if types else _cut(sentence, _PATH_CUT)[::2]
+        if len(segments) > 1 and segments[-1].lower() in ("on", "off"):
+            segments[-2:] = [f"turn {segments[-1]} {segments[-2]}"]
+        for segment in segments:
+            for words in _phrases(segment):
+                clauses += _clauses(words, clauses[-1].instruction if clauses else None, in_path=len(segments) > 1)
+    return clauses
+
+
+def _clauses(words: str, previous: Instruction | None, in_path: bool) -> list[Clause]:
+    times = _TIMES.fullmatch(words)
+    if times and isinstance(repeated := parse(times[1]), say.Tap | say.Scroll | say.Do):
+        return [Clause(times[1], repeated)] * int(times[3] or 2)
+    instruction = parse(words)
+    if isinstance(instruction, say.Tap | say.Go):
+        instruction = parse(_PURPOSE.sub("", words))
+    if in_path and not instruction:
+        instruction = say.Tap(words) if isinstance(previous, say.Tap | say.Go) else say.Go(words, inward=True)
+    return [Clause(words, instruction or carried_on(words, previous))]
+
+
+def _phrases(segment: str) -> list[str]:
+    first, *rest = _cut(segment, _WEAK_CUT)
+    phrases = [first]
+    for joint, piece in zip(rest[::2], rest[1::2], strict=True):
+        words, previous = _FILLER.sub("", piece), parse(phrases[-1])
+        if re.match(RAW, words) or parse(words) or parse(_TIMES.sub(r"\1", words)):
+            phrases.append(words)
+        elif borrowed := _with_the_verb_of(phrases[-1], words):
+            phrases.append(borrowed)
+        elif _runs_on(phrases[-1], previous, words):
+            phrases[-1] += joint + piece
+        else:
+            phrases.append(words)
+    return [phrase for phrase in phrases if phrase]
+
+
+def _with_the_verb_of(phrase: str, words: str) -> str | None:
+    """As in "type Ann into Name and Paris into City", or "turn Wi-Fi on and Bluetooth off"."""
+    borrowed = f"{phrase.partition(' ')[0]} {words}"
+    match parse(phrase), parse(borrowed):
+        case say.Type(field=str()), say.Type(field=str()):
+            return borrowed
+        case say.Choose() | say.PickDate() | say.Switch(), say.Choose() | say.PickDate() | say.Switch():
+            return borrowed
+    return None
+
+
+def _runs_on(phrase: str, instruction: Instruction | None, words: str) -> bool:
+    if isinstance(instruction, say.Type | say.Search | say.Choose | say.Expect):
+        return not (_OTHER_VERBS.match(words) or re.search(rf"{QUOTED}$", phrase))
+    has_a_name = isinstance(instruction, say.Tap | say.Go | say.Switch | say.Reach)
+    return has_a_name or instruction is None or phrase.startswith("INPUT ") or bool(re.match(r"\d{4}\b", words))
+
+
+def _cut(text: str, cuts: str) -> list[str]:
+    """Pieces and the cuts between them, alternating. Quotes and coordinates are never cut."""
+    parts, start = [], 0
+    for found in re.finditer(rf"{QUOTED}|\[[^\]]*\]|(?P<cut>{cuts})|\s+", text):  # a run of spaces is tried once
+        if found["cut"]:
+            parts += [text[start : found.start()], found["cut"]]
+            start = found.end()
+    return [*parts, text[start:]]

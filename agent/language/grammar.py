@@ -1,0 +1,176 @@
+"""One clause, in English or Chinese, as an instruction. The first rule that fits wins."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable
+
+from agent.language import instructions as say
+from agent.language.dates import read_date
+from agent.language.instructions import Instruction
+from devices.actions import Back, Direction, Enter, Home, Wait, parse_action
+from devices.scrolling import OPPOSITE
+
+QUOTED = r"""(?:"[^"]*"|“[^”]*”|「[^」]*」|《[^》]*》|(?<![A-Za-z])'.*?'(?![A-Za-z])|‘[^’]*’)"""
+RAW = r"(?i:(?:CLICK|LONG_PRESS|SWIPE) ?\[)|(?:INPUT |OPEN \w+\.\w|(?:BACK|HOME|ENTER|DONE|WAIT(?: for \d+ms)?)$)"
+_TEXT = rf"(?:{QUOTED}|.+?)"
+_TAP = r"(?:tap|click|press|hit|touch|select|choose|pick|push)(?: on)?"
+_TAP_ZH = r"(?:点击|点一下|点按|点开|点选|单击|轻触|按一下|按下|选择|选中|点|按|选)(?:一下)?"
+_TYPE = r"(?:type|enter|input|write|put)"
+_SHOWN = r"(?:is |are )?(?:shown|visible|displayed|there|present|on (?:the )?screen|appears?|shows? up|to appear)"
+_GONE = (
+    r"(?:is |are )?(?:gone|hidden|not (?:shown|visible|displayed|there|present)|disappears?|to disappear"
+    r"|(?:does not|doesn't|should not) (?:appear|show(?: up)?|exist))"
+)
+_VERIFY = r"(?:(?:expect|verify|assert|ensure|make sure|wait for|wait until)(?: that)?|(?:check|confirm) that)"
+_WAYS: dict[str, Direction] = {"上": "up", "下": "down", "左": "left", "右": "right"}
+_WAYS |= {way: way for way in OPPOSITE}
+_ON = {
+    "on": True,
+    "off": False,
+    "enabled": True,
+    "disabled": False,
+    "开": True,
+    "开启": True,
+    "关": False,
+    "关闭": False,
+}
+
+Rule = Callable[[list[str]], Instruction]  # given the whole clause and the groups, empty where they did not match
+
+
+def unquote(text: str) -> str:
+    return text[1:-1] if re.fullmatch(QUOTED, text) else text
+
+
+def _valued(target: str | None, value: str) -> Instruction:
+    if target and re.fullmatch(r"it|that|this|它|其", target, re.IGNORECASE):
+        target = None
+    if day := read_date(unquote(value)):
+        return say.PickDate(day, target)
+    if target and value.lower() in _ON:
+        return say.Switch(target, _ON[value.lower()])
+    return say.Choose(target, value)
+
+
+def _tap(target: str) -> Instruction:
+    dated = re.fullmatch(r"(?:the date |日期)?(.*\d{4}.*)", target)
+    return say.PickDate(day) if dated and (day := read_date(dated[1])) else say.Tap(target)
+
+
+def _pause(amount: str, unit: str) -> Instruction:
+    scale = 1 if unit.lower() in ("ms", "毫秒") else 60_000 if unit.lower().startswith(("m", "分")) else 1000
+    return say.Do(Wait(round(float(amount) * scale)))
+
+
+_RULES: dict[str, Rule] = {
+    r"(?:do not|don[’']?t|never|without) .+|(?:不要|别|请勿).+": lambda m: say.Avoid(m[0]),
+    r"点击(.+框)输入(.+)": lambda m: say.Type(unquote(m[2]), m[1]),
+    r"(?:点击|单击|轻触)(?:一下)? ?(.+)": lambda m: _tap(m[1]),
+    # Keys
+    r"(?:go|navigate|press|hit) back|press the back (?:key|button)|back|(?:按下?)?(?:返回|后退)(?:键|上一[页级步])?": (
+        lambda m: say.Do(Back(), must_change=True)
+    ),
+    r"go home|press (?:the )?home(?: key| button)?|(?:go|return)(?: back)? to the (?:home screen|launcher)"
+    r"|(?:回到|返回)(?:桌面|主屏幕?)|按下?(?:home|主页)键": lambda m: say.Do(Home()),
+    r"(?:press|hit) (?:the )?(?:enter|return)(?: key)?|(?:按下?)?回车键?": lambda m: say.Do(Enter(), must_change=True),
+    # Waiting and checking
+    r"(?:wait|pause|sleep)(?: for)? (\d{1,30}(?:\.\d+)?) ?(ms|s|secs?|seconds?|mins?|minutes?)": lambda m: _pause(
+        m[1], m[2]
+    ),
+    r"等待? ?(\d{1,30}(?:\.\d+)?) ?(毫秒|秒钟?|分钟)": lambda m: _pause(m[1], m[2]),
+    r"wait(?: a (?:moment|bit|second)| for (?:it|.+) to load)?|等待(?:加载)?|等一下|稍等": lambda m: say.Do(Wait()),
+    rf"(?:{_VERIFY}|check(?! whether | if )) (.+) is (?:turned |switched )?(on|off|enabled|disabled)": (
+        lambda m: say.ExpectSwitch(m[1], _ON[m[2].lower()])
+    ),
+    r"(?:确认|验证|检查|确保)(.+?)已经?(开启|打开|关闭)": lambda m: say.ExpectSwitch(m[1], m[2] != "关闭"),
+    rf"(?:{_VERIFY}|check) (.+?) {_GONE}": lambda m: say.Expect(m[1], present=False),
+    r"expect (?-i:not) (.+)": lambda m: say.Expect(m[1], present=False),
+    rf"(?:{_VERIFY}|check) (.+?) {_SHOWN}": lambda m: say.Expect(m[1]),
+    rf"(?:{_VERIFY}|(?:you should )?see)(?: to see| you see| it (?:says|shows))? (.+)": lambda m: say.Expect(m[1]),
+    r"(?:确认|验证|检查|确保)(?:没有|不显示|看不到)(.+)": lambda m: say.Expect(m[1], present=False),
+    r"(?:等待|等到|确认|验证|检查|确保)(.+)消失": lambda m: say.Expect(m[1], present=False),
+    r"(?:确认|验证|检查|确保|应该?)(?:页面|屏幕上?)?(?:看到|显示|出现)了?(.+)": lambda m: say.Expect(m[1]),
+    r"(?:等待|等到|验证(?!码))(.+?)(?:出现)?": lambda m: say.Expect(m[1]),
+    # Scrolling: a scroll is named after where the view goes, a swipe after the finger
+    r"scroll(?: (?:down|up))? to the (bottom|end|top)|(?:滚动|滑动?|拉)到最?(底|顶)[部端]?": (
+        lambda m: say.Scroll("down" if (m[1] or m[2]).lower() in ("top", "顶") else "up", to_end=True)
+    ),
+    r"scroll(?: (?:down|up))? (?:to|until(?: you see)?) (.+?)(?: is visible| appears)?": lambda m: say.Reach(m[1]),
+    r"(?:[向往][上下])?(?:滚动|滑动?|翻)(?:到|至|找到)(.+)": lambda m: say.Reach(m[1]),
+    r"scroll (up|down|left|right)|[向往]?([上下左右])(?:滚动|翻页?)(?:一下)?": (
+        lambda m: say.Scroll(OPPOSITE[_WAYS[(m[1] or m[2]).lower()]])
+    ),
+    r"swipe (up|down|left|right)|[向往]?([上下左右])滑动?(?:一下)?": lambda m: say.Scroll(
+        _WAYS[(m[1] or m[2]).lower()]
+    ),
+    # Switches
+    r"(?:turn|switch|toggle) (on|off) (.+)": lambda m: say.Switch(m[2], _ON[m[1].lower()]),
+    r"(?:turn|switch|toggle) (?!to )(.+) (on|off)": lambda m: say.Switch(m[1], _ON[m[2].lower()]),
+    r"(?:enable|activate|tick|check(?! out| in\b| .+ (?:is|are|says|shows) )) (.+)|(?:开启|启用|勾选)(.+)": lambda m: (
+        say.Switch(m[1] or m[2], True, may_mean_see=m[0].lower().startswith("check"))
+    ),
+    r"(?:disable|deactivate|untick|uncheck) (.+)|(?:禁用|停用|取消勾选)(.+)": lambda m: say.Switch(m[1] or m[2], False),
+    r"[把将](.+?)(打开|开启|关闭|关掉)": lambda m: say.Switch(m[1], "开" in m[2]),
+    r"(?:关闭|关掉)(.+)": lambda m: say.Switch(m[1], False, otherwise=m[0]),
+    # Typing
+    r"(?:search(?! through )(?: for)?|look up) (.+)|(?:搜索(?![框栏])|搜一下|搜(?!索))(?:一下)? ?(.+)": (
+        lambda m: say.Search(unquote(m[1] or m[2]))
+    ),
+    rf"{_TYPE} ({QUOTED}|.+) (?:into|in) (.+)": lambda m: say.Type(unquote(m[1]), m[2]),
+    rf"{_TYPE} ({_TEXT}) as (.+)": lambda m: say.Type(unquote(m[1]), m[2]),
+    rf"{_TYPE} (?:the |my )?(password|passcode|pin|e-?mail|username|name) (.+)": lambda m: say.Type(
+        unquote(m[2]), m[1]
+    ),
+    rf"in (.+?),? {_TYPE} (.+)": lambda m: say.Type(unquote(m[2]), m[1]),
+    r"(?:fill(?: in| out)?|replace) (.+?) with (.+)": lambda m: say.Type(unquote(m[2]), m[1]),
+    r"(?:type(?: in)?|enter|input|write) (.+)": lambda m: say.Type(unquote(m[1])),
+    r"clear (.+ (?:field|box))|清空(.+框)": lambda m: say.Type("", m[1] or m[2]),
+    r"(?!点|选|按|打开|进入|输入)[在向往]?(.+?)[里中内]?面?(?:输入(?![框法])|填写|填入)[:：]? ?(.+)": lambda m: (
+        say.Type(unquote(m[2]), m[1])
+    ),
+    r"输入(密码|验证码|邮箱|用户名|账号|手机号码?|姓名)[:： ]?(.+)": lambda m: say.Type(unquote(m[2]), m[1]),
+    r"(?:输入(?!框)|填写|填入)[:：]? ?(.+)": lambda m: say.Type(unquote(m[1])),
+    # Values
+    rf"(?:set|change|switch(?! back| over)) ({_TEXT}) to (.+)": lambda m: _valued(m[1], m[2]),
+    rf"{_TAP} (.+\d{{4}}) as (.+)": lambda m: _valued(m[2], m[1]),
+    r"[把将]?(.+?)(?:设置为|设置成|设为|设成|修改为|改为|改成|换成)(.+)": lambda m: _valued(m[1], m[2]),
+    r"(?:改为|改成|换成)(.+)": lambda m: _valued(None, m[1]),
+    # Taps
+    r"(?:long[- ](?:press|tap|click)|(?:press|tap|touch) and hold|hold(?: down)?)(?: on)? (.+)|长按(.+)": (
+        lambda m: say.Tap(m[1] or m[2], long=True)
+    ),
+    rf"{_TAP} (.+)|{_TAP_ZH} ?(.+)": lambda m: _tap(m[1] or m[2]),
+    r"(?:close|dismiss|expand|collapse|toggle) .+": lambda m: say.Tap(re.sub("(?i)^toggle ", "", m[0])),
+    # Going places
+    r"(?:open|start|go to|switch to) (?:the )?(.+) app(?:lication)?|launch (?:the )?(.+?)(?: app)?": (
+        lambda m: say.Go(unquote(m[1] or m[2]), is_app=True)
+    ),
+    r"(?:打开|进入)(.+?) ?(?:应用|app|软件)|启动(.+)": lambda m: say.Go(unquote(m[1] or m[2]), is_app=True),
+    r"open(?: up)? (.+)": lambda m: say.Go(m[1]),
+    r"打开 ?(.+)": lambda m: say.Go(m[1], may_switch_on=True),
+    r"(?:go|navigate|switch|head|move|return)(?: back)? (?:to|into) (.+)"
+    r"|(?:进入|进到|切换到|切到|转到|前往|回到|去)(.+)": (
+        lambda m: say.Go(m[1] or m[2], inward=True, may_switch_on=bool(re.match("(?i)switch|切", m[0])))
+    ),
+}
+
+
+def parse(words: str) -> Instruction | None:
+    if re.match(RAW, words):
+        return say.Do(parse_action(words))
+    masked = re.sub(QUOTED, lambda quote: f'"{"_" * (len(quote[0]) - 2)}"', words)  # no keyword is read inside quotes
+    for pattern, rule in _RULES.items():
+        if found := re.fullmatch(pattern, masked, re.IGNORECASE | re.DOTALL):
+            return rule([words[slice(*found.span(group))] for group in range(found.re.groups + 1)])
+    return None
+
+
+def carried_on(words: str, previous: Instruction | None) -> Instruction:
+    """Words with no verb of their own: a name takes the verb before it, as in "tap Cart, then Checkout"."""
+    is_name = re.match(rf"the |{QUOTED}|[^a-z]", words)
+    if is_name and isinstance(previous, say.Switch):
+        return say.Switch(words, previous.on)
+    if is_name and words.isascii() and isinstance(previous, say.Tap | say.Go):
+        return say.Tap(words)
+    return say.Named(words)

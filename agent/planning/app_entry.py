@@ -1,0 +1,123 @@
+"""Get into a subtask's app."""
+
+from __future__ import annotations
+
+import re
+
+from agent.interaction.app_names import AppNames
+from agent.interaction.checks import shows_label
+from agent.interaction.controls import press
+from agent.interaction.scrolling import seek
+from agent.language import instructions as say
+from agent.moves import Move, Refused, Script, surely
+from agent.planning.planner import Subtask
+from agent.session import Session
+from devices.actions import Home, Open
+from devices.errors import TaskFailed
+from devices.hierarchy import is_launcher
+from devices.screen import Screen
+from devices.scrolling import scroll
+
+_SYSTEM_PROMPTS = re.compile(r"permissioncontroller|packageinstaller")
+_APP_NAME = re.compile(r"(?!(?:the|my|a|an|your) )\w[\w.&'+-]*(?: [\w.&'+-]+){0,2}")
+_PART_OF_AN_APP = re.compile(
+    r"(?:^| )(?:app|tab|page|screen|section|view|dialog|pop-?up|window|sheet|panel|menu|drawer|\w*bar|list|results|form"
+    r"|row|field|box|keyboard|corner|header|footer)$|(?:页面?|界面|弹窗|窗口|菜单|列表|结果|[框栏角])$",
+    re.IGNORECASE,
+)
+_LAUNCHER_PAGES = 6
+
+
+def enter_app(
+    session: Session, subtask: Subtask, names: AppNames, visited: set[str], may_explore: bool = False
+) -> Script[str | None]:
+    """Returns the evidence, or None when the name is better read as a place in the open app, or in Settings."""
+    entry, name, package = subtask.entry, subtask.app or "", subtask.package
+    front = session.phone.front_app(session.screen)
+    at_home = is_launcher(front)
+    if entry is None or (isinstance(entry, say.Within) and package == front):
+        return "the app is open"
+
+    if isinstance(entry, say.Go) and not entry.is_app and not at_home:
+        if package is None and (yield from _is_a_place(session, entry.name)):
+            return None
+        # An app's own "Settings" outranks the phone's; its title does not.
+        if package and package != front and shows_label(session, name):
+            return None
+        under_way = bool(session.record.steps)
+        if (
+            package
+            and entry.inward
+            and under_way
+            and (yield from seek(session, lambda: shows_label(session, name), name))
+        ):
+            return None
+
+    if package:
+        fresh = isinstance(entry, say.Go) and package not in visited
+        yield from open_package(session, package, fresh, name)
+        visited.add(package)
+        return f"{name} is open"
+    if isinstance(entry, say.Within) and not at_home:
+        section = _PART_OF_AN_APP.sub("", name)
+        if label := next((label for label in (name, section) if label and shows_label(session, label)), None):
+            return (yield from _enter_section(session, label))
+        if section != name and section == section.lower():
+            return "the app is open"  # "in the bottom bar" says where to look, and names nothing to open
+    if _APP_NAME.fullmatch(name) and (yield from _from_launcher(session, name, at_home)):
+        return f"{name} is open"
+
+    if front and session.phone.front_app(session.screen) != front:
+        yield from open_package(session, front, False, "the app that was open")
+    is_app = names.is_known(name) or (isinstance(entry, say.Go) and entry.is_app)
+    is_a_setting = isinstance(entry, say.Go) and (entry.may_switch_on or re.search("(?i)settings?$|设置$", name))
+    if may_explore and not is_app and (is_a_setting or not at_home):
+        return None
+    if isinstance(entry, say.Go) and not (at_home or is_app):
+        raise Refused(entry.name, session.find(entry.name))
+    advice = f'If it is an installed app, give its package under [apps] in agent.toml: "{name}" = "com.its.package".'
+    raise Refused(name, session.find(name), advice)
+
+
+def open_package(
+    session: Session, package: str, fresh: bool, name: str, foreseen: Screen | None = None
+) -> Script[None]:
+    def absent(now: Screen) -> str | None:
+        front = session.phone.front_app(now)
+        there = (
+            front == package or _SYSTEM_PROMPTS.search(front) or any(w.package == package for w in now.hierarchy.roots)
+        )
+        return None if there else f"{package} did not come to the front; {front or 'nothing'} is there."
+
+    yield from surely(Move(Open(package, fresh), f"Open {name}.", check=absent, foreseen=foreseen))
+
+
+def _is_a_place(session: Session, words: str) -> Script[bool]:
+    if not _APP_NAME.fullmatch(words) or session.find(words).refusal == "ambiguous":
+        return True
+    return bool((yield from seek(session, lambda: session.find(words).match, f'"{words}"')))
+
+
+def _enter_section(session: Session, name: str) -> Script[str]:
+    """The name is a tab or row to open, or else the title of where we are."""
+    match = session.find(name).match
+    if match and match.node and any(node.clickable for node in (match.node, *match.node.ancestors())):
+        return (yield from press(session, name, f"The next steps are in {name}."))
+    return f"{name} is showing"
+
+
+def _from_launcher(session: Session, name: str, at_home: bool) -> Script[bool]:
+    if not at_home and not (yield Move(Home(), f"Only the launcher knows which app is called {name}.")).changed:
+        return False
+    home = session.phone.front_app(session.screen)
+    # The home pages lie side by side, and the list of all apps opens upwards.
+    for finger in ("left", "up"):
+        for _ in range(_LAUNCHER_PAGES):
+            if shows_label(session, name):
+                yield from press(session, name, "Its icon is in the launcher.")
+                if home and session.phone.front_app(session.screen) == home:
+                    raise TaskFailed(f'Tapping "{name}" in the launcher opened no app.')
+                return True
+            if not (yield Move(scroll(session.screen, finger), f"Look for {name} in the launcher.")).changed:
+                break
+    return False

@@ -1,0 +1,116 @@
+"""The runs of one phone: tasks, recordings and replays, each in a session of its own."""
+
+from __future__ import annotations
+
+import threading
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import Any
+
+from loguru import logger
+
+from agent.collect.recording import Inbox, Recording
+from agent.events import Event, Listener, Result
+from agent.memory.app_maps import learn_map
+from agent.memory.routes import remember, save_as_flow
+from agent.planning.planner import read_task
+from agent.planning.task import Task
+from agent.repair.pausing import Console, Pauser
+from agent.replay.player import flow_parameters, play_flow
+from agent.replay.start import install
+from agent.session import Session
+from agent.settings import Settings
+from agent.wiring import make_grounder
+from devices.adb.phone import Phone
+from grounding.healing import Healer
+from grounding.served import ServedGrounder, ServedModel
+from tasks.flows.model import Flow
+from tasks.flows.reading import flow_name
+from tasks.flows.writing import refuse_to_overwrite, write_flow
+from tasks.masking.known import known_secrets
+from tasks.parameters import Parameters, from_environment
+from tasks.records import Device, Header, Source
+from tasks.runs import read_run
+
+Values = Mapping[str, str] | None
+
+LOGGING_PACKAGES = ("agent", "devices", "grounding", "tasks")
+for _package in LOGGING_PACKAGES:
+    logger.disable(_package)  # a library logs only when its user asks
+
+
+class Driver:
+    """The phone is asked for only when it is needed, so that bad input is refused without one."""
+
+    def __init__(
+        self, settings: Settings, listener: Listener, phone: Callable[[], Phone], cancel: threading.Event | None = None
+    ) -> None:
+        self.settings, self.cancel = settings, cancel or threading.Event()
+        self.grounder = make_grounder(settings, self.notify)
+        self.healer = Healer(self.grounder, settings.profile)
+        self.latest: Session | None = None  # whose record tells what happened when a run raises
+        self._listener, self._phone = listener, phone
+
+    @property
+    def phone(self) -> Phone:
+        return self._phone()
+
+    def parameters(self, params: Values, secrets: Values) -> Parameters:
+        """What is given outranks the phone's own values."""
+        own = self.settings.values_of(self.phone.serial) if self.settings.phones else {}
+        return Parameters({**own, **from_environment(), **(params or {})}, secrets)
+
+    def run(self, task: str, parameters: Parameters, save: Path | None = None) -> Result:
+        clauses = read_task(task, parameters)
+        if save:
+            refuse_to_overwrite(save)
+        models = {role: ServedModel(served, self.notify) for role, served in self.settings.endpoints().items()}
+        session = self.session(parameters, kind="run", task=task)
+        work = Task(session, clauses, self.healer, models)
+
+        def do(session: Session) -> str:
+            evidence, session.record.header.source = work.do(), work.source
+            session.record.save_header()
+            return evidence
+
+        result = self.learn_from(session, session.conduct(do), work.source)
+        if save and result.passed:
+            save_as_flow(read_run(result.folder), save, parameters)
+            self.notify(f"Saved as a flow in {save}")
+        return result
+
+    def collect(self, out: Path, task: str, app: str | None, append: bool, inbox: Inbox, draft: bool = False) -> Result:
+        parameters = Parameters()
+        parameters.share(self.settings.home)
+        with write_flow(out, task, parameters, append, draft) as writer:
+            session = self.session(parameters, kind="collect", task=task, flow=flow_name(out))
+            result = session.conduct(lambda session: Recording(session, self.healer, writer, inbox).run(app))
+        return self.learn_from(session, result, None if append else "demonstration")
+
+    def replay(self, flow: Flow, name: str, parameters: Parameters, console: Console | None = None) -> Result:
+        session = self.session(flow_parameters(flow, parameters), kind="replay", task=flow.task, flow=name)
+        served = self.settings.endpoints().get("grounder") if console else None
+        analyst = ServedGrounder(self.grounder, ServedModel(served)) if served else self.grounder
+        pause = Pauser(session, flow, console, analyst.locate) if console else None
+        result = session.conduct(lambda _: play_flow(session, flow, self.healer, pause))
+        # Mapping costs as much as replaying, and only a changed app has something new to show.
+        return self.learn_from(session, result) if any(step.resolution == "healed" for step in result.steps) else result
+
+    def install(self, apks: list[Path], reinstall: bool) -> None:
+        self.notify(install(self.phone.apps, apks, reinstall))
+
+    def session(self, parameters: Parameters, **header: Any) -> Session:
+        phone = self.phone
+        about = Header(device=Device(serial=phone.serial, **phone.description), **header)
+        self.latest = Session(phone, self.grounder, self.settings, parameters, about, self._listener, self.cancel)
+        return self.latest
+
+    def learn_from(self, session: Session, result: Result, source: Source | None = None) -> Result:
+        if self.settings.memory:
+            learn_map(session)
+        if self.settings.memory and result.passed and source:
+            remember(read_run(result.folder), source, self.settings.home, session.parameters)
+        return result
+
+    def notify(self, notice: str) -> None:
+        self._listener(Event("notice", known_secrets(self.settings.home).mask(notice)))

@@ -1,0 +1,1 @@
+"""Parse a description of an element, such as "Add next to Cocoa"."""

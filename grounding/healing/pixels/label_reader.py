@@ -1,0 +1,149 @@
+"""The words on a control, read only when its pixels leave a doubt."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from typing import NamedTuple
+
+from rapidfuzz.distance import Levenshtein
+
+from grounding.healing.pixels.dots import Rect, Spot, around, grown
+from grounding.healing.pixels.extent import Control
+from grounding.healing.pixels.frame import Frame
+from grounding.perception.ocr import Ocr
+from grounding.text.comparison import contradicts
+from grounding.text.labels import has_digits
+from grounding.text.words import compact, has_han, has_letters
+
+_CAPTION_GAP = 26
+_ACCENTS = re.compile("[\u0300-\u036f]")
+_CENTRED = 14
+_BADGE = 0.25
+_MOST_LINES = 3
+_MOST_PROSE = 6
+_MOST_REREAD = 12
+_MOST_COMPARED = 30
+
+
+class Line(NamedTuple):
+    text: str
+    rect: Rect
+
+
+class Lettering:
+    def __init__(self, ocr: Ocr) -> None:
+        self._ocr = ocr
+
+    def places(self, frame: Frame, control: Control) -> list[Rect]:
+        """Of the lines on a control, or else of its caption; the largest first."""
+        body = control.rect
+        below = 16 if control.kind == "outlined" else _CAPTION_GAP + 20
+        found = self._rects(frame, grown(control.core, 44, 16)._replace(y2=control.core.y2 + below))
+        under = [rect for rect in found if rect.x1 <= body.center.x <= rect.x2 or _is_on(rect, body)]
+        rects = [rect for rect in under if body.y1 <= rect.center.y <= body.y2 + 2]
+        if control.kind != "outlined" and not any(is_line(rect) and rect.width > body.width / 2 for rect in rects):
+            captions = (rect for rect in under if body.y2 + 2 < rect.center.y <= body.y2 + _CAPTION_GAP)
+            rects += [rect for rect in captions if abs(rect.center.x - body.center.x) <= _CENTRED][:1]
+        return sorted(rects, key=lambda rect: -rect.area)[:_MOST_LINES]
+
+    def label(self, frame: Frame, control: Control, places: list[Rect]) -> list[Line]:
+        """The line that names the control comes first. A small number is a badge, and no part of it."""
+        lines = self._read(frame, places)
+        if not lines and control.core.height <= 56:
+            lines = self.at(frame, control.core, sure=0.9)  # the detector overlooks a lone character
+        elif control.kind != "outlined" and not any(is_worded(line.text) or has_digits(line.text) for line in lines):
+            lines = self._overlooked(frame, control.core, places)
+        large = [line for line in lines if tight(line.rect).area >= _BADGE * control.core.area]
+        lines = [line for line in lines if is_worded(line.text) or (has_digits(line.text) and line in large)]
+        return sorted(lines, key=lambda line: (not is_worded(line.text), -line.rect.area))
+
+    def near(self, frame: Frame, rect: Rect) -> list[Line]:
+        """The whole lines that run through a rectangle."""
+        found = self._rects(frame, grown(rect, 40 + rect.height, 20))
+        level = [line for line in found if abs(line.center.y - rect.center.y) < 0.5 * max(line.height, rect.height)]
+        return self._read(frame, [line for line in level if line.intersection(rect).width > 0.3 * rect.height])
+
+    def at(self, frame: Frame, rect: Rect, sure: float = 0.0) -> list[Line]:
+        return self._read(frame, [rect], sure)
+
+    def shaped_like(self, frame: Frame, near: Rect) -> list[Line]:
+        """The lines of a rectangle's proportions that are nearest to it."""
+        shape = near.width / near.height
+        rects = [rect for rect in self._rects(frame, frame.rect) if 0.6 < rect.width / rect.height / shape < 1.7]
+        rects.sort(key=lambda rect: rect.center.distance(near.center))
+        return self._read(frame, rects[:_MOST_REREAD])
+
+    def words(self, frame: Frame) -> set[str]:
+        """The largest lines of a frame, without their numbers."""
+        rects = sorted(self._rects(frame, frame.rect), key=lambda rect: -rect.area)[:_MOST_COMPARED]
+        lines = ("".join(filter(str.isalpha, compact(line.text))) for line in self._read(frame, rects))
+        return set(filter(is_worded, lines))
+
+    def prose(self, frame: Frame, rect: Rect) -> list[str]:
+        """The first lines in a rectangle, without their spaces."""
+        return [compact(line.text) for line in self._read(frame, self._rects(frame, rect)[:_MOST_PROSE])]
+
+    def heading(self, frame: Frame, card: Rect) -> Line | None:
+        """The first words on a card."""
+        return next((line for line in self._read(frame, self._rects(frame, card)[:2]) if is_worded(line.text)), None)
+
+    def _overlooked(self, frame: Frame, core: Rect, letters: list[Rect]) -> list[Line]:
+        """The detector takes fancy lettering on an illustration for more of it, but the reader can read it."""
+        levels = [letter.center.y for letter in letters[:1]] or [core.y2 + 4, core.y2 - 5, core.y2 - 14]
+        bands = [around(Spot(core.center.x, y), max(56, core.width / 2), 14) for y in levels]
+        lines = [line for line in self._read(frame, bands, sure=0.85) if is_worded(line.text)]
+        return sorted(lines, key=lambda line: -len(line.text))[:1]
+
+    def _rects(self, frame: Frame, within: Rect) -> list[Rect]:
+        rects = (frame.rect_of(box) for box in self._ocr.detect(frame.screen, frame.box(within)))
+        return [rect for rect in rects if rect.area]
+
+    def _read(self, frame: Frame, rects: list[Rect], sure: float = 0.0) -> list[Line]:
+        lines = self._ocr.recognise(frame.screen, map(frame.box, rects))
+        lines.sort(key=lambda line: -line.confidence if sure else 0)
+        legible = (line for line in lines if line.confidence >= sure and compact(line.text))
+        return [Line(line.text, frame.rect_of(line.box)) for line in legible]
+
+
+def is_line(place: Rect) -> bool:
+    """The detector takes some icons for a letter."""
+    return place.width > 1.4 * place.height
+
+
+def tight(place: Rect) -> Rect:
+    """Without the margin that the detector leaves above and below."""
+    return grown(place, 1, -0.17 * place.height)
+
+
+def is_worded(text: str) -> bool:
+    """One letter is as likely an icon, misread."""
+    return sum(map(has_letters, text)) >= 2
+
+
+def says_the_same(one: str, other: str) -> bool:
+    """But for accents, which specks add, and one misread letter in a long label."""
+    ours, theirs = (_ACCENTS.sub("", unicodedata.normalize("NFD", compact(text))) for text in (one, other))
+    if ours == theirs:
+        return True
+    is_long = min(len(ours), len(theirs)) >= 8 and not has_han(ours) and ours[-1] == theirs[-1]
+    same_digits = [*filter(str.isdigit, ours)] == [*filter(str.isdigit, theirs)]
+    return is_long and same_digits and Levenshtein.distance(ours, theirs) <= 1 and not contradicts(one, other)
+
+
+def runs_on(one: str, other: str) -> bool:
+    """Whether one label is the other and a little more, as "Act II" is."""
+    short, long = sorted((compact(one), compact(other)), key=len)
+    return short != long and long.startswith(short)
+
+
+def is_being_typed(one: str, other: str) -> bool:
+    """Whether the shorter text is the start of the longer. Its last letter may be half drawn."""
+    short, long = sorted((one, other), key=len)
+    if long.startswith(short[:-1]):
+        return True
+    return Levenshtein.distance(short, long[: len(short)]) <= 0.15 * len(short)
+
+
+def _is_on(line: Rect, body: Rect) -> bool:
+    return line.intersection(body).width >= 0.6 * line.width

@@ -1,0 +1,1 @@
+"""Judge whether a live action did what the recorded one did."""

@@ -1,0 +1,1 @@
+"""The model of a screen, from its tree and its pixels."""

@@ -1,0 +1,87 @@
+"""Which text labels a field, switch, slider or picture that has no words of its own."""
+
+from __future__ import annotations
+
+from devices.geometry import Box
+from grounding.perception.candidates import Candidate, side_by_side
+from grounding.text.words import has_letters
+
+
+def attach_captions(candidates: list[Candidate]) -> None:
+    texts = [c for c in candidates if c.kind == "text" and has_letters(c.text)]
+    for candidate in candidates:
+        if candidate.kind in ("icon", "picture"):
+            candidate.caption = _picture_caption(candidate, texts)
+        elif caption := _control_caption(candidate, texts):
+            candidate.caption = caption.names[-1] if caption.paragraph is caption else caption.text
+            if candidate.doubtful and candidate.source == "shape":
+                continue
+            if caption.control is None:
+                caption.control = candidate.place
+            if caption.control == candidate.place and candidate.caption not in candidate.names:
+                candidate.names.append(candidate.caption)
+            if candidate.kind == "field" and caption.box.share_inside(candidate.box) > 0.5:
+                # What is inside may be only an example, with the label outside.
+                outer = _field_caption(candidate, [t for t in texts if t.control is None and t.paragraph is None])
+                if outer and outer.text not in candidate.names:
+                    candidate.names.append(outer.text)
+                    outer.control = candidate.place
+
+
+def _control_caption(control: Candidate, texts: list[Candidate]) -> Candidate | None:
+    if control.kind == "toggle":
+        return _toggle_caption(control, texts) if len(control.text) <= 3 else None  # at most ON or OFF
+    if control.kind in ("field", "slider") or _is_dropdown(control):
+        return _field_caption(control, texts)
+    if control.kind == "text" and control.control:  # "Mode: [Automatic]"
+        return _left_of(control.box, [t for t in texts if t.text.endswith((":", "：")) and t.control is None])
+    return None
+
+
+def _is_dropdown(candidate: Candidate) -> bool:
+    node = candidate.node
+    return node is not None and any(each.kind.endswith("Spinner") for each in [node, *node.ancestors()][:3])
+
+
+def _field_caption(field: Candidate, texts: list[Candidate]) -> Candidate | None:
+    box = field.box
+    free = [
+        t for t in texts if t is not field and (t.control in (None, field.place) or box.share_inside(t.place) > 0.9)
+    ]
+    inside = [t for t in free if t.box.share_inside(box) > 0.5]
+    above = [t for t in free if t.box.y1 < box.y1 < t.box.y2 + 35 and t.box.x1 < box.x1 + 80 < t.box.x2 + 140]
+    return (
+        min(inside, key=lambda t: (t.box.y1 // 10, t.box.x1), default=None)
+        or _left_of(box, free)
+        or max(above, key=lambda t: t.box.y2, default=None)
+    )
+
+
+def _left_of(box: Box, texts: list[Candidate]) -> Candidate | None:
+    left = [t for t in texts if side_by_side(t.box, box) and 0 <= box.x1 + 15 - t.box.x2 < 250]
+    return max(left, key=lambda t: t.box.x2, default=None)
+
+
+def _toggle_caption(toggle: Candidate, texts: list[Candidate]) -> Candidate | None:
+    row = toggle.place
+    if toggle.node:
+        rows = (above.box for above in toggle.node.ancestors() if above.box.height < 4.5 * toggle.box.height)
+        row = next((box for box in rows if any(t.box.share_inside(box) > 0.9 for t in texts)), row)
+    inside = [t for t in texts if t.box.share_inside(row) > 0.9]
+    reach = toggle.box.height * (0.3 if toggle.node else 0.9)
+    level = [t for t in inside or texts if toggle.box.y1 - reach < t.box.center.y < toggle.box.y2]
+    if toggle.box.x1 < 700:  # a box that leads its line
+        level = [t for t in level if t.box.center.x > toggle.box.x2] or level
+    first = min(level or inside, key=lambda t: t.box.y1, default=None)
+    line = [t for t in level or inside if first and side_by_side(t.box, first.box)]
+    nearest = min(line, key=lambda t: max(t.box.x1 - toggle.box.x2, toggle.box.x1 - t.box.x2), default=None)
+    return nearest and (nearest.paragraph or nearest)
+
+
+def _picture_caption(picture: Candidate, texts: list[Candidate]) -> str:
+    """The words on it, else those under it, else those that it leads."""
+    box = picture.box
+    on = [t for t in texts if t.box.share_inside(box) > 0.7]
+    under = [t for t in texts if abs(t.box.center.x - box.center.x) < 20 and -8 < t.box.y1 - box.y2 < 30]
+    led = [t for t in texts if side_by_side(t.box, box) and -8 < t.box.x1 - box.x2 < 70 and box.y1 > 90]
+    return " ".join(t.text for t in on[:6] or under[:1] or sorted(led, key=lambda t: t.box.y1)[:1])

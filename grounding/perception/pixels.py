@@ -1,0 +1,197 @@
+"""Candidates from a screenshot: lines of text, icons and pictures, grouped into the controls that they seem to form."""
+
+from __future__ import annotations
+
+import re
+
+import cv2
+import numpy as np
+
+from devices.geometry import SCALE, Box, PixelBox
+from grounding.perception.candidates import Candidate, side_by_side
+from grounding.perception.captions import attach_captions
+from grounding.perception.icons import Icon, icon_scores
+from grounding.perception.ocr import TextLine
+from grounding.perception.pixel_probe import Looks
+
+_STATUS_BAR, _NAVIGATION_BAR = 32, 945
+_SURE_ICON = 0.5
+_CONTROL_HEIGHT = (22, 80)  # in the dp of `Looks`
+
+
+def pixel_candidates(looks: Looks, lines: list[TextLine], icons: dict[Box, Icon]) -> list[Candidate]:
+    portrait = looks.size.height > looks.size.width
+    found = _texts_and_icons(lines, icons)
+    found = _without_system_keys(found, icons)
+    found += _pictures(looks, found)
+    found += _frame_controls(looks, found)
+    found += _search_bar(found, icons)
+    found += _underlined_fields(looks, found)
+    found = [c for c in found if not (portrait and c.box.center.y < _STATUS_BAR) and not looks.is_dimmed(c.box)]
+    _join_paragraphs([c for c in found if c.kind == "text"])
+    _join_captions(found, looks)
+    attach_captions(found)
+    return found
+
+
+def _texts_and_icons(lines: list[TextLine], icons: dict[Box, Icon]) -> list[Candidate]:
+    """Each model sees the other's things too: OCR reads a magnifier as Q, and a letter can pass for an icon."""
+    for box, icon in icons.items():
+        if icon.confidence >= _SURE_ICON:
+            lines = [kept for line in lines if (kept := _without_glyph(line, box))]
+    words = [line.box for line in lines if len(re.findall(r"\w", line.text)) > 1]
+    toggles = _toggles(icons)
+    glyphs = [
+        Candidate(box, "toggle" if box in toggles else "icon", "icon", sureness=icon.iconness)
+        for box, icon in icons.items()
+        if not any(box.share_inside(word) > 0.6 for word in words)
+    ]
+    sure = [glyph.box for glyph in glyphs if glyph.sureness > 0.8]
+    return glyphs + [
+        Candidate(line.box, "text", "ocr", line.text, line=line)
+        for line in lines
+        if len(line.text) > 1 or line.text in "0123456789=÷" or not any(box.contains(line.box.center) for box in sure)
+    ]
+
+
+def _toggles(icons: dict[Box, Icon]) -> list[Box]:
+    """Those that look like a switch or a tick box, and any of the same size in their column."""
+    scores = np.max([icon_scores([*icons.values()], name) for name in ("switch", "checkbox", "radio button")], axis=0)
+    sure = [
+        box
+        for (box, icon), score in zip(icons.items(), scores, strict=True)
+        # A bare tick is a button far more often than a ticked box.
+        if (score >= _SURE_ICON and icon.name != "confirm") or icon.name in ("switch on", "switch off")
+    ]
+    return [
+        box
+        for box in icons
+        if any(max(abs(box.x1 - t.x1), abs(box.x2 - t.x2), 2 * abs(box.height - t.height)) < 8 for t in sure)
+    ]
+
+
+def _without_glyph(line: TextLine, glyph: Box) -> TextLine | None:
+    """The line without the stray character, alone or at one end, that was read from an icon."""
+    if not side_by_side(line.box, glyph) or not line.box.intersection(glyph).area:
+        return line
+    covered = [index for index, x in enumerate(line.centres) if glyph.x1 <= x <= glyph.x2 and line.text[index] != " "]
+    last = len(line.text) - 1
+    if last == 0 or (last == 1 and line.confidence < 0.9 and len(covered) == 2):
+        return line if line.text.isdigit() or not covered else None
+    if covered == [0] and (line.text[1] == " " or not line.text[0].isalnum()):
+        return line.part(2 if line.text[1] == " " else 1, last + 1) if not line.text[0].isdigit() else line
+    if covered == [last] and (line.text[-2] == " " or not line.text[-1].isalnum()):
+        return line.part(0, last - 1 if line.text[-2] == " " else last) if not line.text[-1].isdigit() else line
+    return line
+
+
+def _without_system_keys(found: list[Candidate], icons: dict[Box, Icon]) -> list[Candidate]:
+    """Back, Home and Recents are not the app's: three shapes at the very bottom, set evenly about the middle."""
+    low = sorted((box for box in icons if box.y1 > _NAVIGATION_BAR), key=lambda box: box.x1)
+    for side in (box for box in low if 150 < box.center.x < 350):
+        mirrored = any(abs(box.center.x + side.center.x - SCALE) < 15 for box in low)
+        if mirrored and len(low) <= 4 and any(abs(box.center.x - SCALE / 2) < 15 for box in low):
+            return [c for c in found if not (c.box.y1 > _NAVIGATION_BAR and side_by_side(c.box, side))]
+    return found
+
+
+def _pictures(looks: Looks, known: list[Candidate]) -> list[Candidate]:
+    edges = cv2.Canny(looks.small, 40, 100)
+    rules = cv2.morphologyEx(edges, cv2.MORPH_OPEN, np.ones((1, 120), np.uint8))
+    edges = cv2.subtract(edges, cv2.dilate(rules, np.ones((3, 3), np.uint8)))
+    for text in (c for c in known if c.kind == "text"):
+        left, top, right, bottom = looks.size.pixel_box(text.box)
+        edges[top:bottom, left:right] = 0
+    _, _, blobs, _ = cv2.connectedComponentsWithStats(cv2.dilate(edges, np.ones((5, 5), np.uint8)))
+    boxes = [
+        looks.size.box(PixelBox(x, y, x + w, y + h))
+        for x, y, w, h, area in blobs[1:].tolist()
+        if min(w, h) >= 44 and area > 0.25 * w * h and not (h <= _CONTROL_HEIGHT[1] and w > 2.5 * h)
+    ]
+    outer = [box for box in boxes if not any(other is not box and box.share_inside(other) > 0.9 for other in boxes)]
+    return [Candidate(box, "picture", "shape") for box in outer if not any(c.box.iou(box) > 0.5 for c in known)]
+
+
+def _frame_controls(looks: Looks, found: list[Candidate]) -> list[Candidate]:
+    """Give framed text its frame. A frame that is empty, or whose text starts at its left, may be a field."""
+    fields = []
+    for frame, filled in sorted(looks.regions, key=lambda region: region[0].area):
+        left, top, right, bottom = looks.size.pixel_box(frame)
+        width, height = right - left, bottom - top
+        if not (_CONTROL_HEIGHT[0] <= height <= _CONTROL_HEIGHT[1] and filled > 0.4 and 1.2 * height < width):
+            continue
+        inside = [c for c in found if c.box.share_inside(frame) > 0.7]
+        texts = sorted((c for c in inside if c.kind == "text" and c.control is None), key=lambda c: c.box.x1)
+        centred = len(texts) == 1 and abs(texts[0].box.center.x - frame.center.x) < 0.1 * frame.width
+        if frame.width > 970 or any(c.control for c in inside if c.kind == "text"):
+            continue
+        if texts and (len(texts) == 1 or not side_by_side(texts[0].box, texts[1].box)):
+            # A button's icon is part of it, but the one at the end of a field is a control of its own.
+            for part in inside if centred or frame.width < 300 else [c for c in inside if c.box.x1 < texts[0].box.x2]:
+                part.control = frame
+        if frame.width > 300 and height >= 28 and not centred and (texts or filled > 0.75):
+            field = Candidate(frame, "field", "shape", control=frame)
+            field.spot = texts[0].point if texts else None
+            fields.append(field)
+    return fields
+
+
+def _search_bar(found: list[Candidate], icons: dict[Box, Icon]) -> list[Candidate]:
+    """A long line that a magnifier leads is a field, even with no frame to be seen. Several are suggestions."""
+    bars = [
+        Candidate(lens.union(text.box), "field", "shape", control=lens.union(text.box), spot=text.point)
+        for lens, icon in icons.items()
+        for text in found
+        if icon.name == "search" and text.kind == "text" and text.control is None and text.box.width > 200
+        if side_by_side(lens, text.box) and 0 < text.box.x1 - lens.x2 < 100
+    ]
+    return bars if len(bars) == 1 else []
+
+
+def _underlined_fields(looks: Looks, found: list[Candidate]) -> list[Candidate]:
+    grey = cv2.cvtColor(looks.small, cv2.COLOR_RGB2GRAY)
+    across = np.ones((5, 1), np.uint8)
+    thin = np.maximum(*(cv2.morphologyEx(grey, way, across) for way in (cv2.MORPH_BLACKHAT, cv2.MORPH_TOPHAT))) > 12
+    rules = cv2.morphologyEx(thin.astype(np.uint8), cv2.MORPH_OPEN, np.ones((1, 130), np.uint8))
+    framed = [c.control for c in found if c.control]
+    fields = []
+    for x, y, w, _, _ in cv2.connectedComponentsWithStats(rules)[2][1:].tolist():
+        box = looks.size.box(PixelBox(x, max(y - 36, 0), x + w, y))
+        edge = box._replace(y1=box.y2 - 6, y2=box.y2 + 6)
+        if box.y2 < 0.95 * SCALE and not any(edge.intersection(frame).area for frame in framed):
+            fields.append(Candidate(box, "field", "shape", doubtful=True))  # or a divider
+    return fields
+
+
+def _join_captions(found: list[Candidate], looks: Looks) -> None:
+    """An icon with a word centred under it is one control. One that leads a line goes with that."""
+    reach = 16 * SCALE / looks.size.height
+    for icon in (c for c in found if c.kind in ("icon", "picture") and c.box.width < 200 and c.control is None):
+        for text in (c for c in found if c.kind == "text" and c.control is None and c.box.width < 260):
+            if abs(text.box.center.x - icon.box.center.x) < 15 and -4 < text.box.y1 - icon.box.y2 < reach:
+                lines = [c for c in found if c.group == text.group]
+                icon.control = icon.box.union(text.box).union(lines[-1].box)
+                icon.company = [line.text for line in lines]
+                for line in lines:
+                    line.control = icon.control
+                break
+        else:
+            led = (c for c in found if c.kind == "text" and side_by_side(c.box, icon.box) and icon.box.y1 > 110)
+            icon.company = [text.text for text in led if 0 < text.box.x1 - icon.box.x2 < 90]
+
+
+def _join_paragraphs(texts: list[Candidate]) -> None:
+    """Let each line know the lines that it wraps from and to."""
+    for upper in texts:
+        for lower in texts:
+            height = min(upper.box.height, lower.box.height)
+            centred = abs(upper.box.center.x - lower.box.center.x) < 12
+            aligned = centred or abs(upper.box.x1 - lower.box.x1) < 20
+            close = -0.4 * height < lower.box.y1 - upper.box.y2 < 0.4 * height
+            if aligned and close and min(len(upper.text), len(lower.text)) > 1 and upper.control == lower.control:
+                upper.company.append(lower.text)
+                lower.company.append(upper.text)
+                as_tall = height > 0.75 * max(upper.box.height, lower.box.height)
+                if as_tall and (centred or upper.box.width > 0.6 * lower.box.width):
+                    upper.names.append(f"{upper.text} {lower.text}")
+                    upper.paragraph = lower.paragraph = upper.paragraph or upper

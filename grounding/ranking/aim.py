@@ -1,0 +1,57 @@
+"""Where in a sentence to tap, when only some of its words are meant: a link, or what follows a question."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import replace
+
+from grounding.description.model import Description
+from grounding.perception.answer import Match
+from grounding.perception.candidates import Candidate
+from grounding.perception.ocr import TextLine
+from grounding.perception.scene import Scene
+from grounding.ranking.wording import CLAUSE_END
+from grounding.text.comparison import similarity
+from grounding.text.vocabulary import terms
+from grounding.text.words import compact
+
+
+def aim(match: Match, candidate: Candidate, asked: Description, scene: Scene) -> Match:
+    meant = _part_meant(candidate, asked)
+    if not meant or scene.looks is None:
+        return match
+    lines = [candidate.line] if candidate.line else scene.ocr.read(scene.screen, candidate.box)
+    # A link that wraps is tapped on whichever end of it is on one line.
+    half = max(len(meant) // 2, 2)
+    spans = (_span(line, wanted) for wanted in (meant, meant[:half], meant[-half:]) for line in lines)
+    span = next((span for span in spans if span), None)
+    return replace(match, point=span.box.center, box=span.box, label=meant) if span else match
+
+
+def _part_meant(candidate: Candidate, asked: Description) -> str:
+    text = candidate.text
+    if (
+        candidate.kind != "text"
+        or not asked.phrase
+        or asked.role in ("heading", "text")
+        or "Button" in _class(candidate)
+    ):
+        return ""
+    clauses = [clause.strip() for clause in CLAUSE_END.split(text) if clause.strip()]
+    if len(clauses) == 2 and re.search(r"[?？]\s*\w", text) and not re.search("[·•|]", text):
+        return clauses[1]  # "No account? Sign up"
+    if compact(asked.phrase) in compact(text):
+        return asked.phrase if len(clauses) > 1 or len(terms(text)) - len(terms(asked.phrase)) > 1 else ""
+    best = max(clauses, key=lambda clause: similarity(clause, asked.phrase), default="")
+    return best if len(clauses) > 1 and similarity(best, asked.phrase) > 0.5 else ""
+
+
+def _class(candidate: Candidate) -> str:
+    return candidate.node.kind if candidate.node else ""
+
+
+def _span(line: TextLine, wanted: str) -> TextLine | None:
+    kept = [index for index, character in enumerate(line.text) if character.isalnum()]
+    letters = "".join(character.lower()[0] for character in wanted if character.isalnum())
+    start = "".join(line.text[index].lower()[0] for index in kept).find(letters)
+    return line.part(kept[start], kept[start + len(letters) - 1] + 1) if letters and start >= 0 else None

@@ -1,0 +1,103 @@
+"""The reverse of finding: which thing a tap was on, and ways to describe it, plainest first."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from devices.geometry import Box, Point
+from grounding.description.grammar import ORDINAL_WORDS
+from grounding.perception.candidates import Candidate, side_by_side
+from grounding.perception.scene import Scene
+from grounding.ranking.layout import Layout, in_order
+from grounding.text.words import has_letters
+
+_LONGEST_LABEL = 60
+_SURE_ICON = 0.5
+_FINGER = 0.04  # of the screen's width: how far a tap may land from a thing whose control is not known
+_ANCHORS = 4
+
+
+def tapped(point: Point, candidates: list[Candidate], scene: Scene) -> Candidate | None:
+    """The part of the control under the point that names it best."""
+    layout, touch = Layout(candidates, scene.screen.size), Box(*point, *point)
+    under = [c for c in candidates if c.place.contains(point) and scene.shows(c)]
+    near = [c for c in candidates if c.control is None and layout.gap(c.box, touch) < _FINGER and scene.shows(c)]
+    hit = min(under, key=lambda c: (c.control is None, c.place.area), default=None)
+    hit = hit or min(near, key=lambda c: layout.gap(c.box, touch), default=None)
+    if hit is None:
+        return None
+    parts = [c for c in candidates if c.group == hit.group and (c is hit or c.place.contains(c.point))]
+    operated = [c for c in parts if c.kind in ("field", "toggle") and c.box.contains(point) and not c.doubtful]
+    worded = [c for c in parts if has_letters(c.text)]
+    return next(iter(operated + in_order(worded)), None) or max(parts, key=lambda c: (bool(c.labels), c is hit))
+
+
+def descriptions(target: Candidate, candidates: list[Candidate], scene: Scene) -> Iterator[str]:
+    names = list(dict.fromkeys(_names(target, scene)))
+    anchors = _anchors(target, candidates, scene)
+    for name in names:
+        yield name
+        if target.kind != "text":
+            yield f"{name} {_region(target.point)}"
+        for side, anchor in anchors:
+            yield f"{name} {side} {_spelt(anchor.text)}"
+        yield f"{name} {_region(target.point)}"
+    for name in names:
+        noun = name.removeprefix("the ") if target.kind != "text" else f'"{target.text}"'
+        for ordinal in ORDINAL_WORDS:
+            yield f"the {ordinal} {noun}"
+
+
+def _names(target: Candidate, scene: Scene) -> Iterator[str]:
+    if target.kind == "text":
+        yield target.text
+        return
+    noun = {"toggle": _toggle_noun(target), "area": "button"}.get(target.kind, target.kind)
+    # What a field holds changes, and may be private.
+    own = [target.text] if target.kind != "field" else []
+    for label in filter(None, [target.caption, *own, *target.names]):
+        if len(label) <= _LONGEST_LABEL:
+            yield f"the {_spelt(label)} {noun}"
+    icon = scene.glyphs([target]).get(target)
+    if icon and icon.confidence >= _SURE_ICON and target.kind != "toggle":
+        yield f"the {icon.name} icon"
+    if target.kind == "field" and target.identifier:
+        yield f"the {target.identifier.lower()} field"
+    yield f"the {noun}"
+
+
+def _toggle_noun(toggle: Candidate) -> str:
+    kind = toggle.node.kind if toggle.node else ""
+    return "checkbox" if "Check" in kind else "radio button" if "Radio" in kind else "switch"
+
+
+def _anchors(target: Candidate, candidates: list[Candidate], scene: Scene) -> list[tuple[str, Candidate]]:
+    """The nearest texts that stand only once on the screen."""
+    layout = Layout(candidates, scene.screen.size)
+    texts = [c.text for c in candidates]
+    unique = [
+        c
+        for c in candidates
+        if c.kind == "text" and c is not target and 1 < len(c.text) <= _LONGEST_LABEL and texts.count(c.text) == 1
+        if has_letters(c.text) and not c.doubtful
+    ]
+    placed = []
+    for anchor in unique:
+        if side_by_side(anchor.box, target.place):
+            placed.append((0.1 * layout.gap(anchor.box, target.box), "next to", anchor))
+        else:
+            side = "under" if anchor.box.y1 < target.box.y1 else "above"
+            placed.append((0.1 + layout.gap(anchor.box, target.box) * (1 if side == "under" else 2), side, anchor))
+    return [(side, anchor) for _, side, anchor in sorted(placed, key=lambda each: each[0])[:_ANCHORS]]
+
+
+def _spelt(label: str) -> str:
+    """Quoted, unless its capital already marks it as a label."""
+    label = " ".join(label.split())
+    return label if label[0].isupper() else f'"{label}"'
+
+
+def _region(point: Point) -> str:
+    down = "top" if point.y < 333 else "bottom" if point.y > 667 else ""
+    across = "left" if point.x < 333 else "right" if point.x > 667 else ""
+    return f"at the {down} {across}".replace("  ", " ").strip() if down or across else "in the middle"

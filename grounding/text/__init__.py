@@ -1,0 +1,1 @@
+"""Compare texts: by spelling, by vocabulary and by meaning."""

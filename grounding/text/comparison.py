@@ -1,0 +1,117 @@
+"""Comparing two texts by their words: how much of one the other says, and whether they contradict."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import lru_cache
+from itertools import pairwise
+
+from rapidfuzz import fuzz
+from rapidfuzz.distance import OSA
+
+from grounding.text.vocabulary import FILLERS, NEGATIONS, Term, terms
+from grounding.text.words import compact, has_han, words
+
+SYNONYM = 0.85  # the least that a term scores when it is really there, in some spelling
+NEAR = 0.6
+_AKIN = 0.3
+
+
+def similarity(one: str, other: str) -> float:
+    """1 for the same label, 0 for unrelated or contradicting ones."""
+    if compact(one) == compact(other):
+        return 1.0
+    if contradicts(one, other):
+        return 0.0
+    by_terms = (share(terms(one), agreement(one, other)) + share(terms(other), agreement(other, one))) / 2
+    by_letters = fuzz.ratio(compact(one), compact(other), score_cutoff=80) / 100
+    return min(max(by_terms, by_letters), 0.99)
+
+
+def mentions(text: str, phrase: str) -> bool:
+    """Whether the phrase stands in the text as whole words."""
+    wanted = words(phrase)
+    return bool(wanted) and f" {' '.join(wanted)} " in f" {' '.join(words(text))} "
+
+
+def contradicts(one: str, other: str) -> bool:
+    """Opposites ("Sign in", "Sign out"), a denial ("Save", "Don't save") or other numbers ("Item 12", "Item 13")."""
+    ours, theirs = _with_parts(terms(one)), _with_parts(terms(other))
+    if opposes(ours, theirs):
+        return True
+    our_numbers, their_numbers = ({term.text for term in side if term.is_number} for side in (ours, theirs))
+    if our_numbers - their_numbers and their_numbers - our_numbers:
+        return True
+    return _denies(one, other) or _denies(other, one)
+
+
+def opposes(ours: Sequence[Term], theirs: Sequence[Term]) -> bool:
+    """Whether they say the opposite of one of our terms, and not that term as well."""
+    our_senses, their_senses = ({sense for term in side for sense in term.senses} for side in (ours, theirs))
+    return any(term.opposites & (their_senses - our_senses) and not term.senses & their_senses for term in ours)
+
+
+@lru_cache(maxsize=8192)
+def agreement(wanted: str, text: str) -> tuple[float, ...]:
+    """For each term of `wanted`, how surely the text says it, 0 to 1."""
+    ours, theirs = terms(wanted), _with_parts(terms(text))
+    spaced = f" {' '.join(words(text))} "
+    joined = spaced.replace(" ", "")
+    if joined and joined == compact(wanted):
+        return (1.0,) * len(ours)
+
+    def score(term: Term) -> float:
+        if has_han(term.text):
+            literal = _characters_found(term.text, compact(wanted), joined)
+        else:
+            literal = float(f" {term.text} " in spaced)
+        by_parts = 0.9 * share(term.parts, [score(part) for part in term.parts])
+        return max([literal, by_parts, *(_term_agreement(term, other) for other in theirs)])
+
+    return tuple(map(score, ours))
+
+
+def share(of: Sequence[Term], scores: Sequence[float]) -> float:
+    """The mean of the scores, by the weight of their terms."""
+    return sum(t.weight * score for t, score in zip(of, scores, strict=True)) / sum(t.weight for t in of) if of else 0.0
+
+
+def _with_parts(said: tuple[Term, ...]) -> list[Term]:
+    return [each for term in said for each in (term, *term.parts)]
+
+
+def _characters_found(word: str, phrase: str, text: str) -> float:
+    """Chinese words that share a character often share some meaning. One alone needs its neighbour too."""
+    if word not in text:
+        return 0.7 * sum(c in text and c not in FILLERS for c in word) / len(word) if len(word) == 2 else 0.0
+    pairs = (a + b for a, b in pairwise(phrase) if word in (a, b))
+    return 1.0 if len(word) > 1 or len(phrase) == 1 or any(pair in text for pair in pairs) else 0.5
+
+
+def _term_agreement(one: Term, other: Term) -> float:
+    if one.key == other.key:
+        return 0.5 if one.weight == 0.5 else 1.0
+    if one.senses & other.senses:
+        return 0.9
+    if one.opposites & other.senses:
+        return 0.0
+    if one.senses & other.near or one.near & other.senses:
+        return NEAR
+    if not has_han(one.text) and not one.is_number:
+        short, long = sorted((one.key.replace(" ", ""), other.key.replace(" ", "")), key=len)
+        if short == long:
+            return 1.0
+        if len(short) >= 6 and not (one.senses and other.senses) and OSA.distance(short, long, score_cutoff=1) <= 1:
+            return SYNONYM  # a slip of the typist or of OCR
+        if f" {one.key} " in f" {other.key} " or (len(short) >= 4 and long.startswith(short)):
+            return NEAR
+    return _AKIN if one.near & other.near else 0.0
+
+
+def _denies(denial: str, plain: str) -> bool:
+    """Whether the first text negates a word that the second affirms."""
+    said, affirmed = words(denial), words(plain)
+    if not NEGATIONS.isdisjoint(affirmed):
+        return False
+    negated = {after for word, after in pairwise(said) if word in NEGATIONS and after not in FILLERS}
+    return not negated.isdisjoint(affirmed) or any(f"un{word}" in said for word in affirmed if word not in said)

@@ -1,0 +1,125 @@
+"""Whether two labels name the same thing, across builds."""
+
+from __future__ import annotations
+
+import re
+from functools import lru_cache
+from typing import Literal, NamedTuple
+
+from grounding.models.encoder import encoder
+from grounding.text.comparison import SYNONYM, agreement, contradicts, opposes, share, similarity
+from grounding.text.vocabulary import Term, terms
+from grounding.text.words import compact, normalise
+
+_NUMBER = re.compile(r"(?:(?<!\w)[-+−])?\d+(?:[.,:/-]\d+)*")
+_MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}\.?"
+_DATE = re.compile(rf"\b(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]{{0,6}},? )?(?:{_MONTH} #|# {_MONTH})|# ?[ap]m\b")
+_LONGEST = 120
+_AKIN = 0.6
+_DECISIVE = frozenset("all every everything everyone forever permanently always later 全部 所有 永久 稍后".split())  # noqa: SIM905
+_DESTRUCTIVE = frozenset(["cancel", "delete", "remove", "clear", "reset", "stop", "disable", "undo", "block", "report"])
+_URGING = frozenset(["now", "here", "立即", "马上"])
+_CATEGORIES = frozenset(["mode", "theme", "style", "settings", "preferences", "模式", "设置"])
+_AFFIRMATIVE = frozenset(["ok", "okay", "save", "done", "confirm", "apply", "set", "确定", "确认", "完成", "保存"])
+
+Relation = Literal["same", "renumbered", "synonym", "extended", "qualified", "reworded", "opposed"]
+
+
+class Likeness(NamedTuple):
+    relation: Relation
+    grade: float  # 0 to 1
+
+
+@lru_cache(maxsize=32768)
+def label_key(text: str) -> str:
+    """The same for labels that differ in case, spacing or a closing colon or ellipsis."""
+    plain = normalise(text[:_LONGEST].replace("\ufffc", ""))
+    return plain.rstrip(".: ") or plain
+
+
+def unnumbered(label: str) -> str:
+    """With a mark for each number, date and time of day."""
+    return _DATE.sub("#", _NUMBER.sub("#", label))
+
+
+def numbers(label: str) -> list[str]:
+    return _NUMBER.findall(label)
+
+
+def has_digits(label: str) -> bool:
+    return _NUMBER.search(label) is not None
+
+
+@lru_cache(maxsize=32768)
+def likeness(one: str, other: str) -> Likeness:
+    """`extended` adds or drops words of user interfaces ("Dark", "Dark theme"); `qualified`, any others."""
+    if one == other or (compact(one) == compact(other) and numbers(one) == numbers(other)):
+        return Likeness("same", 1.0)
+    if unnumbered(one) == unnumbered(other):
+        return Likeness("renumbered", 0.5)
+    if one in _AFFIRMATIVE and other in _AFFIRMATIVE:
+        return Likeness("synonym", SYNONYM)
+    # Set phrases count whole too, though one may hold its opposite as 退出登录 holds 登录.
+    if contradicts(one, other) or opposes(terms(one), terms(other)):
+        return Likeness("opposed", 0.0)
+    ours, theirs = _unsaid(one, other), _unsaid(other, one)
+    if any(term.text in _DECISIVE for term in ours + theirs):
+        return Likeness("opposed", 0.0)
+    kept = sorted((share(terms(one), agreement(one, other)), share(terms(other), agreement(other, one))))
+    short, long = sorted((one, other), key=len)
+    if kept[0] >= SYNONYM:
+        return Likeness("synonym", kept[0])
+    only_urges = kept[1] > 0.5 and any(side and {term.text for term in side} <= _URGING for side in (ours, theirs))
+    if kept[1] >= SYNONYM or only_urges or long.startswith(f"{short} "):
+        added = [term for term in ours + theirs if _is_telling(term) and not term.is_number]
+        if added and any(term.senses & _DESTRUCTIVE for term in terms(one) + terms(other)):
+            return Likeness("opposed", 0.0)  # "Delete" is not "Delete account", nor "Order" "Cancel order"
+        is_plain = all(term.senses and not term.is_action for term in added) or _is_paired(short, long)
+        return Likeness("extended" if is_plain else "qualified", kept[0])
+    if any(term.is_action for term in ours) and any(term.is_action for term in theirs):
+        return Likeness("opposed", 0.0)
+    grade = max(similarity(one, other), _closeness(one, other))
+    # "Pay by card" and "Pay by voucher" share most of their words, and it is the rest that counts.
+    rests = [list(filter(_is_telling, side)) for side in (ours, theirs)]
+    if all(rests) and (_are_known(*rests[0], *rests[1]) or (kept[0] > 0.2 and _are_remote(*rests))):
+        grade = min(grade, 0.25)
+    return Likeness("reworded", grade)
+
+
+def topics(label: str) -> list[str]:
+    """A few words and senses, one of which any label that is like this one probably has too."""
+    if label in _AFFIRMATIVE:
+        return ["ok", label]
+    said = terms(unnumbered(label))[:6]
+    return list(dict.fromkeys(topic for term in said for topic in (term.key, *sorted(term.senses))))
+
+
+def agree(one: str, other: str) -> bool:
+    return likeness(one, other).relation in ("same", "synonym", "extended")
+
+
+def _is_telling(term: Term) -> bool:
+    return term.weight > 0.5 and term.text not in _CATEGORIES
+
+
+def _is_paired(short: str, long: str) -> bool:
+    """As in "Sound" and "Sound & vibration"."""
+    return short in re.split(r" (?:&|and) | ?/ ?|[和与及]", long)
+
+
+def _are_known(*said: Term) -> bool:
+    """The vocabulary tells "monthly" from "yearly", which the encoder takes for nearly the same."""
+    return all(term.senses for term in said)
+
+
+def _are_remote(ours: list[Term], theirs: list[Term]) -> bool:
+    return _closeness(*(" ".join(term.text for term in side) for side in (ours, theirs))) < _AKIN
+
+
+def _closeness(one: str, other: str) -> float:
+    vectors = encoder().encode([one, other])
+    return float(vectors[0] @ vectors[1])
+
+
+def _unsaid(label: str, other: str) -> list[Term]:
+    return [term for term, said in zip(terms(label), agreement(label, other), strict=True) if said < 0.5]
