@@ -9,7 +9,7 @@ from typing import Any, Self
 
 from agent.collect.recording import UNDO, Inbox
 from agent.events import Listener, Result
-from agent.runner import Driver, Values
+from agent.runner import Runner, Values
 from agent.settings import load_settings
 from agent.wiring import HeldPhone, keep_disk_budget
 from tasks.flows.reading import flow_name, read_flow
@@ -23,15 +23,15 @@ class Agent:
 
     def __init__(self, device: str | None = None, *, on_event: Listener | None = None, **settings: Any) -> None:
         self._held = HeldPhone(load_settings(device=device, **settings))
-        self._driver = Driver(self._held.settings, on_event or (lambda event: None), self._held.phone)
+        self._runner = Runner(self._held.settings, on_event or (lambda event: None), self._held.phone)
         self._inbox = Inbox()
 
     def run(
         self, task: str, *, params: Values = None, secrets: Values = None, save: str | Path | None = None
     ) -> Result:
         """Do a task, and with `save` keep a pass as a flow."""
-        with self._running() as driver:
-            return driver.run(task, driver.parameters(params, secrets), Path(save) if save else None)
+        with self._running() as runner:
+            return runner.run(task, runner.parameters(params, secrets), Path(save) if save else None)
 
     def collect(
         self, out: str | Path, task: str = "", *, app: str | None = None, append: bool = False, draft: bool = False
@@ -41,8 +41,8 @@ class Agent:
         A `draft` is kept as unfinished.yaml, which nothing replays, until the recording has ended well.
         """
         self._inbox = Inbox()
-        with self._running() as driver:
-            return driver.collect(Path(out), task, app, append, self._inbox, draft)
+        with self._running() as runner:
+            return runner.collect(Path(out), task, app, append, self._inbox, draft)
 
     def undo(self) -> None:
         """Take back the last step of the recording in progress. Safe from any thread."""
@@ -50,16 +50,16 @@ class Agent:
 
     def replay(self, flow: str | Path, *, params: Values = None, secrets: Values = None) -> Result:
         """Play a flow. It is never edited."""
-        with self._running() as driver:
-            return driver.replay(read_flow(Path(flow)), flow_name(Path(flow)), driver.parameters(params, secrets))
+        with self._running() as runner:
+            return runner.replay(read_flow(Path(flow)), flow_name(Path(flow)), runner.parameters(params, secrets))
 
     def install(self, *apks: str | Path, reinstall: bool = False) -> None:
         """Put a build on the phone, keeping the old one's data unless `reinstall`."""
-        self._driver.install([Path(apk) for apk in apks], reinstall)
+        self._runner.install([Path(apk) for apk in apks], reinstall)
 
     def cancel(self) -> None:
         """End the run in progress before its next action. Safe from any thread, and from `on_event`."""
-        self._driver.cancel.set()
+        self._runner.cancel.set()
 
     def close(self) -> None:
         """Put the phone's settings back and let go of it."""
@@ -72,7 +72,7 @@ class Agent:
         self.close()
 
     @contextlib.contextmanager
-    def _running(self) -> Iterator[Driver]:
-        self._driver.cancel.clear()
-        yield self._driver
-        keep_disk_budget(self._driver.settings)
+    def _running(self) -> Iterator[Runner]:
+        self._runner.cancel.clear()
+        yield self._runner
+        keep_disk_budget(self._runner.settings)

@@ -34,7 +34,7 @@ def _read_screenshots(paths: Sequence[Path]) -> list[Screen]:
             if file.suffix.lower() in _IMAGES and file.is_file():
                 dump = file.with_suffix(".xml")
                 screen = Screen.load(file, dump if file != path and dump.is_file() and holds_views(dump) else None)
-                screens += [] if screen.hierarchy.speaks else [screen.without_tree()]
+                screens += [] if screen.hierarchy.has_usable_tree else [screen.without_tree()]
     return list({fingerprint(screen): screen for screen in screens}.values())
 
 

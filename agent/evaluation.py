@@ -17,7 +17,7 @@ from devices.screen import Screen
 from grounding.healing import DEFAULT_PROFILE, Healer
 from grounding.perception.answer import Match
 from grounding.ranking.grounder import Grounder
-from tasks.cases import Case, EarlierAnswer, Was
+from tasks.cases import Case, EarlierAnswer, RecordedTarget
 
 Verdict = Literal["found", "wrong", "missed", "false", "refused"]
 
@@ -83,7 +83,7 @@ def lost_cases(attempts: Sequence[Attempt], folder: Path, earlier: Mapping[str, 
     return [a for a in failing if a.case.id in earlier and was_right(a.case, earlier[a.case.id])]
 
 
-def _recorded(was: Was, folder: Path, pixels: bool) -> tuple[Screen, Point | Node]:
+def _recorded(was: RecordedTarget, folder: Path, pixels: bool) -> tuple[Screen, Point | Node]:
     screen = was.load(folder)
     if was.node is None:
         assert was.point is not None

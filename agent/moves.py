@@ -31,7 +31,7 @@ class Move:
     target: Match | None = None  # where the mover has found the place itself
     check: Check | None = None  # asked after acting, until it holds or `patience` runs out
     patience: float | None = None
-    foreseen: Screen | None = None  # where it led when it was recorded; seeing that once is enough
+    expected_screen: Screen | None = None  # where it led when it was recorded; seeing that once is enough
     recorded_at: Point | None = None  # where a flow's recording had the target
     restated: str = ""  # words that redo it better than its coordinates would, for a flow saved from the run
 
@@ -46,7 +46,7 @@ T = TypeVar("T")
 Script = Generator[Move, Effect, T]  # yields moves, and is told the effect of each
 
 
-def surely(move: Move) -> Script[None]:
+def step_or_fail(move: Move) -> Script[None]:
     """A move whose check has to hold."""
     effect = yield move
     if effect.problem:

@@ -39,7 +39,7 @@ for _package in LOGGING_PACKAGES:
     logger.disable(_package)  # a library logs only when its user asks
 
 
-class Driver:
+class Runner:
     """The phone is asked for only when it is needed, so that bad input is refused without one."""
 
     def __init__(

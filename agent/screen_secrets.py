@@ -26,7 +26,7 @@ _TALLEST_FIELD = 200
 def note_typed_secret(typed: str, before: Screen, after: Screen, parameters: Parameters, ocr: Ocr) -> None:
     """Learn how and where a field shows a secret that was just typed, so that this is masked too."""
     field = before.hierarchy.focused_field
-    if field and after.hierarchy.speaks:
+    if field and after.hierarchy.has_usable_tree:
         shown = _shown_in_fields(typed, field, before, after)
     else:
         changed = [box for box in ocr.detect(after) if TypedArea.on(after, box).likeness(before) < _UNCHANGED]
@@ -44,7 +44,7 @@ def note_typed_secret(typed: str, before: Screen, after: Screen, parameters: Par
 def masked_elements(screen: Screen, parameters: Parameters, grounder: Grounder) -> list[str]:
     """A screen in words, for a model to read."""
     masked = parameters.scrub_screen(screen)
-    if screen.hierarchy.speaks:  # a node that is greyed out would count as not drawn, and be left out
+    if screen.hierarchy.has_usable_tree:  # a node that is greyed out would count as not drawn, and be left out
         masked = Screen(screen.image, masked.xml, screen.size)
     return [parameters.scrub(element) for element in list_elements(grounder.scene(masked))]
 

@@ -20,7 +20,7 @@ from devices.change import same_at
 from devices.errors import AgentError, TaskFailed
 from devices.geometry import Box
 from devices.screen import Screen
-from devices.settle import Look, settle
+from devices.settle import Observation, settle
 from grounding.perception.answer import Answer
 from grounding.ranking.grounder import Grounder
 from grounding.served import Usage
@@ -58,9 +58,9 @@ class Session:
         self.annotate: Callable[[Step], None] = lambda step: None  # adds to a record before it is written
         self.locate: Callable[[Screen, str], Answer] = grounder.locate
         self.models: list[ServedModel] = []  # whose tokens and time go in the record
-        self.vet: Callable[[Move], None] = lambda move: None  # raises to stop a move
+        self.check_allowed: Callable[[Move], None] = lambda move: None  # raises to stop a move
         self.steady: set[Hashable] = set()  # texts that were watched, and do not change by themselves
-        self._look: Look | None = None
+        self._observation: Observation | None = None
         self._answers: dict[str, Answer] = {}
         self._ms: dict[str, int] = {}
 
@@ -84,25 +84,30 @@ class Session:
             raise
 
     @property
-    def look(self) -> Look:
-        return self._look or self.look_again()
+    def observation(self) -> Observation:
+        return self._observation or self.observe()
 
     @property
     def screen(self) -> Screen:
-        return self.look.screen
+        return self.observation.screen
 
     @property
-    def has_only_glimpsed(self) -> bool:
-        return self._look is not None and self._look.glimpsed
+    def has_only_a_snapshot(self) -> bool:
+        return self._observation is not None and self._observation.is_snapshot
 
-    def look_again(self, since: Look | None = None, patience: float = 0, foreseen: Screen | None = None) -> Look:
-        self._look, self._answers = settle(self._observe, self.settings.settle_timeout, since, patience, foreseen), {}
-        return self._look
+    def observe(
+        self, since: Observation | None = None, patience: float = 0, expected_screen: Screen | None = None
+    ) -> Observation:
+        self._observation, self._answers = (
+            settle(self._capture, self.settings.settle_timeout, since, patience, expected_screen),
+            {},
+        )
+        return self._observation
 
-    def glimpse(self) -> None:
+    def snapshot(self) -> None:
         """Enough before an action that aims at nothing."""
-        screen = self._observe()
-        self._look, self._answers = Look(screen, screen, settled=True, glimpsed=True), {}
+        screen = self._capture()
+        self._observation, self._answers = Observation(screen, screen, settled=True, is_snapshot=True), {}
 
     def find(self, description: str) -> Answer:
         if description not in self._answers:
@@ -113,16 +118,16 @@ class Session:
     def aim(self, finder: Callable[[Screen], Answer]) -> Answer:
         """Finding can be slow, and a pop-up can arrive meanwhile, so a place is good only if it is still there."""
         for _ in range(3):
-            look = self.look
+            look = self.observation
             with self._timed("find"):
                 answer = finder(look.screen)
             fresh = time.monotonic() - look.taken < _FRESH_SECONDS
-            if not answer.match or fresh or same_at(look.screen, self._observe(), answer.match.box):
+            if not answer.match or fresh or same_at(look.screen, self._capture(), answer.match.box):
                 return answer
-            self.look_again()
+            self.observe()
         raise TaskFailed("The target keeps moving or being covered, so nothing was tapped.")
 
-    def still_as(self, look: Look, action: Action | None) -> bool:
+    def still_as(self, look: Observation, action: Action | None) -> bool:
         """Whether an action that was aimed on an earlier look would still hit the same thing."""
         if not isinstance(action, Click | LongPress):
             return True
@@ -131,14 +136,14 @@ class Session:
 
     def step(self, move: Move) -> Effect:
         self._check_limits()
-        self.vet(move)
+        self.check_allowed(move)
         action, answer = move.action, Answer(move.target)
         if isinstance(action, Press):
             answer = self.find(move.description)
             if answer.match is None:
                 raise Refused(move.description, answer)
             action = (LongPress if action.long else Click)(answer.match.point)
-        before = self.look
+        before = self.observation
         sent = self._filled_in(action)
         secret = sent.text if isinstance(sent, Input) and self.parameters.holds_secret(sent.text) else ""
         step = self._begin(str(action), description=move.description, reasoning=move.reasoning, restated=move.restated)
@@ -205,25 +210,25 @@ class Session:
     def resume(self) -> None:
         """After waiting for a person, whose time is not the run's, and who may have used the phone."""
         self._deadline = time.monotonic() + self.settings.timeout
-        self.look_again()
+        self.observe()
 
     def notify(self, message: str) -> None:
         self.emit(Event("notice", self.parameters.scrub(message)))
 
-    def _await(self, move: Move, before: Look) -> str | None:
+    def _await(self, move: Move, before: Observation) -> str | None:
         deadline = time.monotonic() + (self.settings.step_timeout if move.patience is None else move.patience)
         if isinstance(move.action, Wait):
             self.cancel.wait(0 if move.check else min(move.action.ms / 1000, self._deadline - time.monotonic()))
-            self.look_again()
-        elif isinstance(move.action, Input) or (move.check and not before.screen.hierarchy.speaks):
-            self.look_again()  # there is no stale dump to outwait: the text was read back, or the check goes by pixels
+            self.observe()
+        elif isinstance(move.action, Input) or (move.check and not before.screen.hierarchy.has_usable_tree):
+            self.observe()  # there is no stale dump to outwait: the text was read back, or the check goes by pixels
         else:
             patience = _SCROLL_REACTION_SECONDS if isinstance(move.action, Swipe) else _REACTION_SECONDS
-            self.look_again(before, patience, move.foreseen)
+            self.observe(before, patience, move.expected_screen)
         while move.check and (problem := move.check(self.screen)):
             if time.monotonic() >= deadline:
                 return problem
-            self.look_again(self.look, min(1.0, deadline - time.monotonic()))
+            self.observe(self.observation, min(1.0, deadline - time.monotonic()))
         return None
 
     def _filled_in(self, action: Action) -> Action:
@@ -235,22 +240,22 @@ class Session:
             self.record.scrub_again()
         return Input(text)
 
-    def _note_secret(self, typed: str, before: Look) -> None:
+    def _note_secret(self, typed: str, before: Observation) -> None:
         """Typing that failed or was cancelled may have left some of the secret in the field too."""
         with contextlib.suppress(AgentError):
-            after = self.phone.observe() if self.look is before else self.screen
+            after = self.phone.observe() if self.observation is before else self.screen
             note_typed_secret(typed, before.screen, after, self.parameters, self.grounder.ocr)
 
     def _begin(self, action: str | None, **fields: Any) -> Step:
-        return self.begin(self.screen, action, flags=[] if self.look.settled else ["still moving"], **fields)
+        return self.begin(self.screen, action, flags=[] if self.observation.settled else ["still moving"], **fields)
 
     def _end(self, status: Status, reason: str) -> Result:
-        run = self.record.end(status, reason, self._look.screen if self._look else None)
+        run = self.record.end(status, reason, self._observation.screen if self._observation else None)
         reason = self.parameters.scrub(reason)
         self.emit(Event("ended", reason))
         return Result(status, reason, run.folder, tuple(run.steps))
 
-    def _observe(self) -> Screen:
+    def _capture(self) -> Screen:
         self._check_limits()
         return self.phone.observe()
 

@@ -31,7 +31,7 @@ _STATES: WeakKeyDictionary[Hierarchy, Counter[State]] = WeakKeyDictionary()
 
 def fingerprint(screen: Screen) -> Hashable:
     """Equal for two looks at one state of an app."""
-    if screen.hierarchy.speaks or screen.thumbnail is None:
+    if screen.hierarchy.has_usable_tree or screen.thumbnail is None:
         return frozenset(_states(screen).items())
     return (screen.thumbnail[_cells(_STATUS_BAR)[0].stop :] >> 5).tobytes()
 
@@ -54,7 +54,9 @@ def changed(before: Screen, after: Screen, earlier: Screen | None = None) -> boo
     """What already differed between `earlier` and `before`, with no action between them, does not count."""
     earlier = earlier or before
     # A dump that fails, or works again, is no change on the screen.
-    by_pixels_alone = before.hierarchy.speaks != after.hierarchy.speaks and before.image and after.image
+    by_pixels_alone = (
+        before.hierarchy.has_usable_tree != after.hierarchy.has_usable_tree and before.image and after.image
+    )
     if not by_pixels_alone:
         if (before.hierarchy.keyboard is None) != (after.hierarchy.keyboard is None):
             return True
@@ -67,7 +69,9 @@ def changed(before: Screen, after: Screen, earlier: Screen | None = None) -> boo
             restless[_cells(node.box)] = True
     # What drifts soon leaves the place where it was seen moving, so then only a large change is sure to be another.
     enough = (
-        _DRIFT_SHARE * moving.size if is_restless(earlier, before) and not before.hierarchy.speaks else _CURSOR_CELLS
+        _DRIFT_SHARE * moving.size
+        if is_restless(earlier, before) and not before.hierarchy.has_usable_tree
+        else _CURSOR_CELLS
     )
     return int((redrawn(before, after) & ~restless).sum()) > enough
 
@@ -76,7 +80,7 @@ def had_effect(before: Screen, after: Screen) -> bool:
     """For a recorded pair. With no trees to tell, even one redrawn digit counts, though a cursor does not."""
     if changed(before, after):
         return True
-    has_trees = before.hierarchy.speaks and after.hierarchy.speaks
+    has_trees = before.hierarchy.has_usable_tree and after.hierarchy.has_usable_tree
     if has_trees or before.image == after.image or before.pixels is None or after.pixels is None:
         return False
     if before.size != after.size:
@@ -106,9 +110,9 @@ def is_restless(first: Screen, second: Screen) -> bool:
 
 def same_at(before: Screen, after: Screen, box: Box) -> bool:
     """Whether a tap meant for `box` on one screen would hit the same thing on the other."""
-    if before.size != after.size or before.hierarchy.speaks != after.hierarchy.speaks:
+    if before.size != after.size or before.hierarchy.has_usable_tree != after.hierarchy.has_usable_tree:
         return False  # plain backgrounds look alike, so a tree that came or went calls for a new look
-    if before.hierarchy.speaks:
+    if before.hierarchy.has_usable_tree:
         old, new = ({_state(n) for n in screen.nodes if n.box.contains(box.center)} for screen in (before, after))
         return old == new and len(before.hierarchy.roots) == len(after.hierarchy.roots)
     return redrawn_share(before, after, box) < 0.5

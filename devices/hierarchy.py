@@ -118,7 +118,7 @@ class Hierarchy:
         )
 
     @cached_property
-    def speaks(self) -> bool:
+    def has_usable_tree(self) -> bool:
         """False for an empty dump, and for a game or a web view that is drawn on one silent surface."""
         return any(node.label and node.box.area < SCALE**2 / 2 for node in self.app_nodes)
 

@@ -28,7 +28,7 @@ def scroll(screen: Screen, finger: Direction, area: Box = WHOLE_SCREEN) -> Swipe
 
 def scrolls(screen: Screen) -> list[Swipe]:
     """The swipes that may bring more into view, likeliest first: down and up the main list, then along a strip."""
-    if not screen.hierarchy.speaks:
+    if not screen.hierarchy.has_usable_tree:
         return [scroll(screen, "up"), scroll(screen, "down")]
     front = min(screen.hierarchy.app_windows, key=lambda window: (window.box.area < 40_000, window.box.area))
     lists = [node for node in front.walk() if _is_list(node)]

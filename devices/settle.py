@@ -15,11 +15,11 @@ _STEADY_LOOKS = 4
 
 
 @dataclass(frozen=True)
-class Look:
+class Observation:
     screen: Screen
     earlier: Screen  # the look before, which tells what moves by itself
     settled: bool
-    glimpsed: bool = False  # a single look, which cannot tell what moves by itself
+    is_snapshot: bool = False  # a single look, which cannot tell what moves by itself
     taken: float = field(default_factory=time.monotonic)
 
     def differs(self, later: Screen) -> bool:
@@ -29,10 +29,10 @@ class Look:
 def settle(
     observe: Callable[[], Screen],
     timeout: float,
-    since: Look | None = None,
+    since: Observation | None = None,
     patience: float = 0,
-    foreseen: Screen | None = None,
-) -> Look:
+    expected_screen: Screen | None = None,
+) -> Observation:
     """Two looks that agree, since one can catch a transition; or one that agrees with the screen that was foreseen.
 
     A dump can also still show the screen from before an action. With `since`, up to `patience` seconds go to
@@ -43,8 +43,8 @@ def settle(
     deadline, steady = time.monotonic() + timeout, 1
     motion: list[float] = []
     while True:
-        if since and foreseen and _has_arrived(since, foreseen, earlier):
-            return Look(earlier, earlier, settled=True, glimpsed=True)
+        if since and expected_screen and _has_arrived(since, expected_screen, earlier):
+            return Observation(earlier, earlier, settled=True, is_snapshot=True)
         time.sleep(max(0.0, asked + _GAP - time.monotonic()))
         asked = time.monotonic()
         screen = observe()
@@ -53,29 +53,33 @@ def settle(
         if since is not None and asked < give_up and not _moved_on(since, screen):
             deadline, steady = time.monotonic() + timeout, 1
         elif steady > 1 and (calm(earlier, screen) or (steady >= _STEADY_LOOKS and _in_rhythm(screen, motion))):
-            return Look(screen, earlier, settled=True)
+            return Observation(screen, earlier, settled=True)
         elif time.monotonic() >= deadline:
-            return Look(screen, earlier, settled=False)
+            return Observation(screen, earlier, settled=False)
         earlier = screen
 
 
-def _has_arrived(since: Look, foreseen: Screen, screen: Screen) -> bool:
+def _has_arrived(since: Observation, expected_screen: Screen, screen: Screen) -> bool:
     """Tree and pixels both, so that neither a stale dump nor a transition can pass for it.
 
     A switch or a count that changed in place may flip back, and no later step would notice, so it never counts.
     """
-    is_new = screen.hierarchy.speaks and not screen.hierarchy.loading and not same_layout(since.screen, screen)
-    return bool(is_new and screen.image and foreseen.image) and same_tree(foreseen, screen) and calm(foreseen, screen)
+    is_new = screen.hierarchy.has_usable_tree and not screen.hierarchy.loading and not same_layout(since.screen, screen)
+    return (
+        bool(is_new and screen.image and expected_screen.image)
+        and same_tree(expected_screen, screen)
+        and calm(expected_screen, screen)
+    )
 
 
 def _in_rhythm(screen: Screen, motion: list[float]) -> bool:
     """A tree that holds outranks a video. Without one: a background moves evenly, and a transition does not."""
     latest = motion[1 - _STEADY_LOOKS :]
-    return screen.hierarchy.speaks or max(latest) < 2 * min(latest)
+    return screen.hierarchy.has_usable_tree or max(latest) < 2 * min(latest)
 
 
-def _moved_on(since: Look, screen: Screen) -> bool:
+def _moved_on(since: Observation, screen: Screen) -> bool:
     # New pixels over the old tree may be a stale dump, so the tree has to move too where there is one.
-    stale = screen.hierarchy.speaks and same_tree(since.screen, screen)
+    stale = screen.hierarchy.has_usable_tree and same_tree(since.screen, screen)
     keyboard_moved = (since.screen.hierarchy.keyboard is None) != (screen.hierarchy.keyboard is None)
     return keyboard_moved or (not stale and since.differs(screen))

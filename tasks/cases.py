@@ -43,7 +43,7 @@ class SavedScreen(BaseModel):
         return screen
 
 
-class Was(SavedScreen):
+class RecordedTarget(SavedScreen):
     point: Point | None = None
 
     @model_validator(mode="after")
@@ -58,7 +58,7 @@ class Was(SavedScreen):
 class Case(SavedScreen):
     id: str
     description: Annotated[str, Field(max_length=LONGEST_TEXT)] | None = None
-    was: Was | None = None
+    was: RecordedTarget | None = None
     box: Box | None = None
     kind: str | None = None
     lang: str | None = None

@@ -15,7 +15,7 @@ from devices.screen import Screen, holds_views
 from devices.scrolling import OPPOSITE, scroll
 from devices.text import checked_text
 from tasks.files import first_problem, read_text, write_whole
-from tasks.traces import Moment, Trace, existing
+from tasks.traces import Trace, TraceStep, existing
 
 FILE = "actions.json"
 # MobiAgent has no word for the keys, so they go by ours.
@@ -85,7 +85,7 @@ class _Thought(_Loose):
 def read_mobiagent(folder: Path, size: Size | None = None) -> Trace:
     """`size` stands in where there is no screenshot: the format stores none."""
     about, number = _read(folder / FILE, _About), 0
-    moments: list[Moment] = []
+    moments: list[TraceStep] = []
     for entry in about.actions:
         if entry.type != "tag":  # a suspend takes a number too, though it has no screen
             number = entry.action_index or number + 1
@@ -133,11 +133,11 @@ def _unreadable(file: Path, cause: object) -> UsageError:
     return UsageError(f"{file} is not a MobiAgent trace that can be read: {cause}.")
 
 
-def _moment(folder: Path, number: int, entry: _Entry, size: Size | None) -> Moment:
+def _moment(folder: Path, number: int, entry: _Entry, size: Size | None) -> TraceStep:
     image = next(filter(None, (existing(folder / f"{number}.{suffix}") for suffix in _IMAGES)), None)
     xml = existing(folder / f"{number}.xml") or existing(folder / f"{number}.XML")
     kind, size = entry.type, Screen.load(image).size if image else size
-    moment = Moment(_PLAIN.get(kind), image, xml if xml and holds_views(xml) else None, size, source="MobiAgent")
+    moment = TraceStep(_PLAIN.get(kind), image, xml if xml and holds_views(xml) else None, size, source="MobiAgent")
 
     def point(x: float | None, y: float | None) -> Point:
         if x is None or y is None:
@@ -169,14 +169,14 @@ def _moment(folder: Path, number: int, entry: _Entry, size: Size | None) -> Mome
     return moment
 
 
-def _add_reasoning(moments: list[Moment], react: list[_Thought]) -> None:
+def _add_reasoning(moments: list[TraceStep], react: list[_Thought]) -> None:
     thoughts = [thought for thought in react if thought.function.name not in ("tag", "suspend")]
     if len(thoughts) == len(moments):  # else there is no telling which is whose
         for moment, thought in zip(moments, thoughts, strict=True):
             moment.reasoning, moment.description = thought.reasoning, thought.function.parameters.target_element
 
 
-def _entry(moment: Moment, size: Size, passed: bool) -> dict[str, Any]:
+def _entry(moment: TraceStep, size: Size, passed: bool) -> dict[str, Any]:
     def pixels(*points: Point) -> list[int]:
         return [round(axis * side / SCALE) for point in points for axis, side in zip(point, size, strict=True)]
 

@@ -18,7 +18,7 @@ _LARGEST_BOX = 0.4 * SCALE**2
 
 
 @dataclass
-class Moment:
+class TraceStep:
     action: Action | None  # None opens the app called `app`, whose package is not known
     image: Path | None = None
     hierarchy: Path | None = None
@@ -57,7 +57,7 @@ class Moment:
 class Trace:
     folder: Path
     task: str
-    moments: list[Moment]
+    moments: list[TraceStep]
     app: str = ""  # its name, or else its package
     plan: list[Subtask] = field(default_factory=list)
     rewordings: list[str] = field(default_factory=list)
@@ -98,7 +98,7 @@ class Trace:
         return replace(self, moments=guarded).rewritten(secrets.scrub)
 
 
-def _essence(moment: Moment) -> str:
+def _essence(moment: TraceStep) -> str:
     """A run says whether it started an app afresh, and its flow does not."""
     action = moment.action
     return str(Open(action.package) if isinstance(action, Open) else action or moment.app)

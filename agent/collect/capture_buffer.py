@@ -27,7 +27,7 @@ class Capture(NamedTuple):
     rotation: int = 0
 
 
-class Film:
+class CaptureBuffer:
     def __init__(self, phone: Phone) -> None:
         self.frames: list[Capture] = []
         self.dumps: list[Capture] = []

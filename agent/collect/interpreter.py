@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 
-from agent.collect.capture_buffer import Film
+from agent.collect.capture_buffer import CaptureBuffer
 from agent.collect.typing import Typing, keyboard_under, on_unlisted_keyboard
 from devices.actions import Action, Back, Click, Enter, Home, Input, Open, Swipe, Wait
 from devices.change import calm, changed
@@ -28,22 +28,22 @@ _SLOW_APP = 1.0  # seconds: a screen that arrives later than this was waited for
 
 
 @dataclass(frozen=True)
-class Deed:
+class RecordedAction:
     action: Action | None  # None for what cannot be recorded
     screen: Screen | None
     remark: str = ""
 
 
 class Interpreter:
-    def __init__(self, film: Film, navigation_mode: str, parameters: Parameters) -> None:
-        self._film, self._navigation_mode, self._parameters = film, navigation_mode, parameters
+    def __init__(self, captures: CaptureBuffer, navigation_mode: str, parameters: Parameters) -> None:
+        self._captures, self._navigation_mode, self._parameters = captures, navigation_mode, parameters
         self._lifted = 0.0
         self._typing: Typing | None = None
         self._passwords: dict[str, str] = {}
 
-    def read(self, touch: Stroke | KeyPress, next_landed: float) -> Iterator[Deed]:
+    def read(self, touch: Stroke | KeyPress, next_landed: float) -> Iterator[RecordedAction]:
         brief = touch.ended - touch.began < _BRIEF
-        screen = self._film.seen_between(self._lifted, touch.began, touch.ended if brief else 0)
+        screen = self._captures.seen_between(self._lifted, touch.began, touch.ended if brief else 0)
         deed = self._key(touch, screen) if isinstance(touch, KeyPress) else self._stroke(touch, screen, next_landed)
         if deed is not None:
             yield from self.finish(touch.began)
@@ -51,9 +51,9 @@ class Interpreter:
         if deed is not None or self._typing:
             self._lifted = touch.ended
         if not self._typing:
-            self._film.forget(self._lifted - 2)
+            self._captures.forget(self._lifted - 2)
 
-    def finish(self, until: float) -> Iterator[Deed]:
+    def finish(self, until: float) -> Iterator[RecordedAction]:
         """What was under way when the next touch, or the end, came: typing, or waiting."""
         if typing := self._typing:
             self._typing = None
@@ -61,46 +61,46 @@ class Interpreter:
         elif waited := self._waited(until):
             yield waited
 
-    def _key(self, key: KeyPress, screen: Screen | None) -> Deed | None:
+    def _key(self, key: KeyPress, screen: Screen | None) -> RecordedAction | None:
         if typed := _TYPING_KEY.fullmatch(key.name):
             self._type(key, typed[1].lower(), screen, self._latest(key.began))
-        return Deed(_KEYS[key.name], screen) if key.name in _KEYS else None
+        return RecordedAction(_KEYS[key.name], screen) if key.name in _KEYS else None
 
-    def _stroke(self, stroke: Stroke, screen: Screen | None, next_landed: float) -> Deed | None:
+    def _stroke(self, stroke: Stroke, screen: Screen | None, next_landed: float) -> RecordedAction | None:
         if not stroke.samples and stroke.fingers == 1:
-            return Deed(None, screen, "a touch whose place the phone did not report")
+            return RecordedAction(None, screen, "a touch whose place the phone did not report")
         latest = self._latest(stroke.began)
         rotation = next(
-            (d for d in reversed(self._film.dumps) if d.asked <= stroke.began), self._film.dumps[0]
+            (d for d in reversed(self._captures.dumps) if d.asked <= stroke.began), self._captures.dumps[0]
         ).rotation
         start = shown_at(stroke.samples[0], rotation) if stroke.samples else Point(0, 0)
         action = gesture(stroke, (screen or latest).size, rotation) if stroke.fingers == 1 else None
 
         if isinstance(action, Click) and (button := _bar_button(latest, start)):
-            return Deed(button, screen)
+            return RecordedAction(button, screen)
         if isinstance(action, Swipe) and self._navigates_by_gestures(latest) and (edge := edge_gesture(action)):
-            return Deed(edge, screen)
-        if keyboard := keyboard_under(self._film, start, self._lifted, stroke.began):
+            return RecordedAction(edge, screen)
+        if keyboard := keyboard_under(self._captures, start, self._lifted, stroke.began):
             submit = action_key(keyboard)
             if isinstance(action, Click) and submit and submit.box.contains(start):
-                return Deed(Enter(), screen)
+                return RecordedAction(Enter(), screen)
             # Two thumbs overlap and glide typing swipes: all of it is typing, though only a tap names its key.
             self._type(stroke, _key_label(keyboard, start) if isinstance(action, Click) else "", screen, keyboard)
             return None
-        if on_unlisted_keyboard(self._film, start, stroke.began, under_way=self._typing is not None):
+        if on_unlisted_keyboard(self._captures, start, stroke.began, under_way=self._typing is not None):
             if start.x > _ACTION_KEY.x and start.y > _ACTION_KEY.y:
-                return Deed(Enter(), screen)
+                return RecordedAction(Enter(), screen)
             self._type(stroke, "", screen, latest)
             return None
         if action is None:
-            return Deed(None, screen, f"a gesture with {stroke.fingers} fingers")
+            return RecordedAction(None, screen, f"a gesture with {stroke.fingers} fingers")
         if (
             isinstance(action, Click)
             and is_launcher(latest.package)
             and (app := self._opened(stroke.ended, next_landed))
         ):
-            return Deed(Open(app), screen)
-        return Deed(action, screen)
+            return RecordedAction(Open(app), screen)
+        return RecordedAction(action, screen)
 
     def _type(self, touch: Stroke | KeyPress, label: str, screen: Screen | None, hierarchy: Hierarchy) -> None:
         if self._typing is None:
@@ -108,39 +108,39 @@ class Interpreter:
             self._typing = Typing(touch.began, screen, field or None)
         self._typing.press(label, touch.ended)
 
-    def _typed(self, typing: Typing, until: float) -> Deed:
+    def _typed(self, typing: Typing, until: float) -> RecordedAction:
         if typing.field_then and typing.field_then.password:
             which = typing.field_then.resource_id or str(typing.field_then.number)
             name = self._passwords.setdefault(which, f"password{len(self._passwords) + 1 if self._passwords else ''}")
             spelt = typing.spelt() or ""
             # Known only from the keys, and only so that it can be scrubbed if the app shows it later.
             self._parameters.declare(name, spelt if len(spelt) > 3 else None, secret=True)
-            return Deed(Input(f"${{{name}}}"), typing.screen)
-        text, sure = typing.result(self._film.dumps, until)
-        return Deed(Input(literal(text)), typing.screen, "" if sure else "text may be incomplete")
+            return RecordedAction(Input(f"${{{name}}}"), typing.screen)
+        text, sure = typing.result(self._captures.dumps, until)
+        return RecordedAction(Input(literal(text)), typing.screen, "" if sure else "text may be incomplete")
 
-    def _waited(self, until: float) -> Deed | None:
+    def _waited(self, until: float) -> RecordedAction | None:
         """The person waited if the screen changed late by itself and then stood still, or if it said that it loads."""
-        frames = [frame for frame in self._film.frames if self._lifted <= frame.asked and frame.finished <= until]
+        frames = [frame for frame in self._captures.frames if self._lifted <= frame.asked and frame.finished <= until]
         moves = [after.asked for before, after in pairwise(frames) if not calm(before.screen, after.screen)]
         arrived = moves[-1] if moves and len(moves) < len(frames) / 2 else 0.0
-        dumps = [dump for dump in self._film.dumps if self._lifted <= dump.asked and dump.finished <= until]
+        dumps = [dump for dump in self._captures.dumps if self._lifted <= dump.asked and dump.finished <= until]
         spinning = [dump for dump in dumps if dump.screen.hierarchy.loading]
         if spinning and spinning[-1] is not dumps[-1]:
             arrived = max(arrived, spinning[-1].finished)
         if not self._lifted or arrived - self._lifted < _SLOW_APP:
             return None
-        screen = self._film.seen_between(self._lifted, (self._lifted + arrived) / 2)
+        screen = self._captures.seen_between(self._lifted, (self._lifted + arrived) / 2)
         if screen is None or (frames and not spinning and not changed(screen, frames[-1].screen)):
             return None
-        return Deed(Wait(min(round((arrived - self._lifted) * 1000), 600_000)), screen)
+        return RecordedAction(Wait(min(round((arrived - self._lifted) * 1000), 600_000)), screen)
 
     def _opened(self, lifted: float, next_landed: float) -> str | None:
-        packages = (dump.screen.package for dump in self._film.dumps if lifted <= dump.asked <= next_landed)
+        packages = (dump.screen.package for dump in self._captures.dumps if lifted <= dump.asked <= next_landed)
         return next((package for package in packages if package and not is_launcher(package)), None)
 
     def _latest(self, moment: float) -> Hierarchy:
-        dumps = self._film.dumps
+        dumps = self._captures.dumps
         return next((dump for dump in reversed(dumps) if dump.finished <= moment), dumps[0]).screen.hierarchy
 
     def _navigates_by_gestures(self, hierarchy: Hierarchy) -> bool:

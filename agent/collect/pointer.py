@@ -78,7 +78,7 @@ class Pointer:
 
     def _under(self, screen: Screen, point: Point) -> Match:
         match = self._session.grounder.describe(screen, point) or Match(point, _around(point), "", 0, "pixels")
-        box = self._healer.extent(screen, point) if screen.image and not screen.hierarchy.speaks else match.box
+        box = self._healer.extent(screen, point) if screen.image and not screen.hierarchy.has_usable_tree else match.box
         return replace(match, point=point, box=box, label=literal(match.label))
 
     def _reads_as_it_did(self, now: Screen, match: Match) -> bool:

@@ -8,8 +8,8 @@ import time
 from collections import deque
 from dataclasses import replace
 
-from agent.collect.capture_buffer import Film
-from agent.collect.interpreter import Deed, Interpreter
+from agent.collect.capture_buffer import CaptureBuffer
+from agent.collect.interpreter import Interpreter, RecordedAction
 from agent.events import Event
 from agent.moves import place_of
 from agent.session import Session
@@ -43,19 +43,19 @@ class Recording:
         session = self._session
         if app:
             session.phone.act(Open(app, fresh=True), session.screen)
-            session.look_again(session.look, patience=2)
+            session.observe(session.observation, patience=2)
             self._writer.name_app(app)
         self._front = session.phone.front_app(session.screen)
-        self._film = Film(session.phone)
+        self._captures = CaptureBuffer(session.phone)
         with contextlib.ExitStack() as running:
-            running.callback(self._film.stop)
+            running.callback(self._captures.stop)
             touches = running.enter_context(contextlib.closing(session.phone.touches()))
-            self._interpreter = Interpreter(self._film, touches.navigation_mode, session.parameters)
+            self._interpreter = Interpreter(self._captures, touches.navigation_mode, session.parameters)
 
             def listen() -> None:
                 for touch in touches:
                     self._inbox.put(touch)
-                    self._film.hurry()
+                    self._captures.hurry()
 
             listener = in_background(listen)
             session.emit(
@@ -63,7 +63,7 @@ class Recording:
             )
             try:
                 while not session.cancel.is_set():
-                    self._film.check()
+                    self._captures.check()
                     if listener.done():
                         listener.result()
                     self._work(patient=True)
@@ -89,7 +89,7 @@ class Recording:
             while True:
                 self._waiting.append(self._inbox.get_nowait())
         if not self._waiting:
-            self._film.thin()
+            self._captures.thin()
         if not self._waiting or (patient and not self._ready()):
             return False
         item = self._waiting.popleft()
@@ -103,7 +103,7 @@ class Recording:
 
     def _ready(self) -> bool:
         """A dump from after a touch tells whether it was on a keyboard, and which app it opened."""
-        item, last = self._waiting[0], self._film.dumps[-1]
+        item, last = self._waiting[0], self._captures.dumps[-1]
         if isinstance(item, str) or time.monotonic() > item.ended + _LONGEST_HOLD_SECONDS:
             return True
         # Describing a tap from pixels takes the processor that a quick player's screenshots need.
@@ -118,20 +118,20 @@ class Recording:
         """Ctrl-C may come before the app has answered the last touch, and replay would then expect no answer."""
         session, before = self._session, self._before_last
         deadline = time.monotonic() + _LAST_ANSWER_SECONDS
-        screen = session.look_again().screen
+        screen = session.observe().screen
         while time.monotonic() < deadline and (screen.hierarchy.loading or (before and not had_effect(before, screen))):
-            screen = session.look_again(session.look, deadline - time.monotonic()).screen
+            screen = session.observe(session.observation, deadline - time.monotonic()).screen
         return screen
 
     def _await_dump(self, since: float) -> None:
-        while self._film.dumps[-1].asked < since and time.monotonic() < since + _DUMP_SECONDS:
+        while self._captures.dumps[-1].asked < since and time.monotonic() < since + _DUMP_SECONDS:
             time.sleep(0.02)
 
     def _record_all(self, until: float) -> None:
         for deed in self._interpreter.finish(until):
             self._record(deed)
 
-    def _record(self, deed: Deed) -> None:
+    def _record(self, deed: RecordedAction) -> None:
         session, action, screen = self._session, deed.action, deed.screen
         flags = [] if screen else ["no screen was captured before this touch"]
         step = session.begin(
@@ -144,7 +144,7 @@ class Recording:
         elif screen and isinstance(action, Click | LongPress | Swipe):
             point = action.start if isinstance(action, Swipe) else action.point
             match = session.grounder.describe(screen, point)
-            if not screen.hierarchy.speaks and screen.image:
+            if not screen.hierarchy.has_usable_tree and screen.image:
                 box = self._healer.extent(screen, point)
                 match = replace(match, box=box) if match else Match(point, box, "", 0, "pixels")
             if match:

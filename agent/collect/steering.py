@@ -43,14 +43,14 @@ from tasks.flows.writing import FlowWriter, write_flow
 from tasks.parameters import Parameters, literal, references
 
 if TYPE_CHECKING:
-    from agent.runner import Driver
+    from agent.runner import Runner
 
 _KEPT_FRAMES = 16
 _LOADING_SECONDS = 5.0
 
 
 def steer(
-    driver: Driver,
+    runner: Runner,
     out: Path,
     task: str,
     app: str | None,
@@ -60,12 +60,12 @@ def steer(
 ) -> Result:
     """Answer requests from the `ready` event until a `Finish`, or until the driver is cancelled. Both save."""
     parameters = Parameters()
-    parameters.share(driver.settings.home)
+    parameters.share(runner.settings.home)
     with write_flow(out, task, parameters, append) as writer:
-        session = driver.session(parameters, kind="collect", task=task, flow=flow_name(out, project))
+        session = runner.session(parameters, kind="collect", task=task, flow=flow_name(out, project))
         session.cancel = threading.Event()  # a cancel waits for the step in hand, which would otherwise be lost
-        result = session.conduct(lambda _: Steering(session, driver.healer, writer).run(app, inbox, driver.cancel))
-    return driver.learn_from(session, result, None if append else "demonstration")
+        result = session.conduct(lambda _: Steering(session, runner.healer, writer).run(app, inbox, runner.cancel))
+    return runner.learn_from(session, result, None if append else "demonstration")
 
 
 class Steering:
@@ -89,8 +89,8 @@ class Steering:
             while not (finished or cancel.is_set()):
                 with contextlib.suppress(queue.Empty):
                     finished = self._answer(inbox.get(timeout=0.05))
-            if session.look_again().screen.hierarchy.loading:
-                session.look_again(session.look, _LOADING_SECONDS)
+            if session.observe().screen.hierarchy.loading:
+                session.observe(session.observation, _LOADING_SECONDS)
             last = session.screen
         finally:
             self._writer.finish(last)
@@ -122,7 +122,7 @@ class Steering:
                 secret = text and (command.secret or (field and field.password))
                 self._take(Move(Input(self._as_parameter(text) if secret else literal(text))))
             case Launch(app):
-                self._session.look_again()
+                self._session.observe()
                 first = not (len(self._writer) or self._paused)  # replay will begin at the app's first screen
                 self._take(next(open_package(self._session, self._package(app), first, app)))
             case Expect():
@@ -209,7 +209,7 @@ class Steering:
     def _pointer(self, frame: int) -> Pointer:
         if frame not in self._frames:
             raise Declined("That picture is too old to act on, so nothing was sent. Look again.")
-        self._session.look_again()
+        self._session.observe()
         return Pointer(self._session, self._healer, self._frames[frame])
 
     def _view(self) -> View:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 
-from agent.collect.capture_buffer import Capture, Film
+from agent.collect.capture_buffer import Capture, CaptureBuffer
 from devices.change import redrawn_share
 from devices.geometry import Point
 from devices.hierarchy import Hierarchy, Node
@@ -15,26 +15,26 @@ _LAG = 0.7
 _SAME_KEYBOARD = 0.25  # of its area may differ: a pressed key, suggestions, capitals
 
 
-def keyboard_under(film: Film, point: Point, lifted: float, landed: float) -> Hierarchy | None:
+def keyboard_under(captures: CaptureBuffer, point: Point, lifted: float, landed: float) -> Hierarchy | None:
     """The dump that shows the keyboard which a finger landed on. It may be a later one, as people outrun dumps."""
-    picture = film.frame_at(landed - 0.05)
-    before = [dump for dump in film.dumps if dump.finished <= landed][-1:]
-    for dump in before + [dump for dump in film.dumps if dump.finished > landed][:2]:
+    picture = captures.frame_at(landed - 0.05)
+    before = [dump for dump in captures.dumps if dump.finished <= landed][-1:]
+    for dump in before + [dump for dump in captures.dumps if dump.finished > landed][:2]:
         keyboard = dump.screen.hierarchy.keyboard
         if keyboard is None or not keyboard.box.contains(point):
             continue
         if picture.image is None:
             if dump.finished <= landed or dump.asked <= lifted:
                 return dump.screen.hierarchy
-        elif redrawn_share(picture, film.frame_at(dump.asked), keyboard.box) < _SAME_KEYBOARD:
+        elif redrawn_share(picture, captures.frame_at(dump.asked), keyboard.box) < _SAME_KEYBOARD:
             return dump.screen.hierarchy
     return None
 
 
-def on_unlisted_keyboard(film: Film, point: Point, landed: float, under_way: bool) -> bool:
+def on_unlisted_keyboard(captures: CaptureBuffer, point: Point, landed: float, under_way: bool) -> bool:
     """Some keyboards, secure ones above all, are in no dump. Their keys must not be recorded as taps."""
-    before = next((d for d in reversed(film.dumps) if d.finished <= landed), film.dumps[0]).screen.hierarchy
-    after = next((d for d in film.dumps if d.asked > landed + 0.1), film.dumps[-1]).screen.hierarchy
+    before = next((d for d in reversed(captures.dumps) if d.finished <= landed), captures.dumps[0]).screen.hierarchy
+    after = next((d for d in captures.dumps if d.asked > landed + 0.1), captures.dumps[-1]).screen.hierarchy
     field, then = before.focused_field, after.focused_field
     if field is None or before.keyboard or point.y < max(500, field.box.y2):
         return False

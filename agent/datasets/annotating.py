@@ -16,7 +16,7 @@ from grounding.served.chat import Chat
 from grounding.served.prompts import fenced
 from tasks.annotations import Annotations, Label, read_annotations
 from tasks.files import write_whole
-from tasks.traces import Moment, Trace
+from tasks.traces import Trace, TraceStep
 
 LOCAL = "local grounder"
 _CHUNK = 8  # pictures in one request
@@ -82,7 +82,7 @@ def annotate_with_model(trace: Trace, endpoint: Endpoint, guidance: Mapping[str,
     return annotations
 
 
-def plainly(moment: Moment, description: str) -> str:
+def plainly(moment: TraceStep, description: str) -> str:
     """For a step that nobody has reasoned about."""
     match moment.action:
         case Click() | LongPress():
@@ -100,7 +100,7 @@ def plainly(moment: Moment, description: str) -> str:
     return f"Press {moment.action}."
 
 
-def _drawn(trace: Trace) -> dict[int, Moment]:
+def _drawn(trace: Trace) -> dict[int, TraceStep]:
     """The moments that have a picture, each with its overlay on disk."""
     drawn = {}
     for number, moment in enumerate(trace.moments, 1):
@@ -110,18 +110,18 @@ def _drawn(trace: Trace) -> dict[int, Moment]:
     return drawn
 
 
-def _facts(moment: Moment) -> dict[str, str]:
+def _facts(moment: TraceStep) -> dict[str, str]:
     action = moment.action
     name = "open_app" if action is None or isinstance(action, Open) else str(action).split()[0].lower()
     text = {"text": action.text} if isinstance(action, Input) else {}
     return {"action": name, **text, **({"direction": action.direction} if isinstance(action, Swipe) else {})}
 
 
-def _line(moment: Moment) -> str:
+def _line(moment: TraceStep) -> str:
     return json.dumps(_facts(moment), ensure_ascii=False)
 
 
-def _read(moments: list[Moment], source: str, text: str) -> tuple[list[Label], list[str]]:
+def _read(moments: list[TraceStep], source: str, text: str) -> tuple[list[Label], list[str]]:
     answer = json_object(text)
     steps, rewordings = answer.get("steps"), answer.get("rewordings")
     if not isinstance(steps, list) or len(steps) != len(moments) or not all(isinstance(step, dict) for step in steps):

@@ -13,7 +13,7 @@ from devices.screen import Screen
 from grounding.perception.answer import Match
 from grounding.ranking.grounder import Grounder
 from tasks.files import is_cut_short
-from tasks.traces import Moment, Trace
+from tasks.traces import Trace, TraceStep
 
 _NEAR = 60  # a description leads back to a target that has no box, if it lands this close
 
@@ -47,7 +47,7 @@ class Checker:
             yield from (Problem(name, number, *each) for each in found)
             tapped = screen if moment.point else None
 
-    def _of_step(self, moment: Moment, screen: Screen, tapped: Screen | None) -> Iterator[tuple[str, str]]:
+    def _of_step(self, moment: TraceStep, screen: Screen, tapped: Screen | None) -> Iterator[tuple[str, str]]:
         if screen.image is None and moment.action and not isinstance(moment.action, Open):
             yield "missing screen", "it has no screenshot"
         if screen.xml and is_cut_short(screen.xml):
@@ -58,7 +58,7 @@ class Checker:
             yield "stale screen", "it is the very picture from before the last tap"
         if isinstance(moment.action, Input):
             hierarchy = screen.hierarchy
-            if not (hierarchy.focused_field or hierarchy.keyboard if hierarchy.speaks else tapped):
+            if not (hierarchy.focused_field or hierarchy.keyboard if hierarchy.has_usable_tree else tapped):
                 yield "no field", "it types, but no field has the focus"
         if moment.box and not moment.good_box:
             yield "bad box", "it misses the point or covers much of the screen, so only the point is exported"

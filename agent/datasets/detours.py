@@ -8,7 +8,7 @@ from devices.actions import Back, Click, Swipe
 from devices.change import fingerprint
 from devices.screen import Screen
 from grounding.text.comparison import mentions
-from tasks.traces import Moment, Trace
+from tasks.traces import Trace, TraceStep
 
 
 def wrong_turns(trace: Trace) -> set[int]:
@@ -23,7 +23,7 @@ def wrong_turns(trace: Trace) -> set[int]:
     states: list[Hashable] = []
     for index, moment in enumerate(trace.moments):
         screen = Screen.load(None, moment.hierarchy)
-        state = fingerprint(screen) if screen.hierarchy.speaks else object()
+        state = fingerprint(screen) if screen.hierarchy.has_usable_tree else object()
         if state in states:
             start = states.index(state)
             loop = {step: type(trace.moments[step].action) for step in way[start:]}
@@ -38,7 +38,7 @@ def wrong_turns(trace: Trace) -> set[int]:
     return wrong
 
 
-def _only_looks(moment: Moment, screen: Screen, task: str) -> bool:
+def _only_looks(moment: TraceStep, screen: Screen, task: str) -> bool:
     """A button, a switch or something that the task names may have done what the way back does not show."""
     if not isinstance(moment.action, Click):
         return isinstance(moment.action, Back | Swipe)

@@ -15,7 +15,7 @@ from grounding.served.answers import write_plan
 from grounding.served.dialects.own import PLACE_FORM, POINT_FORM, write_decision, write_place
 from grounding.served.frame import Frame
 from grounding.served.prompts import Prompts
-from tasks.traces import Moment, Trace
+from tasks.traces import Trace, TraceStep
 
 Entry = dict[str, Any]
 _LONG_TRACE = 6
@@ -28,7 +28,7 @@ class Picture:
     frame: Frame
 
 
-def decision_of(moment: Moment) -> Decision:
+def decision_of(moment: TraceStep) -> Decision:
     reasoning = moment.reasoning or plainly(moment, moment.description)
     if moment.point and moment.description:
         return Decision(reasoning, target=moment.description, long=isinstance(moment.action, LongPress))

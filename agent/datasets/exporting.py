@@ -26,7 +26,7 @@ from grounding.served.prompts import Prompts
 from tasks.annotations import FILE as ANNOTATIONS
 from tasks.files import write_whole
 from tasks.mobiagent import write_mobiagent
-from tasks.traces import Moment, Trace
+from tasks.traces import Trace, TraceStep
 
 
 class Exporter:
@@ -118,7 +118,7 @@ class Exporter:
             }
         )
 
-    def _picture(self, moment: Moment) -> Picture:
+    def _picture(self, moment: TraceStep) -> Picture:
         screen = self._redactor.screen(moment.screen())
         assert screen.pixels is not None and screen.image is not None
         frame = OWN.frame(screen.size, self._endpoint)

@@ -11,13 +11,13 @@ from devices.actions import Swipe
 from devices.fonts import font
 from devices.geometry import Size
 from devices.screen import Pixels
-from tasks.traces import Moment
+from tasks.traces import TraceStep
 
 _RED = "#e00000"
 _LONG_SIDE = 1280
 
 
-def overlay(pixels: Pixels, moment: Moment, number: int) -> bytes:
+def overlay(pixels: Pixels, moment: TraceStep, number: int) -> bytes:
     picture = Image.fromarray(pixels)
     picture.thumbnail((_LONG_SIDE, _LONG_SIDE))
     size, draw = Size(*picture.size), ImageDraw.Draw(picture)
@@ -33,9 +33,9 @@ def overlay(pixels: Pixels, moment: Moment, number: int) -> bytes:
         draw.line([start, end], _RED, unit)
         draw.line([barbs[0], end, barbs[1]], _RED, unit, "curve")
     caption = " ".join(f"{number}. {moment.action or f'OPEN {moment.app}'}".split())[:44]
-    lettering = font(unit * 6, caption.isascii())
+    label_reader = font(unit * 6, caption.isascii())
     draw.text(
-        (size.width / 2, unit * 2), caption, _RED, lettering, "ma", stroke_width=unit // 2 + 1, stroke_fill="white"
+        (size.width / 2, unit * 2), caption, _RED, label_reader, "ma", stroke_width=unit // 2 + 1, stroke_fill="white"
     )
     encoded = io.BytesIO()
     picture.save(encoded, "JPEG", quality=85)

@@ -8,7 +8,7 @@ from typing import Literal
 
 from devices.actions import Done
 from grounding.text.words import normalise
-from tasks.traces import Moment, Trace
+from tasks.traces import Trace, TraceStep
 
 
 @dataclass(frozen=True)
@@ -31,7 +31,7 @@ class Recipe:
             return "traces with unreviewed heals"  # that format cannot leave one step out
         return None
 
-    def step_objection(self, trace: Trace, moment: Moment) -> str | None:
+    def step_objection(self, trace: Trace, moment: TraceStep) -> str | None:
         if self._is_unvouched(moment):
             return "unreviewed heals"
         if moment.flagged:
@@ -46,5 +46,5 @@ class Recipe:
         group = package if self.split_by == "app" else normalise(trace.template or trace.task) or trace.digest
         return "test" if random.Random(f"{self.seed} split {group}").random() < self.test_share else "train"
 
-    def _is_unvouched(self, moment: Moment) -> bool:
+    def _is_unvouched(self, moment: TraceStep) -> bool:
         return moment.unreviewed and not self.with_unreviewed

@@ -30,7 +30,7 @@ from tasks.history.faults import is_check, rejection
 from tasks.records import Ending, Step, Subtask
 from tasks.reviews import Review, read_reviews
 from tasks.runs import Run, read_run
-from tasks.traces import CORRECTED, Moment, Trace, existing
+from tasks.traces import CORRECTED, Trace, TraceStep, existing
 
 _MARKS = ("run.json", flows.FILE, mobiagent.FILE)
 _INERT = ("wait", "expect", "expect not", "expect picture", "flow", "repeat")  # these send nothing themselves
@@ -83,7 +83,7 @@ def _of_run(run: Run) -> Trace:
             moments.append(moment)
     passed = run.ending is not None and run.ending.status == "passed" and not astray
     if header.kind == "collect" and run.ending and passed and moments:
-        moments.append(Moment(Done(), *_files(run, run.ending)))
+        moments.append(TraceStep(Done(), *_files(run, run.ending)))
     app = header.plan[0].app if header.plan else None
     package = next((build.package for build in reversed(header.apps)), "")
     return Trace(
@@ -91,8 +91,8 @@ def _of_run(run: Run) -> Trace:
     )
 
 
-def _of_step(run: Run, step: Step, review: Review | None) -> Moment | None:
-    moment = Moment(None, *_files(run, step), Size(*step.size) if step.size else None)
+def _of_step(run: Run, step: Step, review: Review | None) -> TraceStep | None:
+    moment = TraceStep(None, *_files(run, step), Size(*step.size) if step.size else None)
     moment.description, moment.stale = step.description, "still moving" in step.flags
     moment.flagged = any(flag.startswith("text may") for flag in step.flags)
     if run.header.kind == "import":
@@ -130,10 +130,10 @@ def _of_flow(flow: flows.Flow) -> Trace:
         if action := _action(step, defaults):
             files = step.screen_files(step.screen) if step.screen else (None, None)
             described = step.words if isinstance(action, Click | LongPress) else ""
-            moments.append(Moment(action, *files, box=step.box, description=described, flagged=bool(step.flagged)))
+            moments.append(TraceStep(action, *files, box=step.box, description=described, flagged=bool(step.flagged)))
         last = last if step.kind in _INERT else step
     # A step written by hand has no screen after it, and the one before it is not where the task is done.
-    moments.append(Moment(Done(), *(last.screen_files(last.after) if last and last.after else (None, None))))
+    moments.append(TraceStep(Done(), *(last.screen_files(last.after) if last and last.after else (None, None))))
     task = _filled(flow.task, defaults)
     plan = [Subtask(app=None, package=flow.app, task=task)]
     return Trace(flow.file.parent, task, moments, flow.app or "", plan, template=flow.task)

@@ -74,7 +74,7 @@ def headings(view: View, trail: list[Item]) -> list[str]:
 
 def way_here(view: View, trail: list[Item]) -> list[str]:
     """A tab that was passed through, and is still on offer, is not a part of the way."""
-    offered = {item.key for item in view.items if item.role == "door" and item.texts}
+    offered = {item.key for item in view.items if item.role == "link" and item.texts}
     passed = [name for item in trail if item.key not in offered for name in _names(item)]
     return [*passed, *(text for item in trail[-1:] for text in item.texts if len(text) <= _LONGEST_ROW)]
 
@@ -96,7 +96,7 @@ def _sorts(view: View, opener: Item | None) -> list[str]:
         "search": bool(searching),
         "sign in": sum(node.password for node in view.screen.nodes) == 1
         and any(item.is_button and Words("sign in").are_all_in(item.label) for item in view.items),
-        "suggestions": bool(searching) and sum(i.role == "door" and i.box.width > 600 for i in view.items) > 1,
+        "suggestions": bool(searching) and sum(i.role == "link" and i.box.width > 600 for i in view.items) > 1,
         "list picker dropdown menu": sum(is_option(item, view, opener) for item in view.items) > 1,
         "menu": view.floats and not view.titles,
         "side menu, drawer": any(item.in_drawer for item in view.items),
@@ -113,12 +113,12 @@ def _ids(view: View) -> list[str]:
 def _shown_by(item: Item, view: View, trail: list[Item], goal: Goal) -> Scores:
     words, opener = goal.words, trail[-1] if trail else None
     texts = [text for text in item.texts if len(text) <= _LONGEST_ROW]
-    is_value = item.shows_a_number and item.role in ("text", "door")
+    is_value = item.shows_a_number and item.role in ("text", "link")
     if item.role == "text" or is_value:
         return words.said_by(
             [*texts, *([item.parts[0].sort, item.identifier, _phone_in(item.label)] if is_value and goal.reads else [])]
         )
-    if item.role != "door":
+    if item.role != "link":
         return words.said_by([*texts, item.parts[0].caption])
     if is_option(item, view, opener) or (view.floats and not view.titles and _MENU.search(words.text)):
         return words.said_by(texts[:1])
@@ -168,7 +168,7 @@ def _is_another(words: Words, found: Scores, named: Scores, heading: list[str], 
             return True
         if found[index] < 1 and (
             term.is_number
-            or any(words.said_by(item.texts[:1])[index] == 1 for item in view.items if item.role == "door")
+            or any(words.said_by(item.texts[:1])[index] == 1 for item in view.items if item.role == "link")
         ):
             return True
     return False
@@ -176,7 +176,7 @@ def _is_another(words: Words, found: Scores, named: Scores, heading: list[str], 
 
 def _may_lead_on(item: Item, view: View, words: Words, held: Scores) -> bool:
     """It says more of the goal than the screen's name does, or is the button of a dialog that stands in the way."""
-    if item.role not in ("door", "chooser") or item.label in view.tabs:
+    if item.role not in ("link", "chooser") or item.label in view.tabs:
         return False
     said = words.said_by(item.texts[:1])
     return bool((words.weights * (said if view.floats else said - held)).max() >= 0.4)

@@ -18,7 +18,7 @@ _SIGN_IN = re.compile(r"(?:sign|log) ?(?:in|up)|register|登录|注册", re.IGNO
 
 def only_leads(item: Item, view: View, opener: Item | None, goal: Goal) -> bool:
     """`opener` is the control that brought the view up."""
-    if item.role not in ("door", "chooser") or not item.is_live:
+    if item.role not in ("link", "chooser") or not item.is_live:
         return False
     names = item.texts[:1] or [item.icon, item.identifier]
     if any(acts_of(words) for words in (item.texts[:1] if item.role == "chooser" else [*names, *item.texts])):
@@ -49,7 +49,7 @@ def is_option(item: Item, view: View, opener: Item | None) -> bool:
         return not re.search("Switch|CheckBox|Toggle", " ".join(node.kind for node in item.nodes))
     if view.segments(item):
         return True
-    if item.role != "door" or (item.is_button and view.floats and "Picker" not in item.lineage):
+    if item.role != "link" or (item.is_button and view.floats and "Picker" not in item.lineage):
         return False
     dropped_down = view.floats and opener is not None and (opener.role == "chooser" or len(opener.texts) > 1)
     asks = (

@@ -64,7 +64,7 @@ def put_in_state(session: Session, walker: Walker, control: Item, goal: Goal) ->
             return f'the screen shows "{": ".join(row.texts[:2])}"{(yield from _save(walker))}'
         yield from walker.go_to(page)
     if not _reads(walker.view, control, on):
-        session.look_again(session.look, session.settings.step_timeout)
+        session.observe(session.observation, session.settings.step_timeout)
         yield from walker.catch_up()
     if not _reads(walker.view, control, on):
         says = " / ".join(item.label for item in walker.view.items[:5])
@@ -74,7 +74,7 @@ def put_in_state(session: Session, walker: Walker, control: Item, goal: Goal) ->
 
 def _save(walker: Walker) -> Script[str]:
     """Some screens hold a choice back until it is saved."""
-    button = next((item for item in walker.view.items if item.role == "door" and _SAVE.fullmatch(item.label)), None)
+    button = next((item for item in walker.view.items if item.role == "link" and _SAVE.fullmatch(item.label)), None)
     saved = button and (yield from walker.tap(button.key, "Keep the choice that the task asks for."))
     return ", which was then saved" if saved else ""
 

@@ -19,7 +19,7 @@ from grounding.perception.tree import control_of, tree_candidates
 from grounding.text.words import normalise
 from tasks.memory.maps import Face
 
-Role = Literal["door", "chooser", "toggle", "field", "text"]
+Role = Literal["link", "chooser", "toggle", "field", "text"]
 _TITLE_BAND = 110  # below the top of a window
 _LONGEST_MARK = 60
 _DRAWERS = re.compile(r"Navigation(?:Menu|View)|design_navigation_view|design_menu_item|nav_?view|drawer_(?:list|item)")
@@ -147,13 +147,13 @@ def read_tree(screen: Screen) -> View:
 
 def read_scene(scene: Scene) -> View:
     """With the pixels too: they tell what is covered, what icons show, and all where the tree is silent."""
-    if not scene.screen.hierarchy.speaks:
+    if not scene.screen.hierarchy.has_usable_tree:
         view = _view(scene.screen, scene.everything)
     else:
         view = read_tree(scene.screen)
         shown = {c.node for c in scene.in_tree if not c.text or scene.shows(c)}
         view.items = [item for item in view.items if any(part.node in shown for part in item.parts)]
-    wordless = [item for item in view.items if item.role == "door" and not any(part.text for part in item.parts)]
+    wordless = [item for item in view.items if item.role == "link" and not any(part.text for part in item.parts)]
     glyphs = scene.glyphs([item.parts[0] for item in wordless])
     for item in wordless:
         if (glyph := glyphs.get(item.parts[0])) and glyph.iconness > _SURE_ICON and glyph.name != "logo":
@@ -183,7 +183,7 @@ def _view(screen: Screen, candidates: list[Candidate]) -> View:
 def _item(parts: list[Candidate]) -> Item:
     first = parts[0]
     controls = (control_of(part.node) for part in parts if part.node)
-    item = Item("door", parts, next(filter(None, controls), None))
+    item = Item("link", parts, next(filter(None, controls), None))
     kinds = {part.kind for part in parts}
     if kinds & {"field", "slider"}:
         item.role = "field"
@@ -209,7 +209,7 @@ def _tell_apart(items: list[Item]) -> None:
     repeated = {text for item in items if repeats[_mark(item)] > 1 for text in item.texts[:1]}
     taken: Counter[str] = Counter()
     for item in items:
-        if item.role == "door" and item.control and repeats[_mark(item)] > 1:
+        if item.role == "link" and item.control and repeats[_mark(item)] > 1:
             item.row = _row_of(item.control, repeated)
         key = "|".join([_mark(item), item.control.id_name if item.control else "", item.row[:_LONGEST_MARK]])
         item.key = f"{key}|{taken[key]}"
@@ -243,4 +243,4 @@ def _is_title(item: Item, view: View) -> bool:
 
 
 def _is_open_tab(item: Item) -> bool:
-    return item.role in ("door", "text") and any(node.selected for node in item.nodes) and not item.in_drawer
+    return item.role in ("link", "text") and any(node.selected for node in item.nodes) and not item.in_drawer

@@ -73,7 +73,7 @@ class Walker:
             restated=restated,
         )
         try:
-            self._session.vet(move)
+            self._session.check_allowed(move)
         except Forbidden:
             return False
         source = self.here

@@ -19,7 +19,7 @@ from agent.host.pool import open_pool
 from agent.memory.routes import save_as_flow
 from agent.planning.planner import read_task
 from agent.repair.pausing import Console
-from agent.runner import Driver
+from agent.runner import Runner
 from agent.settings import Settings
 from agent.wiring import DiskBudget, HeldPhone, keep_disk_budget
 from devices.errors import UsageError
@@ -37,7 +37,7 @@ def task_runner(
     settings: Settings, params: dict[str, str], secrets: dict[str, str], show: Callable[[Event | Update], None]
 ) -> Iterator[RunTask]:
     def here(task: str, save: Path | None) -> Result:
-        result = driver.run(task, driver.parameters(params, secrets), save)
+        result = runner.run(task, runner.parameters(params, secrets), save)
         keep_disk_budget(settings)
         return result
 
@@ -65,7 +65,7 @@ def task_runner(
         yield there
         return
     with contextlib.closing(HeldPhone(settings)) as held:
-        driver = Driver(settings, show, held.phone)
+        runner = Runner(settings, show, held.phone)
         yield here
 
 

@@ -13,7 +13,7 @@ from agent.events import Event, Result
 from agent.host.errors import HostError
 from agent.host.orders import Tell, Update
 from agent.host.slot import Lease
-from agent.runner import Driver
+from agent.runner import Runner
 from agent.settings import Settings
 from devices.errors import DeviceError, ModelError, TaskFailed, UsageError
 from tasks.masking.known import known_secrets
@@ -29,7 +29,7 @@ class LeasedPhone:
     def __init__(
         self, lease: Lease, settings: Settings, tell: Tell, cancel: threading.Event, silence: float | None = None
     ) -> None:
-        self.driver = Driver(settings, self._hear, lease.phone, cancel)
+        self.runner = Runner(settings, self._hear, lease.phone, cancel)
         self._lease, self._tell, self._flow = lease, tell, ""
         self._silence = (silence or settings.timeout) + _SPARE_SECONDS
 
@@ -43,17 +43,17 @@ class LeasedPhone:
             return self._error(error).model_copy(update={"began": False})
         return None
 
-    def attempt(self, run: Callable[[Driver], Result], flow: str = "") -> Attempt:
-        driver, started = self.driver, time.monotonic()
-        self._flow, driver.latest = flow, None
+    def attempt(self, run: Callable[[Runner], Result], flow: str = "") -> Attempt:
+        runner, started = self.runner, time.monotonic()
+        self._flow, runner.latest = flow, None
         try:
-            result = run(driver)
+            result = run(runner)
             if result.status == "failed" and self._is_shut():
                 raise DeviceError(f"Phone {self._lease.name} locked or went dark under the run. {result.reason}")
             attempt = Attempt(device=self._lease.name, status=result.status, reason=result.reason)
         except Exception as error:
             attempt = self._error(error)
-        record = driver.latest.record if driver.latest else None
+        record = runner.latest.record if runner.latest else None
         steps: list[Step] = record.steps if record else []
         attempt.run, attempt.seconds = record.folder.name if record else None, round(time.monotonic() - started, 3)
         attempt.began = bool(steps)
@@ -71,7 +71,7 @@ class LeasedPhone:
 
     def _error(self, error: Exception) -> Attempt:
         reason, cause = explain(error)
-        reason = known_secrets(self.driver.settings.home).mask(reason)
+        reason = known_secrets(self.runner.settings.home).mask(reason)
         if cause == "device":
             self._lease.release(reason)
         return Attempt(device=self._lease.name, status="error", reason=reason, cause=cause)

@@ -12,7 +12,7 @@ from agent.interaction.app_names import AppNames
 from agent.moves import Move, Script
 from agent.planning.app_entry import open_package
 from agent.planning.guard import Guard
-from agent.runner import Driver
+from agent.runner import Runner
 from agent.screen_secrets import read_lines
 from agent.session import Session
 from agent.settings import Settings
@@ -40,8 +40,8 @@ class Remote:
         self, settings: Settings, listener: Listener, params: Mapping[str, str], secrets: Mapping[str, str]
     ) -> None:
         self._held = HeldPhone(settings)
-        self._driver = Driver(settings, listener, self._held.phone)
-        self.grounder = self._driver.grounder
+        self._runner = Runner(settings, listener, self._held.phone)
+        self.grounder = self._runner.grounder
         self._params, self._secrets = dict(params), dict(secrets)
         self.parameters = Parameters(params, secrets)
         self.parameters.share(settings.home, functools.partial(read_lines, self.grounder.ocr))
@@ -50,7 +50,7 @@ class Remote:
 
     def look(self) -> Screen:
         """Looking changes nothing, so it leaves no record."""
-        return settle(self._driver.phone.observe, self._driver.settings.settle_timeout).screen
+        return settle(self._runner.phone.observe, self._runner.settings.settle_timeout).screen
 
     def pixels(self, screen: Screen) -> Pixels | None:
         """With secrets blacked out. None where only OCR reads one, as no node then says which pixels are its."""
@@ -99,12 +99,12 @@ class Remote:
         return self._act(f"open {app}", script)
 
     def run(self, task: str) -> Result:
-        driver = self._ready()
-        return self._kept(driver.run(task, driver.parameters(self._params, self._secrets)))
+        runner = self._ready()
+        return self._kept(runner.run(task, runner.parameters(self._params, self._secrets)))
 
     def replay(self, path: str, params: Mapping[str, str]) -> Result:
-        driver, flow = self._ready(), read_flow(_inside(path), Path.cwd())
-        result = driver.replay(flow, flow_name(flow.file), driver.parameters({**self._params, **params}, self._secrets))
+        runner, flow = self._ready(), read_flow(_inside(path), Path.cwd())
+        result = runner.replay(flow, flow_name(flow.file), runner.parameters({**self._params, **params}, self._secrets))
         self.start_over()  # the app was started afresh, so nothing earlier led here
         self._replayed = flow, result.passed
         return result
@@ -136,20 +136,20 @@ class Remote:
 
     def cancel(self) -> None:
         """Safe from any thread."""
-        self._driver.cancel.set()
+        self._runner.cancel.set()
 
     def close(self) -> None:
         self._held.close()
-        keep_disk_budget(self._driver.settings)
+        keep_disk_budget(self._runner.settings)
 
-    def _ready(self) -> Driver:
-        self._driver.cancel.clear()
-        return self._driver
+    def _ready(self) -> Runner:
+        self._runner.cancel.clear()
+        return self._runner
 
     def _act(self, task: str, script: Callable[[Session], Script[str]], asked: str = "") -> Result:
         """Only what the caller `asked` in its own words lets a risky control be pressed."""
         session = self._ready().session(self.parameters, kind="run", task=task)
-        session.vet = Guard(session, asked).vet
+        session.check_allowed = Guard(session, asked).check_allowed
         return self._kept(session.conduct(lambda _: session.play(script(session))))
 
     def _kept(self, result: Result) -> Result:

@@ -32,7 +32,7 @@ def shows(session: Session, text: str, as_said: bool = False, by_tree: bool = Fa
     """
     wanted = _plain(session.parameters.expand(text))
     pattern = r"\s*".join(
-        map(re.escape, wanted.split() if session.screen.hierarchy.speaks else wanted.replace(" ", ""))
+        map(re.escape, wanted.split() if session.screen.hierarchy.has_usable_tree else wanted.replace(" ", ""))
     )
     whole = re.compile(rf"(?<![a-z0-9]){pattern}(?![a-z0-9]|(?<=\d)[.,]\d)")
     labels = (label for node in session.screen.hierarchy.app_nodes for label in (node.label, node.description))
@@ -64,7 +64,7 @@ def check_text(session: Session, text: str, present: bool) -> Check:
         # What is not there yet may be on its way, as an error message is after a tap.
         watch_until = time.monotonic() + _ABSENCE_SECONDS
         while not (there := seen()) and time.monotonic() < watch_until:
-            session.look_again(session.look, watch_until - time.monotonic())
+            session.observe(session.observation, watch_until - time.monotonic())
         if session.screen.hierarchy.loading:
             return f'The screen is still loading, so "{text}" may yet appear.'
         return f'"{text}" is on the screen.' if there else None

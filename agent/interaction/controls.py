@@ -8,13 +8,13 @@ from dataclasses import replace
 from agent.interaction.checks import shows, shows_label, texts
 from agent.interaction.reactions import check_reaction
 from agent.interaction.scrolling import reach, wait_for_loading
-from agent.moves import Move, Press, Refused, Script, surely
+from agent.moves import Move, Press, Refused, Script, step_or_fail
 from agent.session import Session
 from devices.actions import Action, Click, Enter, Input, Wait
 from devices.errors import TaskFailed
 from devices.keyboard import action_key, is_regrouped
 from devices.screen import Screen
-from grounding.outcomes.from_tree import COMPLAINT
+from grounding.outcomes.from_tree import ERROR_TEXT
 from grounding.perception.answer import Answer, Match
 from grounding.perception.switches import Toggle, toggle_of
 from grounding.text.comparison import mentions
@@ -31,7 +31,7 @@ def press(session: Session, description: str, reasoning: str, long: bool = False
         return f'"{description}" was tapped' if effect.changed else f'"{description}" is selected'
     dead = f'Tapping "{description}" changed nothing on the screen.'
     answered = check_reaction(session, dead, may_leave=bool(_LEAVING.search(description)))
-    yield from surely(Move(Press(long), reasoning, description, check=answered))
+    yield from step_or_fail(Move(Press(long), reasoning, description, check=answered))
     return f'the screen answered the tap on "{description}"'
 
 
@@ -89,7 +89,7 @@ def set_switch(session: Session, description: str, on: bool) -> Script[bool]:
         return f'"{description}" did not turn {state}.' if now and now.on != on else None
 
     tap = Move(Click(toggle.match.point), f"It is not {state} yet.", f"the {description} switch", toggle.match, unmoved)
-    yield from surely(replace(tap, restated=restated))
+    yield from step_or_fail(replace(tap, restated=restated))
     return read_switch(session, description) is not None
 
 
@@ -103,7 +103,7 @@ def focus(session: Session, words: str) -> Script[str]:
         if as_field and as_field.node and as_field.node.editable:
             match, description = as_field, f"{description} field"
     if not (match.node and match.node is hierarchy.focused_field):
-        before = session.look
+        before = session.observation
 
         def unfocused(now: Screen) -> str | None:
             field, was = now.hierarchy.focused_field, hierarchy.focused_field
@@ -111,11 +111,11 @@ def focus(session: Session, words: str) -> Script[str]:
                 took_it = (was.resource_id, was.label) != (field.resource_id, field.label) or was.box != field.box
             else:
                 took_it = bool(field) or (
-                    before.differs(now) and bool(now.hierarchy.keyboard or not now.hierarchy.speaks)
+                    before.differs(now) and bool(now.hierarchy.keyboard or not now.hierarchy.has_usable_tree)
                 )
             return None if took_it else f'"{description}" is not a field that takes the focus.'
 
-        yield from surely(Move(Press(), "Focus the field.", description, check=unfocused))
+        yield from step_or_fail(Move(Press(), "Focus the field.", description, check=unfocused))
     return rest
 
 
@@ -124,7 +124,7 @@ def type_text(session: Session, text: str) -> Script[str]:
     fields = [node for node in hierarchy.app_nodes if node.editable]
     if not (hierarchy.focused_field or hierarchy.keyboard) and len(fields) == 1:
         yield Move(Click(fields[0].box.center), "Focus the only field.", fields[0].label)
-    before, readable = session.look, session.screen.hierarchy.focused_field is not None
+    before, readable = session.observation, session.screen.hierarchy.focused_field is not None
 
     def unseen(now: Screen) -> str | None:
         # With a field in the tree, the phone has read the text back already.
@@ -136,7 +136,7 @@ def type_text(session: Session, text: str) -> Script[str]:
             landed = shows(session, text) or any(is_regrouped(line, value) for line in texts(session))
         return None if landed else "The typed text does not show on the screen. Tap a field first."
 
-    yield from surely(Move(Input(text), "Replace the field's text.", check=unseen))
+    yield from step_or_fail(Move(Input(text), "Replace the field's text.", check=unseen))
     return "the field shows the text"
 
 
@@ -157,7 +157,7 @@ def search(session: Session, query: str) -> Script[str]:
     if not (yield from wait_for_loading(session)):
         raise TaskFailed(f'The results for "{query}" never finished loading.')
     results = [text for text in texts(session, fields=False) if text not in earlier]
-    complaints = [text for text in results if COMPLAINT.search(text.lower())]
+    complaints = [text for text in results if ERROR_TEXT.search(text.lower())]
     if (
         complaints
         and len(results) <= 3
@@ -181,6 +181,6 @@ def _open_search(session: Session) -> Script[None]:
         if description is None:
             description = (yield from reach(session, "search")).description
         yield from press(session, description, "Open the search.")
-        if session.screen.hierarchy.focused_field or not session.screen.hierarchy.speaks:
+        if session.screen.hierarchy.focused_field or not session.screen.hierarchy.has_usable_tree:
             return
     raise TaskFailed("No search field took the focus.")

@@ -8,7 +8,7 @@ from collections import Counter
 from datetime import date
 
 from agent.language.dates import month_number, read_date
-from agent.moves import Move, Script, surely
+from agent.moves import Move, Script, step_or_fail
 from agent.session import Session
 from devices.actions import Click
 from devices.errors import TaskFailed, UsageError
@@ -78,9 +78,12 @@ def _page_calendar(session: Session, day: date) -> Script[None]:
 
 
 def _tap(session: Session, node: Node, reasoning: str) -> Script[None]:
-    before, target = session.look, Match(node.box.center, node.box, node.label, 1.0, "tree", "part of the picker", node)
+    before, target = (
+        session.observation,
+        Match(node.box.center, node.box, node.label, 1.0, "tree", "part of the picker", node),
+    )
     stuck = f'The picker did not answer a tap on "{node.label}".'
-    yield from surely(
+    yield from step_or_fail(
         Move(Click(target.point), reasoning, node.label, target, lambda now: None if before.differs(now) else stuck)
     )
 

@@ -25,8 +25,8 @@ _DIGITS = re.compile(r"\d+")
 
 def check_reaction(session: Session, problem: str, may_leave: bool = False) -> Check:
     """To be made before acting."""
-    look = session.look
-    answered = (_in_the_tree if look.screen.hierarchy.speaks else _in_the_words)(session, problem)
+    look = session.observation
+    answered = (_in_the_tree if look.screen.hierarchy.has_usable_tree else _in_the_words)(session, problem)
 
     def check(now: Screen) -> str | None:
         if is_launcher(now.package) and not is_launcher(look.screen.package) and not may_leave:
@@ -40,20 +40,20 @@ def check_reaction(session: Session, problem: str, may_leave: bool = False) -> C
 
 def _is_dark(screen: Screen) -> bool:
     """As when the phone falls asleep."""
-    return not screen.hierarchy.speaks and (screen.thumbnail is None or screen.thumbnail.max() < _BLACK)
+    return not screen.hierarchy.has_usable_tree and (screen.thumbnail is None or screen.thumbnail.max() < _BLACK)
 
 
 def await_wording(session: Session, recorded: Screen) -> None:
     """A game types its dialogue out, too finely for settling to see, and an early tap only finishes the line."""
     deadline, wanted, earlier = time.monotonic() + _TYPING_SECONDS, _wording(session, recorded), None
     while not wanted <= (said := _wording(session, session.screen)) and said != earlier and time.monotonic() < deadline:
-        time.sleep(max(0.0, session.look.taken + _TICK_SECONDS - time.monotonic()))
-        session.look_again()
+        time.sleep(max(0.0, session.observation.taken + _TICK_SECONDS - time.monotonic()))
+        session.observe()
         earlier = said
 
 
 def _in_the_tree(session: Session, problem: str) -> Check:
-    before = session.look
+    before = session.observation
     ticking: set[Hashable] = set()
 
     def check(now: Screen) -> str | None:
@@ -64,7 +64,7 @@ def _in_the_tree(session: Session, problem: str) -> Check:
             return None
         if texts_alone <= ticking:
             return problem
-        again = reworded(now, session.look_again(session.look, _WATCH_SECONDS).screen)
+        again = reworded(now, session.observe(session.observation, _WATCH_SECONDS).screen)
         ticking.update(again or ())
         session.steady |= texts_alone - ticking if again == set() else set()
         return None if again is None or texts_alone - ticking else problem
@@ -75,8 +75,8 @@ def _in_the_tree(session: Session, problem: str) -> Check:
 def _in_the_words(session: Session, problem: str) -> Check:
     """Without a tree, a small change has to show in what can be read: the picture may never rest."""
     first = session.screen
-    time.sleep(max(0.0, session.look.taken + _TICK_SECONDS - time.monotonic()))
-    before = session.look_again()
+    time.sleep(max(0.0, session.observation.taken + _TICK_SECONDS - time.monotonic()))
+    before = session.observe()
 
     wording = functools.lru_cache(maxsize=3)(functools.partial(_wording, session))
 

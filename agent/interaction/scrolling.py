@@ -54,7 +54,7 @@ def seek(
             seen = yield from _scroll_for(session, sight, what)
         if seen or time.monotonic() >= deadline:
             break
-        session.look_again(session.look, min(1.0, deadline - time.monotonic()))
+        session.observe(session.observation, min(1.0, deadline - time.monotonic()))
     return seen
 
 

@@ -41,7 +41,7 @@ def _visits(run: Run, session: Session) -> dict[str, list[_Visit]]:
     records: list[Step | Ending] = [*run.steps, *([run.ending] if run.ending else [])]
     for number, record in enumerate(records):
         saved = run.screen(record)
-        if saved and saved.hierarchy.speaks and not saved.hierarchy.loading and not is_launcher(saved.package):
+        if saved and saved.hierarchy.has_usable_tree and not saved.hierarchy.loading and not is_launcher(saved.package):
             screen = session.parameters.scrub_screen(Screen(None, saved.xml, saved.size))
             action = record.action if isinstance(record, Step) and record.outcome == "ok" else None
             visits[screen.package].append(_Visit(number, read_tree(screen), action or ""))
@@ -61,6 +61,6 @@ def _learn(app_map: AppMap, visits: list[_Visit]) -> None:
 
 
 def _door_at(view: View, point: Point) -> tuple[str, str] | None:
-    under = [item for item in view.items if item.role in ("door", "chooser") and item.box.contains(point)]
+    under = [item for item in view.items if item.role in ("link", "chooser") and item.box.contains(point)]
     door = min(under, key=lambda item: item.box.area, default=None)
     return (door.key, f"{door.row} {door.label}".strip()) if door else None

@@ -31,7 +31,7 @@ from tasks.runs import Run
 _TOGGLING = re.compile(r"toggle|flip|切换", re.IGNORECASE)
 
 
-class Recollection:
+class CachedRoute:
     def __init__(self, session: Session, healer: Healer, route: Route, flow: Flow, values: list[str]) -> None:
         self.route, self._session, self._healer, self._flow = route, session, healer, flow
         for number, value in enumerate(values, 1):
@@ -57,7 +57,7 @@ class Recollection:
         return None
 
 
-def recall(session: Session, healer: Healer) -> Recollection | None:
+def recall(session: Session, healer: Healer) -> CachedRoute | None:
     task = session.parameters.scrub(session.record.header.task, misread=False)
     front = session.phone.front_app(session.screen)
     for route in Routes(session.settings.home).all():
@@ -68,14 +68,14 @@ def recall(session: Session, healer: Healer) -> Recollection | None:
             continue
         try:
             flow = read_flow(route.folder)
-            recollection = Recollection(session, healer, route, flow, values)
+            cached_route = CachedRoute(session, healer, route, flow, values)
             for name in flow.parameter_names():
                 session.parameters.expand(f"${{{name}}}")
         except UsageError:
             continue  # damaged, or it needs a password that this run was not given
         first = flow.steps[0].recorded().before
         if route.opens_app or route.source == "steps" or first is None or healer.same_screen(first, session.screen):
-            return recollection
+            return cached_route
     return None
 
 
@@ -156,7 +156,7 @@ def _may_matter(run: Run, step: Step, source: Source) -> bool:
 def _as_a_setting(run: Run, step: Step) -> Step:
     """A tap that flipped a switch would flip it back the next time, so it is kept as the state that it led to."""
     screen, action = run.screen(step), parse_action(step.action or "")
-    if step.restated or not (screen and screen.hierarchy.speaks and isinstance(action, Click)):
+    if step.restated or not (screen and screen.hierarchy.has_usable_tree and isinstance(action, Click)):
         return step
     under = [node for node in screen.hierarchy.app_nodes if node.box.contains(action.point)]
     node = min(under, key=lambda node: node.box.area, default=None)

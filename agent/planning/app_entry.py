@@ -9,7 +9,7 @@ from agent.interaction.checks import shows_label
 from agent.interaction.controls import press
 from agent.interaction.scrolling import seek
 from agent.language import instructions as say
-from agent.moves import Move, Refused, Script, surely
+from agent.moves import Move, Refused, Script, step_or_fail
 from agent.planning.planner import Subtask
 from agent.session import Session
 from devices.actions import Home, Open
@@ -80,7 +80,7 @@ def enter_app(
 
 
 def open_package(
-    session: Session, package: str, fresh: bool, name: str, foreseen: Screen | None = None
+    session: Session, package: str, fresh: bool, name: str, expected_screen: Screen | None = None
 ) -> Script[None]:
     def absent(now: Screen) -> str | None:
         front = session.phone.front_app(now)
@@ -89,7 +89,7 @@ def open_package(
         )
         return None if there else f"{package} did not come to the front; {front or 'nothing'} is there."
 
-    yield from surely(Move(Open(package, fresh), f"Open {name}.", check=absent, foreseen=foreseen))
+    yield from step_or_fail(Move(Open(package, fresh), f"Open {name}.", check=absent, expected_screen=expected_screen))
 
 
 def _is_a_place(session: Session, words: str) -> Script[bool]:

@@ -15,7 +15,7 @@ from agent.interaction.scrolling import reach, seek, wait_for_loading
 from agent.language import instructions as say
 from agent.language.grammar import carried_on, unquote
 from agent.language.instructions import Instruction
-from agent.moves import Move, Refused, Script, surely
+from agent.moves import Move, Refused, Script, step_or_fail
 from agent.planning.app_entry import enter_app, open_package
 from agent.planning.goals import goal_of
 from agent.planning.planner import Subtask
@@ -156,7 +156,7 @@ class StepFollower:
     def _expect(self, text: str, present: bool) -> Script[str]:
         words = unquote(text)
         check, restated = check_text(self._session, words, present), f"{'expect' if present else 'expect not'} {words}"
-        yield from surely(Move(Wait(), "Check the screen.", text, check=check, restated=restated))
+        yield from step_or_fail(Move(Wait(), "Check the screen.", text, check=check, restated=restated))
         return f'"{words}" is {"on" if present else "not on"} the screen'
 
     def _expect_switch(self, wanted: say.ExpectSwitch) -> Script[str]:
@@ -165,7 +165,7 @@ class StepFollower:
 
         state = f'"{unquote(wanted.target)}" is {"on" if wanted.on else "off"}'
         yield from reach(self._session, wanted.target)
-        yield from surely(
+        yield from step_or_fail(
             Move(Wait(), "Check the switch.", wanted.target, check=untrue, restated=f"check that {state}")
         )
         return state

@@ -28,7 +28,7 @@ class Guard:
         task = session.parameters.expand(task)
         self._asking, self._asked, self._forbidden = asking_part(task), asked_acts(task), forbidden_acts(task)
 
-    def vet(self, move: Move) -> None:
+    def check_allowed(self, move: Move) -> None:
         """Raises rather than let the move do what was not asked."""
         label = self._label(move)
         if not label:

@@ -74,7 +74,7 @@ class ServedDecider:
         while True:
             screen = session.parameters.scrub_screen(session.screen)
             elements = masked_elements(session.screen, session.parameters, session.grounder)
-            looked = session.look
+            looked = session.observation
             decision = self._model.decide(task, self._history, screen, elements)
             if decision.gave_up:
                 raise TaskFailed(f"The model gave up: {decision.reasoning}")
@@ -82,11 +82,11 @@ class ServedDecider:
                 if isinstance(decision.action, Done):
                     return self._evidence(decision)
                 # A model thinks for seconds, and a point that it chose is only good on the screen that it saw.
-                session.look_again()
+                session.observe()
                 if not session.still_as(looked, decision.action):
-                    raise Setback("the screen changed while you were deciding, so nothing was done")
+                    raise RejectedDecision("the screen changed while you were deciding, so nothing was done")
                 result, setbacks = (yield from self._carry_out(decision)), 0
-            except Setback as setback:
+            except RejectedDecision as setback:
                 result, setbacks = session.parameters.scrub(str(setback)), setbacks + 1
                 self._achieved = False
                 if setbacks >= _MOST_SETBACKS:
@@ -99,7 +99,7 @@ class ServedDecider:
             name = action.package if isinstance(action, Open) else decision.app
             package = self._names.package(name, session.phone.front_app(session.screen))
             if package not in session.phone.apps.installed():
-                raise Setback(f'no installed app is known as "{name}"; go home and look for its icon')
+                raise RejectedDecision(f'no installed app is known as "{name}"; go home and look for its icon')
             yield from open_package(session, package or "", False, name)
             self._achieved = self._only_opens
             return "it is open"
@@ -108,11 +108,11 @@ class ServedDecider:
         if decision.target and not (answer := session.find(description)).match:
             refusal = Refused(decision.target, answer)
             session.record_refusal(refusal)
-            raise Setback(f"refused: {refusal}")
+            raise RejectedDecision(f"refused: {refusal}")
         if isinstance(action, Input):
             hierarchy = session.screen.hierarchy
             if not (hierarchy.focused_field or hierarchy.keyboard) and any(node.editable for node in hierarchy.nodes):
-                raise Setback("no field has the focus; click one first")
+                raise RejectedDecision("no field has the focus; click one first")
             action = Input(self._with_the_tasks_references(action.text))
         if decision.finger:
             action = scroll_towards(session.screen, decision.finger)
@@ -127,11 +127,11 @@ class ServedDecider:
     def _evidence(self, decision: Decision) -> str:
         """A model's word alone is not enough: its quotation has to be there, or else its last action had an effect."""
         if decision.evidence and not shows(self._session, literal(decision.evidence), as_said=True):
-            raise Setback(f'not done: the screen does not say "{decision.evidence}"; quote it exactly')
+            raise RejectedDecision(f'not done: the screen does not say "{decision.evidence}"; quote it exactly')
         if mentions(self._dead, decision.evidence):
-            raise Setback(f'not done: "{decision.evidence}" is only the control whose tap changed nothing')
+            raise RejectedDecision(f'not done: "{decision.evidence}" is only the control whose tap changed nothing')
         if not decision.evidence and not self._achieved:
-            raise Setback("not done: nothing on the screen was quoted, and your last answer changed nothing")
+            raise RejectedDecision("not done: nothing on the screen was quoted, and your last answer changed nothing")
         shown = f'The screen says "{decision.evidence}".' if decision.evidence else "It quoted nothing to show that."
         return f"The model judges it done: {decision.reasoning} {shown}"
 
@@ -141,5 +141,5 @@ class ServedDecider:
         return re.sub(r"\$\{(\w+)\}", lambda found: found[0] if found[1] in given else literal(found[0]), text)
 
 
-class Setback(Exception):
+class RejectedDecision(Exception):
     """An answer that could not be followed. The model is told why, and asked again."""

@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from agent.interaction.app_names import AppNames
 from agent.interaction.crashes import conclude
 from agent.language.instructions import Clause, Find
-from agent.memory.routes import Recollection, recall
+from agent.memory.routes import CachedRoute, recall
 from agent.moves import Forbidden
 from agent.planning.decider import StepFollower
 from agent.planning.guard import Guard
@@ -27,27 +27,29 @@ from tasks.records import Source
 class Task:
     def __init__(self, session: Session, clauses: list[Clause], healer: Healer, models: Mapping[Role, ServedModel]):
         self._session, self._clauses, self._healer, self._models = session, clauses, healer, models
-        self._recollection: Recollection | None = None
+        self._cached_route: CachedRoute | None = None
         self.source: Source | None = None  # who found the way; None when memory did
 
     def do(self) -> str:
         """Returns the evidence that it is done."""
         session = self._session
-        session.vet = Guard(session, session.record.header.task, spelt_out="decider" not in self._models).vet
+        session.check_allowed = Guard(
+            session, session.record.header.task, spelt_out="decider" not in self._models
+        ).check_allowed
         session.locate, session.models = self._locate, list(self._models.values())
         return conclude(session, lambda: self._from_memory() or self._decide())
 
     def _from_memory(self) -> str | None:
         session = self._session
-        recollection = self._recollection = recall(session, self._healer) if session.settings.memory else None
-        if recollection is None or self._is_better_done_afresh(recollection.route.source):
+        cached_route = self._cached_route = recall(session, self._healer) if session.settings.memory else None
+        if cached_route is None or self._is_better_done_afresh(cached_route.route.source):
             return None
         try:
-            return recollection.replay()
+            return cached_route.replay()
         except TaskFailed as failure:
             acted = any(step.action and not step.action.startswith("OPEN") for step in session.record.steps)
             # The built-in decider would start a list of steps over, and so do some of them twice.
-            can_go_on = "decider" in self._models or recollection.route.source == "exploration"
+            can_go_on = "decider" in self._models or cached_route.route.source == "exploration"
             if isinstance(failure, Forbidden) or (acted and not can_go_on):
                 raise
             session.notify(f"The remembered route no longer holds, so the decider takes over. {failure}")
@@ -71,10 +73,10 @@ class Task:
 
     def _locate(self, screen: Screen, description: str) -> Answer:
         session, served = self._session, self._models.get("grounder")
-        if self._recollection or not served:
+        if self._cached_route or not served:
             answer = session.grounder.locate(screen, description)
             remembered = (
-                self._recollection and answer.refusal == "not here" and self._recollection.find(screen, description)
+                self._cached_route and answer.refusal == "not here" and self._cached_route.find(screen, description)
             )
             if remembered or answer.match or not served:
                 return remembered or answer

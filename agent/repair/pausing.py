@@ -129,7 +129,7 @@ class Pauser:
         raise UsageError(f"{self._flow.file} was edited during the replay, and no longer has this step. Replay it.")
 
     def _live(self) -> Screen:
-        return self._session.parameters.scrub_screen(self._session.look_again().screen)
+        return self._session.parameters.scrub_screen(self._session.observe().screen)
 
 
 def _acted(failure: TaskFailed | None) -> bool:

@@ -26,7 +26,7 @@ class Outcomes:
 
     def expected(self, step: FlowStep, following: Sequence[FlowStep], move: Move | None = None) -> Check:
         """To be made before acting."""
-        before, (was, then) = self._session.look, step.recorded()
+        before, (was, then) = self._session.observation, step.recorded()
         if was is None or then is None:
             if (move and move.target and controls.is_selected(move.target)) or step.kind == "swipe":
                 return lambda now: None
@@ -69,8 +69,14 @@ class Outcomes:
         return (step.timeout or self._session.settings.step_timeout) + 2 * waited
 
 
-def foreseen(step: FlowStep) -> Screen | None:
+def expected_screen(step: FlowStep) -> Screen | None:
     """Where a step led in the recording, if the trees alone can tell that it got there."""
     before, after = step.recorded()
-    told = before and after and before.hierarchy.speaks and after.hierarchy.speaks and not same_tree(before, after)
+    told = (
+        before
+        and after
+        and before.hierarchy.has_usable_tree
+        and after.hierarchy.has_usable_tree
+        and not same_tree(before, after)
+    )
     return after if told else None

@@ -14,7 +14,7 @@ from agent.moves import Check, Forbidden, Move, Refused
 from agent.planning.app_entry import open_package
 from agent.planning.loop import follow
 from agent.planning.planner import read_task
-from agent.replay.outcomes import Outcomes, foreseen
+from agent.replay.outcomes import Outcomes, expected_screen
 from agent.replay.start import start_flow
 from agent.replay.targets import Targets, title
 from agent.replay.waiting import Waiter
@@ -120,8 +120,8 @@ class Player:
         session = self._session
         timeout = step.timeout or (_OPTIONAL_SECONDS if step.optional else session.settings.step_timeout)
         self._waiter.recorded = step.recorded()
-        if session.has_only_glimpsed and step.kind not in ("open", "wait") and not foreseen(step):
-            session.look_again()  # its check will need to know what moves by itself
+        if session.has_only_a_snapshot and step.kind not in ("open", "wait") and not expected_screen(step):
+            session.observe()  # its check will need to know what moves by itself
         match step.kind:
             case "tap" | "long press" | "tap anywhere" | "swipe" | "drag":
                 self._act(step, self._targets.move(step, timeout), following)
@@ -164,7 +164,7 @@ class Player:
         unchecked = step.kind in ("home", "tap anywhere") or (scrolling and following)
         check = None if unchecked else self._outcomes.expected(step, following, move)
         # One look will do only where a later step would notice that the app went back on it.
-        move = replace(move, foreseen=foreseen(step) if following else None)
+        move = replace(move, expected_screen=expected_screen(step) if following else None)
         self._outcomes.perform(move, check, self._outcomes.patience(step, following))
 
     def _switch(self, step: FlowStep, on: bool, timeout: float) -> None:

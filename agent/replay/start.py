@@ -51,16 +51,16 @@ def start_flow(session: Session, flow: Flow) -> None:
     for permission in start.permissions:
         phone.apps.grant(flow.app or "", permission)
     if start.link:
-        before = session.look
+        before = session.observation
         phone.apps.open_link(session.parameters.expand(start.link), flow.app)
-        session.look_again(before, session.settings.step_timeout if start.launch and flow.app else 1.5)
+        session.observe(before, session.settings.step_timeout if start.launch and flow.app else 1.5)
     elif flow.app and start.launch:
         first = next((step for step in flow.steps if step.kind != "open"), flow.steps[0])
-        session.glimpse()
+        session.snapshot()
         session.play(open_package(session, flow.app, False, "the flow's app", first.recorded().before))
     if start.orientation:  # only now, as a portrait launcher would reset it
         phone.turn(start.orientation == "landscape")
-        session.look_again()
+        session.observe()
 
 
 def _apks(apps: Apps, path: Path, scratch: Path) -> list[Path]:

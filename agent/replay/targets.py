@@ -43,7 +43,7 @@ class Targets:
             return Move(Click(step.at or _ANYWHERE), description="anywhere")
         if step.kind in ("swipe", "drag"):
             return self._swipe(step, was, timeout)
-        if was and not (step.words or was.hierarchy.speaks) and changed(was, self._session.screen):
+        if was and not (step.words or was.hierarchy.has_usable_tree) and changed(was, self._session.screen):
             await_wording(self._session, was)  # a target with no words of its own is there before the screen is ready
         target = self._target(step)
         match = self._await(step, target, timeout) if target.looks or target.words else self._blind(step)
@@ -74,7 +74,7 @@ class Targets:
                 step.model_copy(update={"words": field.hint or "the field"}), was, field.box.center, timeout
             )
             focused = session.screen.hierarchy.focused_field
-            if session.screen.hierarchy.speaks and not (focused and focused.box.contains(match.point)):
+            if session.screen.hierarchy.has_usable_tree and not (focused and focused.box.contains(match.point)):
                 session.step(Move(Click(match.point), "Focus the field.", match.label, match))
         else:
             self.await_screen(step, timeout)
@@ -101,7 +101,7 @@ class Targets:
             )
 
         def may_scroll(now: Screen) -> bool:
-            return scroll and not step.optional and now.hierarchy.speaks and is_its_screen(now)
+            return scroll and not step.optional and now.hierarchy.has_usable_tree and is_its_screen(now)
 
         finder = partial(target.find, healer=self._healer, grounder=session.grounder, values=values)
         try:
@@ -134,10 +134,10 @@ class Targets:
         if was is None:
             self._trust(step)
             return Move(swipe, description=title(step))
-        if step.kind == "swipe" and (is_scroll(was, swipe) or not was.hierarchy.speaks):
+        if step.kind == "swipe" and (is_scroll(was, swipe) or not was.hierarchy.has_usable_tree):
             self.await_screen(step, timeout)
             now = self._session.screen
-            misses = is_scroll(was, swipe) and now.hierarchy.speaks and not is_scroll(now, swipe)
+            misses = is_scroll(was, swipe) and now.hierarchy.has_usable_tree and not is_scroll(now, swipe)
             return Move(scroll_towards(now, swipe.direction) if misses else swipe, description=title(step))
 
         # It acts on what it starts on, as when a row is swiped away; a drag also on what it ends on.

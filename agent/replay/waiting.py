@@ -35,7 +35,7 @@ class Waiter:
     def _is_as_recorded(self) -> bool:
         """Then nothing is drawn over it, and OCR has nothing to add."""
         now = self._session.screen
-        known = [was for was in self.recorded if was and was.image and now.image and now.hierarchy.speaks]
+        known = [was for was in self.recorded if was and was.image and now.image and now.hierarchy.has_usable_tree]
         return any(same_tree(was, now) and not is_restless(was, now) for was in known)
 
     def clear_popups(self) -> bool:

@@ -171,7 +171,7 @@ class Phone:
             has_tree = bool(screen.nodes)
             # A protected screen may come as a valid black picture.
             blank = not _is_plainly_a_picture(screen) and (
-                screen.thumbnail is None or (screen.thumbnail[8:-8].max() < 6 and screen.hierarchy.speaks)
+                screen.thumbnail is None or (screen.thumbnail[8:-8].max() < 6 and screen.hierarchy.has_usable_tree)
             )
         except UsageError:
             return Screen(image) if image else None

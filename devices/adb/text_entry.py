@@ -103,7 +103,7 @@ class TextEntry:
             now = hierarchy.focused_field
             if now is not None and holds(now, text):
                 return ""
-            if hierarchy.speaks and (now is None or not same_field(field, now)):
+            if hierarchy.has_usable_tree and (now is None or not same_field(field, now)):
                 # The app took the text and moved on, as one-time code fields do, unless the field is still as it was.
                 left = [
                     n

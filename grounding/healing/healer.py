@@ -14,7 +14,7 @@ from grounding.healing.alignment import Alignment
 from grounding.healing.appearance import has_darkened
 from grounding.healing.comparisons import Comparisons
 from grounding.healing.outline import Element
-from grounding.healing.pixel_healer import Treeless
+from grounding.healing.pixel_healer import PixelHealer
 from grounding.healing.profiles import DEFAULT_PROFILE, profile_named
 from grounding.healing.reach import Tapped, is_backdrop, is_surface, same_part, tapped
 from grounding.healing.succession import Succession, name_of, succession
@@ -31,7 +31,7 @@ class Healer:
     def __init__(self, grounder: Grounder, profile: str = DEFAULT_PROFILE) -> None:
         self.profile = profile_named(profile)
         self._grounder = grounder
-        self._treeless = Treeless(grounder)
+        self._pixel_healer = PixelHealer(grounder)
         self._screens = Comparisons()
 
     def heal(self, was: Screen, target: Point | Node, now: Screen) -> Answer:
@@ -64,7 +64,7 @@ class Healer:
     def same_screen(self, was: Screen, now: Screen) -> bool:
         """True for a scrolled list or a new build of a screen; false with a dialog over it."""
         if not _has_trees(was, now):
-            return self._treeless.same_screen(was, now)
+            return self._pixel_healer.same_screen(was, now)
         return self._screens.difference(was, now) is None
 
     def outcome(
@@ -83,21 +83,21 @@ class Healer:
         if _has_trees(*screens):
             return Outcome(self._screens, *screens, earlier, Values(values or {})).problem()
         if not _has_trees(recorded_after, after):
-            return self._treeless.outcome(*screens, earlier)
+            return self._pixel_healer.outcome(*screens, earlier)
         if why := self._screens.difference(recorded_after, after):
             return f"It led to another screen than the recording did: {why}."
         return None if changed(before, after, earlier) else "Nothing changed on the screen."
 
     def shows(self, was: Screen, box: Box, now: Screen) -> bool:
         """Whether the picture in a recorded box is on the live screen, at any scale or place, and undimmed."""
-        return self._treeless.shows(was, box, now)
+        return self._pixel_healer.shows(was, box, now)
 
     def extent(self, screen: Screen, point: Point) -> Box:
         """The box of the control under a point, by its pixels."""
-        return self._treeless.extent(screen, point)
+        return self._pixel_healer.extent(screen, point)
 
     def _from_pixels(self, was: Screen, point: Point, now: Screen) -> Succession:
-        answer = self._treeless.weigh(was, point, now)
+        answer = self._pixel_healer.weigh(was, point, now)
         if answer.refusal == "ambiguous":
             return Succession(answer.nearest[0], 0.0, answer.nearest[1:])
         return Succession(answer.match, others=answer.nearest)
@@ -122,7 +122,7 @@ class Healer:
         """The tap was on something that a container draws and the tree leaves out, as web pages often do."""
         if not is_backdrop(hit.control) or not _has_images(was, now):
             return False
-        looks = self._grounder.scene(was).looks
+        looks = self._grounder.scene(was).probe
         return looks is not None and looks.is_drawn(Box(point.x - 20, point.y - 10, point.x + 20, point.y + 10))
 
     def _is_dimmed(self, was: Screen, old: Element, now: Screen, found: Succession) -> bool:
@@ -131,13 +131,13 @@ class Healer:
             return False
         if not has_darkened(was, old.box, now, found.match.box):
             return False
-        live = self._grounder.scene(now).looks
+        live = self._grounder.scene(now).probe
         return live is not None and live.is_dimmed(found.match.box)
 
 
 def _has_trees(*screens: Screen) -> bool:
     """A tree of wordless views is of use too, where there is no screenshot to go by."""
-    return all(s.hierarchy.speaks or (s.image is None and bool(s.nodes)) for s in screens)
+    return all(s.hierarchy.has_usable_tree or (s.image is None and bool(s.nodes)) for s in screens)
 
 
 def _has_images(*screens: Screen) -> bool:

@@ -10,7 +10,7 @@ from devices.screen import Screen
 from grounding.healing.pixels.extent import control_at
 from grounding.healing.pixels.finding import Finding
 from grounding.healing.pixels.frame import Frame
-from grounding.healing.pixels.label_reader import Lettering
+from grounding.healing.pixels.label_reader import LabelReader
 from grounding.healing.pixels.layout import Layout
 from grounding.healing.pixels.picture import shows_picture
 from grounding.healing.pixels.sameness import Sameness
@@ -19,15 +19,15 @@ from grounding.perception.answer import Answer, Match
 from grounding.ranking.grounder import Grounder
 
 
-class Treeless:
+class PixelHealer:
     """Remembers its last few frames by their bytes, so that a poll pays only for the new one."""
 
     def __init__(self, grounder: Grounder) -> None:
-        self._lettering = Lettering(grounder.ocr)
+        self._label_reader = LabelReader(grounder.ocr)
         self._frame = lru_cache(maxsize=8)(lambda image: Frame(Screen(image)))
         self._layout = lru_cache(maxsize=4)(lambda was, now: Layout(self._frame(was), self._frame(now)))
         self._expectation = lru_cache(maxsize=4)(
-            lambda *images: Expectation(self._lettering, *map(self._frame, images))
+            lambda *images: Expectation(self._label_reader, *map(self._frame, images))
         )
 
     def weigh(self, was: Screen, point: Point, now: Screen) -> Answer:
@@ -37,7 +37,7 @@ class Treeless:
         if was.image == now.image:
             return Answer(Match(point, self.extent(was, point), "", 1.0, "direct", "unchanged screen"))
         layout = self._layout(was.image, now.image)
-        return Finding(layout, layout.was.spot(point), self._lettering).answer()
+        return Finding(layout, layout.was.spot(point), self._label_reader).answer()
 
     def extent(self, screen: Screen, point: Point) -> Box:
         if screen.image is None:
@@ -49,12 +49,12 @@ class Treeless:
         if was.image is None or now.image is None:
             return False
         layout = self._layout(was.image, now.image)
-        return shows_picture(layout, layout.was.rect_of(box), self._lettering)
+        return shows_picture(layout, layout.was.rect_of(box), self._label_reader)
 
     def same_screen(self, was: Screen, now: Screen) -> bool:
         if was.image is None or now.image is None:
             return False
-        return was.image == now.image or Sameness(self._layout(was.image, now.image), self._lettering).holds
+        return was.image == now.image or Sameness(self._layout(was.image, now.image), self._label_reader).holds
 
     def outcome(
         self, recorded_before: Screen, recorded_after: Screen, before: Screen, after: Screen, earlier: Screen | None

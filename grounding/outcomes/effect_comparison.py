@@ -30,7 +30,7 @@ class Sign(NamedTuple):
 
 
 @dataclass
-class Repetition:
+class EffectComparison:
     recorded: Effects
     live: Effects
     start: Alignment  # the recorded screen before the action, with the live one

@@ -7,10 +7,10 @@ from collections.abc import Iterable
 from devices.caching import cached_property
 from grounding.healing.pixels.dots import grown
 from grounding.healing.pixels.frame import Frame
-from grounding.healing.pixels.label_reader import Lettering
+from grounding.healing.pixels.label_reader import LabelReader
 from grounding.healing.pixels.layout import Layout
 from grounding.healing.pixels.sameness import Sameness
-from grounding.outcomes.pixel_changes import REACH, Ambience, Change, Changes, persists
+from grounding.outcomes.pixel_changes import REACH, BackgroundMotion, Change, Changes, persists
 
 _STATUS_BAR = 24  # dots; its clock and icons change by themselves
 _NEAR = 30
@@ -23,9 +23,9 @@ class Expectation:
     """What a recorded action did, less what the two phones show to change by itself. Made once, asked at every poll."""
 
     def __init__(
-        self, lettering: Lettering, recorded_before: Frame, recorded_after: Frame, before: Frame, earlier: Frame
+        self, label_reader: LabelReader, recorded_before: Frame, recorded_after: Frame, before: Frame, earlier: Frame
     ) -> None:
-        self._lettering = lettering
+        self._label_reader = label_reader
         self._recorded, self._idle = Changes(Layout(recorded_before, recorded_after)), Changes(Layout(earlier, before))
         self._start, self._ready = Layout(recorded_before, before), Layout(recorded_after, before)
         self._result, self._before = recorded_after, before
@@ -47,10 +47,12 @@ class Expectation:
         return not self._is_one_screen(self._recorded.layout)
 
     @cached_property
-    def _ambience(self) -> Ambience:
+    def _background(self) -> BackgroundMotion:
         idle = [(self._idle, change.spot) for change in self._idle.all]
         arrivals = [change.spot for change in self._recorded.all if change.came][:24]
-        return Ambience([*idle, *((self._recorded, spot) for spot in arrivals if self._recorded.has_drifted(spot))])
+        return BackgroundMotion(
+            [*idle, *((self._recorded, spot) for spot in arrivals if self._recorded.has_drifted(spot))]
+        )
 
     @cached_property
     def _to_go(self) -> list[Change]:
@@ -73,7 +75,7 @@ class Expectation:
             if change.came
             and self._idle.is_still(self._start.carried(change.spot).spot(change.spot))
             and not persists(self._ready, change.spot)
-            and not self._ambience.explains(self._recorded, change.spot)
+            and not self._background.explains(self._recorded, change.spot)
         ]
         return found if _weight(found) >= _NOTICEABLE else []
 
@@ -82,7 +84,7 @@ class Expectation:
         return [change for change in self._recorded.all if change.spot.y > _STATUS_BAR]
 
     def _is_one_screen(self, layout: Layout) -> bool:
-        return Sameness(layout, self._lettering).holds
+        return Sameness(layout, self._label_reader).holds
 
     def _took_effect(self, result: Layout) -> bool:
         live = Changes(Layout(self._before, result.now))
@@ -94,7 +96,7 @@ class Expectation:
             """A counter may have come to another value."""
             place = result.carried(effect.spot).spot(effect.spot)
             near = (change for change in live.all if change.came and change.spot.distance(place) <= _NEAR)
-            return persists(result, effect.spot) or any(not self._ambience.explains(live, each.spot) for each in near)
+            return persists(result, effect.spot) or any(not self._background.explains(live, each.spot) for each in near)
 
         return _weight(filter(has_come, self._to_come)) >= 0.4 * _weight(self._to_come)
 

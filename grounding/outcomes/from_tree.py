@@ -11,13 +11,13 @@ from devices.screen import Screen
 from grounding.healing.comparisons import Comparisons
 from grounding.healing.outline import Element, Outline
 from grounding.healing.values import Values
-from grounding.outcomes.effect_comparison import Repetition, restless_slots, verdict
+from grounding.outcomes.effect_comparison import EffectComparison, restless_slots, verdict
 from grounding.outcomes.effects import Effects, shown, slot
 from grounding.outcomes.redrawing import missing_redraw
 from grounding.text.comparison import mentions
 from grounding.text.labels import agree, label_key
 
-COMPLAINT = re.compile(
+ERROR_TEXT = re.compile(
     r"\b(?:errors?|fail(?:ed|ure|s)?|wrong|invalid|incorrect|unable|denied|declined|rejected|refused|expired|sorry|oops"
     r"|unavailable|unsuccessful|unexpected|timed out|try again|retry|can[’']?t|cannot|could(?: not|n[’']t)|problem"
     r"|not (?:found|allowed|available|valid|responding|saved|sent|match)|no (?:internet|network|connection)|required"
@@ -55,7 +55,7 @@ class Outcome:
 
     def _repetition(self) -> str | None:
         align = self.screens.alignment
-        repetition = Repetition(
+        repetition = EffectComparison(
             Effects(align(self.recorded_before, self.recorded_after)),
             Effects(align(self.before, self.after)),
             align(self.recorded_before, self.before),
@@ -138,7 +138,7 @@ def _complaints(outline: Outline) -> list[Element]:
     """The rows of a feed and the names of settings may speak of errors too."""
     rows = Counter(slot(text) for text in outline.front_texts if text.row)
     plain = (text for text in outline.front_texts if text.role in ("view", "field") and rows[slot(text)] < 3)
-    return [text for text in plain if COMPLAINT.search(text.label)]
+    return [text for text in plain if ERROR_TEXT.search(text.label)]
 
 
 def _entries(outline: Outline) -> set[str]:

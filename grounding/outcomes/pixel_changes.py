@@ -86,7 +86,7 @@ class Changes:
         return np.asarray(np.sqrt(np.abs(cv2.blur(difference * difference, (5, 5)))))
 
 
-class Ambience:
+class BackgroundMotion:
     """The colours that a screen trades by itself, such as sky for cloud. They mean the same on any phone."""
 
     def __init__(self, samples: Iterable[tuple[Changes, Spot]]) -> None:

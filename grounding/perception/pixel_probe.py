@@ -27,7 +27,7 @@ _HUES = {
 }
 
 
-class Looks:
+class PixelProbe:
     """Needs a screen with a screenshot."""
 
     def __init__(self, screen: Screen) -> None:

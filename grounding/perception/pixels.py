@@ -12,24 +12,24 @@ from grounding.perception.candidates import Candidate, side_by_side
 from grounding.perception.captions import attach_captions
 from grounding.perception.icons import Icon, icon_scores
 from grounding.perception.ocr import TextLine
-from grounding.perception.pixel_probe import Looks
+from grounding.perception.pixel_probe import PixelProbe
 
 _STATUS_BAR, _NAVIGATION_BAR = 32, 945
 _SURE_ICON = 0.5
-_CONTROL_HEIGHT = (22, 80)  # in the dp of `Looks`
+_CONTROL_HEIGHT = (22, 80)  # in the dp of `PixelProbe`
 
 
-def pixel_candidates(looks: Looks, lines: list[TextLine], icons: dict[Box, Icon]) -> list[Candidate]:
-    portrait = looks.size.height > looks.size.width
+def pixel_candidates(probe: PixelProbe, lines: list[TextLine], icons: dict[Box, Icon]) -> list[Candidate]:
+    portrait = probe.size.height > probe.size.width
     found = _texts_and_icons(lines, icons)
     found = _without_system_keys(found, icons)
-    found += _pictures(looks, found)
-    found += _frame_controls(looks, found)
+    found += _pictures(probe, found)
+    found += _frame_controls(probe, found)
     found += _search_bar(found, icons)
-    found += _underlined_fields(looks, found)
-    found = [c for c in found if not (portrait and c.box.center.y < _STATUS_BAR) and not looks.is_dimmed(c.box)]
+    found += _underlined_fields(probe, found)
+    found = [c for c in found if not (portrait and c.box.center.y < _STATUS_BAR) and not probe.is_dimmed(c.box)]
     _join_paragraphs([c for c in found if c.kind == "text"])
-    _join_captions(found, looks)
+    _join_captions(found, probe)
     attach_captions(found)
     return found
 
@@ -95,16 +95,16 @@ def _without_system_keys(found: list[Candidate], icons: dict[Box, Icon]) -> list
     return found
 
 
-def _pictures(looks: Looks, known: list[Candidate]) -> list[Candidate]:
-    edges = cv2.Canny(looks.small, 40, 100)
+def _pictures(probe: PixelProbe, known: list[Candidate]) -> list[Candidate]:
+    edges = cv2.Canny(probe.small, 40, 100)
     rules = cv2.morphologyEx(edges, cv2.MORPH_OPEN, np.ones((1, 120), np.uint8))
     edges = cv2.subtract(edges, cv2.dilate(rules, np.ones((3, 3), np.uint8)))
     for text in (c for c in known if c.kind == "text"):
-        left, top, right, bottom = looks.size.pixel_box(text.box)
+        left, top, right, bottom = probe.size.pixel_box(text.box)
         edges[top:bottom, left:right] = 0
     _, _, blobs, _ = cv2.connectedComponentsWithStats(cv2.dilate(edges, np.ones((5, 5), np.uint8)))
     boxes = [
-        looks.size.box(PixelBox(x, y, x + w, y + h))
+        probe.size.box(PixelBox(x, y, x + w, y + h))
         for x, y, w, h, area in blobs[1:].tolist()
         if min(w, h) >= 44 and area > 0.25 * w * h and not (h <= _CONTROL_HEIGHT[1] and w > 2.5 * h)
     ]
@@ -112,11 +112,11 @@ def _pictures(looks: Looks, known: list[Candidate]) -> list[Candidate]:
     return [Candidate(box, "picture", "shape") for box in outer if not any(c.box.iou(box) > 0.5 for c in known)]
 
 
-def _frame_controls(looks: Looks, found: list[Candidate]) -> list[Candidate]:
+def _frame_controls(probe: PixelProbe, found: list[Candidate]) -> list[Candidate]:
     """Give framed text its frame. A frame that is empty, or whose text starts at its left, may be a field."""
     fields = []
-    for frame, filled in sorted(looks.regions, key=lambda region: region[0].area):
-        left, top, right, bottom = looks.size.pixel_box(frame)
+    for frame, filled in sorted(probe.regions, key=lambda region: region[0].area):
+        left, top, right, bottom = probe.size.pixel_box(frame)
         width, height = right - left, bottom - top
         if not (_CONTROL_HEIGHT[0] <= height <= _CONTROL_HEIGHT[1] and filled > 0.4 and 1.2 * height < width):
             continue
@@ -148,24 +148,24 @@ def _search_bar(found: list[Candidate], icons: dict[Box, Icon]) -> list[Candidat
     return bars if len(bars) == 1 else []
 
 
-def _underlined_fields(looks: Looks, found: list[Candidate]) -> list[Candidate]:
-    grey = cv2.cvtColor(looks.small, cv2.COLOR_RGB2GRAY)
+def _underlined_fields(probe: PixelProbe, found: list[Candidate]) -> list[Candidate]:
+    grey = cv2.cvtColor(probe.small, cv2.COLOR_RGB2GRAY)
     across = np.ones((5, 1), np.uint8)
     thin = np.maximum(*(cv2.morphologyEx(grey, way, across) for way in (cv2.MORPH_BLACKHAT, cv2.MORPH_TOPHAT))) > 12
     rules = cv2.morphologyEx(thin.astype(np.uint8), cv2.MORPH_OPEN, np.ones((1, 130), np.uint8))
     framed = [c.control for c in found if c.control]
     fields = []
     for x, y, w, _, _ in cv2.connectedComponentsWithStats(rules)[2][1:].tolist():
-        box = looks.size.box(PixelBox(x, max(y - 36, 0), x + w, y))
+        box = probe.size.box(PixelBox(x, max(y - 36, 0), x + w, y))
         edge = box._replace(y1=box.y2 - 6, y2=box.y2 + 6)
         if box.y2 < 0.95 * SCALE and not any(edge.intersection(frame).area for frame in framed):
             fields.append(Candidate(box, "field", "shape", doubtful=True))  # or a divider
     return fields
 
 
-def _join_captions(found: list[Candidate], looks: Looks) -> None:
+def _join_captions(found: list[Candidate], probe: PixelProbe) -> None:
     """An icon with a word centred under it is one control. One that leads a line goes with that."""
-    reach = 16 * SCALE / looks.size.height
+    reach = 16 * SCALE / probe.size.height
     for icon in (c for c in found if c.kind in ("icon", "picture") and c.box.width < 200 and c.control is None):
         for text in (c for c in found if c.kind == "text" and c.control is None and c.box.width < 260):
             if abs(text.box.center.x - icon.box.center.x) < 15 and -4 < text.box.y1 - icon.box.y2 < reach:

@@ -12,7 +12,7 @@ from grounding.perception.captions import attach_captions
 from grounding.perception.icons import Icon, propose, read_icons
 from grounding.perception.layers import Layers
 from grounding.perception.ocr import Ocr, TextLine
-from grounding.perception.pixel_probe import Looks
+from grounding.perception.pixel_probe import PixelProbe
 from grounding.perception.pixels import pixel_candidates
 from grounding.perception.tree import control_of, tree_candidates
 from grounding.text.comparison import agreement, share
@@ -31,21 +31,21 @@ class Scene:
         self._icons: dict[Box, Icon] = {}
 
     @cached_property
-    def looks(self) -> Looks | None:
+    def probe(self) -> PixelProbe | None:
         """None without a screenshot that shows anything."""
-        looks = Looks(self.screen) if self.screen.image is not None else None
-        return None if looks is None or looks.is_blank else looks
+        probe = PixelProbe(self.screen) if self.screen.image is not None else None
+        return None if probe is None or probe.is_blank else probe
 
     @cached_property
     def in_tree(self) -> list[Candidate]:
         found = tree_candidates(self.screen)
-        if (looks := self.looks) is None:
+        if (probe := self.probe) is None:
             return found
         # An empty field may be drawn as nothing at all, and a blank tile shows only by its edge.
         return [
             c
             for c in found
-            if (c.kind == "field" or looks.is_drawn(c.box, with_edge=not c.text)) and not looks.is_dimmed(c.box)
+            if (c.kind == "field" or probe.is_drawn(c.box, with_edge=not c.text)) and not probe.is_dimmed(c.box)
         ]
 
     @cached_property
@@ -57,7 +57,7 @@ class Scene:
     @cached_property
     def everything(self) -> list[Candidate]:
         """The tree's candidates, and what the pixels show where the tree is silent."""
-        if self.looks is None:
+        if self.probe is None:
             return self.in_tree
         listed = [c.box for c in self.in_tree if _has_a_glyph(c) and not c.doubtful]
         # The detector often takes a leading icon into its line.
@@ -65,7 +65,7 @@ class Scene:
         worded = [line._replace(x1=line.x1 + 60) for line in lines]
         shapes = [box for box in propose(self.screen) if self._is_news(box, listed + worded)][:_MOST_ICONS]
         icons = {box: icon for box, icon in zip(shapes, self.icons(shapes), strict=True) if icon.iconness > _ICONNESS}
-        seen = pixel_candidates(self.looks, self._unlisted_lines, icons)
+        seen = pixel_candidates(self.probe, self._unlisted_lines, icons)
         found = self._merged(seen) if self.in_tree else seen
         for field in (c for c in found if c.kind == "field"):
             inside = [c.box for c in found if c.kind == "icon" and field.place.contains(c.point)]
@@ -80,7 +80,7 @@ class Scene:
 
     def glyphs(self, candidates: list[Candidate]) -> dict[Candidate, Icon]:
         """The icon model's reading of those candidates that may be one."""
-        drawn = [c for c in candidates if _has_a_glyph(c)][:_MOST_ICONS] if self.looks else []
+        drawn = [c for c in candidates if _has_a_glyph(c)][:_MOST_ICONS] if self.probe else []
         return dict(zip(drawn, self.icons([c.box for c in drawn]), strict=True))
 
     def shows(self, candidate: Candidate) -> bool:
@@ -92,8 +92,8 @@ class Scene:
         return self._shown[candidate]
 
     def dialog(self) -> Box | None:
-        if self.looks and self.looks.panel:
-            return self.looks.panel
+        if self.probe and self.probe.panel:
+            return self.probe.panel
         return next((window.box for window in self._layers.windows if window.box.area < 700_000), None)
 
     @cached_property
@@ -106,11 +106,11 @@ class Scene:
 
     @cached_property
     def _line_boxes(self) -> list[Box]:
-        return self.ocr.detect(self.screen) if self.looks else []
+        return self.ocr.detect(self.screen) if self.probe else []
 
     @cached_property
     def _unlisted_lines(self) -> list[TextLine]:
-        lit = (box for box in self._line_boxes if self.looks and not self.looks.is_dimmed(box))
+        lit = (box for box in self._line_boxes if self.probe and not self.probe.is_dimmed(box))
         # A password's last letter shows for a moment, and all of it if the user asks.
         secret = [c.box for c in self.in_tree if c.node and c.node.password]
         lines = self.ocr.recognise(self.screen, [box for box in lit if self._is_news(box, self._worded + secret)])
@@ -128,7 +128,7 @@ class Scene:
         return sum(box.share_inside(other) for other in known) < 0.5
 
     def _is_on_top(self, candidate: Candidate) -> bool:
-        if self.looks is None:
+        if self.probe is None:
             return False
         if not candidate.text:
             return not any(_hides(other, candidate) for other in self.in_tree)

@@ -22,7 +22,7 @@ class Toggle(NamedTuple):
 
 
 def toggle_of(screen: Screen, found: Match) -> Toggle | None:
-    if not screen.hierarchy.speaks:
+    if not screen.hierarchy.has_usable_tree:
         return _drawn_switch(screen, found)
     node = _checkable(found.node) if found.node else None
     return Toggle(replace(found, point=node.box.center, box=node.box, node=node), node.checked) if node else None

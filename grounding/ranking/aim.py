@@ -18,7 +18,7 @@ from grounding.text.words import compact
 
 def aim(match: Match, candidate: Candidate, asked: Description, scene: Scene) -> Match:
     meant = _part_meant(candidate, asked)
-    if not meant or scene.looks is None:
+    if not meant or scene.probe is None:
         return match
     lines = [candidate.line] if candidate.line else scene.ocr.read(scene.screen, candidate.box)
     # A link that wraps is tapped on whichever end of it is on one line.

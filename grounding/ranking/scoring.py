@@ -112,8 +112,8 @@ class Scorer:
             }
             if row_decides and wording.apart:
                 evidence["farther"] = 0.5
-            if asked.colour and self._scene.looks:
-                evidence["wrong_colour"] = 1 - self._scene.looks.colour_share(candidate.box, asked.colour)
+            if asked.colour and self._scene.probe:
+                evidence["wrong_colour"] = 1 - self._scene.probe.colour_share(candidate.box, asked.colour)
             only_mentions = asked.role == "logo" and candidate.kind == "text" and wording.whole < 0.8
             field.append(Scored(candidate, evidence, wording.refused or fit == 0 or only_mentions))
         enough = 0.7 if asked.role == "picture" else 0.5

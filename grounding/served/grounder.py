@@ -32,7 +32,7 @@ class ServedGrounder:
     def locate(self, screen: Screen, description: str, reasoning: str = "") -> Answer:
         own = self.local.locate(screen, description)
         scene = self.local.scene(screen)
-        if scene.looks is None:
+        if scene.probe is None:
             return own  # there is no picture to show
         place = self.model.ground(screen, description, reasoning)
         point, box = middle(place), _extent(place, screen)
@@ -68,13 +68,15 @@ def _extent(place: Box | Point, screen: Screen) -> Box:
 
 
 def _out_of_reach(point: Point, box: Box, under: Candidate | None, scene: Scene) -> str:
-    assert scene.looks
+    assert scene.probe
     hierarchy = scene.screen.hierarchy
-    if hierarchy.speaks and not Layers(hierarchy).reaches(Box(point.x - 1, point.y - 1, point.x + 1, point.y + 1)):
+    if hierarchy.has_usable_tree and not Layers(hierarchy).reaches(
+        Box(point.x - 1, point.y - 1, point.x + 1, point.y + 1)
+    ):
         return "that place is covered"
-    if scene.looks.is_dimmed(box):
+    if scene.probe.is_dimmed(box):
         return "that place is dimmed"
-    if (under is None or under.kind == "area") and not scene.looks.is_drawn(box, with_edge=True):
+    if (under is None or under.kind == "area") and not scene.probe.is_drawn(box, with_edge=True):
         return "that place is blank"
     return ""
 

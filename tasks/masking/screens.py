@@ -96,7 +96,7 @@ def _showing_secrets(lines: list[Line], names: Mapping[str, str]) -> Iterator[tu
 
 def _draws_unlisted_text(screen: Screen) -> bool:
     """Whether there may be text that only OCR finds: there is no usable tree, or a silent web view or canvas in it."""
-    return not screen.hierarchy.speaks or any(
+    return not screen.hierarchy.has_usable_tree or any(
         node.kind.endswith(("WebView", "SurfaceView", "TextureView")) or node.kind == "View"
         for node in screen.hierarchy.app_nodes
         if not node.children and not node.text and node.box.area > _CANVAS_AREA

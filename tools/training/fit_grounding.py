@@ -1,4 +1,4 @@
-"""Fits the grounder's few weights: python -m tools.training.fit_grounding CASES.jsonl writes grounding/ranking/weights.json.
+"""Fit the grounder's weights on labelled cases: python -m tools.training.fit_grounding CASES.jsonl
 
 Each case is a choice among its controls and "not here", with the tree and again from pixels. The weights make the
 right choices most likely, and are held near a starting guess because the cases are few.

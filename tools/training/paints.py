@@ -43,7 +43,7 @@ def gradient(first: Colour, second: Colour, size: tuple[int, int]) -> Image.Imag
     return corners.resize(size, Image.Resampling.BILINEAR)
 
 
-def lettering(text: str, font: ImageFont.FreeTypeFont) -> Image.Image:
+def label_reader(text: str, font: ImageFont.FreeTypeFont) -> Image.Image:
     left, top, right, bottom = font.getbbox(text)
     mask = Image.new("L", (max(right - left, 1), max(bottom - top, 1)))
     ImageDraw.Draw(mask).text((-left, -top), text, 255, font)

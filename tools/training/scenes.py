@@ -18,7 +18,7 @@ from tools.training.paints import (
     degrade,
     fake_photo,
     gradient,
-    lettering,
+    label_reader,
     loose_crop,
     paint_plate,
     restroke,
@@ -38,12 +38,12 @@ class Painter:
         chinese = [ImageFont.truetype(path, 40, index=2) for path in sorted(FONTS.rglob("NotoSansCJK-*.ttc"))]
         english = [random.choice([str.title, str.lower, str.upper])(word) for word in wordfreq.top_n_list("en", 3000)]
         english += [str(random.randint(0, 10 ** random.randint(1, 4))) for _ in range(400)]
-        self._words = [lettering(word, random.choice(self._latin)) for word in english if len(word) > 1]
-        self._words += [lettering(word, random.choice(chinese)) for word in wordfreq.top_n_list("zh", 3000)]
+        self._words = [label_reader(word, random.choice(self._latin)) for word in english if len(word) > 1]
+        self._words += [label_reader(word, random.choice(chinese)) for word in wordfreq.top_n_list("zh", 3000)]
         letters = [letter for letter in string.ascii_letters + string.digits if letter not in "xXoO0iIlvVTfG"]
-        self._letters = [lettering(letter, font) for letter in letters for font in self._latin]
+        self._letters = [label_reader(letter, font) for letter in letters for font in self._latin]
         han = sorted(set("".join(wordfreq.top_n_list("zh", 3000))) - set("一二三十口") - set(string.printable))
-        self._letters += [lettering(letter, random.choice(chinese)) for letter in han]
+        self._letters += [label_reader(letter, random.choice(chinese)) for letter in han]
         self._photos = [fake_photo(coloured_art) for _ in range(400)]
 
     def icon(self, pixels: np.ndarray, may_have_plate: bool = True) -> np.ndarray:

@@ -11,7 +11,7 @@ PHONE = "phone"  # the Dask resource, of which a worker has one for each phone
 
 
 @dataclass
-class Sealed:
+class Redacted:
     """Dask logs the arguments of a task that fails."""
 
     content: Any = field(repr=False)
@@ -46,7 +46,7 @@ class Ticket:
         self._queue.close()
 
 
-def work_shift(job: str, order: Sealed) -> None:
+def work_shift(job: str, order: Redacted) -> None:
     """One on each worker, for as long as the replay lasts."""
     from agent.host.cluster.host import host_of
 

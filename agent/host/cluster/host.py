@@ -14,8 +14,8 @@ from pathlib import Path
 from distributed import Worker, get_client, get_worker, secede
 
 from agent.host.archives import unpack
-from agent.host.cluster.messages import Channel, News
-from agent.host.cluster.worker_lease import Shift
+from agent.host.cluster.messages import Channel, WorkerEvent
+from agent.host.cluster.worker_lease import WorkerLease
 from agent.host.farm.suite import Suite
 from agent.host.orders import ReplayOrder
 from agent.host.pool import Pool, open_pool
@@ -31,7 +31,7 @@ class Host:
     """The replays on one worker share its pool, so that each phone is leased to one of them."""
 
     def __init__(self, settings: Settings | None = None) -> None:
-        self.shifts: dict[str, Shift] = {}
+        self.shifts: dict[str, WorkerLease] = {}
         self._settings = settings
         self._lock = threading.Lock()
         self._opened = contextlib.ExitStack()
@@ -63,9 +63,9 @@ class Host:
                 pool, settings = held.enter_context(self.pool())
                 root = Path(held.enter_context(tempfile.TemporaryDirectory(dir=worker.local_directory)))
                 unpack(io.BytesIO(channel.parcel()), root)
-                self.shifts[job] = shift = Shift(job, worker, client, channel, pool, Suite(order, settings, root))
+                self.shifts[job] = shift = WorkerLease(job, worker, client, channel, pool, Suite(order, settings, root))
             except AgentError as error:
-                channel.send(News(worker=worker.address, offers={}, problem=str(error)))
+                channel.send(WorkerEvent(worker=worker.address, offers={}, problem=str(error)))
                 return
             held.callback(self.shifts.pop, job, None)
             shift.work(worker.get_current_task())

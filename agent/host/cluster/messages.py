@@ -26,7 +26,7 @@ class Offer(BaseModel):
     cause: Cause = "device"
 
 
-class News(BaseModel):
+class WorkerEvent(BaseModel):
     """A worker's: its phones, an update, that an errand has started on a phone, or an attempt."""
 
     worker: str
@@ -64,11 +64,11 @@ class Channel:
     def wishes(self) -> Wishes:
         return Wishes.model_validate_json(self._client.get_metadata(self._job, "{}"))
 
-    def send(self, news: News, run: bytes = b"") -> None:
+    def send(self, news: WorkerEvent, run: bytes = b"") -> None:
         self._queue.put((news.model_dump_json(), run))
 
-    def receive(self) -> list[tuple[News, bytes]]:
-        return [(News.model_validate_json(news), run) for news, run in self._queue.get(batch=True)]
+    def receive(self) -> list[tuple[WorkerEvent, bytes]]:
+        return [(WorkerEvent.model_validate_json(news), run) for news, run in self._queue.get(batch=True)]
 
     def close(self) -> None:
         self._queue.close()

@@ -27,7 +27,7 @@ class Phone:
         return self.serial, f"{self.serial}@{place.hostname}", f"{self.serial}@{place.netloc}"
 
 
-class Roster:
+class PhoneRegistry:
     """A phone is known by its serial, or as SERIAL@HOST where hosts have the same one, as emulators do."""
 
     def __init__(self, device: str | None, patience: float) -> None:

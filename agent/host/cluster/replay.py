@@ -18,9 +18,9 @@ from distributed import Client, KilledWorker
 
 from agent.host.archives import pack_suite, unpack_run
 from agent.host.cluster import calls, unreachable
-from agent.host.cluster.calls import PHONE, Need, Sealed, Ticket
-from agent.host.cluster.messages import Channel, News, Wishes
-from agent.host.cluster.phone_registry import Roster
+from agent.host.cluster.calls import PHONE, Need, Redacted, Ticket
+from agent.host.cluster.messages import Channel, Wishes, WorkerEvent
+from agent.host.cluster.phone_registry import PhoneRegistry
 from agent.host.errors import HostError
 from agent.host.farm.cases import Case, cases_of, chore_verdict, longest_first, require_phones
 from agent.host.farm.suite import Suite
@@ -66,14 +66,14 @@ class Replay:
         self._client, self._suite, self._tell, self._cancel = client, suite, tell, cancel
         self._job = f"replay-{secrets.token_hex(8)}"
         self._channel = Channel(self._job, client)
-        self._roster = Roster(suite.order.device, suite.settings.phone_wait)
+        self._roster = PhoneRegistry(suite.order.device, suite.settings.phone_wait)
         self._shifts: dict[str, Any] = {}  # a future for each worker at work
         self._cases: list[Case] = []
         self._waiting: set[int] = set()  # the ranks of cases
         self._errands: dict[str, _Errand] = {}
         self._wishes = Wishes()
         self._parcel = io.BytesIO()
-        self._order = Sealed(pack_suite(suite, self._parcel))
+        self._order = Redacted(pack_suite(suite, self._parcel))
 
     def run(self) -> None:
         try:
@@ -172,7 +172,7 @@ class Replay:
             if over or (misplaced and not errand.phone):
                 self._recall(key, over)
 
-    def _hear(self, news: News, run: bytes) -> None:
+    def _hear(self, news: WorkerEvent, run: bytes) -> None:
         attempt, errand = news.attempt, self._errands.get(news.ticket or "")
         if attempt and attempt.run:
             unpack_run(io.BytesIO(run), self._suite.settings.home, attempt.run)

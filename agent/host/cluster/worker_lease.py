@@ -14,8 +14,8 @@ from distributed import Client, Worker
 
 from agent.host.archives import pack_run
 from agent.host.cluster.calls import PHONE, Need, Ticket
-from agent.host.cluster.messages import Channel, News, Offer
-from agent.host.farm.phone_worker import Station
+from agent.host.cluster.messages import Channel, Offer, WorkerEvent
+from agent.host.farm.phone_worker import PhoneWorker
 from agent.host.farm.suite import Suite
 from agent.host.pool import Pool
 from agent.host.slot import Lease, PhoneState
@@ -40,11 +40,11 @@ def own_phones(pool: Pool, settings: Settings) -> list[PhoneState]:
 class _Post:
     phone: str  # as the pool calls it
     lease: Lease
-    station: Station
+    station: PhoneWorker
     joined: bool = False
 
 
-class Shift:
+class WorkerLease:
     """A phone stays leased from its set-up until the replay no longer wishes for it."""
 
     def __init__(self, job: str, worker: Worker, client: Client, channel: Channel, pool: Pool, suite: Suite) -> None:
@@ -125,7 +125,9 @@ class Shift:
         if (lease := self._pool.lease(phone, self._job)) is None:
             return None
         lease.name = name
-        return _Post(phone, lease, Station(lease, self._suite, lambda update: self._send(update=update), self.cancel))
+        return _Post(
+            phone, lease, PhoneWorker(lease, self._suite, lambda update: self._send(update=update), self.cancel)
+        )
 
     def _put_back(self, post: _Post, fit: bool) -> None:
         with self._changed:
@@ -177,7 +179,7 @@ class Shift:
         return Offer(state="free" if phone.job in (None, self._job) else "taken")
 
     def _send(self, **fields: Any) -> None:
-        news, run = News(worker=self._worker.address, **fields), io.BytesIO()
+        news, run = WorkerEvent(worker=self._worker.address, **fields), io.BytesIO()
         if news.attempt and news.attempt.run:
             pack_run(self._suite.settings.home / "runs" / news.attempt.run, run)
         self._channel.send(news, run.getvalue())

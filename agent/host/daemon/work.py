@@ -20,7 +20,7 @@ from agent.host.orders import Order, RecordOrder, ReplayOrder, TaskOrder, Tell, 
 from agent.host.pool import Choice, Pool
 from agent.host.slot import Lease
 from agent.planning.planner import read_task
-from agent.runner import Driver
+from agent.runner import Runner
 from agent.settings import Settings
 from tasks.files import inside
 from tasks.flows.reading import read_flow
@@ -94,20 +94,20 @@ class Work:
         first, *others = self._suite.flows
         return first + (f" and {len(others)} more" if others else ""), self._suite.check()
 
-    def _run(self, order: TaskOrder, lease: Lease) -> Callable[[Driver], Result]:
-        def run(driver: Driver) -> Result:
+    def _run(self, order: TaskOrder, lease: Lease) -> Callable[[Runner], Result]:
+        def run(runner: Runner) -> Result:
             parameters = Parameters(self.settings.values_of(lease.name) | order.params, order.secrets)
-            driver.phone.recycle()
+            runner.phone.recycle()
             try:
-                return driver.run(order.task, parameters)
+                return runner.run(order.task, parameters)
             finally:  # a word of the task may have gone into a password field
                 self.title, self.secret_names = parameters.scrub(order.task)[:_LONGEST_TITLE], parameters.secret_names
 
         return run
 
-    def _record(self, order: RecordOrder) -> Callable[[Driver], Result]:
+    def _record(self, order: RecordOrder) -> Callable[[Runner], Result]:
         folder = inside(self._root, order.flow)
-        return lambda driver: steer(driver, folder, order.task, order.app, order.append, self.inbox, self._root)
+        return lambda runner: steer(runner, folder, order.task, order.app, order.append, self.inbox, self._root)
 
 
 def _holds_secret(value: object, parameters: Parameters) -> bool:

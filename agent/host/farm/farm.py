@@ -8,7 +8,7 @@ from collections import Counter
 from functools import partial
 
 from agent.host.farm.cases import Case, cases_of, chore_verdict, longest_first, require_phones
-from agent.host.farm.phone_worker import Station
+from agent.host.farm.phone_worker import PhoneWorker
 from agent.host.farm.suite import Suite
 from agent.host.orders import Tell, Update
 from agent.host.pool import Choice, Pool
@@ -92,7 +92,7 @@ class Farm:
         name, suite = lease.name, self._suite
         try:
             # Whoever names one phone wants that phone, whatever its battery says.
-            station = Station(lease, suite, self._tell, self._cancel, not self._choice.is_one_phone, self.console)
+            station = PhoneWorker(lease, suite, self._tell, self._cancel, not self._choice.is_one_phone, self.console)
             if problem := station.join():
                 return self._troubled(problem, suite.setup)
             with self._changed:

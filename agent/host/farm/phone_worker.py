@@ -16,7 +16,7 @@ from tasks.verdicts import Attempt
 _INSTALL_SECONDS = 1800
 
 
-class Station:
+class PhoneWorker:
     """Nothing here raises: whatever goes wrong is an attempt."""
 
     def __init__(
@@ -44,7 +44,7 @@ class Station:
             self._lease.phone()
             if self._suite.apks:
                 self._lease.renew(_INSTALL_SECONDS)
-                self._phone.driver.install(self._suite.apks, self._suite.order.reinstall)
+                self._phone.runner.install(self._suite.apks, self._suite.order.reinstall)
 
         problem = self._phone.prepare(prepare) or self._chore(self._suite.setup)
         if problem:
@@ -75,7 +75,7 @@ class Station:
 
     def _play(self, name: str, flow: Flow) -> Attempt:
         parameters = self._suite.parameters(self._own_values)
-        attempt = self._phone.attempt(lambda driver: driver.replay(flow, name, parameters, self._console), name)
+        attempt = self._phone.attempt(lambda runner: runner.replay(flow, name, parameters, self._console), name)
         attempt.began |= bool(attempt.run and flow.start.link)  # a link can act, yet is no step as a launch is
         if attempt.status == "passed" and attempt.heals and self._suite.order.fail_on_heal:
             attempt.status = "failed"

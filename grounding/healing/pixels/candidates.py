@@ -8,7 +8,7 @@ from functools import cached_property, reduce
 
 from grounding.healing.pixels.dots import Rect, grown
 from grounding.healing.pixels.extent import Control, control_at
-from grounding.healing.pixels.label_reader import Lettering, Line, is_line, is_worded, runs_on, says_the_same, tight
+from grounding.healing.pixels.label_reader import LabelReader, Line, is_line, is_worded, runs_on, says_the_same, tight
 from grounding.healing.pixels.layout import Layout
 from grounding.healing.pixels.likeness import Likeness
 from grounding.healing.pixels.search import Placement, refined, sightings
@@ -36,13 +36,13 @@ class Candidate:
 class Candidates:
     """Each stage costs more than the one before."""
 
-    def __init__(self, layout: Layout, control: Control, lettering: Lettering) -> None:
-        self._layout, self._control, self._lettering = layout, control, lettering
+    def __init__(self, layout: Layout, control: Control, label_reader: LabelReader) -> None:
+        self._layout, self._control, self._label_reader = layout, control, label_reader
         self._was, self._now = layout.was, layout.now
 
     @cached_property
     def label(self) -> list[Line]:
-        return self._lettering.label(self._was, self._control, self._places)
+        return self._label_reader.label(self._was, self._control, self._places)
 
     @property
     def name(self) -> str:
@@ -120,7 +120,9 @@ class Candidates:
         name = self.label[0]
         expected = self._layout.carried(name.rect.center).rect(name.rect)
         lines = (
-            self._lettering.shaped_like(self._now, expected) if anywhere else self._lettering.near(self._now, expected)
+            self._label_reader.shaped_like(self._now, expected)
+            if anywhere
+            else self._label_reader.near(self._now, expected)
         )
         for line in lines:
             scale = line.rect.width / name.rect.width
@@ -140,7 +142,7 @@ class Candidates:
 
     @cached_property
     def _places(self) -> list[Rect]:
-        return self._lettering.places(self._was, self._control)
+        return self._label_reader.places(self._was, self._control)
 
     @cached_property
     def _alike(self) -> list[tuple[Placement, Likeness]]:
@@ -206,20 +208,20 @@ class Candidates:
         return candidate
 
     def _misreading(self, line: Line, placement: Placement) -> str | None:
-        lettering = Likeness(self._was, tight(line.rect), self._now, placement)
-        if self._is_drawn_the_same(lettering, placement):
+        label_reader = Likeness(self._was, tight(line.rect), self._now, placement)
+        if self._is_drawn_the_same(label_reader, placement):
             return None
         rect = placement.rect(line.rect)
-        live = self._lettering.near(self._now, rect)
+        live = self._label_reader.near(self._now, rect)
         if any(says_the_same(line.text, each.text) for each in live):
             return None
         # The same strokes may be read in two ways where the detector cuts them differently.
-        reread = self._lettering.at(self._was, grown(line.rect, line.rect.height / 4, 0)) if live else []
+        reread = self._label_reader.at(self._was, grown(line.rect, line.rect.height / 4, 0)) if live else []
         if any(says_the_same(ours.text, theirs.text) for ours in reread for theirs in live):
             return None
         is_as_wide = all(each.rect.width < rect.width + 0.7 * rect.height for each in live)
-        if lettering.kept > 0.6 and is_as_wide and not any(runs_on(line.text, each.text) for each in live):
-            ours, theirs = self._lettering.at(self._was, line.rect), self._lettering.at(self._now, rect)
+        if label_reader.kept > 0.6 and is_as_wide and not any(runs_on(line.text, each.text) for each in live):
+            ours, theirs = self._label_reader.at(self._was, line.rect), self._label_reader.at(self._now, rect)
             if ours and theirs and says_the_same(ours[0].text, theirs[0].text):
                 return None
         return f'reads "{live[0].text}"' if live else "has no such label"

@@ -11,7 +11,7 @@ from grounding.healing.pixels.candidates import Candidate, Candidates
 from grounding.healing.pixels.dots import Rect, Spot, around, grown
 from grounding.healing.pixels.extent import control_at
 from grounding.healing.pixels.images import cut
-from grounding.healing.pixels.label_reader import Lettering, is_being_typed
+from grounding.healing.pixels.label_reader import LabelReader, is_being_typed
 from grounding.healing.pixels.layout import Layout
 from grounding.healing.pixels.sameness import Sameness
 from grounding.healing.pixels.search import Placement
@@ -28,11 +28,11 @@ _CARD = 130  # a taller panel holds several things
 
 
 class Finding:
-    def __init__(self, layout: Layout, spot: Spot, lettering: Lettering) -> None:
-        self._layout, self._spot, self._lettering = layout, spot, lettering
+    def __init__(self, layout: Layout, spot: Spot, label_reader: LabelReader) -> None:
+        self._layout, self._spot, self._label_reader = layout, spot, label_reader
         self._was, self._now = layout.was, layout.now
-        self._control, self._sameness = control_at(self._was, spot), Sameness(layout, lettering)
-        self._candidates = Candidates(layout, self._control, lettering)
+        self._control, self._sameness = control_at(self._was, spot), Sameness(layout, label_reader)
+        self._candidates = Candidates(layout, self._control, label_reader)
 
     def answer(self) -> Answer:
         return self._by_heading() or self._by_itself()
@@ -43,9 +43,9 @@ class Finding:
         is_small = control.kind == "ink" and control.core.height <= 28 and control.core.width <= 60
         if not (card and is_small and card.height <= _CARD) or not self._candidates.name_is_a_number():
             return None
-        if not (heading := self._lettering.heading(self._was, card)):
+        if not (heading := self._label_reader.heading(self._was, card)):
             return None
-        answer = Finding(self._layout, heading.rect.center, self._lettering)._by_itself()
+        answer = Finding(self._layout, heading.rect.center, self._label_reader)._by_itself()
         if answer.match is None:
             return answer
         at = Placement.taking(heading.rect.center, self._now.spot(answer.match.point), self._layout.scale)
@@ -123,7 +123,7 @@ class Finding:
         if max(vote for vote, _ in votes) >= _OWN_SURROUNDINGS:
             return [vote for vote, _ in votes]
         return [
-            1.0 if vote >= _DOUBTFUL and surroundings.reads_the_same(self._now, at, self._lettering) else vote
+            1.0 if vote >= _DOUBTFUL and surroundings.reads_the_same(self._now, at, self._label_reader) else vote
             for vote, at in votes
         ]
 
@@ -186,7 +186,7 @@ class Finding:
         if np.abs(ours - theirs).max() > _OTHER_GROUND and self._control.kind == "blank":
             return False
         return is_being_typed(
-            "".join(self._lettering.prose(self._was, old)), "".join(self._lettering.prose(self._now, new))
+            "".join(self._label_reader.prose(self._was, old)), "".join(self._label_reader.prose(self._now, new))
         )
 
     def _match(self, candidate: Candidate) -> Match:

@@ -31,7 +31,7 @@ class Line(NamedTuple):
     rect: Rect
 
 
-class Lettering:
+class LabelReader:
     def __init__(self, ocr: Ocr) -> None:
         self._ocr = ocr
 

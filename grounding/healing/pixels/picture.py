@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from grounding.healing.pixels.dots import Rect
 from grounding.healing.pixels.images import cut
-from grounding.healing.pixels.label_reader import Lettering
+from grounding.healing.pixels.label_reader import LabelReader
 from grounding.healing.pixels.layout import Layout
 from grounding.healing.pixels.likeness import Likeness
 from grounding.healing.pixels.search import Placement, refined, sightings
@@ -13,7 +13,7 @@ _RESIZES = [1.08**step for step in range(-9, 10) if step]
 _EVEN = 1.0
 
 
-def shows_picture(layout: Layout, rect: Rect, lettering: Lettering) -> bool:
+def shows_picture(layout: Layout, rect: Rect, label_reader: LabelReader) -> bool:
     was, now = layout.was, layout.now
     rect = was.snapped(rect, 2)
     if rect.area == 0:
@@ -29,7 +29,9 @@ def shows_picture(layout: Layout, rect: Rect, lettering: Lettering) -> bool:
             return not likeness.is_dimmed
         # Another resolution draws the same text a little differently, and scenery shows through the corners.
         is_intact = likeness.kept >= 0.93 and likeness.added <= 0.1 and likeness.same_colours
-        return is_intact and sorted(lettering.prose(was, rect)) == sorted(lettering.prose(now, placement.rect(rect)))
+        return is_intact and sorted(label_reader.prose(was, rect)) == sorted(
+            label_reader.prose(now, placement.rect(rect))
+        )
 
     rounds = [layout.scale], [layout.scale * factor for factor in _RESIZES]
     return any(is_at(rough) for scales in rounds for rough in sightings(was, rect, now, scales, 0.6, 6))

@@ -11,7 +11,7 @@ from devices.caching import cached_property
 from grounding.healing.pixels.dots import Rect, grown
 from grounding.healing.pixels.frame import Frame
 from grounding.healing.pixels.images import colour_steps, outlines_across
-from grounding.healing.pixels.label_reader import Lettering, is_being_typed
+from grounding.healing.pixels.label_reader import LabelReader, is_being_typed
 from grounding.healing.pixels.layout import Layout, Sighting
 
 _SURELY, _POSSIBLY = 0.6, 0.12  # shares of the landmarks
@@ -20,8 +20,8 @@ _MOVED = 0.88  # a landmark that may be anywhere must be a closer likeness
 
 
 class Sameness:
-    def __init__(self, layout: Layout, lettering: Lettering) -> None:
-        self._layout, self._lettering = layout, lettering
+    def __init__(self, layout: Layout, label_reader: LabelReader) -> None:
+        self._layout, self._label_reader = layout, label_reader
         self._ways = layout, layout.back
 
     @cached_property
@@ -47,7 +47,7 @@ class Sameness:
     @cached_property
     def words(self) -> float | None:
         """The share of the lines that both frames have, numbers aside."""
-        old, new = (way.was.kept(self._lettering.words) for way in self._ways)
+        old, new = (way.was.kept(self._label_reader.words) for way in self._ways)
         if not old or not new:
             return None
         shared = sum(

@@ -11,7 +11,7 @@ from grounding.healing.pixels.dots import Rect, Spot, around, grown, shifted
 from grounding.healing.pixels.extent import Control
 from grounding.healing.pixels.frame import Frame
 from grounding.healing.pixels.images import Image, cut, square, strokes, strongest_channel
-from grounding.healing.pixels.label_reader import Lettering, is_worded
+from grounding.healing.pixels.label_reader import LabelReader, is_worded
 from grounding.healing.pixels.search import Placement
 
 _VIEW = (440, 150)
@@ -62,13 +62,13 @@ class Surroundings:
             shares += [1 - float(self._weight[part & unlike].sum() / self._weight[part].sum()) for part in parts]
         return min(shares)
 
-    def reads_the_same(self, now: Frame, placement: Placement, lettering: Lettering) -> bool:
+    def reads_the_same(self, now: Frame, placement: Placement, label_reader: LabelReader) -> bool:
         """Whether the words around a live control are its own and no twin's. Bare numbers may differ."""
         rows, columns = (np.flatnonzero(self._weight.any(axis=axis)) for axis in (1, 0))
         cell = shifted(Rect(columns[0], rows[0], columns[-1], rows[-1]), self._view.x1, self._view.y1)
 
         def words(frame: Frame, at: Placement) -> list[str]:
-            return sorted(filter(is_worded, lettering.prose(frame, at.rect(cell))))
+            return sorted(filter(is_worded, label_reader.prose(frame, at.rect(cell))))
 
         own = words(self._was, Placement(1, 0, 0))
         return bool(own) and own == words(now, placement) and all(own != words(self._was, at) for at in self._to_twins)

@@ -7,7 +7,7 @@ import pytest
 
 from agent.collect.commands import Act, Declined, Expect, Finish, Glance, Launch, Pause, Request, Type, Undo
 from agent.collect.steering import steer
-from agent.runner import Driver
+from agent.runner import Runner
 from agent.settings import load_settings
 from agent.wiring import HeldPhone
 from devices.actions import Back, Click, Swipe
@@ -21,8 +21,8 @@ from tasks.runs import read_run
 class Person:
     """Acts on the last picture that they were shown."""
 
-    def __init__(self, driver):
-        self.driver, self.inbox = driver, queue.SimpleQueue()
+    def __init__(self, runner):
+        self.runner, self.inbox = runner, queue.SimpleQueue()
 
     def ask(self, command):
         self.inbox.put(request := Request(command))
@@ -43,32 +43,32 @@ class Person:
 
 
 @pytest.fixture
-def driver(address):
+def runner(address):
     settings = load_settings(adb=str(address), step_timeout=0.5)
     with contextlib.closing(HeldPhone(settings)) as held:
-        yield lambda: Driver(settings, lambda event: None, held.phone, threading.Event())
+        yield lambda: Runner(settings, lambda event: None, held.phone, threading.Event())
 
 
 @pytest.fixture
-def steering(driver, flow):
+def steering(runner, flow):
     @contextlib.contextmanager
     def steering(app=None, append=False):
-        person = Person(driver())
+        person = Person(runner())
         with ThreadPoolExecutor() as pool:
-            running = pool.submit(steer, person.driver, flow, "a task", app, append, person.inbox)
+            running = pool.submit(steer, person.runner, flow, "a task", app, append, person.inbox)
             try:
                 person.ask(Glance())
                 yield person
             finally:
-                person.driver.cancel.set()
+                person.runner.cancel.set()
             person.result = running.result()
 
     return steering
 
 
 @pytest.fixture
-def replay(driver, flow):
-    return lambda **values: driver().replay(read_flow(flow), "flow", Parameters(values))
+def replay(runner, flow):
+    return lambda **values: runner().replay(read_flow(flow), "flow", Parameters(values))
 
 
 def said(flow):

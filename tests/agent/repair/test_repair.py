@@ -52,7 +52,7 @@ def play(address, notes, flow):
     def play(build, console=None):
         notes.build = build
         with Agent(adb=str(address), step_timeout=0.5) as agent:
-            return agent._driver.replay(read_flow(flow), flow_name(flow), Parameters(), console)
+            return agent._runner.replay(read_flow(flow), flow_name(flow), Parameters(), console)
 
     return play
 

@@ -19,7 +19,7 @@ from agent.events import step_event
 from devices.errors import UsageError
 from tasks.records import Step
 from tasks.runs import read_run
-from tools.benchmarks.soak.phone import HARMLESS, SYSTEM_ANSWER, Deed, WatchedPhone
+from tools.benchmarks.soak.phone import HARMLESS, SYSTEM_ANSWER, RecordedAction, WatchedPhone
 from tools.benchmarks.soak.runners import Told
 from tools.benchmarks.soak.scenarios import RENAMED, Scenario
 
@@ -53,7 +53,7 @@ class _Heaps(ctypes.Structure):
 _MOST_GROWTH = Size(megabytes=50, threads=2, sockets=2)
 
 
-def judge_deeds(scenario: Scenario, deeds: Sequence[Deed]) -> Iterator[Violation]:
+def judge_deeds(scenario: Scenario, deeds: Sequence[RecordedAction]) -> Iterator[Violation]:
     done = 0
     for deed in deeds:
         name = RENAMED.get(deed.name, deed.name)
@@ -73,7 +73,7 @@ def judge_ending(scenario: Scenario, phone: WatchedPhone, told: Told, must_pass:
         yield Violation("false failure", told.reason)
 
 
-def judge_record(told: Told, deeds: Sequence[Deed], cut_short: bool) -> Iterator[Violation]:
+def judge_record(told: Told, deeds: Sequence[RecordedAction], cut_short: bool) -> Iterator[Violation]:
     """After a kill or on a full disk, the step in flight may be missing."""
     kept: list[Step] = []
     for folder, announced in told.steps.items():

@@ -24,7 +24,7 @@ _KEYS = {3: "HOME", 4: "BACK", 66: "ENTER"}
 _RACE_SECONDS = 2  # an agent that acts on an older look than this should have looked again
 
 
-class Deed(NamedTuple):
+class RecordedAction(NamedTuple):
     name: str  # a control's label, a key, "swipe", or "FIELD = its text"
     raced: bool  # the screen had changed by itself since the last look, which nobody can guard against
 
@@ -41,7 +41,7 @@ class WatchedPhone(VirtualPhone):
     def reset(self, build: int) -> None:
         """The app in front stays there, and the settings that an agent has borrowed stay as they are."""
         with self.lock:
-            self.deeds: list[Deed] = []
+            self.deeds: list[RecordedAction] = []
             self.next_tap: Callable[[Callable[[], None]], None] | None = None  # is given what the tap should do
             self._upset: tuple[list[int], float] = ([], -math.inf)
             for log in (self.received, self.commands, self.logcat):
@@ -146,7 +146,7 @@ class WatchedPhone(VirtualPhone):
     def _deed(self, name: str) -> Iterator[None]:
         looks, when = self._upset
         unseen = any(now == then for now, then in zip(self._looks(), looks, strict=False))
-        self.deeds.append(Deed(name, unseen and time.monotonic() - when < _RACE_SECONDS))
+        self.deeds.append(RecordedAction(name, unseen and time.monotonic() - when < _RACE_SECONDS))
         yield
         self.after_deed()
 
