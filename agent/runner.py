@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import queue
 import threading
 from collections.abc import Callable, Mapping
 from pathlib import Path
@@ -9,11 +10,13 @@ from typing import Any
 
 from loguru import logger
 
+from agent.collect.commands import Request
 from agent.collect.recording import Inbox, Recording
+from agent.collect.steering import Steering
 from agent.events import Event, Listener, Result
+from agent.language.task import read_task
 from agent.memory.app_maps import learn_map
-from agent.memory.routes import remember, save_as_flow
-from agent.planning.planner import read_task
+from agent.memory.routes import recall, remember, save_as_flow
 from agent.planning.task import Task
 from agent.repair.pausing import Console, Pauser
 from agent.replay.player import flow_parameters, play_flow
@@ -66,7 +69,7 @@ class Runner:
             refuse_to_overwrite(save)
         models = {role: ServedModel(served, self.notify) for role, served in self.settings.endpoints().items()}
         session = self.session(parameters, kind="run", task=task)
-        work = Task(session, clauses, self.healer, models)
+        work = Task(session, clauses, lambda: recall(session, self.healer), models)
 
         def do(session: Session) -> str:
             evidence, session.record.header.source = work.do(), work.source
@@ -85,6 +88,24 @@ class Runner:
         with write_flow(out, task, parameters, append, draft) as writer:
             session = self.session(parameters, kind="collect", task=task, flow=flow_name(out))
             result = session.conduct(lambda session: Recording(session, self.healer, writer, inbox).run(app))
+        return self.learn_from(session, result, None if append else "demonstration")
+
+    def steer(
+        self,
+        out: Path,
+        task: str,
+        app: str | None,
+        append: bool,
+        inbox: queue.SimpleQueue[Request],
+        project: Path | None = None,
+    ) -> Result:
+        """Answer requests from the `ready` event until a `Finish`, or until the runner is cancelled. Both save."""
+        parameters = Parameters()
+        parameters.share(self.settings.home)
+        with write_flow(out, task, parameters, append) as writer:
+            session = self.session(parameters, kind="collect", task=task, flow=flow_name(out, project))
+            session.cancel = threading.Event()  # a cancel waits for the step in hand, which would otherwise be lost
+            result = session.conduct(lambda _: Steering(session, self.healer, writer).run(app, inbox, self.cancel))
         return self.learn_from(session, result, None if append else "demonstration")
 
     def replay(self, flow: Flow, name: str, parameters: Parameters, console: Console | None = None) -> Result:

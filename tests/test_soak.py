@@ -12,7 +12,7 @@ from devices.adb.link import Link
 from devices.adb.phone import Phone
 from devices.errors import TaskFailed
 from devices.virtual.faults import Fault
-from grounding.healing import Healer
+from grounding.outcomes.judge import Judge
 from tasks.run_writer import RunWriter
 from tools.benchmarks.soak.lane import Round, rounds, soak
 from tools.benchmarks.soak.runners import Command, Daemon, KeptAgent
@@ -101,7 +101,7 @@ def test_a_wrong_tap_is_caught(verdicts, monkeypatch):
 
 
 def test_a_dead_button_that_passes_is_caught(verdicts, monkeypatch):
-    monkeypatch.setattr(Healer, "outcome", lambda *screens, **more: None)
+    monkeypatch.setattr(Judge, "problem", lambda *screens, **more: None)
     assert verdicts(Round(ADD, [Trouble("dead-button")])) == {"false pass"}
 
 

@@ -6,8 +6,7 @@ import contextlib
 import itertools
 import queue
 import threading
-from pathlib import Path
-from typing import TYPE_CHECKING, assert_never
+from typing import assert_never
 
 from agent.collect.commands import (
     Act,
@@ -24,10 +23,10 @@ from agent.collect.commands import (
     View,
 )
 from agent.collect.pointer import Pointer
-from agent.events import Event, Result
+from agent.events import Event
 from agent.interaction.app_names import AppNames
+from agent.interaction.launch import open_package
 from agent.moves import Cancelled, Move
-from agent.planning.app_entry import open_package
 from agent.session import Session
 from devices.actions import Action, Click, Enter, Input, LongPress, Open, Swipe
 from devices.errors import AgentError, TaskFailed, UsageError
@@ -38,34 +37,11 @@ from devices.screen import Screen
 from devices.scrolling import is_scroll
 from devices.text import checked_text
 from grounding.healing import Healer
-from tasks.flows.reading import flow_name
-from tasks.flows.writing import FlowWriter, write_flow
-from tasks.parameters import Parameters, literal, references
-
-if TYPE_CHECKING:
-    from agent.runner import Runner
+from tasks.flows.writing import FlowWriter
+from tasks.parameters import literal, references
 
 _KEPT_FRAMES = 16
 _LOADING_SECONDS = 5.0
-
-
-def steer(
-    runner: Runner,
-    out: Path,
-    task: str,
-    app: str | None,
-    append: bool,
-    inbox: queue.SimpleQueue[Request],
-    project: Path | None = None,
-) -> Result:
-    """Answer requests from the `ready` event until a `Finish`, or until the driver is cancelled. Both save."""
-    parameters = Parameters()
-    parameters.share(runner.settings.home)
-    with write_flow(out, task, parameters, append) as writer:
-        session = runner.session(parameters, kind="collect", task=task, flow=flow_name(out, project))
-        session.cancel = threading.Event()  # a cancel waits for the step in hand, which would otherwise be lost
-        result = session.conduct(lambda _: Steering(session, runner.healer, writer).run(app, inbox, runner.cancel))
-    return runner.learn_from(session, result, None if append else "demonstration")
 
 
 class Steering:

@@ -7,9 +7,9 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from agent.exploration.view import Item, View, read_scene
+from agent.interaction.launch import open_package
 from agent.interaction.scrolling import wait_for_loading
 from agent.moves import Effect, Forbidden, Move, Script
-from agent.planning.app_entry import open_package
 from agent.session import Session
 from devices.actions import Back, Click, Swipe
 from devices.screen import Screen

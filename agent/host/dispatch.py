@@ -16,8 +16,8 @@ from agent.host.farm.tally import Tally
 from agent.host.leased import explain
 from agent.host.orders import TaskOrder, Tell, Tuning, Update
 from agent.host.pool import open_pool
+from agent.language.task import read_task
 from agent.memory.routes import save_as_flow
-from agent.planning.planner import read_task
 from agent.repair.pausing import Console
 from agent.runner import Runner
 from agent.settings import Settings

@@ -9,8 +9,8 @@ from pathlib import Path
 from agent.events import Listener, Result
 from agent.interaction import controls
 from agent.interaction.app_names import AppNames
+from agent.interaction.launch import open_package
 from agent.moves import Move, Script
-from agent.planning.app_entry import open_package
 from agent.planning.guard import Guard
 from agent.runner import Runner
 from agent.screen_secrets import read_lines

@@ -6,8 +6,8 @@ import re
 from dataclasses import replace
 from pathlib import Path
 
+from agent.interaction.launch import open_package
 from agent.language.same_task import values_for, whole
-from agent.planning.app_entry import open_package
 from agent.replay.player import Player
 from agent.session import Session
 from devices.actions import Back, Click, Input, Open, Swipe, parse_action
@@ -36,6 +36,10 @@ class CachedRoute:
         self.route, self._session, self._healer, self._flow = route, session, healer, flow
         for number, value in enumerate(values, 1):
             session.parameters.set(f"value{number}", session.parameters.expand(value))
+
+    @property
+    def source(self) -> Source:
+        return self.route.source
 
     def replay(self) -> str:
         session, steps = self._session, self._flow.steps

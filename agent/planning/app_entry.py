@@ -7,18 +7,17 @@ import re
 from agent.interaction.app_names import AppNames
 from agent.interaction.checks import shows_label
 from agent.interaction.controls import press
+from agent.interaction.launch import open_package
 from agent.interaction.scrolling import seek
 from agent.language import instructions as say
-from agent.moves import Move, Refused, Script, step_or_fail
+from agent.moves import Move, Refused, Script
 from agent.planning.planner import Subtask
 from agent.session import Session
-from devices.actions import Home, Open
+from devices.actions import Home
 from devices.errors import TaskFailed
 from devices.hierarchy import is_launcher
-from devices.screen import Screen
 from devices.scrolling import scroll
 
-_SYSTEM_PROMPTS = re.compile(r"permissioncontroller|packageinstaller")
 _APP_NAME = re.compile(r"(?!(?:the|my|a|an|your) )\w[\w.&'+-]*(?: [\w.&'+-]+){0,2}")
 _PART_OF_AN_APP = re.compile(
     r"(?:^| )(?:app|tab|page|screen|section|view|dialog|pop-?up|window|sheet|panel|menu|drawer|\w*bar|list|results|form"
@@ -77,19 +76,6 @@ def enter_app(
         raise Refused(entry.name, session.find(entry.name))
     advice = f'If it is an installed app, give its package under [apps] in agent.toml: "{name}" = "com.its.package".'
     raise Refused(name, session.find(name), advice)
-
-
-def open_package(
-    session: Session, package: str, fresh: bool, name: str, expected_screen: Screen | None = None
-) -> Script[None]:
-    def absent(now: Screen) -> str | None:
-        front = session.phone.front_app(now)
-        there = (
-            front == package or _SYSTEM_PROMPTS.search(front) or any(w.package == package for w in now.hierarchy.roots)
-        )
-        return None if there else f"{package} did not come to the front; {front or 'nothing'} is there."
-
-    yield from step_or_fail(Move(Open(package, fresh), f"Open {name}.", check=absent, expected_screen=expected_screen))
 
 
 def _is_a_place(session: Session, words: str) -> Script[bool]:

@@ -11,12 +11,13 @@ from agent.exploration.goal import Goal
 from agent.interaction import controls, pickers
 from agent.interaction.app_names import AppNames
 from agent.interaction.checks import check_text, shows_label
+from agent.interaction.launch import open_package
 from agent.interaction.scrolling import reach, seek, wait_for_loading
 from agent.language import instructions as say
 from agent.language.grammar import carried_on, unquote
 from agent.language.instructions import Instruction
 from agent.moves import Move, Refused, Script, step_or_fail
-from agent.planning.app_entry import enter_app, open_package
+from agent.planning.app_entry import enter_app
 from agent.planning.goals import goal_of
 from agent.planning.planner import Subtask
 from agent.session import Session

@@ -7,10 +7,11 @@ import re
 from agent.interaction.app_names import AppNames
 from agent.interaction.checks import shows
 from agent.interaction.controls import is_selected
+from agent.interaction.launch import open_package
 from agent.language import instructions as say
 from agent.language.clauses import split_task
 from agent.moves import Move, Press, Refused, Script
-from agent.planning.app_entry import enter_app, open_package
+from agent.planning.app_entry import enter_app
 from agent.planning.planner import Subtask
 from agent.screen_secrets import masked_elements
 from agent.session import Session

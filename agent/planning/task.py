@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from typing import Protocol
 
 from agent.interaction.app_names import AppNames
 from agent.interaction.crashes import conclude
 from agent.language.instructions import Clause, Find
-from agent.memory.routes import CachedRoute, recall
 from agent.moves import Forbidden
 from agent.planning.decider import StepFollower
 from agent.planning.guard import Guard
@@ -17,17 +17,33 @@ from agent.planning.served import ServedDecider, served_plan
 from agent.session import Session
 from devices.errors import TaskFailed
 from devices.screen import Screen
-from grounding.healing import Healer
 from grounding.perception.answer import Answer
 from grounding.served import ServedGrounder, ServedModel
 from grounding.served.endpoint import Role
 from tasks.records import Source
 
 
+class KnownRoute(Protocol):
+    """The steps that did this task before."""
+
+    @property
+    def source(self) -> Source: ...
+
+    def replay(self) -> str: ...
+
+    def find(self, screen: Screen, description: str) -> Answer | None: ...
+
+
 class Task:
-    def __init__(self, session: Session, clauses: list[Clause], healer: Healer, models: Mapping[Role, ServedModel]):
-        self._session, self._clauses, self._healer, self._models = session, clauses, healer, models
-        self._cached_route: CachedRoute | None = None
+    def __init__(
+        self,
+        session: Session,
+        clauses: list[Clause],
+        recall: Callable[[], KnownRoute | None],
+        models: Mapping[Role, ServedModel],
+    ):
+        self._session, self._clauses, self._recall, self._models = session, clauses, recall, models
+        self._cached_route: KnownRoute | None = None
         self.source: Source | None = None  # who found the way; None when memory did
 
     def do(self) -> str:
@@ -41,15 +57,15 @@ class Task:
 
     def _from_memory(self) -> str | None:
         session = self._session
-        cached_route = self._cached_route = recall(session, self._healer) if session.settings.memory else None
-        if cached_route is None or self._is_better_done_afresh(cached_route.route.source):
+        cached_route = self._cached_route = self._recall() if session.settings.memory else None
+        if cached_route is None or self._is_better_done_afresh(cached_route.source):
             return None
         try:
             return cached_route.replay()
         except TaskFailed as failure:
             acted = any(step.action and not step.action.startswith("OPEN") for step in session.record.steps)
             # The built-in decider would start a list of steps over, and so do some of them twice.
-            can_go_on = "decider" in self._models or cached_route.route.source == "exploration"
+            can_go_on = "decider" in self._models or cached_route.source == "exploration"
             if isinstance(failure, Forbidden) or (acted and not can_go_on):
                 raise
             session.notify(f"The remembered route no longer holds, so the decider takes over. {failure}")

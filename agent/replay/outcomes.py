@@ -17,12 +17,13 @@ from devices.change import same_tree
 from devices.errors import TaskFailed
 from devices.screen import Screen
 from grounding.healing import Healer
+from grounding.outcomes.judge import Judge
 from tasks.flows.model import FlowStep
 
 
 class Outcomes:
     def __init__(self, session: Session, healer: Healer, waiter: Waiter, values: dict[str, str]) -> None:
-        self._session, self._healer, self._waiter, self._values = session, healer, waiter, values
+        self._session, self._judge, self._waiter, self._values = session, Judge(healer), waiter, values
 
     def expected(self, step: FlowStep, following: Sequence[FlowStep], move: Move | None = None) -> Check:
         """To be made before acting."""
@@ -38,7 +39,7 @@ class Outcomes:
 
         def check(now: Screen) -> str | None:
             judge = partial(
-                self._healer.outcome,
+                self._judge.problem,
                 before=before.screen,
                 after=now,
                 earlier=before.earlier,

@@ -10,10 +10,10 @@ from typing import NamedTuple, assert_never, cast
 from agent.interaction import controls
 from agent.interaction.checks import check_text
 from agent.interaction.crashes import conclude
+from agent.interaction.launch import open_package
+from agent.language.task import read_task
 from agent.moves import Check, Forbidden, Move, Refused
-from agent.planning.app_entry import open_package
 from agent.planning.loop import follow
-from agent.planning.planner import read_task
 from agent.replay.outcomes import Outcomes, expected_screen
 from agent.replay.start import start_flow
 from agent.replay.targets import Targets, title

@@ -7,7 +7,7 @@ import zipfile
 from collections.abc import Sequence
 from pathlib import Path
 
-from agent.planning.app_entry import open_package
+from agent.interaction.launch import open_package
 from agent.session import Session
 from devices.adb.apps import Apps
 from devices.apk import read_manifest

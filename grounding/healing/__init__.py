@@ -1,4 +1,4 @@
-"""Finding again what was tapped on a recorded screen, and judging whether an action did what it did then."""
+"""Find on the live screen what was tapped on a recorded one."""
 
 from grounding.healing.healer import Healer
 from grounding.healing.profiles import DEFAULT_PROFILE, PROFILES

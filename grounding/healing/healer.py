@@ -2,11 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
 from dataclasses import replace
 from operator import attrgetter
 
-from devices.change import changed, had_effect
 from devices.geometry import Box, Point
 from devices.hierarchy import Node
 from devices.screen import Screen
@@ -18,8 +16,6 @@ from grounding.healing.pixel_healer import PixelHealer
 from grounding.healing.profiles import DEFAULT_PROFILE, profile_named
 from grounding.healing.reach import Tapped, is_backdrop, is_surface, same_part, tapped
 from grounding.healing.succession import Succession, name_of, succession
-from grounding.healing.values import Values
-from grounding.outcomes.from_tree import Outcome
 from grounding.perception.answer import Answer, Match
 from grounding.perception.tree import control_of
 from grounding.ranking.grounder import Grounder
@@ -31,8 +27,8 @@ class Healer:
     def __init__(self, grounder: Grounder, profile: str = DEFAULT_PROFILE) -> None:
         self.profile = profile_named(profile)
         self._grounder = grounder
-        self._pixel_healer = PixelHealer(grounder)
-        self._screens = Comparisons()
+        self.pixels = PixelHealer(grounder)
+        self.screens = Comparisons()
 
     def heal(self, was: Screen, target: Point | Node, now: Screen) -> Answer:
         """The successor of a node, or of what a tap at a point hit."""
@@ -40,64 +36,43 @@ class Healer:
 
     def weigh(self, was: Screen, target: Point | Node, now: Screen) -> Succession:
         """What `heal` finds, before the profile accepts or refuses it."""
-        old = self._screens.outline(was)
+        old = self.screens.outline(was)
         if isinstance(target, Node):
             point, hit = None, Tapped(old.elements[target.number], old.elements[target.number])
             is_listed = bool(now.nodes)
         else:
             point, under = target, tapped(old, target)
-            if under is None or not _has_trees(was, now) or (is_surface(under.part) and _has_images(was, now)):
+            if under is None or not has_trees(was, now) or (is_surface(under.part) and _has_images(was, now)):
                 return self._from_pixels(was, target, now)
             hit, is_listed = under, True
         if not is_listed:
             return self._from_pixels(was, hit.control.box.center, now)
-        if self._screens.is_unchanged(was, now) and (twin := _twin(hit.control.node, was, now)):
+        if self.screens.is_unchanged(was, now) and (twin := _twin(hit.control.node, was, now)):
             name = name_of(hit.control, old.title(hit.control))
             return Succession(Match(point or twin.box.center, twin.box, name, 1.0, "direct", "unchanged screen", twin))
         if point and self._is_unlisted(was, hit, point, now):
             return self._from_pixels(was, point, now)
-        found = self._from_alignment(self._screens.alignment(was, now), hit, point)
-        if why := self._screens.difference(was, now):
+        found = self._from_alignment(self.screens.alignment(was, now), hit, point)
+        if why := self.screens.difference(was, now):
             return found.refused(f"on another screen: {why}")
         return found.refused("dimmed behind a pop-up") if self._is_dimmed(was, hit.control, now, found) else found
 
     def same_screen(self, was: Screen, now: Screen) -> bool:
         """True for a scrolled list or a new build of a screen; false with a dialog over it."""
-        if not _has_trees(was, now):
-            return self._pixel_healer.same_screen(was, now)
-        return self._screens.difference(was, now) is None
-
-    def outcome(
-        self,
-        recorded_before: Screen,
-        recorded_after: Screen,
-        before: Screen,
-        after: Screen,
-        earlier: Screen | None = None,
-        values: Mapping[str, str] | None = None,
-    ) -> str | None:
-        """None if the live action did what the recorded one did, else one sentence on what is wrong."""
-        if not had_effect(recorded_before, recorded_after):
-            return None
-        screens = recorded_before, recorded_after, before, after
-        if _has_trees(*screens):
-            return Outcome(self._screens, *screens, earlier, Values(values or {})).problem()
-        if not _has_trees(recorded_after, after):
-            return self._pixel_healer.outcome(*screens, earlier)
-        if why := self._screens.difference(recorded_after, after):
-            return f"It led to another screen than the recording did: {why}."
-        return None if changed(before, after, earlier) else "Nothing changed on the screen."
+        if not has_trees(was, now):
+            return self.pixels.same_screen(was, now)
+        return self.screens.difference(was, now) is None
 
     def shows(self, was: Screen, box: Box, now: Screen) -> bool:
         """Whether the picture in a recorded box is on the live screen, at any scale or place, and undimmed."""
-        return self._pixel_healer.shows(was, box, now)
+        return self.pixels.shows(was, box, now)
 
     def extent(self, screen: Screen, point: Point) -> Box:
         """The box of the control under a point, by its pixels."""
-        return self._pixel_healer.extent(screen, point)
+        return self.pixels.extent(screen, point)
 
     def _from_pixels(self, was: Screen, point: Point, now: Screen) -> Succession:
-        answer = self._pixel_healer.weigh(was, point, now)
+        answer = self.pixels.weigh(was, point, now)
         if answer.refusal == "ambiguous":
             return Succession(answer.nearest[0], 0.0, answer.nearest[1:])
         return Succession(answer.match, others=answer.nearest)
@@ -127,7 +102,7 @@ class Healer:
 
     def _is_dimmed(self, was: Screen, old: Element, now: Screen, found: Succession) -> bool:
         """Behind a pop-up that only the pixels show."""
-        if found.match is None or not _has_images(was, now) or self._screens.outline(now).floats:
+        if found.match is None or not _has_images(was, now) or self.screens.outline(now).floats:
             return False
         if not has_darkened(was, old.box, now, found.match.box):
             return False
@@ -135,7 +110,7 @@ class Healer:
         return live is not None and live.is_dimmed(found.match.box)
 
 
-def _has_trees(*screens: Screen) -> bool:
+def has_trees(*screens: Screen) -> bool:
     """A tree of wordless views is of use too, where there is no screenshot to go by."""
     return all(s.hierarchy.has_usable_tree or (s.image is None and bool(s.nodes)) for s in screens)
 

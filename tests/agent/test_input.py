@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 from PIL import Image
 
-from agent.planning.planner import read_task
+from agent.language.task import read_task
 from agent.settings import load_settings
 from devices.errors import UsageError
 from devices.geometry import Box

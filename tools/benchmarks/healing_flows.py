@@ -12,6 +12,7 @@ from pathlib import Path
 from devices.geometry import Box, Point
 from devices.screen import Screen
 from grounding.healing import Healer
+from grounding.outcomes.judge import Judge
 from grounding.ranking.grounder import Grounder
 from tools.benchmarks.counting import Check, tally
 from tools.benchmarks.figures import count, report
@@ -39,14 +40,14 @@ def checks(healer: Healer, old: Path, build: Path) -> Iterator[Check]:
         where = f"{build.stem} step {step + 1}"
         match = healer.heal(then[0], Point(*touches[step]), now[0]).match
         yield "flows: a step heals", bool(match and buttons[step].contains(match.point)), where
-        problem = healer.outcome(*then, *now)
+        problem = Judge(healer).problem(*then, *now)
         yield "flows: passes as it happened", problem is None, f"{where}: {problem}"
-        yield "flows: fails with a dead button", healer.outcome(*then, now[0], now[0]) is not None, where
+        yield "flows: fails with a dead button", Judge(healer).problem(*then, now[0], now[0]) is not None, where
         for place, other in enumerate(live):
             if other.xml not in (now[0].xml, now[1].xml):
                 yield (
                     "flows: fails on another screen",
-                    healer.outcome(*then, now[0], other) is not None,
+                    Judge(healer).problem(*then, now[0], other) is not None,
                     f"{where} to {place}",
                 )
 
@@ -58,7 +59,7 @@ def detours(healer: Healer, path: Path) -> Iterator[Check]:
         ends = list(dict.fromkeys(tap["to"] for tap in each["taps"] if tap["to"] != name))
         for right, wrong in product(ends, [name, *ends]):
             if right != wrong:
-                problem = healer.outcome(screens[name], screens[right], screens[name], screens[wrong])
+                problem = Judge(healer).problem(screens[name], screens[right], screens[name], screens[wrong])
                 check = "apps: fails with a dead button" if wrong == name else "apps: fails where another button leads"
                 yield check, problem is not None, f"{path.stem}, {name} to {wrong} for {right}"
 

@@ -1,5 +1,6 @@
 """Fit the grounder's weights on labelled cases: python -m tools.training.fit_grounding CASES.jsonl
 
+It writes grounding/ranking/weights.json.
 Each case is a choice among its controls and "not here", with the tree and again from pixels. The weights make the
 right choices most likely, and are held near a starting guess because the cases are few.
 """

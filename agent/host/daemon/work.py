@@ -10,7 +10,6 @@ from collections.abc import Callable
 from pathlib import Path
 
 from agent.collect.commands import Request
-from agent.collect.steering import steer
 from agent.events import Result
 from agent.host.farm.cases import Case
 from agent.host.farm.farm import Farm
@@ -19,7 +18,7 @@ from agent.host.leased import LeasedPhone
 from agent.host.orders import Order, RecordOrder, ReplayOrder, TaskOrder, Tell, Update
 from agent.host.pool import Choice, Pool
 from agent.host.slot import Lease
-from agent.planning.planner import read_task
+from agent.language.task import read_task
 from agent.runner import Runner
 from agent.settings import Settings
 from tasks.files import inside
@@ -107,7 +106,7 @@ class Work:
 
     def _record(self, order: RecordOrder) -> Callable[[Runner], Result]:
         folder = inside(self._root, order.flow)
-        return lambda runner: steer(runner, folder, order.task, order.app, order.append, self.inbox, self._root)
+        return lambda runner: runner.steer(folder, order.task, order.app, order.append, self.inbox, self._root)
 
 
 def _holds_secret(value: object, parameters: Parameters) -> bool:

@@ -6,7 +6,7 @@ import pytest
 
 from agent import Agent
 from agent.language.instructions import Find, Go, Named, Switch, Tap, Within
-from agent.planning.planner import read_task
+from agent.language.task import read_task
 from devices.geometry import Box
 from devices.virtual.ui.view import Field, View
 from tasks.memory.maps import Maps

@@ -6,6 +6,7 @@ from PIL import Image, ImageDraw
 from devices.screen import Screen
 from devices.virtual.apps import shop
 from devices.virtual.demo import demo_phone
+from grounding.outcomes.judge import Judge
 from tests.grounding.healing.trees import button, dialog, field, icon, look, page, rows, switch, tap, text, view
 
 NEWS = ["Rain expected", "Markets rally", "New bridge opens", "Festival begins", "Team wins cup", "Talks resume"]
@@ -34,20 +35,20 @@ SMALL_EFFECTS = [{"on": True}, {"count": 1}, {"notes": ("Milk", "Eggs")}, {"note
 def test_a_small_effect_is_required_whatever_else_moves(healer, effect, recorded_tick, ticks):
     recorded = home(), home(recorded_tick, **effect)
     earlier, before = home(ticks[0]), home(ticks[1])
-    assert healer.outcome(*recorded, before, home(ticks[2], **effect), earlier) is None
-    assert healer.outcome(*recorded, before, home(ticks[2]), earlier)
+    assert Judge(healer).problem(*recorded, before, home(ticks[2], **effect), earlier) is None
+    assert Judge(healer).problem(*recorded, before, home(ticks[2]), earlier)
 
 
 def test_a_count_may_start_elsewhere_and_be_reworded_but_must_go_the_same_way(healer):
     recorded = home(), home(count=1)
     before, up, down = (home(count=count, wording="{} people like this") for count in (41, 42, 40))
-    assert healer.outcome(*recorded, before, up) is None
-    assert "wrong way" in healer.outcome(*recorded, before, down)
-    assert "did not change" in healer.outcome(*recorded, before, before)
+    assert Judge(healer).problem(*recorded, before, up) is None
+    assert "wrong way" in Judge(healer).problem(*recorded, before, down)
+    assert "did not change" in Judge(healer).problem(*recorded, before, before)
 
 
 def test_a_switch_that_goes_the_other_way_fails(healer):
-    assert healer.outcome(home(), home(on=True), home(on=True), home()) == '"Wi-Fi" did not become on.'
+    assert Judge(healer).problem(home(), home(on=True), home(on=True), home()) == '"Wi-Fi" did not become on.'
 
 
 @pytest.mark.parametrize(
@@ -61,7 +62,7 @@ def test_a_switch_that_goes_the_other_way_fails(healer):
     ],
 )
 def test_another_message_than_the_recorded_one_fails(healer, status, passes):
-    assert (healer.outcome(home(), home(status="Saved"), home(), home(status=status)) is None) == passes
+    assert (Judge(healer).problem(home(), home(status="Saved"), home(), home(status=status)) is None) == passes
 
 
 def test_a_recorded_error_is_expected_again(healer):
@@ -70,28 +71,28 @@ def test_a_recorded_error_is_expected_again(healer):
     wrong, reworded = (
         page("Account", *form, text(error, 400, "error")) for error in ("Wrong password", "Password is incorrect")
     )
-    assert healer.outcome(before, wrong, before, reworded) is None
-    assert healer.outcome(before, wrong, before, page("Welcome", button("Sign out", 300)))
+    assert Judge(healer).problem(before, wrong, before, reworded) is None
+    assert Judge(healer).problem(before, wrong, before, page("Welcome", button("Sign out", 300)))
 
 
 def test_nothing_is_required_where_nothing_happened(healer):
-    assert healer.outcome(home(), home(), home(3), page("Elsewhere")) is None
-    assert healer.outcome(home(0), home(1), home(3), home(3), earlier=home(2)) is None
+    assert Judge(healer).problem(home(), home(), home(3), page("Elsewhere")) is None
+    assert Judge(healer).problem(home(0), home(1), home(3), home(3), earlier=home(2)) is None
 
 
 def test_a_refreshed_feed_may_hold_anything_but_must_change(healer):
     first, second, third, fourth = (
         page("News", rows(titles, action="")) for titles in (NEWS[:3], NEWS[3:], ["Cats", "Dogs"], ["Owls", "Bees"])
     )
-    assert healer.outcome(first, second, third, fourth) is None
-    assert healer.outcome(first, second, third, third)
+    assert Judge(healer).problem(first, second, third, fourth) is None
+    assert Judge(healer).problem(first, second, third, third)
 
 
 def test_the_result_must_have_loaded(healer):
     start, results = page("Shop", button("Search", 200)), page("Results", rows(NEWS))
-    assert healer.outcome(start, results, start, page("Results", rows(["Cats"]))) is None
-    assert healer.outcome(start, results, start, page("Results", view("ProgressBar", (470, 470, 530, 530))))
-    assert healer.outcome(start, results, start, page("Results", text("Something went wrong", 400)))
+    assert Judge(healer).problem(start, results, start, page("Results", rows(["Cats"]))) is None
+    assert Judge(healer).problem(start, results, start, page("Results", view("ProgressBar", (470, 470, 530, 530))))
+    assert Judge(healer).problem(start, results, start, page("Results", text("Something went wrong", 400)))
 
 
 def test_what_was_entered_in_a_dialog_must_arrive(healer):
@@ -99,8 +100,8 @@ def test_what_was_entered_in_a_dialog_must_arrive(healer):
         return page("Notes", rows(["Milk"]), over=dialog("New note", field(name, 400, hint="Title"), button("OK", 600)))
 
     recorded, values = (asking("Eggs"), page("Notes", rows(["Milk", "Eggs"]))), {"Eggs": "Jam"}
-    assert healer.outcome(*recorded, asking("Jam"), page("Notes", rows(["Milk", "Jam"])), values=values) is None
-    assert healer.outcome(*recorded, asking("Jam"), page("Notes", rows(["Milk"])), values=values)
+    assert Judge(healer).problem(*recorded, asking("Jam"), page("Notes", rows(["Milk", "Jam"])), values=values) is None
+    assert Judge(healer).problem(*recorded, asking("Jam"), page("Notes", rows(["Milk"])), values=values)
 
 
 def test_an_effect_that_only_the_pixels_show(healer):
@@ -112,12 +113,12 @@ def test_an_effect_that_only_the_pixels_show(healer):
         return Screen(encoded.getvalue(), page("Post", icon(300, "star"), text(f"{tick} views", 600, "views")).xml)
 
     recorded = starred("lightgrey", 0), starred("orange", 0)
-    assert healer.outcome(*recorded, starred("lightgrey", 1), starred("orange", 2)) is None
-    assert healer.outcome(*recorded, starred("lightgrey", 1), starred("lightgrey", 2))
+    assert Judge(healer).problem(*recorded, starred("lightgrey", 1), starred("orange", 2)) is None
+    assert Judge(healer).problem(*recorded, starred("lightgrey", 1), starred("lightgrey", 2))
     # The counter moved in the recording too, and two idle looks show that it does so by itself.
     recorded, idle = (starred("lightgrey", 0), starred("orange", 1)), starred("lightgrey", 2)
-    assert healer.outcome(*recorded, starred("lightgrey", 3), starred("orange", 4), idle) is None
-    assert healer.outcome(*recorded, starred("lightgrey", 3), starred("lightgrey", 4), idle)
+    assert Judge(healer).problem(*recorded, starred("lightgrey", 3), starred("orange", 4), idle) is None
+    assert Judge(healer).problem(*recorded, starred("lightgrey", 3), starred("lightgrey", 4), idle)
 
 
 def walk(build, *steps):
@@ -143,8 +144,8 @@ def scroll(phone):
 def assert_passes_unless_dead(healer, recorded, live, values=None):
     for step in range(len(live) - 1):
         then, before = recorded[step : step + 2], live[step]
-        assert healer.outcome(*then, before, live[step + 1], values=values) is None, step
-        assert healer.outcome(*then, before, before, values=values), step
+        assert Judge(healer).problem(*then, before, live[step + 1], values=values) is None, step
+        assert Judge(healer).problem(*then, before, before, values=values), step
 
 
 @pytest.mark.parametrize("build", [1, 2])
@@ -168,6 +169,6 @@ def test_a_search_with_another_value(healer, monkeypatch):
 def test_a_refused_sign_in_and_a_wrong_page_fail(healer):
     steps = [("Account",), ("Email",), typing("ann"), ("Password",)]
     recorded, live = (walk(1, *steps, typing(password), ("Sign in",)) for password in (shop.PASSWORD, "guess"))
-    assert "Wrong email or password" in healer.outcome(*recorded[-2:], *live[-2:])
-    assert "another screen" in healer.outcome(*walk(1, ("Honey",)), *walk(1, ("Cocoa",)))
-    assert "another screen" in healer.outcome(*walk(1, ("Cart",)), *walk(1, ("Account",)))
+    assert "Wrong email or password" in Judge(healer).problem(*recorded[-2:], *live[-2:])
+    assert "another screen" in Judge(healer).problem(*walk(1, ("Honey",)), *walk(1, ("Cocoa",)))
+    assert "another screen" in Judge(healer).problem(*walk(1, ("Cart",)), *walk(1, ("Account",)))

@@ -1,0 +1,29 @@
+"""Parse a task into clauses, and check all that needs no phone."""
+
+from __future__ import annotations
+
+from agent.language import instructions as say
+from agent.language.clauses import split_task
+from agent.language.goal_parser import with_goals
+from agent.language.grammar import unquote
+from agent.language.instructions import Clause
+from devices.actions import Done
+from devices.errors import UsageError
+from devices.text import checked_text
+from tasks.masking.names import SECRET_WORDS
+from tasks.parameters import Parameters
+from tasks.task_lists import LONGEST_TASK
+
+
+def read_task(task: str, parameters: Parameters) -> list[Clause]:
+    """All that can be checked without a phone. A password spelt out in the task is a secret from here on."""
+    parameters.expand(checked_text(task, "The task", LONGEST_TASK))
+    clauses = with_goals([clause for clause in split_task(task) if clause.instruction != say.Do(Done())])
+    if all(isinstance(clause.instruction, say.Avoid) for clause in clauses):
+        raise UsageError('The task has no step. Spell the steps out, such as "open Settings and tap Display".')
+    for before, clause in zip([None, *clauses], clauses, strict=False):
+        match clause.instruction:
+            case say.Type(text, name) | say.Choose(name, text):
+                if SECRET_WORDS.search(name or (before.words if before else "")):
+                    parameters.hide(parameters.expand(unquote(text)))
+    return clauses
