@@ -46,7 +46,7 @@ def masked_elements(screen: Screen, parameters: Parameters, grounder: Grounder) 
     masked = parameters.scrub_screen(screen)
     if screen.hierarchy.has_usable_tree:  # a node that is greyed out would count as not drawn, and be left out
         masked = Screen(screen.image, masked.xml, screen.size)
-    return [parameters.scrub(element) for element in list_elements(grounder.scene(masked))]
+    return [parameters.scrub(element) for element in list_elements(grounder.screen_model(masked))]
 
 
 def read_lines(ocr: Ocr, screen: Screen) -> list[Line]:

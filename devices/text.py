@@ -59,3 +59,8 @@ def checked_text(text: str, what: str, longest: int = LONGEST_TEXT) -> str:
 def with_pairs_joined(text: str) -> str:
     """Java and JSON escape an emoji as two halves."""
     return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+
+
+def plain(text: str) -> str:
+    """Replace control characters with spaces, so that an app's text cannot steer a terminal."""
+    return re.sub(r"[\x00-\x1f\x7f-\x9f]", " ", text)

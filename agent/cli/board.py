@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Self
 
 from agent.cli import terminal
 from devices.errors import UsageError
+from devices.text import plain
 
 if TYPE_CHECKING:
     from rich.live import Live
@@ -55,7 +56,7 @@ class Board:
             if not (self._many_phones or self._as_json):
                 _say_verdict(update.verdict)
         elif self._live and not update.device:
-            self._live.console.out(terminal.plain(update.message), highlight=False)
+            self._live.console.out(plain(update.message), highlight=False)
         elif not (self._many_phones and update.device):
             terminal.show_event(update)
         elif update.kind in ("started", "step", "phone", "notice"):
@@ -87,7 +88,7 @@ class Board:
         table = Table.grid(padding=(0, 2))
         for phone, doing in sorted(self._doing.copy().items()):
             cells = phone, f"{self._played[phone]} played", doing[:100]
-            table.add_row(*(Text(terminal.plain(cell), no_wrap=True, overflow="ellipsis") for cell in cells))
+            table.add_row(*(Text(plain(cell), no_wrap=True, overflow="ellipsis") for cell in cells))
         table.add_row("", f"{self._decided} of {self._planned}")
         return table
 

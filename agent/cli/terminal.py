@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import json
-import re
 import select
 import sys
 from collections.abc import Iterable, Sequence
@@ -12,18 +11,14 @@ from typing import TYPE_CHECKING, NoReturn, TypeVar
 import typer
 
 from devices.errors import AgentError
+from devices.text import plain
 
 if TYPE_CHECKING:
     from agent.events import Event, Result
     from agent.host.orders import Update
 
 T = TypeVar("T")
-_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 EXIT_CODES = {"passed": 0, "failed": 1, "error": 3, "cancelled": 130}
-
-
-def plain(text: str) -> str:
-    return _CONTROL.sub(" ", text)
 
 
 def say(text: str, colour: str | None = None) -> None:

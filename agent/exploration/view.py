@@ -14,7 +14,7 @@ from devices.screen import Screen
 from grounding.perception.answer import Match
 from grounding.perception.candidates import Candidate
 from grounding.perception.layers import Layers
-from grounding.perception.scene import Scene
+from grounding.perception.screen_model import ScreenModel
 from grounding.perception.tree import control_of, tree_candidates
 from grounding.text.words import normalise
 from tasks.memory.maps import Face
@@ -145,16 +145,16 @@ def read_tree(screen: Screen) -> View:
     return _view(screen, tree_candidates(screen))
 
 
-def read_scene(scene: Scene) -> View:
+def read_scene(screen_model: ScreenModel) -> View:
     """With the pixels too: they tell what is covered, what icons show, and all where the tree is silent."""
-    if not scene.screen.hierarchy.has_usable_tree:
-        view = _view(scene.screen, scene.everything)
+    if not screen_model.screen.hierarchy.has_usable_tree:
+        view = _view(screen_model.screen, screen_model.everything)
     else:
-        view = read_tree(scene.screen)
-        shown = {c.node for c in scene.in_tree if not c.text or scene.shows(c)}
+        view = read_tree(screen_model.screen)
+        shown = {c.node for c in screen_model.in_tree if not c.text or screen_model.shows(c)}
         view.items = [item for item in view.items if any(part.node in shown for part in item.parts)]
     wordless = [item for item in view.items if item.role == "link" and not any(part.text for part in item.parts)]
-    glyphs = scene.glyphs([item.parts[0] for item in wordless])
+    glyphs = screen_model.glyphs([item.parts[0] for item in wordless])
     for item in wordless:
         if (glyph := glyphs.get(item.parts[0])) and glyph.iconness > _SURE_ICON and glyph.name != "logo":
             item.icon = glyph.name

@@ -187,4 +187,4 @@ class Walker:
         return (yield move)
 
     def _read(self, screen: Screen) -> View:
-        return read_scene(self._session.grounder.scene(screen))
+        return read_scene(self._session.grounder.screen_model(screen))

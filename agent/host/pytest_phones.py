@@ -17,13 +17,13 @@ import pytest
 from filelock import FileLock, Timeout
 
 from agent.api import Agent
-from agent.cli.terminal import plain
 from agent.events import Event, Result
 from agent.host.pytest_results import WatchedResult, watch
 from agent.settings import Settings, load_settings
 from agent.wiring import adb_servers
 from devices.adb.server import Address, list_phones, meant_phone, phone_identity
 from devices.errors import AgentError, DeviceError, TaskFailed, UsageError
+from devices.text import plain
 from tasks.history.holds import hold_new_failures
 from tasks.runs import read_run
 

@@ -54,7 +54,7 @@ class Remote:
 
     def pixels(self, screen: Screen) -> Pixels | None:
         """With secrets blacked out. None where only OCR reads one, as no node then says which pixels are its."""
-        unlisted = " ".join(text.text for text in self.grounder.scene(screen).texts if text.source == "ocr")
+        unlisted = " ".join(text.text for text in self.grounder.screen_model(screen).texts if text.source == "ocr")
         return self.parameters.scrub_screen(screen).pixels if self.parameters.scrub(unlisted) == unlisted else None
 
     def press(self, description: str, long: bool) -> Result:

@@ -74,9 +74,9 @@ class Guard:
 
     def _label_at(self, point: Point) -> str:
         """The words of the control that would take the tap, wherever in it the tap lands."""
-        scene = self._session.grounder.scene(self._session.screen)
+        screen_model = self._session.grounder.screen_model(self._session.screen)
         for pixels_too in (False, True):
-            candidates = scene.everything if pixels_too else scene.in_tree
+            candidates = screen_model.everything if pixels_too else screen_model.in_tree
             under = [c for c in candidates if c.place.contains(point) and c.place.area < 300_000]
             if under:
                 place = min((c.place for c in under), key=lambda box: box.area)
@@ -84,12 +84,12 @@ class Guard:
                 if any(c.kind == "field" for c in parts):
                     return ""
                 labels = [label for c in parts for label in c.labels]
-                labels = labels or [c.identifier for c in parts] + [i.name for i in scene.glyphs(parts).values()]
+                labels = labels or [c.identifier for c in parts] + [i.name for i in screen_model.glyphs(parts).values()]
                 return next((label for label in labels if acts_of(label)), labels[0])
         return ""
 
     def _question(self) -> str:
         session = self._session
-        dialog = session.grounder.scene(session.screen).dialog()
+        dialog = session.grounder.screen_model(session.screen).dialog()
         lines = session.grounder.read(session.screen) if dialog else []
         return " ".join(line.text for line in lines if dialog and dialog.contains(line.box.center))

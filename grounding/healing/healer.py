@@ -97,7 +97,7 @@ class Healer:
         """The tap was on something that a container draws and the tree leaves out, as web pages often do."""
         if not is_backdrop(hit.control) or not _has_images(was, now):
             return False
-        looks = self._grounder.scene(was).probe
+        looks = self._grounder.screen_model(was).probe
         return looks is not None and looks.is_drawn(Box(point.x - 20, point.y - 10, point.x + 20, point.y + 10))
 
     def _is_dimmed(self, was: Screen, old: Element, now: Screen, found: Succession) -> bool:
@@ -106,7 +106,7 @@ class Healer:
             return False
         if not has_darkened(was, old.box, now, found.match.box):
             return False
-        live = self._grounder.scene(now).probe
+        live = self._grounder.screen_model(now).probe
         return live is not None and live.is_dimmed(found.match.box)
 
 

@@ -9,18 +9,18 @@ from grounding.description.model import Description
 from grounding.perception.answer import Match
 from grounding.perception.candidates import Candidate
 from grounding.perception.ocr import TextLine
-from grounding.perception.scene import Scene
+from grounding.perception.screen_model import ScreenModel
 from grounding.ranking.wording import CLAUSE_END
 from grounding.text.comparison import similarity
 from grounding.text.vocabulary import terms
 from grounding.text.words import compact
 
 
-def aim(match: Match, candidate: Candidate, asked: Description, scene: Scene) -> Match:
+def aim(match: Match, candidate: Candidate, asked: Description, screen_model: ScreenModel) -> Match:
     meant = _part_meant(candidate, asked)
-    if not meant or scene.probe is None:
+    if not meant or screen_model.probe is None:
         return match
-    lines = [candidate.line] if candidate.line else scene.ocr.read(scene.screen, candidate.box)
+    lines = [candidate.line] if candidate.line else screen_model.ocr.read(screen_model.screen, candidate.box)
     # A link that wraps is tapped on whichever end of it is on one line.
     half = max(len(meant) // 2, 2)
     spans = (_span(line, wanted) for wanted in (meant, meant[:half], meant[-half:]) for line in lines)

@@ -18,7 +18,7 @@ from grounding.models.store import ModelStore
 from grounding.perception.answer import Answer, Match
 from grounding.perception.candidates import Candidate
 from grounding.perception.ocr import Ocr, TextLine
-from grounding.perception.scene import Scene
+from grounding.perception.screen_model import ScreenModel
 from grounding.ranking.layout import in_order
 from grounding.ranking.naming import descriptions, tapped
 from grounding.ranking.plugin import Plugin
@@ -51,25 +51,25 @@ class Grounder:
         self.meaning = Meaning(store, provider, notify or (lambda notice: None))
         self.weights = fitted_weights()
         self._provider, self._plugin_file = provider, plugin
-        self._last: Scene | None = None
+        self._last: ScreenModel | None = None
 
     def locate(self, screen: Screen, description: str) -> Answer:
         if not description.strip():
             raise UsageError('The description is empty. Say what to find, such as "the Sign in button".')
         if self._plugin:
             return self._plugin.locate(screen, description)
-        scene = self.scene(screen)
-        if exact := _only_control_labelled(description, scene):
+        screen_model = self.screen_model(screen)
+        if exact := _only_control_labelled(description, screen_model):
             return Answer(as_match(exact, _EXACT, "the exact label"))
-        if scene.in_tree:
-            answer = self._choose(scene, scene.in_tree, description)
+        if screen_model.in_tree:
+            answer = self._choose(screen_model, screen_model.in_tree, description)
             if answer.match and answer.match.confidence >= _SURE:
                 return answer
-        return self._choose(scene, scene.everything, description)
+        return self._choose(screen_model, screen_model.everything, description)
 
     def read(self, screen: Screen) -> list[TextLine]:
         """The text that a person can see, in reading order."""
-        texts = [replace(text, control=None) for text in self.scene(screen).texts]
+        texts = [replace(text, control=None) for text in self.screen_model(screen).texts]
         return [TextLine(text.text, text.box) for text in in_order(texts)]
 
     def describe(self, screen: Screen, point: Point) -> Match | None:
@@ -77,13 +77,15 @@ class Grounder:
 
         Where no words do, the label is the plainest that was tried and the confidence is 0.
         """
-        scene = self.scene(screen)
-        target = tapped(point, scene.in_tree, scene)
-        candidates = scene.in_tree if target and (target.labels or target.kind != "area") else scene.everything
-        if (target := tapped(point, candidates, scene)) is None:
+        screen_model = self.screen_model(screen)
+        target = tapped(point, screen_model.in_tree, screen_model)
+        candidates = (
+            screen_model.in_tree if target and (target.labels or target.kind != "area") else screen_model.everything
+        )
+        if (target := tapped(point, candidates, screen_model)) is None:
             return None
         match = as_match(target, 0.0, "under the tap")
-        tried = list(dict.fromkeys(descriptions(target, candidates, scene)))
+        tried = list(dict.fromkeys(descriptions(target, candidates, screen_model)))
         for description in tried:
             found = self.locate(screen, description).match
             if found and target.place.contains(found.point) and found.box.share_inside(target.place) > 0.5:
@@ -95,19 +97,19 @@ class Grounder:
         self._last = None
         self.ocr.forget()
 
-    def scene(self, screen: Screen) -> Scene:
+    def screen_model(self, screen: Screen) -> ScreenModel:
         if self._last is None or (self._last.screen.image, self._last.screen.xml) != (screen.image, screen.xml):
-            self._last = Scene(screen, self.ocr)
+            self._last = ScreenModel(screen, self.ocr)
         return self._last
 
     @cached_property
     def _plugin(self) -> Plugin | None:
         return Plugin(self._plugin_file, self._provider) if self._plugin_file else None
 
-    def _choose(self, scene: Scene, candidates: list[Candidate], description: str) -> Answer:
-        scorer = Scorer(scene, candidates, self.meaning, self.weights)
+    def _choose(self, screen_model: ScreenModel, candidates: list[Candidate], description: str) -> Answer:
+        scorer = Scorer(screen_model, candidates, self.meaning, self.weights)
         asked = understand(description, candidates)
-        return decide(scorer.visible(scorer.rank(asked)), scorer, asked, scene)
+        return decide(scorer.visible(scorer.rank(asked)), scorer, asked, screen_model)
 
 
 def understand(description: str, candidates: list[Candidate]) -> Description:
@@ -118,9 +120,9 @@ def understand(description: str, candidates: list[Candidate]) -> Description:
     return parse(description, labels)
 
 
-def _only_control_labelled(description: str, scene: Scene) -> Candidate | None:
+def _only_control_labelled(description: str, screen_model: ScreenModel) -> Candidate | None:
     wanted = normalise(description)
-    named = [c for c in scene.in_tree if wanted in map(normalise, c.labels) and scene.shows(c)]
+    named = [c for c in screen_model.in_tree if wanted in map(normalise, c.labels) and screen_model.shows(c)]
     tappable = [c for c in named if c.control and c.control.contains(c.point)]
     if len({c.group for c in tappable}) != 1:
         return None

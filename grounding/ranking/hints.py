@@ -8,7 +8,7 @@ from grounding.description.model import Description
 from grounding.models.encoder import encoder
 from grounding.perception.candidates import Candidate
 from grounding.perception.icons import Icon, icon_scores
-from grounding.perception.scene import Scene
+from grounding.perception.screen_model import ScreenModel
 from grounding.ranking.wording import Hints
 from grounding.text.meaning import Meaning
 from grounding.text.vocabulary import Term, terms
@@ -19,7 +19,9 @@ _MOST_RELATED = 0.7  # related words never vouch for a label
 _PLAINLY_SHOWN = 0.65
 
 
-def gather_hints(asked: Description, candidates: list[Candidate], scene: Scene, meaning: Meaning) -> list[Hints]:
+def gather_hints(
+    asked: Description, candidates: list[Candidate], screen_model: ScreenModel, meaning: Meaning
+) -> list[Hints]:
     said = terms(asked.phrase)
     if not said:
         return [Hints([], [])] * len(candidates)
@@ -27,7 +29,7 @@ def gather_hints(asked: Description, candidates: list[Candidate], scene: Scene, 
     close = dict(zip(labels, meaning.closeness(asked.phrase, labels), strict=True))
     translations = {text for text in labels if close[text] >= _TRANSLATION and has_han(text) != has_han(asked.phrase)}
     related = _related(said, labels)
-    pictured = _pictured(asked, scene.glyphs(candidates))
+    pictured = _pictured(asked, screen_model.glyphs(candidates))
     nothing = [0.0] * len(said)
     hints = []
     for candidate in candidates:

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from devices.geometry import Box, Point
 from grounding.description.grammar import ORDINAL_WORDS
 from grounding.perception.candidates import Candidate, side_by_side
-from grounding.perception.scene import Scene
+from grounding.perception.screen_model import ScreenModel
 from grounding.ranking.layout import Layout, in_order
 from grounding.text.words import has_letters
 
@@ -17,11 +17,11 @@ _FINGER = 0.04  # of the screen's width: how far a tap may land from a thing who
 _ANCHORS = 4
 
 
-def tapped(point: Point, candidates: list[Candidate], scene: Scene) -> Candidate | None:
+def tapped(point: Point, candidates: list[Candidate], screen_model: ScreenModel) -> Candidate | None:
     """The part of the control under the point that names it best."""
-    layout, touch = Layout(candidates, scene.screen.size), Box(*point, *point)
-    under = [c for c in candidates if c.place.contains(point) and scene.shows(c)]
-    near = [c for c in candidates if c.control is None and layout.gap(c.box, touch) < _FINGER and scene.shows(c)]
+    layout, touch = Layout(candidates, screen_model.screen.size), Box(*point, *point)
+    under = [c for c in candidates if c.place.contains(point) and screen_model.shows(c)]
+    near = [c for c in candidates if c.control is None and layout.gap(c.box, touch) < _FINGER and screen_model.shows(c)]
     hit = min(under, key=lambda c: (c.control is None, c.place.area), default=None)
     hit = hit or min(near, key=lambda c: layout.gap(c.box, touch), default=None)
     if hit is None:
@@ -32,9 +32,9 @@ def tapped(point: Point, candidates: list[Candidate], scene: Scene) -> Candidate
     return next(iter(operated + in_order(worded)), None) or max(parts, key=lambda c: (bool(c.labels), c is hit))
 
 
-def descriptions(target: Candidate, candidates: list[Candidate], scene: Scene) -> Iterator[str]:
-    names = list(dict.fromkeys(_names(target, scene)))
-    anchors = _anchors(target, candidates, scene)
+def descriptions(target: Candidate, candidates: list[Candidate], screen_model: ScreenModel) -> Iterator[str]:
+    names = list(dict.fromkeys(_names(target, screen_model)))
+    anchors = _anchors(target, candidates, screen_model)
     for name in names:
         yield name
         if target.kind != "text":
@@ -48,7 +48,7 @@ def descriptions(target: Candidate, candidates: list[Candidate], scene: Scene) -
             yield f"the {ordinal} {noun}"
 
 
-def _names(target: Candidate, scene: Scene) -> Iterator[str]:
+def _names(target: Candidate, screen_model: ScreenModel) -> Iterator[str]:
     if target.kind == "text":
         yield target.text
         return
@@ -58,7 +58,7 @@ def _names(target: Candidate, scene: Scene) -> Iterator[str]:
     for label in filter(None, [target.caption, *own, *target.names]):
         if len(label) <= _LONGEST_LABEL:
             yield f"the {_spelt(label)} {noun}"
-    icon = scene.glyphs([target]).get(target)
+    icon = screen_model.glyphs([target]).get(target)
     if icon and icon.confidence >= _SURE_ICON and target.kind != "toggle":
         yield f"the {icon.name} icon"
     if target.kind == "field" and target.identifier:
@@ -71,9 +71,9 @@ def _toggle_noun(toggle: Candidate) -> str:
     return "checkbox" if "Check" in kind else "radio button" if "Radio" in kind else "switch"
 
 
-def _anchors(target: Candidate, candidates: list[Candidate], scene: Scene) -> list[tuple[str, Candidate]]:
+def _anchors(target: Candidate, candidates: list[Candidate], screen_model: ScreenModel) -> list[tuple[str, Candidate]]:
     """The nearest texts that stand only once on the screen."""
-    layout = Layout(candidates, scene.screen.size)
+    layout = Layout(candidates, screen_model.screen.size)
     texts = [c.text for c in candidates]
     unique = [
         c

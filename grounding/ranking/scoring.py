@@ -12,7 +12,7 @@ from pathlib import Path
 from devices.geometry import WHOLE_SCREEN, Box
 from grounding.description.model import Description, Relation
 from grounding.perception.candidates import Candidate
-from grounding.perception.scene import Scene
+from grounding.perception.screen_model import ScreenModel
 from grounding.ranking.counting import counted
 from grounding.ranking.hints import gather_hints
 from grounding.ranking.layout import Layout, is_between, region_distance, region_misfit
@@ -47,9 +47,11 @@ class Scored:
 
 
 class Scorer:
-    def __init__(self, scene: Scene, candidates: list[Candidate], meaning: Meaning, weights: dict[str, float]) -> None:
-        self._scene, self._candidates, self._meaning, self._weights = scene, candidates, meaning, weights
-        self._layout = Layout(candidates, scene.screen.size)
+    def __init__(
+        self, screen_model: ScreenModel, candidates: list[Candidate], meaning: Meaning, weights: dict[str, float]
+    ) -> None:
+        self._screen_model, self._candidates, self._meaning, self._weights = screen_model, candidates, meaning, weights
+        self._layout = Layout(candidates, screen_model.screen.size)
 
     def odds(self, scored: Scored) -> float:
         return sum(self._weights[name] * value for name, value in scored.evidence.items())
@@ -70,15 +72,16 @@ class Scorer:
         return [
             s
             for s in ranked
-            if not s.candidate.doubtful or (not s.ruled_out and self.odds(s) > -2 and self._scene.shows(s.candidate))
+            if not s.candidate.doubtful
+            or (not s.ruled_out and self.odds(s) > -2 and self._screen_model.shows(s.candidate))
         ]
 
     def _by_appearance(self, asked: Description, as_anchor: bool) -> list[Scored]:
-        reader = Reader(asked, self._candidates, self._scene.screen.package)
-        frame = (asked.in_dialog and self._scene.dialog()) or WHOLE_SCREEN
+        reader = Reader(asked, self._candidates, self._screen_model.screen.package)
+        frame = (asked.in_dialog and self._screen_model.dialog()) or WHOLE_SCREEN
         # Asked for as an icon or a switch, a thing goes by the words beside it too.
         named = [_captioned(c) if asked.role in _GO_BY_CAPTION else c for c in self._candidates]
-        hints = gather_hints(asked, named, self._scene, self._meaning)
+        hints = gather_hints(asked, named, self._screen_model, self._meaning)
         unseen = unseen_kinds(asked, reader, as_anchor)
         must_take_a_tap = 0.1 if as_anchor and not asked.role else 1
         field = []
@@ -91,7 +94,7 @@ class Scorer:
                 fit *= 0.7
             evidence = {
                 "base": 1.0,
-                "treeless": float(not self._scene.in_tree),
+                "treeless": float(not self._screen_model.in_tree),
                 "purpose": float(asked.purpose),
                 "said": wording.said,
                 "whole": wording.whole,
@@ -112,8 +115,8 @@ class Scorer:
             }
             if row_decides and wording.apart:
                 evidence["farther"] = 0.5
-            if asked.colour and self._scene.probe:
-                evidence["wrong_colour"] = 1 - self._scene.probe.colour_share(candidate.box, asked.colour)
+            if asked.colour and self._screen_model.probe:
+                evidence["wrong_colour"] = 1 - self._screen_model.probe.colour_share(candidate.box, asked.colour)
             only_mentions = asked.role == "logo" and candidate.kind == "text" and wording.whole < 0.8
             field.append(Scored(candidate, evidence, wording.refused or fit == 0 or only_mentions))
         enough = 0.7 if asked.role == "picture" else 0.5
@@ -130,7 +133,7 @@ class Scorer:
         return self._by_prominence(field, asked, frame)
 
     def _is_a_known_icon(self, candidate: Candidate) -> bool:
-        icon = self._scene.glyphs([candidate]).get(candidate)
+        icon = self._screen_model.glyphs([candidate]).get(candidate)
         return icon is not None and icon.name != "logo" and icon.confidence > 0.8
 
     def _by_prominence(self, field: list[Scored], asked: Description, frame: Box) -> list[Scored]:
@@ -199,7 +202,7 @@ class Scorer:
     def _anchors(self, asked: Description) -> dict[Candidate, float]:
         """What the description may mean, each with how far it is behind the best."""
         ranked = self._contenders(self.rank(asked, as_anchor=True), margin=1.0)[:8]
-        shown = [s for s in ranked if self.odds(s) > -1 and self._scene.shows(s.candidate)]
+        shown = [s for s in ranked if self.odds(s) > -1 and self._screen_model.shows(s.candidate)]
         # A label is a better landmark than the control that it names.
         shown = [s for s in shown if s.candidate.caption not in {o.candidate.text for o in shown} - {""} or asked.role]
         return {s.candidate: self.odds(shown[0]) - self.odds(s) for s in shown}

@@ -8,7 +8,7 @@ from devices.geometry import Box
 from grounding.description.model import Description
 from grounding.perception.answer import Answer, Match
 from grounding.perception.candidates import Candidate, side_by_side
-from grounding.perception.scene import Scene
+from grounding.perception.screen_model import ScreenModel
 from grounding.ranking.aim import aim
 from grounding.ranking.scoring import Scored, Scorer, distinct
 from grounding.text.words import compact
@@ -25,7 +25,7 @@ _SUPPORT = {
 _CHECKS = {"wrong_colour": "colour", "farther": "neighbour", "less_so": "prominence"}
 
 
-def decide(ranked: list[Scored], scorer: Scorer, asked: Description, scene: Scene) -> Answer:
+def decide(ranked: list[Scored], scorer: Scorer, asked: Description, screen_model: ScreenModel) -> Answer:
     """Each confidence is the probability of that control among all the others and "none of them"."""
     standing = _without_echoes(distinct([scored for scored in ranked if not scored.ruled_out]))
     odds = [scorer.odds(scored) for scored in standing]
@@ -40,7 +40,7 @@ def decide(ranked: list[Scored], scorer: Scorer, asked: Description, scene: Scen
         return Answer(None, "not here", tuple(map(_match, nearest, chances)))
     if len(odds) > 1 and odds[0] - odds[1] < _CLEAR_LEAD:
         return Answer(None, "ambiguous", tuple(matches[:_RUNNERS_UP]))
-    return Answer(aim(matches[0], standing[0].candidate, asked, scene), None, tuple(matches[1:]))
+    return Answer(aim(matches[0], standing[0].candidate, asked, screen_model), None, tuple(matches[1:]))
 
 
 def as_match(candidate: Candidate, confidence: float, evidence: str) -> Match:

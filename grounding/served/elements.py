@@ -5,16 +5,16 @@ from __future__ import annotations
 from dataclasses import replace
 
 from grounding.perception.candidates import Candidate
-from grounding.perception.scene import Scene
+from grounding.perception.screen_model import ScreenModel
 from grounding.ranking.layout import in_order
 
 
-def list_elements(scene: Scene) -> list[str]:
+def list_elements(screen_model: ScreenModel) -> list[str]:
     """What can be seen and has a name, in reading order. Passwords are left out, but no other secret."""
-    wordless = [c for c in scene.in_tree if not c.text and (c.names or c.kind in ("field", "toggle"))]
+    wordless = [c for c in screen_model.in_tree if not c.text and (c.names or c.kind in ("field", "toggle"))]
     icons = [c.box for c in wordless if c.kind == "icon"]  # OCR takes some for characters
-    texts = [c for c in scene.texts if c.source == "tree" or not any(icon.contains(c.point) for icon in icons)]
-    shown = [*texts, *filter(scene.shows, wordless)]
+    texts = [c for c in screen_model.texts if c.source == "tree" or not any(icon.contains(c.point) for icon in icons)]
+    shown = [*texts, *filter(screen_model.shows, wordless)]
     places = {replace(candidate, control=None): candidate for candidate in shown}
     return [_line(places[candidate]) for candidate in in_order(list(places))]
 

@@ -10,7 +10,7 @@ from grounding.description.model import Description
 from grounding.perception.answer import Answer, Match
 from grounding.perception.candidates import Candidate
 from grounding.perception.layers import Layers
-from grounding.perception.scene import Scene
+from grounding.perception.screen_model import ScreenModel
 from grounding.ranking.grounder import Grounder, understand
 from grounding.ranking.naming import tapped
 from grounding.ranking.verdict import as_match
@@ -31,8 +31,8 @@ class ServedGrounder:
 
     def locate(self, screen: Screen, description: str, reasoning: str = "") -> Answer:
         own = self.local.locate(screen, description)
-        scene = self.local.scene(screen)
-        if scene.probe is None:
+        screen_model = self.local.screen_model(screen)
+        if screen_model.probe is None:
             return own  # there is no picture to show
         place = self.model.ground(screen, description, reasoning)
         point, box = middle(place), _extent(place, screen)
@@ -42,12 +42,14 @@ class ServedGrounder:
             agreed = replace(own.match, method="model", evidence="the local grounder agrees")
             return Answer(agreed, None, others)
 
-        under = tapped(point, scene.everything, scene)
+        under = tapped(point, screen_model.everything, screen_model)
         match = Match(point, box, description, _UNCONFIRMED, "model", "nothing local speaks against it")
         if under:
             known = as_match(under, 0, "")
             match = replace(match, label=known.label, node=known.node)
-        objection = _out_of_reach(point, box, under, scene) or (under and _mislabelled(description, under, scene))
+        objection = _out_of_reach(point, box, under, screen_model) or (
+            under and _mislabelled(description, under, screen_model)
+        )
         if not objection and own.match and own.match.confidence >= _SURE:
             objection = f'"{own.match.label}" is elsewhere'
         if objection:
@@ -67,22 +69,22 @@ def _extent(place: Box | Point, screen: Screen) -> Box:
     return Box(x - dx, y - dy, x + dx, y + dy)
 
 
-def _out_of_reach(point: Point, box: Box, under: Candidate | None, scene: Scene) -> str:
-    assert scene.probe
-    hierarchy = scene.screen.hierarchy
+def _out_of_reach(point: Point, box: Box, under: Candidate | None, screen_model: ScreenModel) -> str:
+    assert screen_model.probe
+    hierarchy = screen_model.screen.hierarchy
     if hierarchy.has_usable_tree and not Layers(hierarchy).reaches(
         Box(point.x - 1, point.y - 1, point.x + 1, point.y + 1)
     ):
         return "that place is covered"
-    if scene.probe.is_dimmed(box):
+    if screen_model.probe.is_dimmed(box):
         return "that place is dimmed"
-    if (under is None or under.kind == "area") and not scene.probe.is_drawn(box, with_edge=True):
+    if (under is None or under.kind == "area") and not screen_model.probe.is_drawn(box, with_edge=True):
         return "that place is blank"
     return ""
 
 
-def _mislabelled(description: str, under: Candidate, scene: Scene) -> str:
-    asked = understand(description, scene.everything)
+def _mislabelled(description: str, under: Candidate, screen_model: ScreenModel) -> str:
+    asked = understand(description, screen_model.everything)
     labels = list(filter(None, [under.caption, *under.labels]))
     said = [*labels, *under.company, under.identifier]
     if asked.phrase and any(contradicts(asked.phrase, label) for label in labels):

@@ -28,9 +28,11 @@ def trials(grounder: Grounder, app: Path) -> Iterator[Check]:
     screens = [Screen.load(app.parent / each["image"], app.parent / each["hierarchy"]) for each in listed]
     labels = sorted({c.text for s in screens for c in tree_candidates(s) if c.control and _is_label(c.text)})
     for screen in screens:
-        scene = grounder.scene(screen)
-        shown = [compact(label) for candidate in scene.everything for label in candidate.labels]
-        controls = [c for c in scene.in_tree if c.control and c.control.contains(c.point) and scene.shows(c)]
+        screen_model = grounder.screen_model(screen)
+        shown = [compact(label) for candidate in screen_model.everything for label in candidate.labels]
+        controls = [
+            c for c in screen_model.in_tree if c.control and c.control.contains(c.point) and screen_model.shows(c)
+        ]
         present = [c for c in controls if _is_label(c.text) and shown.count(compact(c.text)) == 1]
         absent = [label for label in labels if compact(label) not in shown]
         present, absent, controls = (chance.sample(of, min(_PER_SCREEN, len(of))) for of in (present, absent, controls))

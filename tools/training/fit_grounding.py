@@ -96,9 +96,9 @@ def choices(grounder: Grounder, cases: list[Example]) -> list[Choice]:
     found = []
     for mode in ("tree", "pixels"):
         for case, app, screens in _with_absent_purposes(cases):
-            scene = grounder.scene(screens[mode])
-            scorer = Scorer(scene, scene.everything, grounder.meaning, START)
-            ranked = scorer.visible(scorer.rank(understand(case.description, scene.everything)))
+            screen_model = grounder.screen_model(screens[mode])
+            scorer = Scorer(screen_model, screen_model.everything, grounder.meaning, START)
+            ranked = scorer.visible(scorer.rank(understand(case.description, screen_model.everything)))
             standing = distinct([scored for scored in ranked if not scored.ruled_out])
             rows = [[scored.evidence.get(name, 0) for name in START] for scored in standing] + [[0] * len(START)]
             right = [bool(case.box and case.box.contains(scored.candidate.point)) for scored in standing]

@@ -7,7 +7,7 @@ def test_elements_are_listed_in_order_with_their_kind_and_state_and_no_password(
     page.icon("plus", 480, 200, description="New")
     page.row("Dark theme", 300, switch=True)
     page.field(500, "hunter2", password=True, hint="Password")
-    assert list_elements(grounder.scene(page.screen())) == [
+    assert list_elements(grounder.screen_model(page.screen())) == [
         'text "Profile"',
         'icon "New"',
         'button "Dark theme"',

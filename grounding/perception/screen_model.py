@@ -23,7 +23,7 @@ _ICONNESS = 0.25
 _SMALL_PICTURE = 30_000
 
 
-class Scene:
+class ScreenModel:
     def __init__(self, screen: Screen, ocr: Ocr) -> None:
         self.screen = screen
         self.ocr = ocr
