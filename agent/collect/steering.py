@@ -37,44 +37,13 @@ from devices.screen import Screen
 from devices.scrolling import is_scroll
 from devices.text import checked_text
 from grounding.healing import Healer
-<<<<<<< Updated upstream
 from tasks.flows.writing import FlowWriter
 from tasks.parameters import literal, references
-=======
-from tasks.flows.reading import flow_name
-from tasks.flows.writing import FlowWriter, write_flow
-from tasks.parameters import Parameters, literal, references
-
-if TYPE_CHECKING:
-    from agent.runner import Runner
->>>>>>> Stashed changes
 
 _KEPT_FRAMES = 16
 _LOADING_SECONDS = 5.0
 
 
-<<<<<<< Updated upstream
-=======
-def steer(
-    runner: Runner,
-    out: Path,
-    task: str,
-    app: str | None,
-    append: bool,
-    inbox: queue.SimpleQueue[Request],
-    project: Path | None = None,
-) -> Result:
-    """Answer requests from the `ready` event until a `Finish`, or until the driver is cancelled. Both save."""
-    parameters = Parameters()
-    parameters.share(runner.settings.home)
-    with write_flow(out, task, parameters, append) as writer:
-        session = runner.session(parameters, kind="collect", task=task, flow=flow_name(out, project))
-        session.cancel = threading.Event()  # a cancel waits for the step in hand, which would otherwise be lost
-        result = session.conduct(lambda _: Steering(session, runner.healer, writer).run(app, inbox, runner.cancel))
-    return runner.learn_from(session, result, None if append else "demonstration")
-
-
->>>>>>> Stashed changes
 class Steering:
     def __init__(self, session: Session, healer: Healer, writer: FlowWriter) -> None:
         self._session, self._healer, self._writer = session, healer, writer

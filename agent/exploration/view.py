@@ -147,23 +147,14 @@ def read_tree(screen: Screen) -> View:
 
 def read_scene(screen_model: ScreenModel) -> View:
     """With the pixels too: they tell what is covered, what icons show, and all where the tree is silent."""
-<<<<<<< Updated upstream
     if not screen_model.screen.hierarchy.has_usable_tree:
         view = _view(screen_model.screen, screen_model.everything)
-=======
-    if not scene.screen.hierarchy.has_usable_tree:
-        view = _view(scene.screen, scene.everything)
->>>>>>> Stashed changes
     else:
         view = read_tree(screen_model.screen)
         shown = {c.node for c in screen_model.in_tree if not c.text or screen_model.shows(c)}
         view.items = [item for item in view.items if any(part.node in shown for part in item.parts)]
     wordless = [item for item in view.items if item.role == "link" and not any(part.text for part in item.parts)]
-<<<<<<< Updated upstream
     glyphs = screen_model.glyphs([item.parts[0] for item in wordless])
-=======
-    glyphs = scene.glyphs([item.parts[0] for item in wordless])
->>>>>>> Stashed changes
     for item in wordless:
         if (glyph := glyphs.get(item.parts[0])) and glyph.iconness > _SURE_ICON and glyph.name != "logo":
             item.icon = glyph.name

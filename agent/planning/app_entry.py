@@ -10,11 +10,7 @@ from agent.interaction.controls import press
 from agent.interaction.launch import open_package
 from agent.interaction.scrolling import seek
 from agent.language import instructions as say
-<<<<<<< Updated upstream
 from agent.moves import Move, Refused, Script
-=======
-from agent.moves import Move, Refused, Script, step_or_fail
->>>>>>> Stashed changes
 from agent.planning.planner import Subtask
 from agent.session import Session
 from devices.actions import Home
@@ -82,22 +78,6 @@ def enter_app(
     raise Refused(name, session.find(name), advice)
 
 
-<<<<<<< Updated upstream
-=======
-def open_package(
-    session: Session, package: str, fresh: bool, name: str, expected_screen: Screen | None = None
-) -> Script[None]:
-    def absent(now: Screen) -> str | None:
-        front = session.phone.front_app(now)
-        there = (
-            front == package or _SYSTEM_PROMPTS.search(front) or any(w.package == package for w in now.hierarchy.roots)
-        )
-        return None if there else f"{package} did not come to the front; {front or 'nothing'} is there."
-
-    yield from step_or_fail(Move(Open(package, fresh), f"Open {name}.", check=absent, expected_screen=expected_screen))
-
-
->>>>>>> Stashed changes
 def _is_a_place(session: Session, words: str) -> Script[bool]:
     if not _APP_NAME.fullmatch(words) or session.find(words).refusal == "ambiguous":
         return True

@@ -17,11 +17,7 @@ from agent.language import instructions as say
 from agent.language.grammar import carried_on, unquote
 from agent.language.instructions import Instruction
 from agent.moves import Move, Refused, Script, step_or_fail
-<<<<<<< Updated upstream
 from agent.planning.app_entry import enter_app
-=======
-from agent.planning.app_entry import enter_app, open_package
->>>>>>> Stashed changes
 from agent.planning.goals import goal_of
 from agent.planning.planner import Subtask
 from agent.session import Session

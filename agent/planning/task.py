@@ -8,10 +8,6 @@ from typing import Protocol
 from agent.interaction.app_names import AppNames
 from agent.interaction.crashes import conclude
 from agent.language.instructions import Clause, Find
-<<<<<<< Updated upstream
-=======
-from agent.memory.routes import CachedRoute, recall
->>>>>>> Stashed changes
 from agent.moves import Forbidden
 from agent.planning.decider import StepFollower
 from agent.planning.guard import Guard
@@ -39,7 +35,6 @@ class KnownRoute(Protocol):
 
 
 class Task:
-<<<<<<< Updated upstream
     def __init__(
         self,
         session: Session,
@@ -49,11 +44,6 @@ class Task:
     ):
         self._session, self._clauses, self._recall, self._models = session, clauses, recall, models
         self._cached_route: KnownRoute | None = None
-=======
-    def __init__(self, session: Session, clauses: list[Clause], healer: Healer, models: Mapping[Role, ServedModel]):
-        self._session, self._clauses, self._healer, self._models = session, clauses, healer, models
-        self._cached_route: CachedRoute | None = None
->>>>>>> Stashed changes
         self.source: Source | None = None  # who found the way; None when memory did
 
     def do(self) -> str:
@@ -67,24 +57,15 @@ class Task:
 
     def _from_memory(self) -> str | None:
         session = self._session
-<<<<<<< Updated upstream
         cached_route = self._cached_route = self._recall() if session.settings.memory else None
         if cached_route is None or self._is_better_done_afresh(cached_route.source):
-=======
-        cached_route = self._cached_route = recall(session, self._healer) if session.settings.memory else None
-        if cached_route is None or self._is_better_done_afresh(cached_route.route.source):
->>>>>>> Stashed changes
             return None
         try:
             return cached_route.replay()
         except TaskFailed as failure:
             acted = any(step.action and not step.action.startswith("OPEN") for step in session.record.steps)
             # The built-in decider would start a list of steps over, and so do some of them twice.
-<<<<<<< Updated upstream
             can_go_on = "decider" in self._models or cached_route.source == "exploration"
-=======
-            can_go_on = "decider" in self._models or cached_route.route.source == "exploration"
->>>>>>> Stashed changes
             if isinstance(failure, Forbidden) or (acted and not can_go_on):
                 raise
             session.notify(f"The remembered route no longer holds, so the decider takes over. {failure}")

@@ -14,10 +14,6 @@ from agent.interaction.launch import open_package
 from agent.language.task import read_task
 from agent.moves import Check, Forbidden, Move, Refused
 from agent.planning.loop import follow
-<<<<<<< Updated upstream
-=======
-from agent.planning.planner import read_task
->>>>>>> Stashed changes
 from agent.replay.outcomes import Outcomes, expected_screen
 from agent.replay.start import start_flow
 from agent.replay.targets import Targets, title

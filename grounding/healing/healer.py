@@ -27,13 +27,8 @@ class Healer:
     def __init__(self, grounder: Grounder, profile: str = DEFAULT_PROFILE) -> None:
         self.profile = profile_named(profile)
         self._grounder = grounder
-<<<<<<< Updated upstream
         self.pixels = PixelHealer(grounder)
         self.screens = Comparisons()
-=======
-        self._pixel_healer = PixelHealer(grounder)
-        self._screens = Comparisons()
->>>>>>> Stashed changes
 
     def heal(self, was: Screen, target: Point | Node, now: Screen) -> Answer:
         """The successor of a node, or of what a tap at a point hit."""
@@ -64,7 +59,6 @@ class Healer:
 
     def same_screen(self, was: Screen, now: Screen) -> bool:
         """True for a scrolled list or a new build of a screen; false with a dialog over it."""
-<<<<<<< Updated upstream
         if not has_trees(was, now):
             return self.pixels.same_screen(was, now)
         return self.screens.difference(was, now) is None
@@ -79,43 +73,6 @@ class Healer:
 
     def _from_pixels(self, was: Screen, point: Point, now: Screen) -> Succession:
         answer = self.pixels.weigh(was, point, now)
-=======
-        if not _has_trees(was, now):
-            return self._pixel_healer.same_screen(was, now)
-        return self._screens.difference(was, now) is None
-
-    def outcome(
-        self,
-        recorded_before: Screen,
-        recorded_after: Screen,
-        before: Screen,
-        after: Screen,
-        earlier: Screen | None = None,
-        values: Mapping[str, str] | None = None,
-    ) -> str | None:
-        """None if the live action did what the recorded one did, else one sentence on what is wrong."""
-        if not had_effect(recorded_before, recorded_after):
-            return None
-        screens = recorded_before, recorded_after, before, after
-        if _has_trees(*screens):
-            return Outcome(self._screens, *screens, earlier, Values(values or {})).problem()
-        if not _has_trees(recorded_after, after):
-            return self._pixel_healer.outcome(*screens, earlier)
-        if why := self._screens.difference(recorded_after, after):
-            return f"It led to another screen than the recording did: {why}."
-        return None if changed(before, after, earlier) else "Nothing changed on the screen."
-
-    def shows(self, was: Screen, box: Box, now: Screen) -> bool:
-        """Whether the picture in a recorded box is on the live screen, at any scale or place, and undimmed."""
-        return self._pixel_healer.shows(was, box, now)
-
-    def extent(self, screen: Screen, point: Point) -> Box:
-        """The box of the control under a point, by its pixels."""
-        return self._pixel_healer.extent(screen, point)
-
-    def _from_pixels(self, was: Screen, point: Point, now: Screen) -> Succession:
-        answer = self._pixel_healer.weigh(was, point, now)
->>>>>>> Stashed changes
         if answer.refusal == "ambiguous":
             return Succession(answer.nearest[0], 0.0, answer.nearest[1:])
         return Succession(answer.match, others=answer.nearest)
@@ -140,11 +97,7 @@ class Healer:
         """The tap was on something that a container draws and the tree leaves out, as web pages often do."""
         if not is_backdrop(hit.control) or not _has_images(was, now):
             return False
-<<<<<<< Updated upstream
         looks = self._grounder.screen_model(was).probe
-=======
-        looks = self._grounder.scene(was).probe
->>>>>>> Stashed changes
         return looks is not None and looks.is_drawn(Box(point.x - 20, point.y - 10, point.x + 20, point.y + 10))
 
     def _is_dimmed(self, was: Screen, old: Element, now: Screen, found: Succession) -> bool:
@@ -153,11 +106,7 @@ class Healer:
             return False
         if not has_darkened(was, old.box, now, found.match.box):
             return False
-<<<<<<< Updated upstream
         live = self._grounder.screen_model(now).probe
-=======
-        live = self._grounder.scene(now).probe
->>>>>>> Stashed changes
         return live is not None and live.is_dimmed(found.match.box)
 
 

@@ -21,18 +21,9 @@ class PixelHealer:
     """Remembers its last few frames by their bytes, so that a poll pays only for the new one."""
 
     def __init__(self, grounder: Grounder) -> None:
-<<<<<<< Updated upstream
         self.label_reader = LabelReader(grounder.ocr)
         self.frame = lru_cache(maxsize=8)(lambda image: Frame(Screen(image)))
         self._layout = lru_cache(maxsize=4)(lambda was, now: Layout(self.frame(was), self.frame(now)))
-=======
-        self._label_reader = LabelReader(grounder.ocr)
-        self._frame = lru_cache(maxsize=8)(lambda image: Frame(Screen(image)))
-        self._layout = lru_cache(maxsize=4)(lambda was, now: Layout(self._frame(was), self._frame(now)))
-        self._expectation = lru_cache(maxsize=4)(
-            lambda *images: Expectation(self._label_reader, *map(self._frame, images))
-        )
->>>>>>> Stashed changes
 
     def weigh(self, was: Screen, point: Point, now: Screen) -> Answer:
         """The best match, however little a profile may trust it."""
@@ -41,11 +32,7 @@ class PixelHealer:
         if was.image == now.image:
             return Answer(Match(point, self.extent(was, point), "", 1.0, "direct", "unchanged screen"))
         layout = self._layout(was.image, now.image)
-<<<<<<< Updated upstream
         return Finding(layout, layout.was.spot(point), self.label_reader).answer()
-=======
-        return Finding(layout, layout.was.spot(point), self._label_reader).answer()
->>>>>>> Stashed changes
 
     def extent(self, screen: Screen, point: Point) -> Box:
         if screen.image is None:
@@ -57,25 +44,9 @@ class PixelHealer:
         if was.image is None or now.image is None:
             return False
         layout = self._layout(was.image, now.image)
-<<<<<<< Updated upstream
         return shows_picture(layout, layout.was.rect_of(box), self.label_reader)
-=======
-        return shows_picture(layout, layout.was.rect_of(box), self._label_reader)
->>>>>>> Stashed changes
 
     def same_screen(self, was: Screen, now: Screen) -> bool:
         if was.image is None or now.image is None:
             return False
-<<<<<<< Updated upstream
         return was.image == now.image or Sameness(self._layout(was.image, now.image), self.label_reader).holds
-=======
-        return was.image == now.image or Sameness(self._layout(was.image, now.image), self._label_reader).holds
-
-    def outcome(
-        self, recorded_before: Screen, recorded_after: Screen, before: Screen, after: Screen, earlier: Screen | None
-    ) -> str | None:
-        if any(screen.image is None for screen in (recorded_before, recorded_after, before, after)):
-            return None if changed(before, after, earlier) else "Nothing changed on the screen."
-        images = recorded_before.image, recorded_after.image, before.image, (earlier and earlier.image) or before.image
-        return self._expectation(*images).problem(self._frame(after.image))
->>>>>>> Stashed changes

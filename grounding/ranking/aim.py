@@ -18,11 +18,7 @@ from grounding.text.words import compact
 
 def aim(match: Match, candidate: Candidate, asked: Description, screen_model: ScreenModel) -> Match:
     meant = _part_meant(candidate, asked)
-<<<<<<< Updated upstream
     if not meant or screen_model.probe is None:
-=======
-    if not meant or scene.probe is None:
->>>>>>> Stashed changes
         return match
     lines = [candidate.line] if candidate.line else screen_model.ocr.read(screen_model.screen, candidate.box)
     # A link that wraps is tapped on whichever end of it is on one line.

@@ -115,13 +115,8 @@ class Scorer:
             }
             if row_decides and wording.apart:
                 evidence["farther"] = 0.5
-<<<<<<< Updated upstream
             if asked.colour and self._screen_model.probe:
                 evidence["wrong_colour"] = 1 - self._screen_model.probe.colour_share(candidate.box, asked.colour)
-=======
-            if asked.colour and self._scene.probe:
-                evidence["wrong_colour"] = 1 - self._scene.probe.colour_share(candidate.box, asked.colour)
->>>>>>> Stashed changes
             only_mentions = asked.role == "logo" and candidate.kind == "text" and wording.whole < 0.8
             field.append(Scored(candidate, evidence, wording.refused or fit == 0 or only_mentions))
         enough = 0.7 if asked.role == "picture" else 0.5

@@ -31,13 +31,8 @@ class ServedGrounder:
 
     def locate(self, screen: Screen, description: str, reasoning: str = "") -> Answer:
         own = self.local.locate(screen, description)
-<<<<<<< Updated upstream
         screen_model = self.local.screen_model(screen)
         if screen_model.probe is None:
-=======
-        scene = self.local.scene(screen)
-        if scene.probe is None:
->>>>>>> Stashed changes
             return own  # there is no picture to show
         place = self.model.ground(screen, description, reasoning)
         point, box = middle(place), _extent(place, screen)
@@ -74,28 +69,16 @@ def _extent(place: Box | Point, screen: Screen) -> Box:
     return Box(x - dx, y - dy, x + dx, y + dy)
 
 
-<<<<<<< Updated upstream
 def _out_of_reach(point: Point, box: Box, under: Candidate | None, screen_model: ScreenModel) -> str:
     assert screen_model.probe
     hierarchy = screen_model.screen.hierarchy
-=======
-def _out_of_reach(point: Point, box: Box, under: Candidate | None, scene: Scene) -> str:
-    assert scene.probe
-    hierarchy = scene.screen.hierarchy
->>>>>>> Stashed changes
     if hierarchy.has_usable_tree and not Layers(hierarchy).reaches(
         Box(point.x - 1, point.y - 1, point.x + 1, point.y + 1)
     ):
         return "that place is covered"
-<<<<<<< Updated upstream
     if screen_model.probe.is_dimmed(box):
         return "that place is dimmed"
     if (under is None or under.kind == "area") and not screen_model.probe.is_drawn(box, with_edge=True):
-=======
-    if scene.probe.is_dimmed(box):
-        return "that place is dimmed"
-    if (under is None or under.kind == "area") and not scene.probe.is_drawn(box, with_edge=True):
->>>>>>> Stashed changes
         return "that place is blank"
     return ""
 

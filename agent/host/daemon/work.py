@@ -18,11 +18,7 @@ from agent.host.leased import LeasedPhone
 from agent.host.orders import Order, RecordOrder, ReplayOrder, TaskOrder, Tell, Update
 from agent.host.pool import Choice, Pool
 from agent.host.slot import Lease
-<<<<<<< Updated upstream
 from agent.language.task import read_task
-=======
-from agent.planning.planner import read_task
->>>>>>> Stashed changes
 from agent.runner import Runner
 from agent.settings import Settings
 from tasks.files import inside
@@ -110,11 +106,7 @@ class Work:
 
     def _record(self, order: RecordOrder) -> Callable[[Runner], Result]:
         folder = inside(self._root, order.flow)
-<<<<<<< Updated upstream
         return lambda runner: runner.steer(folder, order.task, order.app, order.append, self.inbox, self._root)
-=======
-        return lambda runner: steer(runner, folder, order.task, order.app, order.append, self.inbox, self._root)
->>>>>>> Stashed changes
 
 
 def _holds_secret(value: object, parameters: Parameters) -> bool:

@@ -19,15 +19,7 @@ from agent.events import step_event
 from devices.errors import UsageError
 from tasks.records import Step
 from tasks.runs import read_run
-<<<<<<< Updated upstream
 from tools.benchmarks.soak.phone import HARMLESS, SYSTEM_ANSWER, RecordedAction, WatchedPhone
-=======
-<<<<<<< HEAD
-from tools.benchmarks.soak.phone import HARMLESS, SYSTEM_ANSWER, Deed, WatchedPhone
-=======
-from tools.benchmarks.soak.phone import HARMLESS, RecordedAction, WatchedPhone
->>>>>>> 61456de (Use the field's plain names)
->>>>>>> Stashed changes
 from tools.benchmarks.soak.runners import Told
 from tools.benchmarks.soak.scenarios import RENAMED, Scenario
 
