@@ -9,6 +9,7 @@ from pathlib import Path
 
 from devices.errors import UsageError
 from devices.geometry import Point
+from devices.normalise import normalise
 from devices.screen import Screen
 from grounding.description.model import Description
 from grounding.description.parser import parse
@@ -25,7 +26,6 @@ from grounding.ranking.plugin import Plugin
 from grounding.ranking.scoring import Scorer, fitted_weights
 from grounding.ranking.verdict import as_match, decide
 from grounding.text.meaning import Meaning
-from grounding.text.words import normalise
 
 _SURE = 0.9  # an answer from the tree this likely is not worth reading the pixels for
 _EXACT = 0.99

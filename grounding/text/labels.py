@@ -6,10 +6,11 @@ import re
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
+from devices.normalise import normalise
 from grounding.models.encoder import encoder
 from grounding.text.comparison import SYNONYM, agreement, contradicts, opposes, share, similarity
 from grounding.text.vocabulary import Term, terms
-from grounding.text.words import compact, normalise
+from grounding.text.words import compact
 
 _NUMBER = re.compile(r"(?:(?<!\w)[-+−])?\d+(?:[.,:/-]\d+)*")
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}\.?"

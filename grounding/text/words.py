@@ -1,14 +1,43 @@
-"""Spelling: text cut into comparable words, with each Chinese character a word."""
+"""What a word is, in every script: cutting text into words, and finding a phrase in it as whole words.
+
+A word is a number, or a run of letters with their combining marks. Some scripts put no space between words. Each
+Chinese or Japanese character counts as a word. A run of Thai, Lao, Khmer or Burmese counts as one, but a phrase may
+start or end at any of its letters.
+"""
 
 from __future__ import annotations
 
 import re
-import unicodedata
 from functools import lru_cache
+from typing import TYPE_CHECKING
 
-HAN = "\u3040-\u30ff\u3400-\u9fff"  # with kana, which is not spaced either
+from devices.normalise import normalise
+
+if TYPE_CHECKING:
+    from regex import Pattern
+
+HAN = "\u3040-\u30ff\u3400-\u9fff"  # Chinese characters and Japanese kana, for use inside [...]
+_THAI_AND_RELATED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff"
+_SPACED_LETTER = rf"[\p{{L}}--[{HAN}{_THAI_AND_RELATED}]]"
+_WORD = (
+    rf"[{HAN}]\p{{M}}*"
+    r"|\d+(?:[.:]\d+)*"
+    rf"|(?:[\p{{L}}&&[{_THAI_AND_RELATED}]]\p{{M}}*)+"
+    rf"|(?:{_SPACED_LETTER}\p{{M}}*)+"
+)
+# Matches at a position that lies inside a word or a number, where no phrase may start or end.
+_INSIDE_A_WORD = "|".join(
+    [
+        r"(?=\p{M})",  # before a combining mark
+        r"(?<=\p{Hangul})\p{Hangul}",  # Korean joins its endings to numbers and foreign words, so those may end there
+        rf"(?<=[{_SPACED_LETTER}\d--\p{{Hangul}}]\p{{M}}*)[{_SPACED_LETTER}\d--\p{{Hangul}}]",
+        r"(?<=\d)[.,:]\d|(?<=\d[.,:])\d",  # 1,250.50 and 07:30
+        r"(?<=(?<!\w)-\p{Sc}?)\p{Sc}?\d|(?<=[a-z])\p{Sc}\d",  # -5, -$5 and R$5
+        r"(?<=n)'t\b",  # can't
+    ]
+)
 _HAN = re.compile(f"[{HAN}]")
-_WORD = re.compile(rf"[{HAN}]|\d+(?:[.:]\d+)*|[^\W\d_{HAN}]+")
+_UNSPACED = re.compile(f"[{HAN}{_THAI_AND_RELATED}]")
 _CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
 _REWRITES = [
     (re.compile(r"\b(?:can'?t|cannot|won'?t|(?:do|does|did|is|are|have|has)n'?t|do not|does not)\b"), "not"),
@@ -16,31 +45,69 @@ _REWRITES = [
     (re.compile(r"(?<![上下第])一个"), ""),
     (re.compile(r"&"), " and "),
 ]
-_SYMBOLS = {"+": "plus", "-": "minus", "−": "minus", "×": "x", "✕": "x", "*": "multiply", "÷": "divide", "=": "equals"}
-
-
-def normalise(text: str) -> str:
-    """The same for texts that differ only in case, width, spacing or the style of their quotes."""
-    folded = unicodedata.normalize("NFKC", text).casefold().replace("’", "'")
-    return " ".join("".join(c for c in folded if unicodedata.category(c) != "Cf").split())
+_SYMBOLS = {"+": "plus", "-": "minus", "×": "x", "✕": "x", "*": "multiply", "÷": "divide", "=": "equals"}
+_INFLECTION = re.compile(r"(?:ies?|ied|ying|ing|ed|es|e|y|(?<!s)s)$")
+_NOT_PLURALS = ("settings", "terms")  # on a screen, they do not mean "set" and "term"
 
 
 @lru_cache(maxsize=8192)
 def words(text: str) -> tuple[str, ...]:
+    """Cut a text into normalised words. Contractions are spelt out, and a lone symbol such as "+" gets its name."""
     text = normalise(text)
     text = _SYMBOLS.get(text, text)
     for pattern, replacement in _REWRITES:
         text = pattern.sub(replacement, text)
-    return tuple(_WORD.findall(text))
+    return tuple(_compiled(_WORD).findall(text))
+
+
+def holds_phrase(text: str, phrase: str, loose_spacing: bool = False) -> bool:
+    """Whether the text holds the phrase as whole words: "Items: 10" does not hold "Items: 1"."""
+    return bool(find_phrase(text, phrase, loose_spacing))
+
+
+def find_phrase(text: str, phrase: str, loose_spacing: bool = False) -> list[tuple[int, int]]:
+    """Return the start and end, in `normalise(text)`, of each place that has the phrase as whole words.
+
+    Punctuation has to agree, except that "&" is "and". Pass `loose_spacing` for text that OCR read, since OCR adds
+    and drops spaces anywhere.
+    """
+    text, phrase = normalise(text), normalise(phrase)
+    if not phrase:
+        return []
+    inside_a_word = _compiled(_INSIDE_A_WORD)
+    spans = (found.span() for found in _phrase_pattern(phrase, loose_spacing).finditer(text, overlapped=True))
+    return [span for span in spans if not any(inside_a_word.match(text, edge) for edge in span)]
+
+
+@lru_cache(maxsize=256)
+def _phrase_pattern(phrase: str, loose_spacing: bool) -> Pattern[str]:
+    pattern = ""
+    for piece in re.finditer(r" ?(?:&|\band\b) ?|.", phrase):
+        if piece[0].strip() in ("&", "and"):
+            pattern += " ?(?:&|and) ?"
+        elif piece[0] == " ":
+            neighbours = phrase[piece.start() - 1] + phrase[piece.end()]
+            parts_two_words = _compiled(_INSIDE_A_WORD).match(neighbours, 1)
+            pattern += "" if loose_spacing else " " if parts_two_words else " ?"
+        else:
+            pattern += re.escape(piece[0]) + (" ?" if loose_spacing else "")
+    return _compiled(pattern.removeprefix(" ?").removesuffix(" ?"))
+
+
+@lru_cache(maxsize=512)
+def _compiled(pattern: str) -> Pattern[str]:
+    import regex  # slow to import, and most commands never cut a word
+
+    return regex.compile(pattern, regex.VERSION1)
 
 
 def compact(text: str) -> str:
-    """Letters and digits alone, so that "Wi-Fi" is "WiFi" and OCR's spacing does not matter."""
+    """Join a text's words without spaces, so that "Wi-Fi" equals "WiFi" and OCR's spacing does not matter."""
     return "".join(words(text)) or normalise(text)
 
 
 def identifier_words(identifier: str) -> str:
-    """`signIn_button` as "sign In button"."""
+    """Spell a resource id as words: `signIn_button` becomes "sign In button"."""
     return _CAMEL_HUMP.sub(" ", identifier).replace("_", " ")
 
 
@@ -49,16 +116,26 @@ def has_letters(text: str) -> bool:
 
 
 def has_han(text: str) -> bool:
+    """Whether the text has a Chinese character or Japanese kana."""
     return _HAN.search(text) is not None
 
 
+def is_unspaced(text: str) -> bool:
+    """Whether the text has a script that puts no space between words."""
+    return _UNSPACED.search(text) is not None
+
+
+@lru_cache(maxsize=16384)
 def stem(word: str) -> str:
-    """Crude, but alike for both sides of a comparison."""
-    if len(word) <= 3 or not word.isascii() or word in ("news", "settings", "terms"):
+    """Return a key that the inflections of an English word share: "save", "saves", "saved" and "saving".
+
+    Snowball also takes off endings that make another word. Those are put back, so that "Important" is not "Import".
+    """
+    if len(word) < 3 or not word.isascii() or word in _NOT_PLURALS:
         return word
-    word = re.sub(r"ies$", "y", word)
-    word = re.sub(r"(?<![su])s$", "", word)
-    root = re.sub(r"(?:ing|ed)$", "", word)
-    if root != word and len(root) >= 3:
-        word = re.sub(r"(?<=..)([bdgmnpt])\1$", r"\1", root) if len(root) > 3 else root
-    return word.removesuffix("e") if len(word) > 3 else word
+    import snowballstemmer  # slow to import
+
+    root: str = snowballstemmer.stemmer("english").stemWord(word)
+    kept = len(root) - root.endswith(("e", "i"))  # Snowball may have added that letter: "saving", "city"
+    ending = word[kept:].removeprefix(root[kept - 1])  # "running" doubles its last letter
+    return root + _INFLECTION.sub("", ending)
