@@ -7,9 +7,10 @@ from pathlib import Path
 
 from devices.change import fingerprint
 from devices.errors import UsageError
-from devices.screen import Screen, holds_views
+from devices.screen import Screen
 from grounding.healing.calibration.pixel_tiers import PixelScenario, pixel_scenarios
 from grounding.healing.calibration.tiers import HARDER, PUBLISHED, Scenario, scenarios
+from tasks.files import has_views
 
 _FIX = "Give uiautomator XML files, screenshots, a folder of them, a flow or runs."
 _IMAGES = (".jpg", ".jpeg", ".png")
@@ -33,7 +34,7 @@ def _read_screenshots(paths: Sequence[Path]) -> list[Screen]:
         for file in sorted(path.rglob("*")) if path.is_dir() else [path]:
             if file.suffix.lower() in _IMAGES and file.is_file():
                 dump = file.with_suffix(".xml")
-                screen = Screen.load(file, dump if file != path and dump.is_file() and holds_views(dump) else None)
+                screen = Screen.load(file, dump if file != path and dump.is_file() and has_views(dump) else None)
                 screens += [] if screen.hierarchy.has_usable_tree else [screen.without_tree()]
     return list({fingerprint(screen): screen for screen in screens}.values())
 
@@ -47,7 +48,7 @@ def _read_trees(paths: Sequence[Path]) -> list[Screen]:
         if not path.is_dir():
             found = [_screen(path)]
         else:
-            found = [_screen(file) for file in sorted(path.rglob("*.xml")) if file.is_file() and holds_views(file)]
+            found = [_screen(file) for file in sorted(path.rglob("*.xml")) if file.is_file() and has_views(file)]
         if not any(screen.nodes[1:] for screen in found) and not _read_screenshots([path]):
             raise UsageError(f"{path} holds no view tree. {_FIX}")
         screens += found

@@ -1,4 +1,4 @@
-"""A dump as an XML document, however a phone or a person spoilt it. No I/O."""
+"""Parse a hierarchy dump into an XML document, including the malformed dumps that phones send."""
 
 from __future__ import annotations
 
@@ -14,24 +14,22 @@ LARGEST_XML_MB = 20
 _MOST_ELEMENTS = 10_000
 _DEEPEST = 250
 _ROOT = re.compile(r"<hierarchy|<[\w.]+\s[^<]*bounds=")
-_DECLARED = re.compile(rb"\s*<\?xml[^>]*encoding=[\"'](?!utf)([\w-]+)", re.IGNORECASE)
 _AMPERSAND = re.compile(r"&(?:#(?P<decimal>\d{1,7});|#x(?P<hex>[0-9a-fA-F]{1,6});|(?!(?:amp|lt|gt|quot|apos);))")
 UNWRITABLE = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
 def parse_xml(xml: bytes) -> etree._Element:
-    """Lenient, since phones send malformed dumps. What precedes the root is dropped, so no entity is ever declared."""
+    """Parse a dump leniently. Whatever precedes the root element is dropped, so no entity is ever declared."""
     if len(xml) > LARGEST_XML_MB * 10**6 or xml.count(b"<") > 4 * _MOST_ELEMENTS:
         raise _too_large()
-    declared = _DECLARED.match(xml)
-    text = decoded(xml, "The hierarchy", declared[1].decode() if declared else "utf-8")
+    text = decoded(xml, "The hierarchy")
     if text.startswith(("{", '"')):
         raise UsageError("The hierarchy is JSON, not XML. Save the XML that it holds on its own.")
     if text.count("<hierarchy") > 1:
         raise UsageError("The hierarchy holds several dumps. Keep one a file.")
     parser = etree.XMLParser(recover=True, resolve_entities=False, no_network=True, huge_tree=True)
     root = _ROOT.search(text)
-    document = etree.fromstring(_mended(text[root.start() :]).encode(), parser) if root else None
+    document = etree.fromstring(_repair_escapes(text[root.start() :]).encode(), parser) if root else None
     if document is None:
         raise UsageError("The hierarchy is not XML with views in it. Give the XML that uiautomator dumps.")
     if document.xpath(f"count(.//*) > {_MOST_ELEMENTS} or {'*/' * _DEEPEST}*"):
@@ -40,7 +38,7 @@ def parse_xml(xml: bytes) -> etree._Element:
 
 
 def node_elements(document: etree._Element) -> list[etree._Element]:
-    """In the order of `Node.number`."""
+    """Return the elements that stand for views, in the order of `Node.number`."""
     return [element for element in document.iter() if element.tag == "node" or _has_bounds(element)]
 
 
@@ -49,10 +47,10 @@ def _has_bounds(element: etree._Element) -> bool:
     return isinstance(element.tag, str) and element.tag != "hierarchy" and "bounds" in element.attrib
 
 
-def _mended(text: str) -> str:
-    """libxml2 would drop a bare `&` with the word after it, and make invalid UTF-8 of an emoji's halves."""
+def _repair_escapes(text: str) -> str:
+    """Escape each bare `&` and join surrogate pairs. libxml2 would drop the first and corrupt the second."""
 
-    def mend(found: re.Match[str]) -> str:
+    def repair(found: re.Match[str]) -> str:
         if not (found["hex"] or found["decimal"]):
             return "&amp;"
         code = int(found["hex"], 16) if found["hex"] else int(found["decimal"])
@@ -60,8 +58,8 @@ def _mended(text: str) -> str:
             return chr(code)
         return "." if code > sys.maxunicode or UNWRITABLE.match(chr(code)) else found[0]
 
-    mended = _AMPERSAND.sub(mend, text)
-    return text if mended == text else with_pairs_joined(mended)
+    repaired = _AMPERSAND.sub(repair, text)
+    return text if repaired == text else with_pairs_joined(repaired)
 
 
 def _too_large() -> UsageError:

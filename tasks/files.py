@@ -12,6 +12,7 @@ from typing import TypeVar
 
 from pydantic import BaseModel, ValidationError
 
+from devices.dumps import LARGEST_XML_MB
 from devices.errors import UsageError
 from devices.screen import Screen
 from devices.text import decoded, read_bytes
@@ -112,6 +113,11 @@ def save_screen(folder: Path, name: str, screen: Screen) -> tuple[str | None, st
 def is_cut_short(xml: bytes) -> bool:
     """Whether a dump lacks its end. It can still be parsed, but an unknown part of the screen is missing."""
     return b"<hierarchy" in xml and not re.search(rb"</hierarchy>|<hierarchy[^>]*/>", xml)
+
+
+def has_views(xml: Path) -> bool:
+    """Whether an XML file lists any views. A failed dump does not, nor does XML of another kind."""
+    return "bounds=" in read_text(xml, LARGEST_XML_MB)
 
 
 def first_problem(error: ValidationError) -> str:

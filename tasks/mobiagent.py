@@ -11,10 +11,10 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, TypeAdapter,
 from devices.actions import PACKAGE, PLAIN_ACTIONS, Action, Click, Done, Input, LongPress, Open, Swipe
 from devices.errors import UsageError
 from devices.geometry import SCALE, Pixel, PixelBox, Point, Size
-from devices.screen import Screen, holds_views
+from devices.screen import Screen
 from devices.scrolling import OPPOSITE, scroll
 from devices.text import checked_text
-from tasks.files import first_problem, read_text, write_whole
+from tasks.files import first_problem, has_views, read_text, write_whole
 from tasks.traces import Trace, TraceStep, existing
 
 FILE = "actions.json"
@@ -137,7 +137,7 @@ def _moment(folder: Path, number: int, entry: _Entry, size: Size | None) -> Trac
     image = next(filter(None, (existing(folder / f"{number}.{suffix}") for suffix in _IMAGES)), None)
     xml = existing(folder / f"{number}.xml") or existing(folder / f"{number}.XML")
     kind, size = entry.type, Screen.load(image).size if image else size
-    moment = TraceStep(_PLAIN.get(kind), image, xml if xml and holds_views(xml) else None, size, source="MobiAgent")
+    moment = TraceStep(_PLAIN.get(kind), image, xml if xml and has_views(xml) else None, size, source="MobiAgent")
 
     def point(x: float | None, y: float | None) -> Point:
         if x is None or y is None:

@@ -1,14 +1,15 @@
-"""Models that are not in the wheel: where they are kept, and fetching them once against a pinned checksum."""
+"""Download and cache the models that are not in the wheel, each checked against a pinned checksum."""
 
 from __future__ import annotations
 
 import hashlib
 import os
 import sys
-import tempfile
 from dataclasses import dataclass
 from pathlib import Path
-from typing import IO, Literal
+from typing import Literal
+
+import platformdirs
 
 from devices.errors import ModelError
 
@@ -29,10 +30,8 @@ def hub_file(repository: str, revision: str, path: str, sha256: str) -> ModelFil
 
 
 def default_folder() -> Path:
-    """The user's cache, which every project shares."""
-    stated = os.environ.get("XDG_CACHE_HOME") or os.environ.get("LOCALAPPDATA")
-    cache = Path(stated) if stated else Path.home() / ("Library/Caches" if sys.platform == "darwin" else ".cache")
-    return cache / "android-agent" / "models"
+    """Return the models folder in the user's cache, which every project shares."""
+    return platformdirs.user_cache_path("android-agent", appauthor=False, opinion=False) / "models"
 
 
 class ModelStore:
@@ -50,20 +49,14 @@ class ModelStore:
             return "missing"
 
     def fetch(self, file: ModelFile) -> Path:
-        """The file's path, after one attempt to download it if it is missing or damaged."""
+        """Return the file's path, after downloading the file if it is missing or damaged."""
         path = self.path(file)
         if self.state(file) == "ready":
             return path
         try:
             if os.environ.get("HF_HUB_OFFLINE", "").lower() in ("1", "true", "yes", "on"):
                 raise ConnectionError("HF_HUB_OFFLINE is set")
-            path.parent.mkdir(parents=True, exist_ok=True)
-            # Moved into place whole, so that a kill or a second process never leaves half a model.
-            with tempfile.TemporaryDirectory(dir=path.parent) as scratch:
-                partial = Path(scratch) / path.name
-                with partial.open("wb") as out:
-                    _download(file, out)
-                partial.replace(path)
+            _download(file, path)
         except OSError as error:
             raise ModelError(
                 f"Cannot fetch {file.name} ({error}). Run `agent models` when online, or save {file.url} as {path}."
@@ -71,26 +64,21 @@ class ModelStore:
         return path
 
 
-def _download(file: ModelFile, out: IO[bytes]) -> None:
+def _download(file: ModelFile, path: Path) -> None:
+    import pooch
     import requests
-    from rich.console import Console
-    from rich.progress import BarColumn, DownloadColumn, Progress
 
-    patience = os.environ.get("HF_HUB_DOWNLOAD_TIMEOUT", "")
-    timeout = (_CONNECT_SECONDS, int(patience) if patience.isdecimal() and int(patience) else _READ_SECONDS)
-    digest = hashlib.sha256()
+    seconds = os.environ.get("HF_HUB_DOWNLOAD_TIMEOUT", "")
+    timeout = (_CONNECT_SECONDS, int(seconds) if seconds.isdecimal() and int(seconds) else _READ_SECONDS)
+    downloader = pooch.HTTPDownloader(timeout=timeout, progressbar=sys.stderr.isatty())
+    pooch.get_logger().setLevel("WARNING")  # it would log the URL, and a mirror's may hold a login
+    print(f"Fetching {file.name}", file=sys.stderr)
     try:
-        with requests.get(file.url, stream=True, timeout=timeout) as reply:
-            if not reply.ok:
-                raise ConnectionError(f"the server answered {reply.status_code}")
-            bar = Progress(f"Fetching {file.name}", BarColumn(), DownloadColumn(), console=Console(stderr=True))
-            with bar:
-                task = bar.add_task("", total=int(reply.headers.get("Content-Length", 0)) or None)
-                for chunk in reply.iter_content(1 << 16):
-                    out.write(chunk)
-                    digest.update(chunk)
-                    bar.advance(task, len(chunk))
+        pooch.retrieve(file.url, f"sha256:{file.sha256}", path.name, path.parent, downloader=downloader)
+    except requests.HTTPError as error:
+        raise ConnectionError(f"the server answered {error.response.status_code}") from error
     except requests.RequestException as error:
         raise ConnectionError("the connection failed") from error
-    if digest.hexdigest() != file.sha256:
-        raise ConnectionError("what arrived has the wrong checksum")
+    except ValueError as error:
+        raise ConnectionError("the download has the wrong checksum") from error
+    path.chmod(0o644)  # pooch leaves it private, but a models folder may be shared between users

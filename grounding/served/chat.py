@@ -1,13 +1,11 @@
-"""One question to a chat server, asked until there is a usable answer or no attempt is left."""
+"""Ask an OpenAI-compatible chat server a question, until its answer is usable or no attempt is left."""
 
 from __future__ import annotations
 
 import base64
-import contextlib
 import re
 import time
 from collections.abc import Callable
-from email.utils import parsedate_to_datetime
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -24,8 +22,6 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 Message = dict[str, Any]
-_FIRST_PAUSE = 0.5
-_LONGEST_PAUSE = 60
 _QUOTED = 200  # characters of a server's or a model's words in a message
 _ECHOED = 2000  # and of a bad answer, when asking again
 _HEADERS = ("host", "accept", "accept-encoding", "connection", "content-type", "content-length", "user-agent")
@@ -40,12 +36,12 @@ _FIXES = {
 }
 
 
-class _Said(BaseModel):
+class _Reply(BaseModel):
     content: str | None = None
 
 
 class _Choice(BaseModel):
-    message: _Said
+    message: _Reply
     finish_reason: str | None = None
 
 
@@ -59,24 +55,28 @@ class _Completion(BaseModel):
     usage: _Tokens | None = None
 
 
-class _Failure(Exception):
-    """A request that brought no answer. One that is `passing` is worth sending again."""
-
-    def __init__(self, cause: str, fix: str, passing: bool = True, pause: float | None = None) -> None:
-        self.cause, self.fix, self.passing, self.pause = cause, fix, passing, pause
-
-
 class Chat:
+    """A client for one endpoint. The openai SDK resends failed requests; this asks again after an unusable answer."""
+
     def __init__(self, endpoint: Endpoint, notify: Callable[[str], None]) -> None:
         self._endpoint, self._notify = endpoint, notify
         self._who = f"The model at {endpoint.url}"
+        self._requests = 0  # sent for the completion in progress
         self.usage = Usage()
 
     def ask(self, prompt: str, jpeg: bytes | list[bytes] | None, read: Callable[[str], T]) -> T:
-        """`read` raises BadAnswer to have the model told so and asked again."""
-        messages = [_question(prompt, jpeg)]
+        """Send a prompt and return `read(answer)`. If that raises BadAnswer, tell the model why and ask again."""
+        messages, attempts_left = [_question(prompt, jpeg)], self._endpoint.attempts
         while True:
-            choice = self._complete(messages)
+            attempts_left -= 1
+            try:
+                choice = self._complete(messages)
+            except ValidationError:
+                problem = f"{self._who} did not answer with a chat completion."
+                if not attempts_left:
+                    raise ModelError(f"{problem} Check `url`; it usually ends in /v1.") from None
+                self._notify(f"{problem} Trying again.")
+                continue
             text = _THINKING.sub("", choice.message.content or "").strip()
             cut_off = choice.finish_reason == "length"
             try:
@@ -84,7 +84,7 @@ class Chat:
                     raise BadAnswer("it was cut off at the length limit" if cut_off else "it is empty")
                 return read(text)
             except BadAnswer as fault:
-                if len(messages) // 2 + 1 >= self._endpoint.attempts:
+                if not attempts_left:
                     fix = f'Check that `dialect` ("{self._endpoint.dialect}") is the model\'s, or use a stronger one.'
                     raise UnusableAnswer(
                         f"{self._who} gave no usable answer. The last was {self._quoted(text)!r}: {fault}. "
@@ -95,47 +95,31 @@ class Chat:
                 messages += [{"role": "assistant", "content": text[:_ECHOED] or "(nothing)"}, _question(again, None)]
 
     def _complete(self, messages: list[Message]) -> _Choice:
-        failures = 0
-        while True:
-            try:
-                return self._post(messages)
-            except _Failure as failure:
-                pause = min(_FIRST_PAUSE * 2**failures, _LONGEST_PAUSE) if failure.pause is None else failure.pause
-                failures += 1
-                if pause > _LONGEST_PAUSE:
-                    failure.cause += f" and asks for a wait of {pause:.0f} s"
-                if not failure.passing or failures >= self._endpoint.attempts or pause > _LONGEST_PAUSE:
-                    # Not chained: the library's own error may quote the key.
-                    raise ModelError(f"{self._who} {failure.cause}. {failure.fix}") from None
-                self._notify(f"{self._who} {failure.cause}. Trying again in {pause:.1f} s.")
-                time.sleep(pause)
-
-    def _post(self, messages: list[Message]) -> _Choice:
         import openai
 
         endpoint, client = self._endpoint, self._client
         body = {**endpoint.options, "model": endpoint.name or "", "messages": messages, "stream": False}
-        tokens, start = _Tokens(), time.perf_counter()
+        tokens, start, self._requests = _Tokens(), time.perf_counter(), 0
         try:
             completion = _Completion.model_validate_json(client.post("/chat/completions", cast_to=bytes, body=body))
             tokens = completion.usage or tokens
             return completion.choices[0]
         except openai.APITimeoutError:
-            raise _Failure(f"did not answer in {endpoint.timeout:g} s", "Raise `timeout` if it is slow.") from None
+            problem = f"did not answer in {endpoint.timeout:g} s. Raise `timeout` if it is slow."
         except openai.APIConnectionError as error:
-            cause = f"cannot be reached ({self._quoted(str(error.__cause__ or error))})"
-            raise _Failure(cause, "Start its server, or correct `url`.") from None
+            cause = self._quoted(str(error.__cause__ or error))
+            problem = f"cannot be reached ({cause}). Start its server, or correct `url`."
         except openai.APIStatusError as error:
             status, response = error.status_code, error.response
             fix = _FIXES.get(status, "Look at the server's log." if status >= 400 else "Set `url` to where it moved.")
-            cause = f"answered {status} ({self._quoted(response.text) or response.reason_phrase})"
-            pause = _seconds(response.headers.get("retry-after", ""))
-            raise _Failure(cause, fix, status in (408, 429) or status >= 500, pause) from None
-        except ValidationError:
-            raise _Failure("did not answer with a chat completion", "Check `url`; it usually ends in /v1.") from None
+            wait = self._quoted(response.headers.get("retry-after", ""))
+            problem = f"answered {status} ({self._quoted(response.text) or response.reason_phrase})"
+            problem += f" and asks for a wait of {wait} s. {fix}" if wait.isdecimal() else f". {fix}"
         finally:
             ms = round((time.perf_counter() - start) * 1000)
-            self.usage = self.usage.plus(Usage(1, tokens.prompt_tokens or 0, tokens.completion_tokens or 0, ms))
+            spent = Usage(self._requests, tokens.prompt_tokens or 0, tokens.completion_tokens or 0, ms)
+            self.usage = self.usage.plus(spent)
+        raise ModelError(f"{self._who} {problem}")  # not chained: the SDK's own error may quote the key
 
     @cached_property
     def _client(self) -> openai.OpenAI:
@@ -144,12 +128,20 @@ class Chat:
         url, timeout = self._endpoint.url, self._endpoint.timeout
         # Screenshots go only to the address that the user gave: not after a redirect, nor to a proxy from loopback.
         http = openai.DefaultHttpxClient(
-            event_hooks={"request": [self._set_headers]}, follow_redirects=False, trust_env=not is_loopback(url or "")
+            event_hooks={"request": [self._set_headers, self._count_request]},
+            follow_redirects=False,
+            trust_env=not is_loopback(url or ""),
         )
-        return openai.OpenAI(base_url=url, api_key="unused", timeout=timeout, max_retries=0, http_client=http)
+        retries = self._endpoint.attempts - 1
+        return openai.OpenAI(base_url=url, api_key="unused", timeout=timeout, max_retries=retries, http_client=http)
+
+    def _count_request(self, request: Any) -> None:
+        self._requests += 1
+        if self._requests > 1:
+            self._notify(f"{self._who} failed to answer. Trying again ({self._requests} of {self._endpoint.attempts}).")
 
     def _set_headers(self, request: Any) -> None:
-        """The library adds headers from OPENAI_* variables, which are not meant for this server."""
+        """Send only our own headers. The SDK adds some from OPENAI_* variables, which are meant for another server."""
         for name in [name for name in request.headers if name not in _HEADERS]:
             del request.headers[name]
         if self._endpoint.key:
@@ -166,12 +158,3 @@ def _question(text: str, jpeg: bytes | list[bytes] | None) -> Message:
     encoded = (base64.b64encode(one).decode() for one in (jpeg if isinstance(jpeg, list) else [jpeg]))
     pictures = [{"type": "image_url", "image_url": {"url": f"data:image/jpeg;base64,{one}"}} for one in encoded]
     return {"role": "user", "content": [*pictures, {"type": "text", "text": text}]}
-
-
-def _seconds(retry_after: str) -> float | None:
-    """The header holds seconds or a date."""
-    if re.fullmatch(r"\d+(\.\d+)?", retry_after):
-        return float(retry_after)
-    with contextlib.suppress(ValueError):
-        return max(0.0, parsedate_to_datetime(retry_after).timestamp() - time.time())
-    return None

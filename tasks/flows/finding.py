@@ -45,14 +45,16 @@ def _flows_under(top: Path, home: Path | None) -> list[Path]:
     folders = list(walk_folders(top, skip=lambda folder: folder.resolve() == real_home))
     for folder in folders:
         for entry in folder.iterdir():
-            _refuse_if_unplayable(entry)
+            if problem := why_unplayable(entry):
+                raise UsageError(problem)
     return [folder / FILE for folder in folders if (folder / FILE).is_file()]
 
 
-def _refuse_if_unplayable(entry: Path) -> None:
-    """Raise for what looks meant as a flow, or as a folder of flows, and would not be played."""
+def why_unplayable(entry: Path) -> str | None:
+    """Return the problem if an entry looks meant as a flow, or as a folder of flows, but would not be played."""
     is_named_like_a_flow = entry.name.lower() in _NEAR_MISSES
     if (is_named_like_a_flow or "." not in entry.name) and not os.path.lexists(os.path.realpath(entry)):
-        raise UsageError(f"{entry} is a link to nothing, so its flows would not be played. Mend it, or remove it.")
+        return f"{entry} is a link to nothing, so its flows would not be played. Fix it, or remove it."
     if is_named_like_a_flow and not entry.with_name(FILE).is_file():
-        raise UsageError(f"{entry} would not be played. Name it {FILE}.")
+        return f"{entry} would not be played. Name it {FILE}."
+    return None

@@ -64,7 +64,7 @@ def test_a_list_copied_from_a_chat_keeps_its_progress(save):
     [
         ('task\n"tap A\ntap B\n', "utf-8", "quote that is never closed"),
         ("task\n打开设置", "gbk", "not UTF-8 text at line 2"),
-        ("PK\x03\x04", "ascii", "is a workbook"),
+        ("PK\x03\x04\xb5", "latin-1", "a.csv is not UTF-8 text"),
         pytest.param(f"task\nback\n{'x' * 5001}", "utf-8", "task 2 has 5,001 characters", id="long"),
     ],
 )

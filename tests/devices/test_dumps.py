@@ -21,7 +21,6 @@ SAVINGS = [
     lambda xml: xml.encode("ascii", "xmlcharrefreplace"),
     lambda xml: xml.replace("><", ">\r\n\t<").encode(),
     lambda xml: xml.replace("UTF-8", "UTF-16", 1).encode(),
-    lambda xml: xml.replace("UTF-8", "GB18030", 1).encode("gb18030"),
     lambda xml: f"{xml}UI hierchary dumped to: /dev/tty\n".encode(),
     lambda xml: f"* daemon started successfully\n{xml}".encode(),
     lambda xml: xml.replace("<node", "<android.view.View").replace("</node", "</android.view.View").encode(),

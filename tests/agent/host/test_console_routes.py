@@ -1,5 +1,7 @@
 """What the console's routes refuse."""
 
+import pytest
+
 from tests.tasks.history.made_up import healed, record, screen
 
 FLOW = "steps:\n  - tap: Cart\n    id: a\n"
@@ -16,7 +18,8 @@ def test_no_file_outside_the_project_or_a_run_is_read_or_amended(api, project, h
     write(project / "mine"), write(project / ".hidden")
     (project / "link").symlink_to(outside)
     (outside / "private.png").write_bytes(b"private")
-    assert [flow["name"] for flow in api.get("console/flows").json()] == ["mine"]
+    listed = api.get("console/flows").json()
+    assert [(flow["name"], bool(flow["problem"])) for flow in listed] == [("link", True), ("mine", False)]
     for name in ("../outside", str(outside), "link"):
         assert api.get("console/flow", params={"name": name}).status_code == 400
 
@@ -28,6 +31,23 @@ def test_no_file_outside_the_project_or_a_run_is_read_or_amended(api, project, h
     refusal = api.post("console/reviews", json={"id": question["id"], "accept": True})
     assert "not a path inside" in refusal.json()["detail"]
     assert (outside / "flow.yaml").read_text() == FLOW
+
+
+@pytest.mark.parametrize("name", ["shared", "gone", "other/flow.yml"])
+def test_replaying_all_is_refused_while_a_flow_would_be_left_out(api, project, tmp_path, name):
+    write(project / "mine"), write(tmp_path / "library/private-name")
+    (tmp_path / "data").mkdir()
+    (project / "data").symlink_to(tmp_path / "data")  # holds no flow, so it is in nobody's way
+    if name == "other/flow.yml":
+        (project / "other").mkdir()
+        (project / name).write_text(FLOW)
+    else:
+        (project / name).symlink_to(tmp_path / ("library" if name == "shared" else "nowhere"))
+    listed = api.get("console/flows")
+    assert {flow["name"] for flow in listed.json()} == {"mine", name} and "private-name" not in listed.text
+    everything = [f"{flow['name']}/flow.yaml" for flow in listed.json()]
+    refusal = api.post("jobs", json={"kind": "replay", "flows": everything})
+    assert (refusal.status_code, name in refusal.json()["detail"]) == (400, True)
 
 
 def test_only_a_recording_that_runs_is_steered(api):

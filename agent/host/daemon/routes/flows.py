@@ -12,7 +12,7 @@ from pydantic import BaseModel
 from agent.host.daemon.routes.context import NotFound, Served
 from agent.host.daemon.routes.runs import RunRow
 from tasks.files import inside
-from tasks.flows.finding import walk_folders
+from tasks.flows.finding import walk_folders, why_unplayable
 from tasks.flows.model import FILE, Parameter
 from tasks.flows.reading import flow_name, read_flow
 from tasks.history import History
@@ -23,7 +23,8 @@ router = APIRouter(prefix="/console", tags=["console"])
 
 class FlowRow(BaseModel):
     name: str
-    latest: RunRow | None  # replay
+    latest: RunRow | None = None  # its latest replay
+    problem: str | None = None  # why the daemon cannot play it
 
 
 class StepRow(BaseModel):
@@ -41,11 +42,17 @@ class WholeFlow(BaseModel):
 
 @router.get("/flows")
 def list_flows(service: Served) -> list[FlowRow]:
+    """The project's flows. Those that cannot be played are listed too, so that replaying all is refused for them."""
     latest = {run.flow: run for run in History(service.settings.home).runs(kind="replay")}
-    folders = _folders(service.project, service.settings.home)
-    # A name that is no Unicode is listed all the same, so that replaying all fails rather than leaves it out.
-    names = sorted(flow_name(folder, service.project).encode(errors="replace").decode() for folder in folders)
-    return [FlowRow(name=name, latest=RunRow.of(latest[name]) if name in latest else None) for name in names]
+    rows = [
+        FlowRow(
+            name=_printable(name),
+            latest=RunRow.of(latest[name]) if name in latest else None,
+            problem=problem and _printable(problem),
+        )
+        for name, problem in _find_flows(service.project, service.settings.home)
+    ]
+    return sorted(rows, key=lambda row: row.name)
 
 
 @router.get("/flow")
@@ -62,13 +69,32 @@ def show_flow(service: Served, name: str) -> WholeFlow:
     return WholeFlow(task=flow.task, app=flow.app, params=params, steps=steps)
 
 
-def _folders(project: Path, home: Path) -> Iterator[Path]:
-    """The home holds flows too, remembered and uploaded ones, but they are not the project's."""
+def _find_flows(project: Path, home: Path) -> Iterator[tuple[str, str | None]]:
+    """Yield each flow's name, and its problem if it has one. Remembered and uploaded flows in the home are left out."""
 
-    def skip(folder: Path) -> bool:
-        real = folder.resolve()
-        is_foreign = real == home.resolve() or not real.is_relative_to(project)
+    def is_ignored(folder: Path) -> bool:
         is_for_tools = folder.name.startswith(".") or folder.name == "node_modules"
-        return is_foreign or is_for_tools or not os.access(folder, os.R_OK | os.X_OK)
+        return is_for_tools or folder.resolve() == home.resolve() or not os.access(folder, os.R_OK | os.X_OK)
 
-    return (folder for folder in walk_folders(project, skip) if (folder / FILE).is_file())
+    def is_outside(folder: Path) -> bool:
+        return not folder.resolve().is_relative_to(project)
+
+    def leads_to_flows(link: Path) -> bool:
+        """Only the link's own name is ever reported: no file outside the project is opened or named."""
+        folders = walk_folders(link, lambda folder: is_ignored(folder) or not is_outside(folder))
+        return any((folder / FILE).is_file() for folder in folders)
+
+    for folder in walk_folders(project, lambda folder: is_ignored(folder) or is_outside(folder)):
+        if (folder / FILE).is_file():
+            yield flow_name(folder, project), None
+        for entry in folder.iterdir():
+            name = entry.relative_to(project).as_posix()
+            if problem := why_unplayable(entry):
+                yield name, problem
+            elif entry.is_dir() and not is_ignored(entry) and is_outside(entry) and leads_to_flows(entry):
+                yield name, f"{name} links to flows outside the project. Copy them in, or use `agent replay`."
+
+
+def _printable(text: str) -> str:
+    """Replace what is not valid Unicode, which a file name may hold and JSON may not."""
+    return text.encode(errors="replace").decode()

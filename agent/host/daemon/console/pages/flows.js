@@ -6,7 +6,7 @@ import { runTable } from "./runs.js";
 export async function flowsPage(signal) {
   const [flows, phones] = await Promise.all([get("console/flows", signal), get("devices", signal)]);
   if (!flows.length) return [heading("Flows"), empty("The project has no flow yet", "Choose a phone, and record one.")];
-  const rows = flows.map(({ name, latest }) => [
+  const rows = flows.map(({ name, latest, problem }) => problem ? [name, h("span", { "data-state": "failed" }, problem), null] : [
     h("a.name", { href: path`#/flows/${name}` }, name),
     latest ? h("a", { href: path`#/runs/${latest.name}` }, pill(latest.status)) : h("span.quiet", "never replayed"),
     latest && h("span.quiet", when(latest.started)),
