@@ -6,6 +6,7 @@ import contextlib
 import math
 import threading
 import time
+from collections import deque
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -57,6 +58,7 @@ class Service:
         self._open: dict[str, _Open] = {}
         self._over: dict[str, _Open] = {}
         self._changed = threading.Condition()
+        self._holds: deque[tuple[float, contextlib.ExitStack]] = deque()  # on ended jobs' screens, with when each ends
         self.stopping = False
         for job, request in self._store.unfinished():
             self._take_over(job, request)
@@ -119,6 +121,7 @@ class Service:
             self.stopping = True
             for known in self._open.values():
                 known.work.cancel.set()
+            self._release_holds()
             self._changed.notify_all()
             self._changed.wait_for(lambda: not self.count("running"), _LAST_WORDS_SECONDS)
 
@@ -160,9 +163,19 @@ class Service:
                     elif known.job.state == "queued":
                         self._offer_a_phone(known, busy)
                 self._changed.wait(_TICK_SECONDS)
+                released = self._release_holds()
             if time.monotonic() > tidied + _TIDY_SECONDS:
                 tidied = time.monotonic()
                 threading.Thread(target=self._tidy, daemon=True).start()
+            elif released and not self.stopping:
+                threading.Thread(target=self._budget.keep_if_due, daemon=True).start()
+
+    def _release_holds(self) -> bool:
+        """End the holds that have expired, or all of them when the daemon stops. Returns whether any ended."""
+        count = len(self._holds)
+        while self._holds and (self.stopping or self._holds[0][0] < time.monotonic()):
+            self._holds.popleft()[1].close()
+        return len(self._holds) < count
 
     def _offer_a_phone(self, known: _Open, busy: set[str | None]) -> None:
         """It waits for as long as other jobs have its phones, and for `phone_wait` when they are away."""
@@ -209,8 +222,9 @@ class Service:
         lease.release()
         with self._changed:
             self._end(known, *ending)
-        with evidence, self._changed:
-            self._changed.wait_for(lambda: self.stopping, _FETCH_SECONDS if known.attended else 0)
+            if known.attended:
+                self._holds.append((time.monotonic() + _FETCH_SECONDS, evidence))
+            self._release_holds()
         self._budget.keep_if_due()
 
     def _ending(self, known: _Open) -> tuple[State, str, Cause | None]:
