@@ -15,7 +15,7 @@ from devices.caching import cached_property
 from devices.dumps import LARGEST_XML_MB
 from devices.errors import UsageError
 from devices.geometry import Box, Size
-from devices.hierarchy import Hierarchy, Node, parse_hierarchy
+from devices.hierarchy import DUMP_DEPTH, Hierarchy, Node, parse_hierarchy
 from devices.pictures import read_picture
 from devices.text import read_bytes
 
@@ -106,8 +106,10 @@ class Screen:
 
     @property
     def gaps(self) -> list[str]:
-        """What the phone did not give."""
+        """What is missing from this capture, in words for the step's record."""
         gaps = ["screenshot refused"] if self.image is None else []
+        if self.hierarchy.is_cut_off:
+            gaps.append(f"tree cut off at {DUMP_DEPTH} levels")
         return gaps if self.hierarchy.app_nodes[1:] else [*gaps, "empty dump"]
 
     def blanked(self, boxes: list[Box]) -> bytes | None:
@@ -126,8 +128,3 @@ class Screen:
     @cached_property
     def _stated_size(self) -> Size | None:
         return Size(*Image.open(io.BytesIO(self.image)).size) if self.image is not None else self.display
-
-
-def holds_views(xml: Path) -> bool:
-    """False for a failed dump, and for XML of another kind. The NULs are those of UTF-16."""
-    return b"bounds=" in read_bytes(xml, LARGEST_XML_MB).replace(b"\0", b"")

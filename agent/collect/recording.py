@@ -43,7 +43,7 @@ class Recording:
         session = self._session
         if app:
             session.phone.act(Open(app, fresh=True), session.screen)
-            session.observe(session.observation, patience=2)
+            session.observe(session.observation, 2)
             self._writer.name_app(app)
         self._front = session.phone.front_app(session.screen)
         self._captures = CaptureBuffer(session.phone)

@@ -25,11 +25,10 @@ from devices.adb.waking import is_shut, wake
 from devices.caching import cached_property
 from devices.errors import DeviceError, TaskFailed, UsageError
 from devices.geometry import Size
-from devices.hierarchy import is_launcher
+from devices.hierarchy import DUMP_DEPTH, is_launcher
 from devices.screen import Screen
 
 _KEY_CODES = {Back: 4, Home: 3, Enter: 66}
-_TREE_DEPTH = 50
 _BLIND_LOOKS = 4
 _BYTES_A_BLACK_PIXEL = 0.05  # at most, in a JPEG with its status bar
 _SERVER_LIFE = 2000  # calls; the phone's server leaks memory, and runs out after about a day of heavy use
@@ -114,7 +113,7 @@ class Phone:
         """None when the phone gives no tree, twice."""
         for _ in range(2):
             with contextlib.suppress(Rejected):
-                xml = self._link.read("dumpWindowHierarchy", False, _TREE_DEPTH)
+                xml = self._link.read("dumpWindowHierarchy", False, DUMP_DEPTH)
                 if isinstance(xml, str) and "<node" in xml:
                     return xml.encode(errors="replace")
         return None

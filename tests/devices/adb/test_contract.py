@@ -27,7 +27,7 @@ def phone(pytestconfig):
 def do(phone, action):
     before = settle(phone.observe, 5)
     phone.act(action, before.screen)
-    return settle(phone.observe, 5, before, patience=2).screen
+    return settle(phone.observe, 5, before, 2).screen
 
 
 @pytest.fixture

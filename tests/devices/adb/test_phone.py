@@ -102,7 +102,7 @@ def test_settling_outwaits_a_stale_dump(phone, virtual):
     virtual.faults.add(Fault.STALE_DUMP)
     before = settle(phone.observe, 2)
     phone.act(Click(next(n for n in before.screen.nodes if n.text == "Shop").box.center), before.screen)
-    assert settle(phone.observe, 2, before, patience=3).screen.package == "com.example.shop"
+    assert settle(phone.observe, 2, before, 3).screen.package == "com.example.shop"
 
 
 @pytest.mark.parametrize("faults", [(), (Fault.CLIPBOARD_DENIED,), (Fault.PASTE_IGNORED,)])

@@ -1,0 +1,77 @@
+"""One view in a dumped view tree."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from devices.geometry import Box, PixelBox
+
+_FIELD_CLASSES = ("EditText", "AutoCompleteTextView", "SearchAutoComplete")
+
+
+@dataclass(eq=False, slots=True)
+class Node:
+    number: int  # position in document order, from 0
+    class_name: str
+    text: str
+    description: str
+    hint: str
+    resource_id: str
+    package: str
+    bounds: PixelBox
+    box: Box
+    clickable: bool
+    long_clickable: bool
+    checkable: bool
+    checked: bool
+    enabled: bool
+    focused: bool
+    scrollable: bool
+    selected: bool
+    password: bool
+    visible: bool
+    drawing_order: int = 0  # among its siblings, higher on top; 0 where the dump does not say
+    depth: int = 0  # levels below its window's root
+    parent: Node | None = field(default=None, repr=False)
+    children: list[Node] = field(default_factory=list, repr=False)
+
+    @property
+    def kind(self) -> str:
+        """The class without its package, such as `Button`."""
+        return self.class_name.rpartition(".")[2]
+
+    @property
+    def id_name(self) -> str:
+        """The resource id without its package, such as `sign_in`."""
+        return self.resource_id.rpartition("/")[2]
+
+    @property
+    def label(self) -> str:
+        return (self.text or self.description or self.hint).strip()
+
+    @property
+    def editable(self) -> bool:
+        return self.password or self.kind.endswith(_FIELD_CLASSES)
+
+    @property
+    def children_as_drawn(self) -> list[Node]:
+        """The children, bottom first: in drawing order if the dump gives it for all, otherwise in document order."""
+        if all(child.drawing_order for child in self.children):
+            return sorted(self.children, key=lambda child: child.drawing_order)
+        return self.children
+
+    def walk(self) -> Iterator[Node]:
+        """This node and all below it, in document order."""
+        pending = [self]
+        while pending:
+            node = pending.pop()
+            yield node
+            pending.extend(reversed(node.children))
+
+    def ancestors(self) -> Iterator[Node]:
+        """The parent first, the window's root last."""
+        node = self.parent
+        while node is not None:
+            yield node
+            node = node.parent
