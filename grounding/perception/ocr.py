@@ -1,16 +1,21 @@
-"""Reading text from pixels with rapidocr's models, run directly: screen text is level, so rotation is not sought."""
+"""Reading text from pixels with rapidocr's models.
+
+The models are run directly, without rapidocr's search for rotated text, since text on a screen is level.
+"""
 
 from __future__ import annotations
 
 import hashlib
-from collections import OrderedDict
+import unicodedata
+from collections import OrderedDict, defaultdict
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
 import cv2
 import numpy as np
+from bidi import get_display
 from numpy.typing import NDArray
 
 from devices.geometry import WHOLE_SCREEN, Box, PixelBox
@@ -19,14 +24,14 @@ from grounding.models import ocr_files
 from grounding.models.runtime import open_session
 from grounding.models.store import ModelStore
 
-_DETECTION_WIDTH = 448  # the screen's short side when lines are sought; they are read at full resolution
+_DETECTION_WIDTH = 448  # lines are detected with the screen's short side scaled to this, and read at full size
 _DETECTION_PIXELS = 700_000  # bounds time and memory on very long screenshots
 _LINE_HEIGHT = 48
 _LONGEST_LINE = 2400
-_LEGIBLE = 0.6
-_REMEMBERED = 4096
+_MIN_CONFIDENCE = 0.6
+_CACHE_SIZE = 4096
 
-_Character = tuple[str, float, float]  # itself, its centre as a share of the crop's width, and its probability
+_Character = tuple[str, float, float]  # the character, its centre as a share of the crop's width, its probability
 
 
 @dataclass(frozen=True)
@@ -37,28 +42,44 @@ class TextLine:
     centres: tuple[float, ...] = ()  # each character's x, where OCR read it
 
     def part(self, start: int, end: int) -> TextLine:
-        """The characters from `start` to `end`, with their own box."""
+        """Return the characters from `start` to `end` as a line with its own box."""
         centres = self.centres[start:end]
         half = min(self.box.width / len(self.text) / 2, self.box.height)
-        x1 = self.box.x1 if start == 0 else min(centres) - half
-        x2 = self.box.x2 if end >= len(self.text) else max(centres) + half
+        x1 = self.box.x1 if min(centres) == min(self.centres) else min(centres) - half
+        x2 = self.box.x2 if max(centres) == max(self.centres) else max(centres) + half
         return TextLine(self.text[start:end], self.box._replace(x1=x1, x2=x2), self.confidence, centres)
+
+    def in_reading_order(self) -> TextLine:
+        """Turn a line that was scanned from left to right into the order in which it is read.
+
+        Right-to-left words are reversed. Numbers and Latin words among them are not.
+        """
+        if not any(unicodedata.bidirectional(character) in ("R", "AL") for character in self.text):
+            return self
+        text = get_display(self.text, base_dir="R")  # the reordering for display is its own inverse
+        places: dict[str, list[float]] = defaultdict(list)
+        for character, centre in zip(self.text, self.centres, strict=True):
+            places[character].append(centre)
+        return replace(self, text=text, centres=tuple(places[character].pop() for character in text))
 
 
 class Ocr:
-    """Models load on first use. Results are kept by the content of a crop, so what stays the same is read once."""
+    """Detects and reads lines of text.
+
+    Models load on first use. Results are cached by a crop's pixels, so an unchanged line is read only once.
+    """
 
     def __init__(
         self, store: ModelStore | None = None, language: str | None = None, provider: str | None = None
     ) -> None:
         self._store, self._language, self._provider = store or ModelStore(), language, provider
-        self._memory: OrderedDict[bytes, Any] = OrderedDict()
+        self._cache: OrderedDict[bytes, Any] = OrderedDict()
 
     def read(self, screen: Screen, within: Box = WHOLE_SCREEN) -> list[TextLine]:
         return self.recognise(screen, self.detect(screen, within))
 
     def detect(self, screen: Screen, within: Box = WHOLE_SCREEN) -> list[Box]:
-        """The boxes of the lines of text, top to bottom."""
+        """Return the box of each line of text, top to bottom."""
         crop = screen.crop(within)
         if crop is None:
             return []
@@ -66,30 +87,30 @@ class Ocr:
         scale = min(_DETECTION_WIDTH / min(screen.size), (_DETECTION_PIXELS / (height * width)) ** 0.5)
         small = _resized(crop, *(max(32, round(side * scale / 32) * 32) for side in (width, height)))
         left, top, _, _ = screen.size.pixel_box(within)
-        shares = self._remembered(b"lines", small, self._find_lines)
+        shares = self._cached(b"lines", small, self._find_lines)
         edges = np.rint(np.reshape(shares, (-1, 2, 2)) * (width, height) + np.array([left, top])).astype(int)
         return [screen.size.box(PixelBox(*edge)) for edge in edges.reshape(-1, 4).tolist()]
 
     def recognise(self, screen: Screen, boxes: Iterable[Box]) -> list[TextLine]:
-        """The legible text in boxes that hold one line each. A wide gap cuts a line in two."""
+        """Read boxes that hold one line each. Illegible lines are left out, and a wide gap splits a line in two."""
         lines = []
         for box in boxes:
             crop = screen.crop(box)
             if crop is None:
                 continue
             width = min(max(round(crop.shape[1] * _LINE_HEIGHT / crop.shape[0]), 16), _LONGEST_LINE)
-            characters = self._remembered(b"text", _resized(crop, width, _LINE_HEIGHT), self._read_line)
-            lines += [line for line in _pieces(characters, box, width) if line.confidence >= _LEGIBLE]
+            characters = self._cached(b"text", _resized(crop, width, _LINE_HEIGHT), self._read_line)
+            lines += [line for line in _split_at_gaps(characters, box, width) if line.confidence >= _MIN_CONFIDENCE]
         return lines
 
     def forget(self) -> None:
-        self._memory.clear()
+        self._cache.clear()
 
-    def _remembered(self, purpose: bytes, crop: Pixels, compute: Any) -> Any:
+    def _cached(self, purpose: bytes, crop: Pixels, compute: Any) -> Any:
         key = hashlib.blake2b(crop.tobytes() + str(crop.shape).encode(), person=purpose, digest_size=16).digest()
-        self._memory[key] = result = self._memory.pop(key) if key in self._memory else compute(crop)
-        if len(self._memory) > _REMEMBERED:
-            self._memory.popitem(last=False)
+        self._cache[key] = result = self._cache.pop(key) if key in self._cache else compute(crop)
+        if len(self._cache) > _CACHE_SIZE:
+            self._cache.popitem(last=False)
         return result
 
     def _find_lines(self, image: Pixels) -> list[tuple[float, ...]]:
@@ -107,13 +128,12 @@ class Ocr:
     def _read_line(self, image: Pixels) -> list[_Character]:
         steps = self._recogniser.run(None, {"x": _tensor(image)})[0][0]
         best = steps.argmax(axis=1)
-        characters = [
+        return [
             (letter, (step + 0.5) / len(best), float(steps[step, index]))
             for step, index in enumerate(best.tolist())
             if index and (step == 0 or index != best[step - 1])
             for letter in self._alphabet[index]
         ]
-        return characters[::-1] if ocr_files.script(self._language) == "arabic" else characters
 
     @cached_property
     def _detector(self) -> Any:
@@ -128,7 +148,7 @@ class Ocr:
         return ["", *self._recogniser.get_modelmeta().custom_metadata_map["character"].splitlines(), " "]
 
 
-def _pieces(characters: list[_Character], box: Box, width: int) -> Iterator[TextLine]:
+def _split_at_gaps(characters: list[_Character], box: Box, width: int) -> Iterator[TextLine]:
     centres = tuple(box.x1 + share * box.width for _, share, _ in characters)
     whole = TextLine("".join(letter for letter, _, _ in characters), box, centres=centres)
     inked = [index for index, (letter, _, _) in enumerate(characters) if letter.strip()]
@@ -138,7 +158,7 @@ def _pieces(characters: list[_Character], box: Box, width: int) -> Iterator[Text
         if following is None or abs(characters[following][1] - characters[index][1]) * width > 1.5 * _LINE_HEIGHT:
             piece = whole.part(inked[start], index + 1)
             confidence = float(np.mean([characters[i][2] for i in inked[start : position + 1]]))
-            yield TextLine(piece.text, piece.box, confidence, piece.centres)
+            yield replace(piece, confidence=confidence).in_reading_order()
             start = position + 1
 
 
@@ -148,5 +168,5 @@ def _resized(crop: Pixels, width: int, height: int) -> Pixels:
 
 
 def _tensor(image: Pixels) -> NDArray[np.float32]:
-    """The models take BGR from -1 to 1."""
+    """Convert an image to what the models take: BGR, from -1 to 1."""
     return np.ascontiguousarray(image[None, :, :, ::-1].transpose(0, 3, 1, 2), dtype=np.float32) / 127.5 - 1

@@ -9,12 +9,13 @@ from typing import Literal, NamedTuple
 from devices.normalise import normalise
 from grounding.models.encoder import encoder
 from grounding.text.comparison import SYNONYM, agreement, contradicts, opposes, share, similarity
+from grounding.text.dates import date_pattern
 from grounding.text.vocabulary import Term, terms
 from grounding.text.words import compact
 
 _NUMBER = re.compile(r"(?:(?<!\w)[-+−])?\d+(?:[.,:/-]\d+)*")
-_MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}\.?"
-_DATE = re.compile(rf"\b(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]{{0,6}},? )?(?:{_MONTH} #|# {_MONTH})|# ?[ap]m\b")
+_TIME_OF_DAY = re.compile(r"# ?[ap]m\b")
+_MAY_BE_A_DATE = re.compile(r"\b[a-z]{3,}\.? #|# [a-z]{3,}")
 _LONGEST = 120
 _AKIN = 0.6
 _DECISIVE = frozenset("all every everything everyone forever permanently always later 全部 所有 永久 稍后".split())  # noqa: SIM905
@@ -34,13 +35,14 @@ class Likeness(NamedTuple):
 @lru_cache(maxsize=32768)
 def label_key(text: str) -> str:
     """The same for labels that differ in case, spacing or a closing colon or ellipsis."""
-    plain = normalise(text[:_LONGEST].replace("\ufffc", ""))
+    plain = normalise(text[:_LONGEST])
     return plain.rstrip(".: ") or plain
 
 
 def unnumbered(label: str) -> str:
     """With a mark for each number, date and time of day."""
-    return _DATE.sub("#", _NUMBER.sub("#", label))
+    label = _TIME_OF_DAY.sub("#", _NUMBER.sub("#", label))
+    return date_pattern("#").sub("#", label) if _MAY_BE_A_DATE.search(label) else label
 
 
 def numbers(label: str) -> list[str]:

@@ -3,9 +3,10 @@ import shutil
 import pytest
 
 from devices.errors import ModelError, UsageError
+from devices.geometry import Box
 from grounding.models import ocr_files
 from grounding.models.store import ModelStore
-from grounding.perception.ocr import Ocr
+from grounding.perception.ocr import Ocr, TextLine
 from grounding.ranking.grounder import Grounder
 
 
@@ -18,12 +19,22 @@ def test_lines_are_read_with_their_boxes_and_cut_at_wide_gaps(page):
     assert [line.text for line in ocr.recognise(page.screen(), [row])] == ["Home", "Settings"]
 
 
-def test_a_line_that_did_not_change_is_not_read_again(page, monkeypatch):
-    ocr, title = Ocr(), page.paint("Downloads", 40, 300)
-    before = ocr.recognise(page.screen(), [title])
-    page.paint("3 new files", 40, 600)
-    monkeypatch.setattr(ocr, "_recogniser", None)
-    assert ocr.recognise(page.screen(), [title]) == before
+def test_a_line_that_changed_is_read_anew(page):
+    ocr, box = Ocr(), page.paint("3 new files", 40, 300)
+    assert [line.text for line in ocr.recognise(page.screen(), [box])] == ["3 new files"]
+    page.pen.rectangle((0, 280, 540, 340), "white")
+    page.paint("4 new files", 40, 300)
+    assert [line.text for line in ocr.recognise(page.screen(), [box])] == ["4 new files"]
+
+
+@pytest.mark.parametrize("kept", ["120.50", "07:30", "١٢٣", "Wi-Fi"])
+def test_right_to_left_words_are_reversed_but_not_numbers_or_latin_words(kept):
+    word = "المجموع"
+    scanned = f"{kept} {word[::-1]}"
+    centres = tuple(10 * index + 5 for index in range(len(scanned)))
+    line = TextLine(scanned, Box(0, 0, 10 * len(scanned), 20), centres=centres).in_reading_order()
+    assert line.text == f"{word} {kept}"
+    assert line.part(0, len(word)).box == Box(10 * len(kept) + 10, 0, 10 * len(scanned), 20)
 
 
 def test_another_script_uses_its_own_recogniser_from_the_models_folder(page, tmp_path, monkeypatch):
