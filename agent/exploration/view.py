@@ -14,8 +14,9 @@ from devices.screen import Screen
 from grounding.perception.answer import Match
 from grounding.perception.candidates import Candidate
 from grounding.perception.layers import Layers
+from grounding.perception.nodes import control_of
 from grounding.perception.screen_model import ScreenModel
-from grounding.perception.tree import control_of, tree_candidates
+from grounding.perception.tree import front_candidates
 from grounding.text.words import normalise
 from tasks.memory.maps import Face
 
@@ -142,7 +143,7 @@ class View:
 
 def read_tree(screen: Screen) -> View:
     """By the tree alone, which is cheap, and all that a screen's face rests on."""
-    return _view(screen, tree_candidates(screen))
+    return _view(screen, front_candidates(screen, Layers(screen.hierarchy)))
 
 
 def read_scene(screen_model: ScreenModel) -> View:

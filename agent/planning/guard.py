@@ -13,6 +13,7 @@ from agent.session import Session
 from devices.actions import Click, Enter, LongPress
 from devices.geometry import Point
 from devices.keyboard import action_key
+from grounding.perception.nodes import LARGEST_CONTROL
 from grounding.text.comparison import mentions
 
 _GRAVE = [
@@ -67,7 +68,7 @@ class Guard:
                 found = self._session.find(move.description).match
                 return self._label_at(found.point) or found.label if found else ""
             case Click(point) | LongPress(point):
-                return self._label_at(point)
+                return self._label_at(point) or (move.target.label if move.target else "")
             case Enter() if not self._spelt_out and (key := action_key(screen.hierarchy)):
                 return key.label
         return ""
@@ -75,18 +76,13 @@ class Guard:
     def _label_at(self, point: Point) -> str:
         """The words of the control that would take the tap, wherever in it the tap lands."""
         screen_model = self._session.grounder.screen_model(self._session.screen)
-        for pixels_too in (False, True):
-            candidates = screen_model.everything if pixels_too else screen_model.in_tree
-            under = [c for c in candidates if c.place.contains(point) and c.place.area < 300_000]
-            if under:
-                place = min((c.place for c in under), key=lambda box: box.area)
-                parts = [c for c in under if c.place == place]
-                if any(c.kind == "field" for c in parts):
-                    return ""
-                labels = [label for c in parts for label in c.labels]
-                labels = labels or [c.identifier for c in parts] + [i.name for i in screen_model.glyphs(parts).values()]
-                return next((label for label in labels if acts_of(label)), labels[0])
-        return ""
+        target = screen_model.candidate_at(point)
+        parts = screen_model.parts_of(target) if target and target.place.area < LARGEST_CONTROL else []
+        if not parts or any(part.kind == "field" for part in parts):
+            return ""
+        labels = [label for part in parts for label in part.labels]
+        labels = labels or [part.identifier for part in parts] + [i.name for i in screen_model.glyphs(parts).values()]
+        return next((label for label in labels if acts_of(label)), labels[0])
 
     def _question(self) -> str:
         session = self._session

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from grounding.healing.appearance import resemblance
 from grounding.healing.outline import FEW_TEXTS, Element, Outline
 from grounding.healing.rows import belonging
-from grounding.perception.tree import control_of
+from grounding.perception.nodes import control_of
 from grounding.text.labels import Likeness, label_key, likeness
 from grounding.text.words import has_letters
 

@@ -17,7 +17,7 @@ from grounding.healing.profiles import DEFAULT_PROFILE, profile_named
 from grounding.healing.reach import Tapped, is_backdrop, is_surface, same_part, tapped
 from grounding.healing.succession import Succession, name_of, succession
 from grounding.perception.answer import Answer, Match
-from grounding.perception.tree import control_of
+from grounding.perception.nodes import control_of
 from grounding.ranking.grounder import Grounder
 
 

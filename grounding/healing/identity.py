@@ -7,7 +7,7 @@ from collections.abc import Iterable, Mapping
 from grounding.healing.alignment import Alignment
 from grounding.healing.outline import Element, Outline
 from grounding.healing.reach import new_covers
-from grounding.perception.tree import control_of
+from grounding.perception.nodes import control_of
 from grounding.text.labels import likeness, unnumbered
 from grounding.text.words import has_letters
 

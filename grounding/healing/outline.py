@@ -136,7 +136,7 @@ class Outline:
     def _add(self, node: Node) -> None:
         parent = self.elements[node.parent.number] if node.parent else None
         siblings = parent.children if parent else self.roots
-        in_front = (parent.in_front if parent else node in self.layers.windows) and not self.layers.is_hidden(node)
+        in_front = node in self.layers.in_front
         role = _role(node)
         siblings.append(Element(node, parent, len(siblings), role, _labels(node, role), in_front))
         self.elements.append(siblings[-1])

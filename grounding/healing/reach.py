@@ -8,7 +8,8 @@ from typing import NamedTuple
 from devices.geometry import WHOLE_SCREEN, Box, Point
 from grounding.healing.alignment import Alignment
 from grounding.healing.outline import Element, Outline
-from grounding.perception.tree import control_of, spots_in
+from grounding.perception.nodes import control_of
+from grounding.perception.tree import tap_points
 
 _SURFACE = 150_000  # on a larger view, as on a slider, it matters where the tap lands
 
@@ -56,7 +57,7 @@ def aim(alignment: Alignment, old: Element, new: Element, point: Point | None) -
         # Phones clip what they report, so a box beyond the screen comes from an edited tree: only identity is asked.
         is_moot = _shown(alignment.old, old) is None or (point is None and new.box.share_inside(WHOLE_SCREEN) < 1)
         return new.box.center if is_moot else None
-    spots = spots_in(shown)
+    spots = tap_points(shown)
     if point and (old.role == "slider" or old.box.area >= _SURFACE or _is_prose(old)):
         spots = [spot for spot in [carried(point, old.box, new.box)] if shown.contains(spot)]
     later = alignment.new.elements[new.node.number + 1 : _window(new).last + 1]
@@ -91,7 +92,7 @@ def _is_prose(element: Element) -> bool:
 def _shown(outline: Outline, element: Element) -> Box | None:
     if not element.in_front:
         return element.box if element.box.area and element.node.visible else None
-    return outline.layers.uncovered(element.box, _window(element).node)
+    return outline.layers.visible_part(element.box, _window(element).node)
 
 
 def _window(element: Element) -> Element:

@@ -1,4 +1,4 @@
-"""What finding returns: a place with its evidence, or a refusal with the nearest candidates."""
+"""What finding returns: a place with its evidence, or a refusal with its reason and the nearest candidates."""
 
 from __future__ import annotations
 
@@ -21,7 +21,19 @@ class Match:
 
 
 @dataclass(frozen=True)
+class Obstacle:
+    """Why something cannot take a tap now."""
+
+    kind: Literal["disabled", "covered", "keyboard", "dimmed", "not drawn"]
+    reason: str  # follows the thing's name in a sentence, as in `"Pay" is disabled`
+
+    def __str__(self) -> str:
+        return self.reason
+
+
+@dataclass(frozen=True)
 class Answer:
     match: Match | None
     refusal: Literal["not here", "ambiguous"] | None = None
     nearest: tuple[Match, ...] = ()  # the runners-up, best first
+    obstacle: Obstacle | None = None  # set when the thing is in the tree, but was refused because it is out of reach

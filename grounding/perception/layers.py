@@ -1,29 +1,85 @@
-"""What the tree says is in front: dialogs, drawers, the keyboard, and views drawn over others."""
+"""What lies on top of what, by the view tree: windows, drawers and drawing order. Holds the one hit test."""
 
 from __future__ import annotations
 
-from devices.geometry import WHOLE_SCREEN, Box
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from devices.caching import cached_property
+from devices.geometry import WHOLE_SCREEN, Box, Point
 from devices.hierarchy import Hierarchy, Node
+from grounding.perception.nodes import LARGEST_CONTROL, control_of, is_within, takes_taps, window_of
+
+_LARGEST_POP_UP = 750_000
+
+
+class Hit(NamedTuple):
+    """What a tap reaches."""
+
+    node: Node  # the smallest view under the finger
+    control: Node | None  # the control that this view is part of
+    window: Node
 
 
 class Layers:
     def __init__(self, hierarchy: Hierarchy) -> None:
         app_windows = [root for root in hierarchy.app_windows if root.visible]
+        # The app's windows that take taps: no dialog or menu blocks them.
         self.windows = [w for w in app_windows if not any(_blocks(other, w) for other in app_windows)]
+        self.keyboard = hierarchy.keyboard
         self._overlays = [root for root in hierarchy.roots if root not in app_windows and root.visible]
-        self._keyboard = hierarchy.keyboard
-        self._behind_drawers = {node for window in self.windows for node in _behind_drawers(window)}
 
-    def is_hidden(self, node: Node) -> bool:
-        """Whether the node, with all below it, is out of reach."""
-        return not node.visible or node in self._behind_drawers
+    @cached_property
+    def in_front(self) -> dict[Node, int]:
+        """The app's visible nodes that no dialog or drawer blocks, each with its place in the drawing order."""
+        nodes = (node for window in self.windows for node in in_drawing_order(window, skip_blocked=True))
+        return {node: place for place, node in enumerate(nodes)}
 
-    def uncovered(self, box: Box, window: Node) -> Box | None:
-        """What shows of a box beside the keyboard, the system's bars and floating windows."""
+    @property
+    def pop_up(self) -> Node | None:
+        """The window of the dialog, sheet or menu that blocks the page, if there is one."""
+        largest = max(self.windows, key=lambda window: window.box.area, default=None)
+        return largest if largest and largest.box.area < _LARGEST_POP_UP else None
+
+    @cached_property
+    def open_drawers(self) -> list[Node]:
+        return [drawer for node in self.in_front if (drawer := _open_drawer(node))]
+
+    def hit(self, point: Point) -> Hit | None:
+        """What a tap at the point reaches. None beside a dialog or drawer, where it only closes that."""
+        window = self._window_at(point)
+        if window is None or self._is_beside_a_drawer(point):
+            return None
+        nodes = self.in_front if window in self.windows else in_drawing_order(window)
+        under = [n for n in nodes if n.box.area and n.box.contains(point) and window_of(n) is window]
+        # As in Android, the tap goes to the view drawn last among those that take taps.
+        taker = next((node for node in reversed(under) if takes_taps(node)), window)
+        node = min((n for n in reversed(under) if is_within(n, taker)), key=lambda n: n.box.area, default=window)
+        return Hit(node, control_of(node), window)
+
+    def cover(self, node: Node, point: Point) -> Node | None:
+        """The view or window that would take a tap meant for a node in front, if one lies over it there."""
+        hit = self.hit(point)
+        if hit is None or hit.window is not window_of(node):
+            return hit.window if hit else None
+        taker = next((above for above in (hit.node, *hit.node.ancestors()) if takes_taps(above)), None)
+        if taker is None or is_within(node, taker) or is_within(taker, node):
+            return None
+        return taker if self.in_front[taker] > self.in_front.get(node, -1) else None
+
+    def drawn_over(self, node: Node) -> Iterator[Node]:
+        """The views that take taps, are drawn after the node, and overlap it. Those inside it count too."""
+        place = self.in_front.get(node, len(self.in_front))
+        for other, other_place in self.in_front.items():
+            if other_place > place and other.clickable and other.box.intersection(node.box).area:
+                yield other
+
+    def visible_part(self, box: Box, window: Node) -> Box | None:
+        """The part of a window's box that the keyboard, the system's bars and floating windows leave free."""
         shown = box.intersection(WHOLE_SCREEN)
         floating = [w for w in self.windows if w.box.area < 0.5 * window.box.area]
         for over in self._overlays + floating:
-            cover = _keys(over) if over is self._keyboard else over.box
+            cover = self._extent(over)
             if shown.intersection(cover).area and cover.width >= 0.9 * shown.width:
                 above, below = shown._replace(y2=cover.y1), shown._replace(y1=cover.y2)
                 shown = max(above, below, key=lambda part: part.area)
@@ -31,15 +87,46 @@ class Layers:
                 return None
         return shown if shown.area and shown.height >= min(0.4 * box.height, 12) else None
 
-    def reaches(self, box: Box) -> bool:
-        """Whether a box that only the pixels show lies in a window that takes taps."""
-        if any(node.box.contains(box.center) and not _in_drawer(node, box) for node in self._behind_drawers):
+    def is_reachable(self, box: Box) -> bool:
+        """Whether a tap on a box that only the pixels show would reach the app."""
+        if self._is_beside_a_drawer(box.center):
             return False
-        return any(w.box.contains(box.center) and self.uncovered(box, w) for w in self.windows)
+        return any(w.box.contains(box.center) and self.visible_part(box, w) for w in self.windows)
+
+    def _window_at(self, point: Point) -> Node | None:
+        """Dumps do not order their windows. The system's lie over the app's, and a small one over a large one."""
+        overlays = [w for w in self._overlays if self._extent(w).contains(point) and not self._lets_taps_through(w)]
+        own = [window for window in self.windows if window.box.contains(point)]
+        solid = [window for window in own if not self._lets_taps_through(window)]
+        return min(overlays or solid or own, key=lambda window: self._extent(window).area, default=None)
+
+    def _lets_taps_through(self, window: Node) -> bool:
+        """True for a toast, a tooltip or a gesture strip: a small window with no control in it."""
+        is_small = window is not self.keyboard and window.box.area < LARGEST_CONTROL
+        return is_small and not any(takes_taps(node) for node in window.walk())
+
+    def _extent(self, window: Node) -> Box:
+        """Where a window is drawn. Some keyboards have a window as tall as the screen."""
+        keys = (node.box for node in window.walk() if node.id_name == "inputArea" and node.box.area)
+        return next(keys, window.box) if window is self.keyboard else window.box
+
+    def _is_beside_a_drawer(self, point: Point) -> bool:
+        return any(d.parent and d.parent.box.contains(point) and not d.box.contains(point) for d in self.open_drawers)
+
+
+def in_drawing_order(window: Node, skip_blocked: bool = False) -> Iterator[Node]:
+    """A window's visible nodes from back to front. `skip_blocked` leaves out the page behind an open drawer."""
+    pending = [window]
+    while pending:
+        node = pending.pop()
+        if node.visible:
+            yield node
+            drawer = _open_drawer(node) if skip_blocked else None
+            pending.extend([drawer] if drawer else reversed(node.children))
 
 
 def _blocks(front: Node, back: Node) -> bool:
-    """Roots come in no order, but a dialog or menu is smaller than the window that it blocks."""
+    """Whether one window is a dialog or menu over another. It is then the smaller, and lies inside the other."""
     if front is back or front.box.share_inside(back.box) < 0.8:
         return False
     if not any(node.clickable for node in front.walk()):
@@ -53,25 +140,18 @@ def _is_dialog(window: Node) -> bool:
     return any(node.id_name in ("parentPanel", "touch_outside", "design_bottom_sheet") for node in window.walk())
 
 
-def _keys(keyboard: Node) -> Box:
-    """Some keyboards have a window as tall as the screen."""
-    return next((node.box for node in keyboard.walk() if node.id_name == "inputArea" and node.box.area), keyboard.box)
-
-
-def _behind_drawers(window: Node) -> list[Node]:
-    layouts = [node for node in window.walk() if _open_drawer(node)]
-    return [child for layout in layouts for child in layout.children if child is not _open_drawer(layout)]
-
-
 def _open_drawer(layout: Node) -> Node | None:
-    if not layout.kind.endswith("DrawerLayout"):
+    """The drawer that a DrawerLayout shows: a tall child that is narrower than the page, listed before it or after."""
+    if len(layout.children) < 2 or not layout.class_name.endswith("DrawerLayout") or not layout.box.area:
         return None
-    panels = (child for child in layout.children[1:] if child.visible and child.box.height > 0.7 * layout.box.height)
-    return next(
-        (p for p in panels if 0.25 < p.box.share_inside(WHOLE_SCREEN) * p.box.width / layout.box.width < 0.97), None
-    )
-
-
-def _in_drawer(behind: Node, box: Box) -> bool:
-    drawer = _open_drawer(behind.parent) if behind.parent else None
-    return drawer is not None and drawer.box.contains(box.center)
+    for child in layout.children:
+        share_of_width = child.box.share_inside(WHOLE_SCREEN) * child.box.width / layout.box.width
+        is_page = child is layout.children[0] and all(child.box.width >= c.box.width for c in layout.children)
+        if (
+            child.visible
+            and not is_page
+            and child.box.height > 0.7 * layout.box.height
+            and 0.25 < share_of_width < 0.97
+        ):
+            return child
+    return None

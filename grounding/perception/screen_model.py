@@ -1,34 +1,47 @@
-"""Everything on one screen that a description may mean, gathered as late and as cheaply as possible."""
+"""The one model of a screen, which finding, healing, recording, exploring and checks all read."""
 
 from __future__ import annotations
 
+from collections import OrderedDict
 from dataclasses import replace
 
 from devices.caching import cached_property
-from devices.geometry import Box
+from devices.change import redrawn_share
+from devices.geometry import Box, Point
+from devices.hierarchy import Node
 from devices.screen import Screen
+from grounding.perception.answer import Match, Obstacle
 from grounding.perception.candidates import Candidate
 from grounding.perception.captions import attach_captions
 from grounding.perception.icons import Icon, propose, read_icons
-from grounding.perception.layers import Layers
+from grounding.perception.layers import Hit, Layers
+from grounding.perception.nodes import control_of, window_of
+from grounding.perception.obstacles import obstacle_in_pixels, obstacle_in_tree, obstacle_over_label, reads_as
 from grounding.perception.ocr import Ocr, TextLine
 from grounding.perception.pixel_probe import PixelProbe
 from grounding.perception.pixels import pixel_candidates
-from grounding.perception.tree import control_of, tree_candidates
-from grounding.text.comparison import agreement, share
-from grounding.text.vocabulary import terms
+from grounding.perception.tree import all_candidates, front_candidates
+from grounding.text.words import has_letters
 
 _MOST_ICONS = 150
-_ICONNESS = 0.25
+_LEAST_ICONNESS = 0.25
 _SMALL_PICTURE = 30_000
+_FINGER = 40  # how far a tap may land from a thing whose control is not known, in thousandths of the screen's width
+_KEPT_MODELS = 10  # judging one step compares five screens, and polls for more
 
 
 class ScreenModel:
+    """What is on one screen, by its tree and its pixels. Each part is worked out when it is first asked for."""
+
     def __init__(self, screen: Screen, ocr: Ocr) -> None:
         self.screen = screen
         self.ocr = ocr
         self._shown: dict[Candidate, bool] = {}
         self._icons: dict[Box, Icon] = {}
+
+    @cached_property
+    def layers(self) -> Layers:
+        return Layers(self.screen.hierarchy)
 
     @cached_property
     def probe(self) -> PixelProbe | None:
@@ -37,16 +50,20 @@ class ScreenModel:
         return None if probe is None or probe.is_blank else probe
 
     @cached_property
+    def in_front(self) -> list[Candidate]:
+        """The candidates that the tree puts in front, whatever the pixels say."""
+        return front_candidates(self.screen, self.layers)
+
+    @cached_property
     def in_tree(self) -> list[Candidate]:
-        found = tree_candidates(self.screen)
-        if (probe := self.probe) is None:
-            return found
-        # An empty field may be drawn as nothing at all, and a blank tile shows only by its edge.
-        return [
-            c
-            for c in found
-            if (c.kind == "field" or probe.is_drawn(c.box, with_edge=not c.text)) and not probe.is_dimmed(c.box)
-        ]
+        """The candidates that the tree puts in front, without those that are dimmed or not drawn."""
+        return [c for c in self.in_front if not (self.probe and obstacle_in_pixels(self.probe, c.box, c.node))]
+
+    @cached_property
+    def hidden(self) -> list[Candidate]:
+        """The candidates that the tree lists, but that are covered, dimmed or not drawn. `obstacle` says which."""
+        shown = {candidate.node for candidate in self.in_tree if self.shows(candidate)}
+        return [c for c in all_candidates(self.screen) if c.node not in shown and self.obstacle(c)]
 
     @cached_property
     def texts(self) -> list[Candidate]:
@@ -59,12 +76,13 @@ class ScreenModel:
         """The tree's candidates, and what the pixels show where the tree is silent."""
         if self.probe is None:
             return self.in_tree
-        listed = [c.box for c in self.in_tree if _has_a_glyph(c) and not c.doubtful]
+        listed = [c.box for c in self.in_tree if _may_be_an_icon(c) and not c.doubtful]
         # The detector often takes a leading icon into its line.
-        lines = [line for line in self._line_boxes if line.width > 70 and not self._is_news(line, self._worded)]
+        lines = [line for line in self._line_boxes if line.width > 70 and not self._is_unlisted(line, self._text_boxes)]
         worded = [line._replace(x1=line.x1 + 60) for line in lines]
-        shapes = [box for box in propose(self.screen) if self._is_news(box, listed + worded)][:_MOST_ICONS]
-        icons = {box: icon for box, icon in zip(shapes, self.icons(shapes), strict=True) if icon.iconness > _ICONNESS}
+        shapes = [box for box in propose(self.screen) if self._is_unlisted(box, listed + worded)][:_MOST_ICONS]
+        read = zip(shapes, self.icons(shapes), strict=True)
+        icons = {box: icon for box, icon in read if icon.iconness > _LEAST_ICONNESS}
         seen = pixel_candidates(self.probe, self._unlisted_lines, icons)
         found = self._merged(seen) if self.in_tree else seen
         for field in (c for c in found if c.kind == "field"):
@@ -73,18 +91,37 @@ class ScreenModel:
                 field.identifier += " search"
         return found
 
-    def icons(self, boxes: list[Box]) -> list[Icon]:
-        unread = [box for box in dict.fromkeys(boxes) if box not in self._icons]
-        self._icons.update(zip(unread, read_icons(self.screen, unread), strict=True))
-        return [self._icons[box] for box in boxes]
+    def hit(self, point: Point) -> Hit | None:
+        """The view that a tap at the point reaches."""
+        return self.layers.hit(point)
 
-    def glyphs(self, candidates: list[Candidate]) -> dict[Candidate, Icon]:
-        """The icon model's reading of those candidates that may be one."""
-        drawn = [c for c in candidates if _has_a_glyph(c)][:_MOST_ICONS] if self.probe else []
-        return dict(zip(drawn, self.icons([c.box for c in drawn]), strict=True))
+    def candidate_at(self, point: Point) -> Candidate | None:
+        """The part that best names what a tap at the point reaches. Reads the pixels if the tree has no name."""
+        found = self._candidate_at(point, self.in_tree)
+        return found if found and (found.labels or found.kind != "area") else self._candidate_at(point, self.everything)
+
+    def parts_of(self, candidate: Candidate) -> list[Candidate]:
+        """All the parts of a candidate's control, or all the lines of its paragraph."""
+        candidates = self.in_tree if candidate in self.in_tree else self.everything
+        return [c for c in candidates if c.group == candidate.group and (c is candidate or c.place.contains(c.point))]
+
+    def obstacle(self, target: Match | Candidate, recorded: Screen | None = None) -> Obstacle | None:
+        """Why the target cannot take a tap now, or None if it can.
+
+        `recorded` is a screen on which a tap there worked. If that place still looks the same, only the tree is asked.
+        """
+        node = target.node
+        is_from_pixels = (target.source if isinstance(target, Candidate) else target.method) in ("ocr", "icon", "shape")
+        in_tree = obstacle_in_tree(self.layers, node, target.point)
+        if in_tree or (recorded and self._looks_as_in(recorded, target.box)) or self.probe is None:
+            return in_tree
+        if node is None or is_from_pixels:
+            return obstacle_in_pixels(self.probe, target.box, None)
+        box = self.layers.visible_part(node.box, window_of(node)) or node.box
+        return obstacle_in_pixels(self.probe, box, node) or self._obstacle_over_label(node, target.point)
 
     def shows(self, candidate: Candidate) -> bool:
-        """Whether a node that another overlaps can be seen. Reads its crop, so it is asked of few."""
+        """Whether a candidate can be seen although another overlaps it. May run OCR on its crop, so ask it of few."""
         if not candidate.doubtful or candidate.source != "tree":
             return True
         if candidate not in self._shown:
@@ -92,16 +129,25 @@ class ScreenModel:
         return self._shown[candidate]
 
     def dialog(self) -> Box | None:
+        """The box of the dialog, sheet or menu in front."""
         if self.probe and self.probe.panel:
             return self.probe.panel
-        return next((window.box for window in self._layers.windows if window.box.area < 700_000), None)
+        return next((window.box for window in self.layers.windows if window.box.area < 700_000), None)
+
+    def icons(self, boxes: list[Box]) -> list[Icon]:
+        """What the icon model sees in each box."""
+        unread = [box for box in dict.fromkeys(boxes) if box not in self._icons]
+        self._icons.update(zip(unread, read_icons(self.screen, unread), strict=True))
+        return [self._icons[box] for box in boxes]
+
+    def glyphs(self, candidates: list[Candidate]) -> dict[Candidate, Icon]:
+        """What the icon model sees in those candidates that may be icons."""
+        drawn = [c for c in candidates if _may_be_an_icon(c)][:_MOST_ICONS] if self.probe else []
+        return dict(zip(drawn, self.icons([c.box for c in drawn]), strict=True))
 
     @cached_property
-    def _layers(self) -> Layers:
-        return Layers(self.screen.hierarchy)
-
-    @cached_property
-    def _worded(self) -> list[Box]:
+    def _text_boxes(self) -> list[Box]:
+        """Where the tree already gives the text, so that OCR need not read."""
         return [c.box for c in self.in_tree if c.text and c.kind != "field" and not c.doubtful and c.box.area < 400_000]
 
     @cached_property
@@ -110,41 +156,76 @@ class ScreenModel:
 
     @cached_property
     def _unlisted_lines(self) -> list[TextLine]:
+        """The lines that are drawn, but that the tree leaves out."""
         lit = (box for box in self._line_boxes if self.probe and not self.probe.is_dimmed(box))
         # A password's last letter shows for a moment, and all of it if the user asks.
-        secret = [c.box for c in self.in_tree if c.node and c.node.password]
-        lines = self.ocr.recognise(self.screen, [box for box in lit if self._is_news(box, self._worded + secret)])
+        known = self._text_boxes + [c.box for c in self.in_tree if c.node and c.node.password]
+        lines = self.ocr.recognise(self.screen, [box for box in lit if self._is_unlisted(box, known)])
         # Fields are read for the floating labels that the tree leaves out, not for what they hold.
         fields = [c for c in self.in_tree if c.kind == "field" and c.text]
         return [
             line
             for line in lines
-            if not any(f.box.contains(line.box.center) and _reads_as(line.text, f.text) for f in fields)
+            if not any(f.box.contains(line.box.center) and reads_as(line.text, f.text) for f in fields)
         ]
 
-    def _is_news(self, box: Box, known: list[Box]) -> bool:
-        if self.in_tree and not self._layers.reaches(box):
+    def _is_unlisted(self, box: Box, listed: list[Box]) -> bool:
+        if self.in_tree and not self.layers.is_reachable(box):
             return False
-        return sum(box.share_inside(other) for other in known) < 0.5
+        return sum(box.share_inside(other) for other in listed) < 0.5
 
     def _is_on_top(self, candidate: Candidate) -> bool:
-        if self.probe is None:
+        if self.probe is None or candidate.node is None:
             return False
         if not candidate.text:
-            return not any(_hides(other, candidate) for other in self.in_tree)
-        read = " ".join(line.text for line in self.ocr.read(self.screen, candidate.box))
-        return _reads_as(candidate.text, read)
+            obstacle = obstacle_in_tree(self.layers, candidate.node, candidate.point)
+            return obstacle is None or obstacle.kind == "disabled"
+        return reads_as(candidate.text, " ".join(line.text for line in self.ocr.read(self.screen, candidate.box)))
+
+    def _looks_as_in(self, recorded: Screen, box: Box) -> bool:
+        has_images = recorded.image is not None and self.screen.image is not None
+        return has_images and not redrawn_share(recorded, self.screen, box)
+
+    def _obstacle_over_label(self, node: Node, point: Point) -> Obstacle | None:
+        """A control with no text of its own is checked by the text inside it that is nearest to the tap."""
+        parts = [c for c in self.in_front if c.node and (c.node is node or (c.text and control_of(c.node) is node))]
+        part = min(parts, key=lambda c: (c.node is not node, self._gap(c.box, point)), default=None)
+        return obstacle_over_label(self.screen, self.ocr, part.node, part.box) if part and part.node else None
+
+    def _candidate_at(self, point: Point, candidates: list[Candidate]) -> Candidate | None:
+        hit = self.hit(point)
+        if hit and hit.window not in self.layers.windows:
+            return None  # the keyboard, or one of the system's bars
+        reached = hit.control.box if hit and hit.control else None
+        under = [c for c in candidates if c.place.contains(point) and self.shows(c)]
+        near = [c for c in candidates if c.control is None and self._gap(c.box, point) < _FINGER and self.shows(c)]
+        found = min(under, key=lambda c: (c.control is None, c.control != reached, c.place.area), default=None)
+        found = found or min(near, key=lambda c: self._gap(c.box, point), default=None)
+        if found is None:
+            return None
+        parts = self.parts_of(found)
+        operated = [c for c in parts if c.kind in ("field", "toggle") and c.box.contains(point) and not c.doubtful]
+        worded = [c for c in parts if has_letters(c.text)]
+        top_line = [c for c in worded if c.box.y1 < min(other.box.center.y for other in worded)]
+        named = operated or sorted(top_line, key=lambda c: c.box.x1)
+        return named[0] if named else max(parts, key=lambda c: (bool(c.labels), c is found))
+
+    def _gap(self, box: Box, point: Point) -> float:
+        """From a point to a box, in thousandths of the screen's width."""
+        across, down = max(box.x1 - point.x, point.x - box.x2, 0), max(box.y1 - point.y, point.y - box.y2, 0)
+        return Point(across, down * self.screen.size.height / self.screen.size.width).distance(Point(0, 0))
 
     def _merged(self, seen: list[Candidate]) -> list[Candidate]:
+        """The tree's candidates together with those seen in the pixels."""
         listed = [replace(c, names=[*c.names], company=[*c.company]) for c in self.in_tree]
-        drawn = [c.box for c in listed if c.kind == "picture" or _has_a_glyph(c)]
-        extra = [c for c in seen if c.source != "shape" or (c.kind == "picture" and self._is_news(c.box, drawn))]
-        found = listed + [self._adopted(candidate) for candidate in extra]
+        drawn = [c.box for c in listed if c.kind == "picture" or _may_be_an_icon(c)]
+        extra = [c for c in seen if c.source != "shape" or (c.kind == "picture" and self._is_unlisted(c.box, drawn))]
+        found = listed + [self._with_its_control(candidate) for candidate in extra]
         attach_captions(found)
         return found
 
-    def _adopted(self, candidate: Candidate) -> Candidate:
-        """Give a thing that only the pixels show to the tree's control under it."""
+    def _with_its_control(self, candidate: Candidate) -> Candidate:
+        """Make a thing that only the pixels show a part of the tree's control under it."""
         under = [c for c in self.in_tree if c.control and c.control.contains(candidate.point)]
         if owner := min(under, key=lambda c: (c.doubtful, c.place.area), default=None):
             candidate.control, candidate.node = owner.control, owner.node and control_of(owner.node)
@@ -152,18 +233,25 @@ class ScreenModel:
         return candidate
 
 
-def _reads_as(text: str, other: str) -> bool:
-    return share(terms(text), agreement(text, other)) >= 0.6
+class ScreenModels:
+    """The models of the last few screens, so that everything that looks at a screen shares one."""
+
+    def __init__(self, ocr: Ocr) -> None:
+        self._ocr = ocr
+        self._models: OrderedDict[object, ScreenModel] = OrderedDict()
+
+    def of(self, screen: Screen) -> ScreenModel:
+        key = screen.image, screen.xml, screen.display
+        self._models[key] = model = self._models.pop(key, None) or ScreenModel(screen, self._ocr)
+        if len(self._models) > _KEPT_MODELS:
+            self._models.popitem(last=False)
+        return model
+
+    def clear(self) -> None:
+        self._models.clear()
 
 
-def _has_a_glyph(candidate: Candidate) -> bool:
+def _may_be_an_icon(candidate: Candidate) -> bool:
     if candidate.kind == "picture":
         return candidate.box.area < _SMALL_PICTURE
     return candidate.kind == "icon" or (candidate.kind == "toggle" and not candidate.text and candidate.box.width < 250)
-
-
-def _hides(front: Candidate, back: Candidate) -> bool:
-    """Whether something with a look of its own is drawn later in the same place."""
-    if front.node is None or back.node is None or front.node.number <= back.node.number:
-        return False
-    return front.place != back.place and front.kind != "area" and back.box.share_inside(front.box) > 0.6

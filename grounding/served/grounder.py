@@ -9,10 +9,8 @@ from devices.screen import Screen
 from grounding.description.model import Description
 from grounding.perception.answer import Answer, Match
 from grounding.perception.candidates import Candidate
-from grounding.perception.layers import Layers
 from grounding.perception.screen_model import ScreenModel
 from grounding.ranking.grounder import Grounder, understand
-from grounding.ranking.naming import tapped
 from grounding.ranking.verdict import as_match
 from grounding.served.frame import middle
 from grounding.served.model import ServedModel
@@ -42,14 +40,15 @@ class ServedGrounder:
             agreed = replace(own.match, method="model", evidence="the local grounder agrees")
             return Answer(agreed, None, others)
 
-        under = tapped(point, screen_model.everything, screen_model)
+        under = screen_model.candidate_at(point)
         match = Match(point, box, description, _UNCONFIRMED, "model", "nothing local speaks against it")
         if under:
             known = as_match(under, 0, "")
             match = replace(match, label=known.label, node=known.node)
-        objection = _out_of_reach(point, box, under, screen_model) or (
-            under and _mislabelled(description, under, screen_model)
-        )
+        obstacle = screen_model.obstacle(replace(match, node=None))
+        if obstacle and obstacle.kind == "not drawn" and under and under.kind != "area":
+            obstacle = None  # an empty field, or the blank part of a row
+        objection = f"that place {obstacle}" if obstacle else under and _mislabelled(description, under, screen_model)
         if not objection and own.match and own.match.confidence >= _SURE:
             objection = f'"{own.match.label}" is elsewhere'
         if objection:
@@ -67,20 +66,6 @@ def _extent(place: Box | Point, screen: Screen) -> Box:
     x, y = middle(place)
     dx, dy = (_FINGER * SCALE / side for side in screen.size)
     return Box(x - dx, y - dy, x + dx, y + dy)
-
-
-def _out_of_reach(point: Point, box: Box, under: Candidate | None, screen_model: ScreenModel) -> str:
-    assert screen_model.probe
-    hierarchy = screen_model.screen.hierarchy
-    if hierarchy.has_usable_tree and not Layers(hierarchy).reaches(
-        Box(point.x - 1, point.y - 1, point.x + 1, point.y + 1)
-    ):
-        return "that place is covered"
-    if screen_model.probe.is_dimmed(box):
-        return "that place is dimmed"
-    if (under is None or under.kind == "area") and not screen_model.probe.is_drawn(box, with_edge=True):
-        return "that place is blank"
-    return ""
 
 
 def _mislabelled(description: str, under: Candidate, screen_model: ScreenModel) -> str:

@@ -12,7 +12,6 @@ from itertools import chain
 from pathlib import Path
 
 from devices.screen import Screen
-from grounding.perception.tree import tree_candidates
 from grounding.ranking.grounder import Grounder
 from grounding.text.words import compact
 from tools.benchmarks.counting import Check, tally
@@ -26,7 +25,9 @@ def trials(grounder: Grounder, app: Path) -> Iterator[Check]:
     chance = random.Random(0)
     listed = json.loads(app.read_text(encoding="utf-8"))["screens"].values()
     screens = [Screen.load(app.parent / each["image"], app.parent / each["hierarchy"]) for each in listed]
-    labels = sorted({c.text for s in screens for c in tree_candidates(s) if c.control and _is_label(c.text)})
+    labels = sorted(
+        {c.text for s in screens for c in grounder.screen_model(s).in_front if c.control and _is_label(c.text)}
+    )
     for screen in screens:
         screen_model = grounder.screen_model(screen)
         shown = [compact(label) for candidate in screen_model.everything for label in candidate.labels]
