@@ -45,10 +45,7 @@ class CachedRoute:
         session, steps = self._session, self._flow.steps
         if self.route.opens_app and self._flow.app:
             session.play(open_package(session, self._flow.app, True, "the app of the remembered route"))
-        try:
-            Player(session, self._flow, self._healer).play(steps)
-        finally:
-            session.flow_step = None
+        Player(session, self._flow, self._healer).play(steps)
         return f'Every step did what it did for "{self.route.task}".'
 
     def find(self, screen: Screen, description: str) -> Answer | None:

@@ -8,7 +8,7 @@ from __future__ import annotations
 import re
 
 from agent.language.sensitive_actions import acts_of, asked_acts, asking_part, forbidden_acts
-from agent.moves import Forbidden, Move, Press
+from agent.moves import Forbidden, Move
 from agent.session import Session
 from devices.actions import Click, Enter, LongPress
 from devices.geometry import Point
@@ -64,9 +64,6 @@ class Guard:
     def _label(self, move: Move) -> str:
         screen = self._session.screen
         match move.action:
-            case Press():
-                found = self._session.find(move.description).match
-                return self._label_at(found.point) or found.label if found else ""
             case Click(point) | LongPress(point):
                 return self._label_at(point) or (move.target.label if move.target else "")
             case Enter() if not self._spelt_out and (key := action_key(screen.hierarchy)):

@@ -36,4 +36,4 @@ class Answer:
     match: Match | None
     refusal: Literal["not here", "ambiguous"] | None = None
     nearest: tuple[Match, ...] = ()  # the runners-up, best first
-    obstacle: Obstacle | None = None  # set when the thing is in the tree, but was refused because it is out of reach
+    obstacle: Obstacle | None = None  # why the thing cannot take a tap: a match is disabled, or a refused one is hidden

@@ -8,9 +8,11 @@ from typing import NamedTuple
 from devices.caching import cached_property
 from devices.geometry import WHOLE_SCREEN, Box, Point
 from devices.hierarchy import Hierarchy, Node
+from devices.windows import WindowKind
 from grounding.perception.nodes import LARGEST_CONTROL, control_of, is_within, takes_taps, window_of
 
 _LARGEST_POP_UP = 750_000
+_OVER_THE_APP = (WindowKind.KEYBOARD, WindowKind.OVERLAY, WindowKind.SYSTEM_BAR)
 
 
 class Hit(NamedTuple):
@@ -27,7 +29,8 @@ class Layers:
         # The app's windows that take taps: no dialog or menu blocks them.
         self.windows = [w for w in app_windows if not any(_blocks(other, w) for other in app_windows)]
         self.keyboard = hierarchy.keyboard
-        self._overlays = [root for root in hierarchy.roots if root not in app_windows and root.visible]
+        # The keyboard, the system's bars and other apps' floating windows, with where each is drawn. Bottom first.
+        self._overlays = {w.root: w.box for w in hierarchy.windows if w.kind in _OVER_THE_APP and w.root.visible}
 
     @cached_property
     def in_front(self) -> dict[Node, int]:
@@ -77,9 +80,8 @@ class Layers:
     def visible_part(self, box: Box, window: Node) -> Box | None:
         """The part of a window's box that the keyboard, the system's bars and floating windows leave free."""
         shown = box.intersection(WHOLE_SCREEN)
-        floating = [w for w in self.windows if w.box.area < 0.5 * window.box.area]
-        for over in self._overlays + floating:
-            cover = self._extent(over)
+        floating = [w.box for w in self.windows if w.box.area < 0.5 * window.box.area]
+        for cover in (*self._overlays.values(), *floating):
             if shown.intersection(cover).area and cover.width >= 0.9 * shown.width:
                 above, below = shown._replace(y2=cover.y1), shown._replace(y1=cover.y2)
                 shown = max(above, below, key=lambda part: part.area)
@@ -94,21 +96,11 @@ class Layers:
         return any(w.box.contains(box.center) and self.visible_part(box, w) for w in self.windows)
 
     def _window_at(self, point: Point) -> Node | None:
-        """Dumps do not order their windows. The system's lie over the app's, and a small one over a large one."""
-        overlays = [w for w in self._overlays if self._extent(w).contains(point) and not self._lets_taps_through(w)]
+        """The top window at a point. A toast or a tooltip, which has no control, lets taps through."""
         own = [window for window in self.windows if window.box.contains(point)]
-        solid = [window for window in own if not self._lets_taps_through(window)]
-        return min(overlays or solid or own, key=lambda window: self._extent(window).area, default=None)
-
-    def _lets_taps_through(self, window: Node) -> bool:
-        """True for a toast, a tooltip or a gesture strip: a small window with no control in it."""
-        is_small = window is not self.keyboard and window.box.area < LARGEST_CONTROL
-        return is_small and not any(takes_taps(node) for node in window.walk())
-
-    def _extent(self, window: Node) -> Box:
-        """Where a window is drawn. Some keyboards have a window as tall as the screen."""
-        keys = (node.box for node in window.walk() if node.id_name == "inputArea" and node.box.area)
-        return next(keys, window.box) if window is self.keyboard else window.box
+        solid = [w for w in own if w.box.area > LARGEST_CONTROL or any(map(takes_taps, w.walk()))]
+        stack = [root for root, box in self._overlays.items() if box.contains(point)] or solid or own
+        return stack[-1] if stack else None
 
     def _is_beside_a_drawer(self, point: Point) -> bool:
         return any(d.parent and d.parent.box.contains(point) and not d.box.contains(point) for d in self.open_drawers)
@@ -122,7 +114,7 @@ def in_drawing_order(window: Node, skip_blocked: bool = False) -> Iterator[Node]
         if node.visible:
             yield node
             drawer = _open_drawer(node) if skip_blocked else None
-            pending.extend([drawer] if drawer else reversed(node.children))
+            pending.extend([drawer] if drawer else reversed(node.children_as_drawn))
 
 
 def _blocks(front: Node, back: Node) -> bool:

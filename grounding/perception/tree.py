@@ -68,6 +68,9 @@ def _candidates(nodes: Iterable[Node], box_of: Callable[[Node], Box | None], scr
         for part in parts:
             part.company = [other.text for other in parts[:12] if other is not part and other.text]
     attach_captions(found)
+    for candidate in found:
+        if candidate.node and candidate.node.password and not candidate.labels:
+            candidate.names.append("password")
     return found
 
 
@@ -93,7 +96,7 @@ def _candidate(node: Node, box: Box, parts: list[Candidate], screen: Screen) -> 
             return None
     if node.password:  # its text is a hint, or bullets that may end in the last letter typed
         text = "" if node.focused or re.search("[•●*·]", text) else text
-        names.append("password")
+        identifier = identifier if "password" in identifier.lower() else f"{identifier} password".strip()
     candidate = Candidate(box, kind, "tree", text, names, identifier, control.box if control else None, node)
     candidate.spot = _free_point(node, box)
     return candidate

@@ -7,7 +7,7 @@ from dataclasses import replace
 from devices.geometry import SCALE, Box, Point
 from devices.screen import Screen
 from grounding.description.model import Description
-from grounding.perception.answer import Answer, Match
+from grounding.perception.answer import Answer, Match, Obstacle
 from grounding.perception.candidates import Candidate
 from grounding.perception.screen_model import ScreenModel
 from grounding.ranking.grounder import Grounder, understand
@@ -46,9 +46,7 @@ class ServedGrounder:
             known = as_match(under, 0, "")
             match = replace(match, label=known.label, node=known.node)
         obstacle = screen_model.obstacle(replace(match, node=None))
-        if obstacle and obstacle.kind == "not drawn" and under and under.kind != "area":
-            obstacle = None  # an empty field, or the blank part of a row
-        objection = f"that place {obstacle}" if obstacle else under and _mislabelled(description, under, screen_model)
+        objection = _why_not(obstacle, under) or (under and _mislabelled(description, under, screen_model))
         if not objection and own.match and own.match.confidence >= _SURE:
             objection = f'"{own.match.label}" is elsewhere'
         if objection:
@@ -66,6 +64,15 @@ def _extent(place: Box | Point, screen: Screen) -> Box:
     x, y = middle(place)
     dx, dy = (_FINGER * SCALE / side for side in screen.size)
     return Box(x - dx, y - dy, x + dx, y + dy)
+
+
+def _why_not(obstacle: Obstacle | None, under: Candidate | None) -> str:
+    """Why the model's place cannot be the answer. A disabled control can, and so can the blank part of a field."""
+    if obstacle is None or obstacle.kind == "disabled":
+        return ""
+    if obstacle.kind == "not drawn":
+        return "that place is blank" if under is None or under.kind == "area" else ""
+    return f"that place {obstacle}"
 
 
 def _mislabelled(description: str, under: Candidate, screen_model: ScreenModel) -> str:
