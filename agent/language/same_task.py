@@ -1,4 +1,6 @@
-"""Whether two tasks ask for the same thing. Sounding alike is not enough: every word that matters has to agree."""
+"""Deciding whether two tasks ask for the same thing. Sounding alike is not enough: every word that matters must
+agree.
+"""
 
 from __future__ import annotations
 
@@ -11,8 +13,8 @@ from agent.language.grammar import unquote
 from agent.language.instructions import Instruction
 from grounding.text.vocabulary import terms
 
-# Small words that turn a task round.
-_TURNING = re.compile(
+# Small words and signs that change what a task asks for.
+_CHANGES_THE_MEANING = re.compile(
     r"\b(?:on|off|in|out|up|down|from|not|no|never|without|only|all|before|after|or|this|that|these|those)\b|n[’']t\b|[不别没无未从上下或]|[^\w\s,.?!'’\"，。？！“”-]",
     re.IGNORECASE,
 )
@@ -24,7 +26,7 @@ _ASKING_TO_SEE = re.compile(
 
 
 def values_for(task: str, known_task: str, known_values: list[str]) -> list[str] | None:
-    """What the task has in place of the known one's typed values, or None when it asks for something else."""
+    """Return the values that `task` types in place of `known_values`, or None if it is a different task."""
     wanted = _meaning(task)
     for values in (known_values, _typed(task), _by_template(task, known_task, known_values)):
         if values is None or len(values) != len(known_values):
@@ -36,6 +38,7 @@ def values_for(task: str, known_task: str, known_values: list[str]) -> list[str]
 
 
 def whole(value: str) -> str:
+    """Return a pattern that matches the value, but not inside a longer word or number."""
     return rf"(?<![A-Za-z0-9]){re.escape(value)}(?![A-Za-z0-9])"
 
 
@@ -55,11 +58,14 @@ def _text_of(instruction: Instruction) -> str | None:
 
 
 def _by_template(task: str, known_task: str, known_values: list[str]) -> list[str] | None:
-    """Only like for like, or "find coffee" would pass for "find my orders"."""
+    """Read the values off `task`, using the known task as a template.
+
+    A value is replaced only by one of its own form, or "find coffee" would pass for "find my orders".
+    """
     if not known_values:
         return None
     pieces = re.split(f"({'|'.join(map(whole, known_values))})", known_task)
-    slots = [_like(value, before) for before, value in zip(pieces[::2], pieces[1::2], strict=False)]
+    slots = [_value_pattern(value, before) for before, value in zip(pieces[::2], pieces[1::2], strict=False)]
     template = "".join(re.escape(words) + slot for words, slot in zip(pieces[::2], [*slots, ""], strict=True))
     found = re.fullmatch(template, task, re.IGNORECASE)
     swaps = dict(zip(pieces[1::2], found.groups(), strict=True)) if found else {}
@@ -67,7 +73,7 @@ def _by_template(task: str, known_task: str, known_values: list[str]) -> list[st
     return [swaps.get(value, value) for value in known_values] if found and not is_a_ui_word else None
 
 
-def _like(value: str, before: str) -> str:
+def _value_pattern(value: str, before: str) -> str:
     if before.endswith(('"', "“", "「")):
         return r"([^\"”」]+)"
     if value.isdecimal():
@@ -82,21 +88,25 @@ def _meaning(task: str) -> list[Hashable]:
 def _of_clause(words: str, instruction: Instruction) -> Hashable:
     match instruction:
         case say.Go(name, may_switch_on=True):
-            return "go or switch on", _gist(name)
+            return "go or switch on", _comparable_form(name)
         case say.Go(name) | say.Within(name):
-            return "go", _gist(name)
+            return "go", _comparable_form(name)
         case say.Named() if _ASKING_TO_SEE.match(words):
-            return "go", _gist(_ASKING_TO_SEE.sub("", words))
+            return "go", _comparable_form(_ASKING_TO_SEE.sub("", words))
         case say.Named() | say.Avoid():
-            return "words", _gist(words)
+            return "words", _comparable_form(words)
         case say.Tap(target, long):
-            return "tap", long, _gist(target)
+            return "tap", long, _comparable_form(target)
         case say.Switch(target, on):
-            return "switch", on, _gist(target)
+            return "switch", on, _comparable_form(target)
     return instruction
 
 
-def _gist(words: str) -> Hashable:
-    """Synonyms agree; plurals, letters and signs do not."""
+def _comparable_form(words: str) -> Hashable:
+    """Reduce words to a form that is equal for synonyms, but not for other plurals, letters or signs."""
     said = tuple((term.senses or term.key, term.text.endswith("s")) for term in terms(words))
-    return said, tuple(_TURNING.findall(words.lower())), tuple(re.findall(r"(?<=\w )[A-Z]\b|-(?=\d)", words))
+    return (
+        said,
+        tuple(_CHANGES_THE_MEANING.findall(words.lower())),
+        tuple(re.findall(r"(?<=\w )[A-Z]\b|-(?=\d)", words)),
+    )

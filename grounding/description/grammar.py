@@ -1,4 +1,4 @@
-"""The words with which people point at things, in English and Chinese, as patterns."""
+"""Patterns for the English and Chinese words that describe a target: roles, colours, regions, order and sides."""
 
 from __future__ import annotations
 
@@ -27,6 +27,7 @@ SLOT = re.compile("[\ue000-\ue0ff]")  # quoted text is parsed as one private-use
 
 
 def either(english: str, chinese: str) -> str:
+    """Return a pattern that matches the English as whole words, or the Chinese anywhere."""
     return rf"(?:(?<![a-zA-Z])(?:{english})(?![a-zA-Z])|{chinese})"
 
 
@@ -125,7 +126,7 @@ LEFT = re.compile(r"left|左", re.IGNORECASE)
 RIGHT = re.compile(r"right|右", re.IGNORECASE)
 MIDDLE = re.compile(r"cent|middle|中[间央部]", re.IGNORECASE)
 
-# A way to count: along x or y, or in reading order, and from which end.
+# Keyed by the axis to count along ("" is reading order) and the position (negative counts from the end).
 EXTREMES = _compiled(
     {
         ("x", 1): ("left-? ?most", "最左[边侧面]?"),
@@ -185,7 +186,7 @@ CHINESE_SIDES: dict[Side, re.Pattern[str]] = {
 }
 
 DIALOG = re.compile(either("dialog|pop-? ?up|modal|alert|sheet", "弹窗|对话框|弹框"), re.IGNORECASE)
-# What holds things, and is not itself looked for.
+# Words for a container, as in "in the list". It says where to look, and is not a target.
 CONTAINER = re.compile(
     either(
         r"dialog|pop-? ?up|modal|sheet|list|(?:side )?(?:drawer|menu)|sidebar|screen|page|window|form|grid"

@@ -1,4 +1,4 @@
-"""A description, parsed: what is named, what it looks like, and where it is."""
+"""A parsed description: what the target says, what it looks like, and where it is."""
 
 from __future__ import annotations
 
@@ -9,38 +9,42 @@ from grounding.description.grammar import Role, Side
 
 @dataclass
 class Description:
-    written: str = ""  # the target's own words, role word included
-    phrase: str = ""  # the same without role, colour, size, place and order
-    label: str = ""  # what the target itself must say
-    quoted: bool = False  # and letter for letter
-    names: list[str] = field(default_factory=list)  # proper names, which must at least be on the screen
-    article: bool = False  # begins with "the", as a bare label does not
-    terse: bool = False  # a few words that may be a label, though not written as one
-    purpose: bool = False  # says what to achieve
-    typing: bool = False  # and that is to type
+    """The examples are from `the red Add button next to Cocoa`."""
+
+    written: str = ""  # the words about the target itself, with its role: "Add button"
+    phrase: str = ""  # the same without the role: "Add"
+    label: str = ""  # words that the target itself must show, because they were capitalised or quoted
+    quoted: bool = False  # the label was in quotes
+    names: list[str] = field(default_factory=list)  # proper names, which must be somewhere on the screen
+    article: bool = False  # it begins with "the" or "a"
+    is_short: bool = False  # a few words that may be a label, though not written as one
+    purpose: bool = False  # it says what to achieve, as in "get a new password"
+    typing: bool = False  # it says to type something, so it probably means a field
     role: Role | None = None
     colour: str | None = None
     size: int = 0  # 1 for big, -1 for small
     x: float | None = None  # the region: 0 is left or top, 1 is right or bottom
     y: float | None = None
     in_dialog: bool = False
-    order: int = 0  # from 1, or back from -1
-    row: int = 0  # of a grid, in which to count; numbered as the order is
-    axis: str = ""  # counted along "x" or "y", else in reading order
+    order: int = 0  # 1 is the first, -1 the last, and 0 no order
+    row: int = 0  # the row of a grid in which to count, numbered like `order`
+    axis: str = ""  # count along "x" or "y"; if empty, in reading order
     relations: list[Relation] = field(default_factory=list)
 
     @property
     def bare(self) -> bool:
-        """Nothing but words, as a label is typed."""
-        return not (self.article or self.role or self.size or self.order or self.pinned)
+        """Whether it is words alone, with no article, role, size, order, place or colour."""
+        return not (self.article or self.role or self.size or self.order or self.has_place)
 
     @property
-    def pinned(self) -> bool:
-        """A place or a colour bears the words out."""
+    def has_place(self) -> bool:
+        """Whether it gives a region, a neighbour or a colour, which can confirm a match of the words."""
         return bool(self.x is not None or self.y is not None or self.relations or self.colour)
 
 
 @dataclass
 class Relation:
+    """The target lies on this side of the anchor, as in "next to Cocoa"."""
+
     side: Side
     anchor: Description

@@ -1,4 +1,7 @@
-"""Taking role, colour, size, region and order out of a phrase. Each function returns the words that are left."""
+"""Taking the role, colour, size, region and order out of a phrase.
+
+Each `take_` function stores what it finds in the description, and returns the words that are left.
+"""
 
 from __future__ import annotations
 
@@ -25,7 +28,7 @@ def take_count_direction(text: str, found: Description) -> str:
 
 
 def take_row(text: str, found: Description) -> str:
-    """The row of "the last icon in the second row". Without another count, the row is itself what is counted."""
+    """Take "in the second row" from "the last icon in the second row". With no other order, the row is the target."""
     row = grammar.ROW.search(text)
     rest = _without(text, row) if row else text
     if not row or not any(pattern.search(rest) for pattern in (grammar.ORDINAL, *grammar.EXTREMES.values())):
@@ -65,7 +68,7 @@ def _take(table: Mapping[_Key, re.Pattern[str]], text: str) -> tuple[_Key | None
 
 
 def _modifier(pattern: re.Pattern[str], text: str) -> re.Match[str] | None:
-    """A match that describes the target and is not part of its label."""
+    """Return the pattern's first match that describes the target, rather than being part of its label."""
     for match in pattern.finditer(text):
         before, after = text[: match.start()], text[match.end() :].strip()
         if has_han(match[0]):

@@ -1,4 +1,4 @@
-"""Parsing a description into its target and the things that it is placed by."""
+"""Parsing a description into its target and the neighbours that place it."""
 
 from __future__ import annotations
 
@@ -9,12 +9,12 @@ from grounding.description import grammar
 from grounding.description.grammar import Side
 from grounding.description.model import Description, Relation
 from grounding.description.modifiers import take_count_direction, take_modifiers, take_role, take_row
-from grounding.description.purposes import leads_with_a_verb, ways
+from grounding.description.purposes import leads_with_a_verb, sign_in_methods
 from grounding.text.vocabulary import terms
 from grounding.text.words import HAN, has_han, words
 
 _FIRST_SLOT = 0xE000
-# Beyond these, words are prose from the screen rather than grammar, and parsing them would take cubic time.
+# A description beyond these limits is taken as a literal label, since parsing it would take cubic time.
 _LONGEST_PARSED = 500
 _MOST_LINKS = 12
 _PROPER_NAME = re.compile(r"(?<![\w'])(?:[A-Z][\w'!]+|[a-z]+[A-Z]\w*)(?: (?:[A-Z][\w'!]*|\d+\w*))*", re.ASCII)
@@ -23,7 +23,11 @@ _APPOSITION = re.compile(r"^((?:the |[a-z第]).*?)[,，:]\s*([A-Z\d\ue000-\ue0ff
 
 
 def parse(description: str, labels: Iterable[str] = ()) -> Description:
-    """`labels` are those on the screen: where one is repeated, its words are not taken for grammar."""
+    """Parse a description.
+
+    `labels` are the labels on the screen. Where the description repeats one, such as "Green tea", its words are not
+    read as a colour, a place or other grammar.
+    """
     if len(description) > _LONGEST_PARSED:
         return Description(written=description, phrase=description, label=description, quoted=True)
     return _Parser(description, labels).parse()
@@ -33,24 +37,25 @@ class _Parser:
     def __init__(self, text: str, labels: Iterable[str]) -> None:
         self._quotes: list[str] = []
         text = " ".join(grammar.SLOT.sub("", text).replace("’s", "'s").split()).rstrip(".。")
-        self._text = grammar.QUOTED.sub(lambda quote: self._slot(next(filter(None, quote.groups()))), text)
+        self._text = grammar.QUOTED.sub(lambda quote: self._hide_quote(next(filter(None, quote.groups()))), text)
         for label in sorted({" ".join(label.split()) for label in labels}, key=len, reverse=True):
             if len(label) <= len(self._text) and _looks_like_grammar(label):
                 pattern = rf"(?<![^\W{HAN}]){re.escape(label)}(?![^\W{HAN}])"
-                self._text = re.sub(pattern, lambda seen: self._slot(seen[0]), self._text, flags=re.IGNORECASE)
+                self._text = re.sub(pattern, lambda seen: self._hide_quote(seen[0]), self._text, flags=re.IGNORECASE)
 
     def parse(self) -> Description:
         text = grammar.OPENING.sub("", grammar.COMMAND.sub("", self._text))
         text = grammar.ONE_OF.sub(" ", grammar.NOT_WANTED.sub("", text) or text)
         if apposition := _APPOSITION.match(text):  # "the end date, Jun 4"
-            text = self._slot(self._restored(apposition[2]))
+            text = self._hide_quote(self._restore_quotes(apposition[2]))
         return self._description(text)
 
-    def _slot(self, quoted: str) -> str:
+    def _hide_quote(self, quoted: str) -> str:
+        """Swap a quote for one placeholder character, so that no pattern matches inside it."""
         self._quotes.append(quoted)
         return chr(_FIRST_SLOT + min(len(self._quotes) - 1, 0xFF))
 
-    def _restored(self, text: str) -> str:
+    def _restore_quotes(self, text: str) -> str:
         return " ".join(grammar.SLOT.sub(lambda slot: f" {self._quotes[ord(slot[0]) - _FIRST_SLOT]} ", text).split())
 
     def _description(self, text: str) -> Description:
@@ -62,12 +67,12 @@ class _Parser:
         return found
 
     def _take_relations(self, text: str, found: Description) -> str:
-        while split := _split(text):
+        while split := _split_at_relation(text):
             text, side, rest = split
-            self._relate(side, rest, found)
+            self._add_relation(side, rest, found)
         return text
 
-    def _relate(self, side: Side, text: str, found: Description) -> None:
+    def _add_relation(self, side: Side, text: str, found: Description) -> None:
         if side == "between" and len(ends := re.split(r" and |[和与]", text, maxsplit=1)) == 2:
             found.relations += [Relation(side, self._description(end)) for end in ends]
             return
@@ -90,22 +95,22 @@ class _Parser:
         if text[:1].isupper() and not found.article and _only_grammar(text):
             text = text[0].lower() + text[1:]  # "Second result", but not "Second Life"
         if called := grammar.CALLED.search(text):
-            text = f"{self._slot(self._restored(text[called.end() :]))} {text[: called.start()]}"
+            text = f"{self._hide_quote(self._restore_quotes(text[called.end() :]))} {text[: called.start()]}"
         text = take_modifiers(text, found)
         if not found.bare and has_han(text):
             text = grammar.LEADING_CONTAINER.sub("", text)
-        found.written = self._restored(text)
+        found.written = self._restore_quotes(text)
         text = take_role(text, found)
         if not found.role and not found.bare and grammar.VALUE.search(text):
             found.role = "text"
         found.typing = bool(grammar.TYPING.match(text))
         if found.role == "item" and not text and found.y in (0, 1) and found.x is None and not found.order:
             found.order, found.y = (-1 if found.y else 1), None  # "the top result"
-        found.phrase = self._restored(text.replace("的", " ") if grammar.SLOT.search(text) else text)
+        found.phrase = self._restore_quotes(text.replace("的", " ") if grammar.SLOT.search(text) else text)
         self._find_label(text, found)
 
     def _find_label(self, text: str, found: Description) -> None:
-        quoted = [self._restored(slot) for slot in grammar.SLOT.findall(text)]
+        quoted = [self._restore_quotes(slot) for slot in grammar.SLOT.findall(text)]
         unquoted = grammar.SLOT.sub(" ", text)
         sentence = bool(grammar.DETERMINER.search(unquoted)) and not found.role
         if quoted and len(terms(unquoted)) <= 2 and not any(term.is_action for term in terms(unquoted)):
@@ -114,25 +119,25 @@ class _Parser:
             found.label = found.phrase
         else:
             names = _LATIN_RUN.findall(unquoted) if has_han(text) else _PROPER_NAME.findall(unquoted[1:])
-            found.names = quoted + names + ways(unquoted)
+            found.names = quoted + names + sign_in_methods(unquoted)
         said = terms(found.phrase)
         short = len(words(found.phrase)) <= (6 if has_han(found.phrase) else 3)
-        found.terse = bool(said) and short and not sentence and (found.role is not None or not found.article)
+        found.is_short = bool(said) and short and not sentence and (found.role is not None or not found.article)
         leads = leads_with_a_verb(found.phrase)
         found.purpose = not (found.role or found.label or found.article) and (leads or not short or sentence)
         if sentence and text[0].isupper():  # "Customize the feed" may well be a label
-            found.terse, found.purpose = True, False
+            found.is_short, found.purpose = True, False
 
 
-def _split(text: str) -> tuple[str, Side, str] | None:
-    """The target, a side, and what it is on that side of."""
+def _split_at_relation(text: str) -> tuple[str, Side, str] | None:
+    """Split "Add next to Cocoa" into the target, the side and the anchor. Return None if it has no relation."""
     chinese = has_han(text)
     sides = grammar.CHINESE_SIDES if chinese else grammar.ENGLISH_SIDES
     links = [(side, link) for side, pattern in sides.items() for link in pattern.finditer(text)]
     splits = []
     for side, link in links if len(links) <= _MOST_LINKS else ():
         before, after = text[: link.start()].strip(), text[link.end() :].strip()
-        if before and after and not _is_false_link(side, text, link):
+        if before and after and not _is_not_a_relation(side, text, link):
             splits.append((-link.end() if chinese else link.start(), -len(link[0]), side, before, after))
     if not splits:
         return None
@@ -140,8 +145,8 @@ def _split(text: str) -> tuple[str, Side, str] | None:
     return (after, side, before) if chinese else (before, side, after)
 
 
-def _is_false_link(side: Side, text: str, link: re.Match[str]) -> bool:
-    """Whether these words belong to a region ("in the top bar") or to an action ("sign in", "turn on")."""
+def _is_not_a_relation(side: Side, text: str, link: re.Match[str]) -> bool:
+    """Whether a preposition belongs to a region ("in the top bar") or to a verb ("sign in", "turn on")."""
     before, after = text[: link.start()], text[link.end() :]
     if has_han(text):
         is_extreme = link[0].startswith("最") and grammar.REGION.fullmatch(before.strip())
@@ -189,6 +194,7 @@ def _looks_like_grammar(label: str) -> bool:
 
 
 def _only_grammar(text: str) -> bool:
+    """Whether the text is only modifiers and a role or shape, as "Second result" is."""
     scratch = Description()
     plain = take_modifiers(text[0].lower() + text[1:], scratch)
     rest = take_role(plain, scratch)

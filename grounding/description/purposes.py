@@ -1,4 +1,4 @@
-"""Purposes, as in "get a new password": telling one from a label, and which of its words counts most."""
+"""Reading descriptions that state a purpose, such as "get a new password"."""
 
 from __future__ import annotations
 
@@ -8,7 +8,7 @@ from grounding.description.model import Description
 from grounding.text.vocabulary import NEGATIONS, Term, terms
 from grounding.text.words import words
 
-# Everyday verbs, which the vocabulary of interfaces has no reason to list.
+# Everyday verbs that the interface vocabulary does not list.
 _VERB = re.compile(
     r"(?:ask|become|book|bring|browse|calculate|compare|configure|contact|convert|customi[sz]e|empty|fix|give|join"
     r"|jump|keep|learn|let|listen|manage|move|navigate|read|record|recover|restore|return|say|shop|speak|switch|talk"
@@ -16,26 +16,39 @@ _VERB = re.compile(
     r"|(?:[给把用去帮让换改找看听读写查]|我[想要]|开通|管理|联系|了解|加入|体验|调[整节]|注销|获取|浏览|使用|前往).{3}"
 )
 _MEANS = re.compile(r" (?:by|with|via|using) (.+)")
-# What no control does for merely naming the thing that it is done to.
+# Verbs that a control has to say itself: naming their object is not enough.
 _UNDOING = {"clear", "delete", "sign out"}
-_DEEDS = _UNDOING | {"remove", "cancel", "uninstall", "unsubscribe", "unfollow", "lock", "share", "print", "refund"}
-_WAYS = {"google", "facebook", "twitter", "apple", "wechat", "weibo", "alipay", "email", "phone", "password"}
+_REQUIRED_VERBS = _UNDOING | {
+    "remove",
+    "cancel",
+    "uninstall",
+    "unsubscribe",
+    "unfollow",
+    "lock",
+    "share",
+    "print",
+    "refund",
+}
+_SIGN_IN_METHODS = {"google", "facebook", "twitter", "apple", "wechat", "weibo", "alipay", "email", "phone", "password"}
 
 
 def leads_with_a_verb(phrase: str) -> bool:
     return any(term.is_action or term.weight < 0.5 for term in terms(phrase)[:1]) or bool(_VERB.match(phrase))
 
 
-def ways(phrase: str) -> list[str]:
-    """The service or credential to sign in or share by. It has to be offered, however it is written."""
+def sign_in_methods(phrase: str) -> list[str]:
+    """Return the services or credentials that a phrase signs in or shares with. The screen has to offer them."""
     said = terms(phrase)
     if not any(term.senses & {"sign in", "register", "share"} for term in said):
         return []
-    return [term.text for term in said if term.senses & _WAYS]
+    return [term.text for term in said if term.senses & _SIGN_IN_METHODS]
 
 
-def deed(asked: Description) -> int | None:
-    """The term that a control has to say or show, as "Account" does not for "delete my account"."""
+def required_verb(asked: Description) -> int | None:
+    """Return the index of the verb that a control has to say or show, if any.
+
+    "Account" does not serve "delete my account", because it lacks "delete".
+    """
     said = terms(asked.phrase)
     first = next((index for index, term in enumerate(said) if term.weight > 0.5), None)
     if not asked.purpose or first is None:
@@ -43,17 +56,17 @@ def deed(asked: Description) -> int | None:
     verb = said[first]
     if "share" in verb.senses and re.search(r" (?:by|with|via|to|on) |[到给至]", asked.phrase):
         return None  # a share sheet lists only where to
-    return first if verb.senses & _DEEDS or (not verb.senses and verb.near & _UNDOING) else None
+    return first if verb.senses & _REQUIRED_VERBS or (not verb.senses and verb.near & _UNDOING) else None
 
 
-def head(asked: Description) -> int | None:
-    """The term that the rest only qualify: the verb of a purpose, or the shape that ends a noun phrase."""
+def head_term(asked: Description) -> int | None:
+    """Return the index of the term that the others only qualify: a purpose's verb, or a noun phrase's last shape."""
     said = terms(asked.phrase)
     strong = [index for index, term in enumerate(said) if term.weight == 1]
     if not strong or asked.label:
         return None
     first, last = said[strong[0]], said[strong[-1]]
-    if manner := [index for index in strong if _says_how(said[index], asked.phrase, last)]:
+    if manner := [index for index in strong if _is_the_manner(said[index], asked.phrase, last)]:
         return manner[0]
     if first.is_shape and re.match(r"\w+ (?:to|for|that) ", asked.phrase) and not first.is_action:
         return strong[0]  # "the arrow to scroll on"
@@ -64,8 +77,8 @@ def head(asked: Description) -> int | None:
     return strong[0] if acts and first.is_action and not vague else None
 
 
-def _says_how(term: Term, phrase: str, last: Term) -> bool:
-    """The manner is what sets "order without logging in", "search by voice" and "voice search" apart."""
+def _is_the_manner(term: Term, phrase: str, last: Term) -> bool:
+    """Whether the term says how a thing is done, as in "order without logging in" and "search by voice"."""
     if term.near and not NEGATIONS.isdisjoint(words(term.text)):
         return True
     means = _MEANS.search(phrase)

@@ -1,4 +1,4 @@
-"""An answer drawn on its screenshot."""
+"""Drawing an answer on its screenshot."""
 
 from __future__ import annotations
 
@@ -11,7 +11,7 @@ _FOUND, _RUNNER_UP, _REFUSED = "#00a040", "#e07800", "#d02020"
 
 
 def draw_answer(screen: Screen, answer: Answer) -> Image.Image:
-    """The match in green with its tap point, and the runners-up in orange, numbered as in `Answer.nearest`."""
+    """Draw the match in green with its tap point, and the runners-up in orange, numbered as in `Answer.nearest`."""
     picture = Image.new("RGB", screen.size, "white") if screen.pixels is None else Image.fromarray(screen.pixels)
     pen = ImageDraw.Draw(picture)
     unit = max(1, min(screen.size) // 270)

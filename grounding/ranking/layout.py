@@ -1,4 +1,4 @@
-"""Where things are: regions of a screen, sides of a neighbour, and places in a row or list."""
+"""Geometry for descriptions: regions of the screen, sides of a neighbour, and reading order."""
 
 from __future__ import annotations
 
@@ -10,13 +10,13 @@ from grounding.description.grammar import Side
 from grounding.description.model import Description
 from grounding.perception.candidates import Candidate, side_by_side
 
-_SLACK = 8
+_TOLERANCE = 8
 _LARGEST_CARD = 400_000
 _IN_READING_ORDER: dict[Side, tuple[Side, Side]] = {"before": ("left", "above"), "after": ("right", "below")}
 
 
 def region_misfit(box: Box, asked: Description, frame: Box) -> float:
-    """0 in the region asked for, 1 on the far side of the frame."""
+    """Return how badly a box misses the region asked for: 0 inside it, 1 on the far side of the frame."""
     return sum(0.25 * away + 0.75 * min(max((away - 0.25) / 0.4, 0), 1) for away in _offsets(box, asked, frame))
 
 
@@ -31,12 +31,14 @@ def _offsets(box: Box, asked: Description, frame: Box) -> list[float]:
 
 
 class Layout:
+    """Measures how the candidates of one screen lie to each other."""
+
     def __init__(self, candidates: list[Candidate], size: Size) -> None:
         self._candidates = candidates
         self._across, self._down = (side / min(size) / SCALE for side in size)
 
     def distance(self, target: Candidate, side: Side, anchor: Candidate) -> float | None:
-        """In screen widths; None if the target is not on that side."""
+        """Return how far the target is from the anchor, in screen widths, or None if it is not on that side."""
         ours, theirs = target.box, anchor.box
         if side in _IN_READING_ORDER:
             along, down_the_list = (self.distance(target, way, anchor) for way in _IN_READING_ORDER[side])
@@ -57,7 +59,9 @@ class Layout:
         if side == "within" and ours.share_inside(anchor.place) > 0.7:
             return 0.0
         ahead = ours.center.x - theirs.center.x
-        if (side == "left" and ahead > -_SLACK) or (side == "right" and ahead < _SLACK and ours.x1 < theirs.x1 + 100):
+        if (side == "left" and ahead > -_TOLERANCE) or (
+            side == "right" and ahead < _TOLERANCE and ours.x1 < theirs.x1 + 100
+        ):
             return None
         if side_by_side(ours, theirs):
             return 0.15 * across + 0.3 * abs(ours.center.y - theirs.center.y) * self._down
@@ -73,11 +77,12 @@ class Layout:
         return math.hypot(*self._gaps(one, other))
 
     def is_in_a_row(self, candidate: Candidate) -> bool:
-        """As tabs are."""
+        """Whether another candidate of its kind and height is level with it, as tabs are."""
         box = candidate.box
         level = (c for c in self._candidates if c.kind == candidate.kind and c.place != candidate.place)
         return any(
-            abs(c.box.center.y - box.center.y) < _SLACK and abs(c.box.height - box.height) < _SLACK for c in level
+            abs(c.box.center.y - box.center.y) < _TOLERANCE and abs(c.box.height - box.height) < _TOLERANCE
+            for c in level
         )
 
     def _gaps(self, one: Box, other: Box) -> tuple[float, float]:
@@ -93,7 +98,7 @@ class Layout:
         return max(0, lower.y1 - upper.y2) * self._down + 0.3 * across + 0.1 * offset
 
     def _belong_together(self, target: Candidate, anchor: Candidate, side: Side) -> bool:
-        """Whether they are of one row or card: no other row's title has a better claim on the target."""
+        """Whether target and anchor are in one row or card, with no other row's title nearer to the target."""
         peers = [c for c in self._candidates if c is not target and _are_peers(c, anchor)]
         if target.node and anchor.node:
             above = {target.node, *target.node.ancestors()}
@@ -120,7 +125,7 @@ def is_between(box: Box, one: Box, other: Box) -> bool:
 
 
 def in_order(candidates: list[Candidate], axis: str = "") -> list[Candidate]:
-    """Along x or y, or else as one reads."""
+    """Sort along the axis "x" or "y", or without one, in reading order."""
     if axis:
         return sorted(candidates, key=lambda c: c.place.center.x if axis == "x" else c.place.center.y)
     return [candidate for row in in_rows(candidates) for candidate in row]
@@ -142,4 +147,6 @@ def _are_peers(one: Candidate, other: Candidate) -> bool:
         return False
     if one.node and other.node and one.node.resource_id != other.node.resource_id:
         return False
-    return abs(one.box.x1 - other.box.x1) < _SLACK and abs(one.box.height - other.box.height) < 0.25 * other.box.height
+    return (
+        abs(one.box.x1 - other.box.x1) < _TOLERANCE and abs(one.box.height - other.box.height) < 0.25 * other.box.height
+    )

@@ -50,7 +50,7 @@ class Plugin:
         return Answer(matches[0], None, tuple(matches[1:]))
 
     def _run(self, screen: Screen, description: str) -> list[tuple[Box, float]]:
-        """Boxes and their scores, best first."""
+        """Run the model, and return its boxes with their scores, best first."""
         if screen.pixels is None:
             return []
         height, width = map(_fixed_or, self._shapes["image"][2:], screen.pixels.shape[:2])

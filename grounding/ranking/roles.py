@@ -22,10 +22,11 @@ _FIT: dict[Role, dict[Kind, float]] = {
     "heading": {"text": 1, "area": 0.5},
     "text": {"text": 1, "area": 0.5, "field": 0.5, "toggle": 0.5},
 }
-INERT: tuple[Role, ...] = ("heading", "text", "picture", "logo")  # roles of things that need take no tap
+PASSIVE_ROLES: tuple[Role, ...] = ("heading", "text", "picture", "logo")  # roles of things that need take no tap
 
 
 def role_fit(candidate: Candidate, asked: Description) -> float:
+    """Return how well the candidate fits the role asked for, from 0 to 1."""
     role = asked.role
     if role is None and asked.typing and not asked.label:
         return 1.0 if candidate.kind == "field" else 0.8
@@ -55,7 +56,7 @@ def role_fit(candidate: Candidate, asked: Description) -> float:
 
 
 def is_a_title(candidate: Candidate) -> bool:
-    """A page's title says what can be done there, but does none of it."""
+    """Whether this is the page's title, which names what can be done there but does not do it."""
     box = candidate.box
     return candidate.kind == "text" and candidate.control is None and box.center.y < 100 and box.x1 < 450
 
@@ -69,6 +70,7 @@ def _is_button(candidate: Candidate) -> bool:
 
 
 def tappability(candidate: Candidate) -> float:
+    """Return how likely the candidate is to take a tap, from 0 to 1."""
     if candidate.node and not candidate.node.enabled:
         return 0.7
     if candidate.control is None:

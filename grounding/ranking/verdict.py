@@ -9,20 +9,20 @@ from grounding.description.model import Description
 from grounding.perception.answer import Answer, Match
 from grounding.perception.candidates import Candidate, side_by_side
 from grounding.perception.screen_model import ScreenModel
-from grounding.ranking.aim import aim
 from grounding.ranking.scoring import Scored, Scorer, distinct
+from grounding.ranking.tap_point import narrow_to_words
 from grounding.text.words import compact
 
 _CLEAR_LEAD = 0.6  # in log-odds over the runner-up
 _BENEFIT_OF_THE_DOUBT = -0.5  # a label is there or not, but an account of a thing seldom fits it word for word
 _RUNNERS_UP = 4
 _SUPPORT = {
-    "said": "words",
+    "words_found": "words",
     "meaning": "meaning",
     "icon": "icon",
-    "wordless": "role and place",
+    "no_words": "role and place",
 }
-_CHECKS = {"wrong_colour": "colour", "farther": "neighbour", "less_so": "prominence"}
+_CHECKS = {"wrong_colour": "colour", "farther": "neighbour", "less_prominent": "prominence"}
 
 
 def decide(ranked: list[Scored], scorer: Scorer, asked: Description, screen_model: ScreenModel) -> Answer:
@@ -33,14 +33,14 @@ def decide(ranked: list[Scored], scorer: Scorer, asked: Description, screen_mode
     matches = [
         _match(scored, math.exp(odd) / total) for scored, odd in zip(standing[: _RUNNERS_UP + 1], odds, strict=False)
     ]
-    is_a_label = asked.label or (asked.bare and asked.terse)
+    is_a_label = asked.label or (asked.bare and asked.is_short)
     if not odds or odds[0] < (0 if is_a_label else _BENEFIT_OF_THE_DOUBT):
         nearest = sorted(distinct(ranked), key=scorer.odds, reverse=True)[:_RUNNERS_UP]
         chances = (0.0 if scored.ruled_out else math.exp(scorer.odds(scored)) / total for scored in nearest)
         return Answer(None, "not here", tuple(map(_match, nearest, chances)))
     if len(odds) > 1 and odds[0] - odds[1] < _CLEAR_LEAD:
         return Answer(None, "ambiguous", tuple(matches[:_RUNNERS_UP]))
-    return Answer(aim(matches[0], standing[0].candidate, asked, screen_model), None, tuple(matches[1:]))
+    return Answer(narrow_to_words(matches[0], standing[0].candidate, asked, screen_model), None, tuple(matches[1:]))
 
 
 def as_match(candidate: Candidate, confidence: float, evidence: str) -> Match:

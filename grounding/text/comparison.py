@@ -12,13 +12,13 @@ from rapidfuzz.distance import OSA
 from grounding.text.vocabulary import FILLERS, NEGATIONS, Term, terms
 from grounding.text.words import compact, has_han, words
 
-SYNONYM = 0.85  # the least that a term scores when it is really there, in some spelling
-NEAR = 0.6
-_AKIN = 0.3
+SYNONYM = 0.85  # the lowest score of a term that is present, as a synonym or with a typo
+NEAR = 0.6  # the score of a term with a related meaning
+_DISTANT = 0.3
 
 
 def similarity(one: str, other: str) -> float:
-    """1 for the same label, 0 for unrelated or contradicting ones."""
+    """Return 1 for the same label, down to 0 for unrelated or contradicting ones."""
     if compact(one) == compact(other):
         return 1.0
     if contradicts(one, other):
@@ -29,13 +29,20 @@ def similarity(one: str, other: str) -> float:
 
 
 def mentions(text: str, phrase: str) -> bool:
-    """Whether the phrase stands in the text as whole words."""
+    """Whether the phrase's words come in a row in the text, whatever the punctuation.
+
+    A check should use the stricter `words.holds_phrase`.
+    """
     wanted = words(phrase)
     return bool(wanted) and f" {' '.join(wanted)} " in f" {' '.join(words(text))} "
 
 
 def contradicts(one: str, other: str) -> bool:
-    """Opposites ("Sign in", "Sign out"), a denial ("Save", "Don't save") or other numbers ("Item 12", "Item 13")."""
+    """Whether two texts conflict.
+
+    They do when they are opposites ("Sign in", "Sign out"), when one denies the other ("Save", "Don't save"), or when
+    their numbers differ ("Item 12", "Item 13").
+    """
     ours, theirs = _with_parts(terms(one)), _with_parts(terms(other))
     if opposes(ours, theirs):
         return True
@@ -46,14 +53,14 @@ def contradicts(one: str, other: str) -> bool:
 
 
 def opposes(ours: Sequence[Term], theirs: Sequence[Term]) -> bool:
-    """Whether they say the opposite of one of our terms, and not that term as well."""
+    """Whether `theirs` has the opposite of one of `ours`, without having that term too."""
     our_senses, their_senses = ({sense for term in side for sense in term.senses} for side in (ours, theirs))
     return any(term.opposites & (their_senses - our_senses) and not term.senses & their_senses for term in ours)
 
 
 @lru_cache(maxsize=8192)
 def agreement(wanted: str, text: str) -> tuple[float, ...]:
-    """For each term of `wanted`, how surely the text says it, 0 to 1."""
+    """For each term of `wanted`, return how surely the text has it, from 0 to 1."""
     ours, theirs = terms(wanted), _with_parts(terms(text))
     spaced = f" {' '.join(words(text))} "
     joined = spaced.replace(" ", "")
@@ -72,7 +79,7 @@ def agreement(wanted: str, text: str) -> tuple[float, ...]:
 
 
 def share(of: Sequence[Term], scores: Sequence[float]) -> float:
-    """The mean of the scores, by the weight of their terms."""
+    """Return the mean of the scores, weighted by their terms."""
     return sum(t.weight * score for t, score in zip(of, scores, strict=True)) / sum(t.weight for t in of) if of else 0.0
 
 
@@ -81,7 +88,11 @@ def _with_parts(said: tuple[Term, ...]) -> list[Term]:
 
 
 def _characters_found(word: str, phrase: str, text: str) -> float:
-    """Chinese words that share a character often share some meaning. One alone needs its neighbour too."""
+    """Score a Chinese word in a text.
+
+    Sharing one of two characters counts in part. A word of one character counts fully only beside the same neighbour
+    as in the phrase.
+    """
     if word not in text:
         return 0.7 * sum(c in text and c not in FILLERS for c in word) / len(word) if len(word) == 2 else 0.0
     pairs = (a + b for a, b in pairwise(phrase) if word in (a, b))
@@ -102,10 +113,10 @@ def _term_agreement(one: Term, other: Term) -> float:
         if short == long:
             return 1.0
         if len(short) >= 6 and not (one.senses and other.senses) and OSA.distance(short, long, score_cutoff=1) <= 1:
-            return SYNONYM  # a slip of the typist or of OCR
+            return SYNONYM  # a typo, or a letter that OCR misread
         if f" {one.key} " in f" {other.key} " or (len(short) >= 4 and long.startswith(short)):
             return NEAR
-    return _AKIN if one.near & other.near else 0.0
+    return _DISTANT if one.near & other.near else 0.0
 
 
 def _denies(denial: str, plain: str) -> bool:

@@ -1,4 +1,4 @@
-"""Whether two labels name the same thing, across builds."""
+"""Deciding whether a label in one build of an app names the same thing as a label in another."""
 
 from __future__ import annotations
 
@@ -17,10 +17,25 @@ _NUMBER = re.compile(r"(?:(?<!\w)[-+−])?\d+(?:[.,:/-]\d+)*")
 _TIME_OF_DAY = re.compile(r"# ?[ap]m\b")
 _MAY_BE_A_DATE = re.compile(r"\b[a-z]{3,}\.? #|# [a-z]{3,}")
 _LONGEST = 120
-_AKIN = 0.6
-_DECISIVE = frozenset("all every everything everyone forever permanently always later 全部 所有 永久 稍后".split())  # noqa: SIM905
+_CLOSE_IN_MEANING = 0.6
+_SCOPE_WORDS = frozenset(
+    [
+        "all",
+        "every",
+        "everything",
+        "everyone",
+        "forever",
+        "permanently",
+        "always",
+        "later",
+        "全部",
+        "所有",
+        "永久",
+        "稍后",
+    ]
+)
 _DESTRUCTIVE = frozenset(["cancel", "delete", "remove", "clear", "reset", "stop", "disable", "undo", "block", "report"])
-_URGING = frozenset(["now", "here", "立即", "马上"])
+_EMPHASIS = frozenset(["now", "here", "立即", "马上"])
 _CATEGORIES = frozenset(["mode", "theme", "style", "settings", "preferences", "模式", "设置"])
 _AFFIRMATIVE = frozenset(["ok", "okay", "save", "done", "confirm", "apply", "set", "确定", "确认", "完成", "保存"])
 
@@ -34,13 +49,13 @@ class Likeness(NamedTuple):
 
 @lru_cache(maxsize=32768)
 def label_key(text: str) -> str:
-    """The same for labels that differ in case, spacing or a closing colon or ellipsis."""
+    """Return a label's normalised form, without a closing colon or ellipsis."""
     plain = normalise(text[:_LONGEST])
     return plain.rstrip(".: ") or plain
 
 
 def unnumbered(label: str) -> str:
-    """With a mark for each number, date and time of day."""
+    """Replace each number, date and time of day in a label's key with "#"."""
     label = _TIME_OF_DAY.sub("#", _NUMBER.sub("#", label))
     return date_pattern("#").sub("#", label) if _MAY_BE_A_DATE.search(label) else label
 
@@ -55,7 +70,11 @@ def has_digits(label: str) -> bool:
 
 @lru_cache(maxsize=32768)
 def likeness(one: str, other: str) -> Likeness:
-    """`extended` adds or drops words of user interfaces ("Dark", "Dark theme"); `qualified`, any others."""
+    """Say how two label keys are related.
+
+    `extended` means that one adds common interface words ("Dark", "Dark theme"), and `qualified` that it adds any
+    others.
+    """
     if one == other or (compact(one) == compact(other) and numbers(one) == numbers(other)):
         return Likeness("same", 1.0)
     if unnumbered(one) == unnumbered(other):
@@ -65,16 +84,18 @@ def likeness(one: str, other: str) -> Likeness:
     # Set phrases count whole too, though one may hold its opposite as 退出登录 holds 登录.
     if contradicts(one, other) or opposes(terms(one), terms(other)):
         return Likeness("opposed", 0.0)
-    ours, theirs = _unsaid(one, other), _unsaid(other, one)
-    if any(term.text in _DECISIVE for term in ours + theirs):
+    ours, theirs = _terms_missing_from(one, other), _terms_missing_from(other, one)
+    if any(term.text in _SCOPE_WORDS for term in ours + theirs):
         return Likeness("opposed", 0.0)
     kept = sorted((share(terms(one), agreement(one, other)), share(terms(other), agreement(other, one))))
     short, long = sorted((one, other), key=len)
     if kept[0] >= SYNONYM:
         return Likeness("synonym", kept[0])
-    only_urges = kept[1] > 0.5 and any(side and {term.text for term in side} <= _URGING for side in (ours, theirs))
-    if kept[1] >= SYNONYM or only_urges or long.startswith(f"{short} "):
-        added = [term for term in ours + theirs if _is_telling(term) and not term.is_number]
+    only_adds_emphasis = kept[1] > 0.5 and any(
+        side and {term.text for term in side} <= _EMPHASIS for side in (ours, theirs)
+    )
+    if kept[1] >= SYNONYM or only_adds_emphasis or long.startswith(f"{short} "):
+        added = [term for term in ours + theirs if _is_significant(term) and not term.is_number]
         if added and any(term.senses & _DESTRUCTIVE for term in terms(one) + terms(other)):
             return Likeness("opposed", 0.0)  # "Delete" is not "Delete account", nor "Order" "Cancel order"
         is_plain = all(term.senses and not term.is_action for term in added) or _is_paired(short, long)
@@ -83,14 +104,14 @@ def likeness(one: str, other: str) -> Likeness:
         return Likeness("opposed", 0.0)
     grade = max(similarity(one, other), _closeness(one, other))
     # "Pay by card" and "Pay by voucher" share most of their words, and it is the rest that counts.
-    rests = [list(filter(_is_telling, side)) for side in (ours, theirs)]
-    if all(rests) and (_are_known(*rests[0], *rests[1]) or (kept[0] > 0.2 and _are_remote(*rests))):
+    rests = [list(filter(_is_significant, side)) for side in (ours, theirs)]
+    if all(rests) and (_are_in_vocabulary(*rests[0], *rests[1]) or (kept[0] > 0.2 and _are_unrelated(*rests))):
         grade = min(grade, 0.25)
     return Likeness("reworded", grade)
 
 
 def topics(label: str) -> list[str]:
-    """A few words and senses, one of which any label that is like this one probably has too."""
+    """Return index keys for a label. Any label that is like it probably shares one of them."""
     if label in _AFFIRMATIVE:
         return ["ok", label]
     said = terms(unnumbered(label))[:6]
@@ -98,25 +119,26 @@ def topics(label: str) -> list[str]:
 
 
 def agree(one: str, other: str) -> bool:
+    """Whether two label keys certainly name the same thing."""
     return likeness(one, other).relation in ("same", "synonym", "extended")
 
 
-def _is_telling(term: Term) -> bool:
+def _is_significant(term: Term) -> bool:
     return term.weight > 0.5 and term.text not in _CATEGORIES
 
 
 def _is_paired(short: str, long: str) -> bool:
-    """As in "Sound" and "Sound & vibration"."""
+    """Whether the long label joins the short one to another, as "Sound & vibration" does with "Sound"."""
     return short in re.split(r" (?:&|and) | ?/ ?|[和与及]", long)
 
 
-def _are_known(*said: Term) -> bool:
-    """The vocabulary tells "monthly" from "yearly", which the encoder takes for nearly the same."""
+def _are_in_vocabulary(*said: Term) -> bool:
+    """Whether the vocabulary has all the terms. It tells "monthly" from "yearly", which the encoder cannot."""
     return all(term.senses for term in said)
 
 
-def _are_remote(ours: list[Term], theirs: list[Term]) -> bool:
-    return _closeness(*(" ".join(term.text for term in side) for side in (ours, theirs))) < _AKIN
+def _are_unrelated(ours: list[Term], theirs: list[Term]) -> bool:
+    return _closeness(*(" ".join(term.text for term in side) for side in (ours, theirs))) < _CLOSE_IN_MEANING
 
 
 def _closeness(one: str, other: str) -> float:
@@ -124,5 +146,5 @@ def _closeness(one: str, other: str) -> float:
     return float(vectors[0] @ vectors[1])
 
 
-def _unsaid(label: str, other: str) -> list[Term]:
+def _terms_missing_from(label: str, other: str) -> list[Term]:
     return [term for term, said in zip(terms(label), agreement(label, other), strict=True) if said < 0.5]

@@ -20,7 +20,7 @@ class Meaning:
         self._store, self._provider, self._notify = store, provider, notify
 
     def closeness(self, phrase: str, texts: list[str]) -> list[float]:
-        """For each text, near 0 when it is unrelated to the phrase and 1 when it says the same."""
+        """Score each text against the phrase: near 0 when unrelated, and 1 when it means the same."""
         rows = encoder().encode([phrase, *texts])
         cosines = rows[1:] @ rows[0]
         english = [index for index in np.argsort(-cosines).tolist() if _is_english(texts[index])][:_SHORTLIST]

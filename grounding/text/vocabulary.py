@@ -1,4 +1,7 @@
-"""Text as terms: the words and set phrases of user interfaces, in English and Chinese, with what they mean."""
+"""Cutting text into terms, and looking up their meanings in vocabulary.txt.
+
+A term is a word or a set phrase of user interfaces, in English or Chinese. Synonyms share a sense.
+"""
 
 from __future__ import annotations
 
@@ -21,7 +24,7 @@ FILLERS = frozenset(
     """.split()  # noqa: SIM905
 )
 # Words that a label may gain or lose and still name the same thing.
-_SLIGHT = frozenset(
+_OPTIONAL_WORDS = frozenset(
     stem(word)
     for word in """
     go open view see get make put take look find check choose select pick enter type tap click press access need
@@ -30,7 +33,7 @@ _SLIGHT = frozenset(
     查看 看看 看 进入 选择 选 点击 点 按钮 页面 界面 立即 马上 前往 打开 应用 输入 填写 当前 功能 方式 其他 别的
     """.split()  # noqa: SIM905
 )
-_VAGUE = ("change", "set", "new", "start")  # they go with anything, so alone they say little
+_VAGUE = ("change", "set", "new", "start")  # senses that fit many controls, so they count less
 _LONGEST_PHRASE = 6
 
 
@@ -38,9 +41,9 @@ _LONGEST_PHRASE = 6
 class Term:
     text: str  # as written, in lower case
     key: str  # stemmed
-    weight: float  # how much it says
+    weight: float  # how much it counts in a comparison, 0 to 1
     senses: frozenset[str] = frozenset()
-    near: frozenset[str] = frozenset()  # senses that it only comes near
+    near: frozenset[str] = frozenset()  # senses that are related, but not the same
     parts: tuple[Term, ...] = ()  # of a phrase whose words keep their meaning, such as "show password"
 
     @property
@@ -62,7 +65,7 @@ class Term:
 
 @lru_cache(maxsize=8192)
 def terms(text: str) -> tuple[Term, ...]:
-    """The terms that carry meaning, in order. A text of nothing but small words keeps them."""
+    """Return the text's terms in order, without filler words, unless it has nothing else."""
     return _terms([word for word in words(text) if word not in _ARTICLES] or [*words(text)], _LONGEST_PHRASE)
 
 
@@ -83,7 +86,10 @@ def _phrase_end(stems: list[str], start: int, longest: int) -> int | None:
 
 
 def _chinese_word_end(stems: list[str], start: int, longest: int) -> int:
-    """Two characters are a word if the encoder knows them as one, and the second does not begin a set phrase."""
+    """Return where the word at `start` ends.
+
+    Two Chinese characters are one word if the encoder knows them as one, and the second does not begin a set phrase.
+    """
     pair = "".join(stems[start : start + 2])
     is_word = longest > 1 and len(pair) == 2 and has_han(pair) and "的" not in pair and pair in _chinese_words()
     return start + 2 if is_word and not _phrase_end(stems, start + 1, longest) else start + 1
@@ -94,13 +100,13 @@ def _term(written: list[str], key: str) -> Term:
     text = ("" if has_han(key) else " ").join(written)
     senses, near = vocabulary.senses.get(key, set()), vocabulary.near.get(key, set())
     weight = 0.5 if has_han(text) and len(text) == 1 and not senses else 1.0
-    if key in _SLIGHT or text in _SLIGHT:
+    if key in _OPTIONAL_WORDS or text in _OPTIONAL_WORDS:
         weight = 0.2
     elif not senses.isdisjoint(_VAGUE):
         weight = 0.6
     parts = _terms(written, len(written) - 1) if len(written) > 1 and NEGATIONS.isdisjoint(written) else ()
-    telling = [part for part in parts if part.senses and part.weight == 1]
-    compound = len(telling) > 1 or (telling and len(written) > 2 and not has_han(text))
+    significant = [part for part in parts if part.senses and part.weight == 1]
+    compound = len(significant) > 1 or (significant and len(written) > 2 and not has_han(text))
     return Term(text, key, weight, frozenset(senses), frozenset(near), parts if compound else ())
 
 

@@ -1,8 +1,8 @@
 """Fit the grounder's weights on labelled cases: python -m tools.training.fit_grounding CASES.jsonl
 
 It writes grounding/ranking/weights.json.
-Each case is a choice among its controls and "not here", with the tree and again from pixels. The weights make the
-right choices most likely, and are held near a starting guess because the cases are few.
+Each case is a choice among the screen's controls and "not here", once with the tree and once from pixels.
+The weights make the right choices most likely. They are held near a starting guess, because the cases are few.
 """
 
 import argparse
@@ -25,27 +25,27 @@ from tasks.cases import Case, read_cases
 START = {
     "base": -2.25,
     "purpose": 1.75,
-    "said": 3.5,
-    "whole": 1.0,
-    "head": 0.0,
-    "around": 2.25,
-    "swapped": -2.5,
+    "words_found": 3.5,
+    "label_explained": 1.0,
+    "head_found": 0.0,
+    "words_nearby": 2.25,
+    "word_replaced": -2.5,
     "meaning": 2.75,
-    "intent": 0.25,
-    "headless": -0.25,
-    "unlike": -2.5,
-    "unplaced": -3.0,
-    "treeless": 0.25,
+    "purpose_meaning": 0.25,
+    "head_missing": -0.25,
+    "other_label": -2.5,
+    "anchor_missing": -3.0,
+    "no_tree": 0.25,
     "icon": 1.0,
-    "wordless": 9.0,
-    "unseen": -2.25,
+    "no_words": 9.0,
+    "unlabelled": -2.25,
     "wrong_role": -5.25,
-    "inert": -2.5,
+    "not_tappable": -2.5,
     "wrong_region": -6.0,
     "wrong_colour": -4.25,
-    "less_so": -3.0,
+    "less_prominent": -3.0,
     "farther": -4.5,
-    "pinned": 1.5,
+    "has_place": 1.5,
     "title": -2.5,
 }
 # The cases hold few purposes that are absent. These share a verb or a noun with common controls, but are asked of

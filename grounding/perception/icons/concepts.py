@@ -1,4 +1,4 @@
-"""The looks that the icon model knows, and which of them a phrase asks for."""
+"""The kinds of icon that the icon model knows (its concepts), and which of them a phrase asks for."""
 
 from __future__ import annotations
 
@@ -16,7 +16,7 @@ from grounding.models.encoder import UNSPACED, encoder, split_words
 
 Term = tuple[str, ...]
 
-_LOOSE = 0.6  # the worth of a word that a look only sometimes stands for
+_LOOSE = 0.6  # the score of a word that an icon only sometimes stands for
 _FILLER = re.compile(
     r"\b(?:the|an?|this|icon|button|symbol|glyph|logo|shaped?)\b|图标|按钮|标志|形状|(?<!我)的", re.IGNORECASE
 )
@@ -57,7 +57,7 @@ class Lexicon:
         self._worths = np.stack(list(self._worth.values()))
 
     def fit(self, phrase: str) -> NDArray[np.float32]:
-        """For each concept, 0 to 1: how well it answers the phrase."""
+        """For each concept, return how well it answers the phrase, from 0 to 1."""
         term = _term(phrase)
         for known in (term, _term(_LEAD_IN.sub("", phrase))):
             if known in self._worth:
@@ -65,7 +65,7 @@ class Lexicon:
         return np.maximum(self._by_parts(term), self._by_meaning(phrase))
 
     def _by_parts(self, term: Term) -> NDArray[np.float32]:
-        """Known terms inside the phrase, longest first. A concept gains with the share of the phrase it explains."""
+        """Score concepts by the known terms inside the phrase, longest first, and by how much of it they cover."""
         explained = np.zeros((len(term) or 1, self._count), np.float32)
         free = [True] * len(term)
         for length in range(min(len(term), 6), 0, -1):
@@ -78,7 +78,9 @@ class Lexicon:
         return np.asarray(0.3 * explained.max(axis=0) + 0.7 * explained.mean(axis=0), np.float32)
 
     def _by_meaning(self, phrase: str) -> NDArray[np.float32]:
-        """Only the nearest terms count: an opposite ("zoom out" for "zoom in") is never far behind."""
+        """Score concepts by the encoder. Only the nearest terms count, since opposites ("zoom in", "zoom out") are
+        close.
+        """
         similarity = self._vectors @ encoder().encode([_FILLER.sub(" ", phrase)])[0]
         near = np.clip((similarity - 0.5) / 0.4, 0, 0.95) * np.clip(1 - (similarity.max() - similarity) / 0.15, 0, 1)
         return np.asarray((near[near > 0, None] * self._worths[near > 0]).max(axis=0, initial=0), np.float32)
@@ -94,6 +96,6 @@ def _listed(cell: str) -> list[str]:
 
 
 def _term(phrase: str) -> Term:
-    """Words and Chinese characters, without those that any icon could have."""
+    """Cut a phrase into words and Chinese characters, without fillers such as "icon"."""
     words = split_words(_FILLER.sub(" ", phrase)) or split_words(phrase)
     return tuple(unit for word in words for unit in _UNIT.findall(word))

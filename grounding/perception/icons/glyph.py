@@ -1,4 +1,4 @@
-"""From a patch of screen to what the icon model sees: the glyph alone, without its colours or its caption."""
+"""Preparing a patch of screen for the icon model: the glyph alone, without its colours or its caption."""
 
 from __future__ import annotations
 
@@ -20,7 +20,7 @@ _MIDDLE = 0.2  # cut from each side for the second view
 
 
 def surroundings(pixels: Pixels, box: PixelBox) -> Pixels:
-    """The box, with a rim of background unless it is roomy and brings its own."""
+    """Crop the box, adding a margin of background unless it already has one."""
     left, top, right, bottom = box
     patch = pixels[top:bottom, left:right]
     if min(patch.shape[:2]) > 0.095 * min(pixels.shape[:2]):
@@ -32,7 +32,7 @@ def surroundings(pixels: Pixels, box: PixelBox) -> Pixels:
 
 
 def glyph_views(patch: Pixels) -> Ink:
-    """2 x SIDE x SIDE: the whole glyph, and its middle enlarged, where a round button keeps its symbol."""
+    """Return two square views: the whole glyph, and its middle enlarged, where a round button has its symbol."""
     while max(patch.shape[:2]) > _WORKING_SIDE and min(patch.shape[:2]) >= _WORKING_SIDE // 2:
         patch = np.asarray(cv2.resize(patch, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_LINEAR), np.uint8)
     ink = _ink(patch)
@@ -59,7 +59,7 @@ def _ink(patch: Pixels) -> Ink:
 
 
 def _glyph_box(ink: Ink) -> PixelBox:
-    """Around the strokes, leaving out specks, a caption, and whatever reaches in from outside."""
+    """Return the box around the strokes, without specks, a caption, or anything that crosses the edge."""
     height, width = ink.shape
     peak = int(ink[height // 5 : height - height // 5, width // 5 : width - width // 5].max())
     for share in (0.08, 0.25, 0.6):  # a pale switch track needs the first; a glyph on a photo, the last
@@ -84,7 +84,7 @@ def _peak(ink: Ink, box: PixelBox) -> int:
 
 
 def _without_caption(parts: list[PixelBox]) -> list[PixelBox]:
-    """A caption is a wide row of several parts under a taller picture."""
+    """Drop a caption: a wide row of several parts under a taller picture."""
     parts = sorted(parts, key=lambda part: part.top)
     lowest = 0
     for count, (part, following) in enumerate(pairwise(parts), start=1):
@@ -100,7 +100,7 @@ def _without_caption(parts: list[PixelBox]) -> list[PixelBox]:
 
 
 def _without_strays(parts: list[PixelBox], width: int, height: int) -> list[PixelBox]:
-    """Where one part holds the centre, unlike parts well away from it belong to a neighbour."""
+    """Drop parts that are far from the central one and unlike it in size. They belong to a neighbour."""
     for main in parts:
         reach = 0.45 * max(main.right - main.left, main.bottom - main.top)
         central = main.left < width / 2 < main.right and main.top < height / 2 < main.bottom
@@ -124,7 +124,7 @@ def _around(parts: list[PixelBox]) -> PixelBox:
 
 
 def _fit(ink: Ink) -> Ink:
-    """Centred in a square at full contrast, keeping its shape."""
+    """Scale the ink into a square, centred, at full contrast and with its proportions kept."""
     scale = (SIDE - 2) / max(ink.shape)
     height, width = (max(1, round(side * scale)) for side in ink.shape)
     small = cv2.resize(ink, (width, height), interpolation=cv2.INTER_AREA if scale < 1 else cv2.INTER_LINEAR)

@@ -20,7 +20,7 @@ _FAINT_EDGE, _STRONG_EDGE = 13, 70
 
 
 def propose(screen: Screen) -> list[Box]:
-    """Tight boxes in reading order. Short words get through too; the icon model or the OCR can tell them apart."""
+    """Return a tight box for each shape, in reading order. Short words get through too, for later stages to drop."""
     if screen.pixels is None:
         return []
     frame = _scaled(screen.pixels)
@@ -44,7 +44,7 @@ def _scaled(pixels: Pixels) -> Pixels:
 
 
 def _shapes(mask: Mask) -> tuple[Boxes, Boxes]:
-    """The icon-sized groups of strokes, and the lines of text."""
+    """Return the icon-sized groups of strokes, and the lines of text."""
     strokes = _components(mask)
     strokes = strokes[(_sides(strokes).max(axis=1) <= _LARGEST) & (_sides(strokes).max(axis=1) > 2)]
     groups = _grouped(strokes, mask.shape, reach=(5, 3))

@@ -37,7 +37,7 @@ class Icon:
 
 
 def read_icons(screen: Screen, boxes: Sequence[Box]) -> list[Icon]:
-    """One for each box, which may be loose. A box with no pixels reads as a blank."""
+    """Classify the icon in each box. A box need not be tight, and one with no pixels reads as a blank."""
     icons = []
     for start in range(0, len(boxes), _BATCH):
         views = np.stack([_views(screen, box) for box in boxes[start : start + _BATCH]])
@@ -48,7 +48,7 @@ def read_icons(screen: Screen, boxes: Sequence[Box]) -> list[Icon]:
 
 
 def icon_scores(icons: Sequence[Icon], phrase: str) -> NDArray[np.float32]:
-    """For each icon, roughly the chance that it is what the phrase names."""
+    """For each icon, return roughly the chance that it is what the phrase names."""
     if not icons:
         return np.zeros(0, np.float32)
     chances = np.stack([icon.chances for icon in icons])

@@ -1,4 +1,4 @@
-"""Where in a sentence to tap, when only some of its words are meant: a link, or what follows a question."""
+"""Choosing where in a text to tap when only some of its words are meant, such as a link in a sentence."""
 
 from __future__ import annotations
 
@@ -10,25 +10,27 @@ from grounding.perception.answer import Match
 from grounding.perception.candidates import Candidate
 from grounding.perception.ocr import TextLine
 from grounding.perception.screen_model import ScreenModel
-from grounding.ranking.wording import CLAUSE_END
+from grounding.ranking.text_match import CLAUSE_END
 from grounding.text.comparison import similarity
 from grounding.text.vocabulary import terms
 from grounding.text.words import compact
 
 
-def aim(match: Match, candidate: Candidate, asked: Description, screen_model: ScreenModel) -> Match:
+def narrow_to_words(match: Match, candidate: Candidate, asked: Description, screen_model: ScreenModel) -> Match:
+    """Move the match onto the words that were asked for, if OCR can place them."""
     meant = _part_meant(candidate, asked)
     if not meant or screen_model.probe is None:
         return match
     lines = [candidate.line] if candidate.line else screen_model.ocr.read(screen_model.screen, candidate.box)
     # A link that wraps is tapped on whichever end of it is on one line.
     half = max(len(meant) // 2, 2)
-    spans = (_span(line, wanted) for wanted in (meant, meant[:half], meant[-half:]) for line in lines)
+    spans = (find_in_line(line, wanted) for wanted in (meant, meant[:half], meant[-half:]) for line in lines)
     span = next((span for span in spans if span), None)
     return replace(match, point=span.box.center, box=span.box, label=meant) if span else match
 
 
 def _part_meant(candidate: Candidate, asked: Description) -> str:
+    """Return the part of the candidate's text to tap, or "" if all of it will do."""
     text = candidate.text
     if (
         candidate.kind != "text"
@@ -50,7 +52,8 @@ def _class(candidate: Candidate) -> str:
     return candidate.node.kind if candidate.node else ""
 
 
-def _span(line: TextLine, wanted: str) -> TextLine | None:
+def find_in_line(line: TextLine, wanted: str) -> TextLine | None:
+    """Return the part of an OCR line that spells `wanted`, going by letters and digits alone."""
     kept = [index for index, character in enumerate(line.text) if character.isalnum()]
     letters = "".join(character.lower()[0] for character in wanted if character.isalnum())
     start = "".join(line.text[index].lower()[0] for index in kept).find(letters)
