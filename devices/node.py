@@ -55,6 +55,11 @@ class Node:
         return self.password or self.kind.endswith(_FIELD_CLASSES)
 
     @property
+    def window(self) -> Node:
+        """The root of this node's window."""
+        return [self, *self.ancestors()][-1]
+
+    @property
     def children_as_drawn(self) -> list[Node]:
         """The children, bottom first: in drawing order if the dump gives it for all, otherwise in document order."""
         if all(child.drawing_order for child in self.children):

@@ -8,7 +8,7 @@ from agent.collect.capture_buffer import Capture, CaptureBuffer
 from devices.change import redrawn_share
 from devices.geometry import Point
 from devices.hierarchy import Hierarchy, Node
-from devices.keyboard import same_field, typed_text
+from devices.keyboard import box_row, same_field, typed_text
 from devices.screen import Screen
 
 _LAG = 0.7
@@ -59,6 +59,8 @@ class Typing:
         """The text, and whether it is sure. `until` is the next touch, which may have sent and cleared it."""
         readings = [(dump, node) for dump in dumps if dump.finished > self.began and (node := self._field_in(dump))]
         spelt = self.spelt()
+        if spelt and self.field_then and box_row(self.field_then):
+            return spelt, True  # the field keeps only its own part of a code
         # A dump can lag behind the last key, which only the keys themselves can tell.
         since = self.ended + (0 if spelt is None else _LAG)
         settled = [node for dump, node in readings if dump.asked >= since and dump.finished <= until]

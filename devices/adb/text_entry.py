@@ -1,9 +1,14 @@
-"""Typing in any language. Every route replaces the field's text, so falling back can never type it twice."""
+"""Types text in any language, and reads it back.
+
+There are three routes: the clipboard, setting the field's text, and the adb keyboard. Each replaces what the field
+holds, so trying the next route never types the text twice.
+"""
 
 from __future__ import annotations
 
 import base64
 import contextlib
+import re
 import time
 from collections.abc import Callable
 from importlib import resources
@@ -15,13 +20,21 @@ from devices.adb.apps import Apps
 from devices.adb.hold import BorrowedSettings
 from devices.adb.link import Link, Rejected
 from devices.errors import TaskFailed
-from devices.hierarchy import Node
-from devices.keyboard import holds, same_field, typed_text
+from devices.hierarchy import Hierarchy, Node
+from devices.keyboard import box_row, find_field, holds, typed_text
 from devices.screen import Screen
 from devices.text import checked_text
 
 _ADB_KEYBOARD = "com.github.uiautomator/.AdbKeyboard"
 _READ_BACK_SECONDS = 1.5
+_SHORTEST_CODE = 4  # a row of three is more often a date or a time
+_WIDEST_SQUARE = 1.35  # width over height; a wider box may be meant for several characters
+
+Check = Callable[[Hierarchy], bool]
+
+
+class _NotEntered(TaskFailed):
+    """No route got the text into the field."""
 
 
 class TextEntry:
@@ -34,10 +47,81 @@ class TextEntry:
         self._may_install_keyboard = may_install_keyboard
 
     def enter(self, text: str, screen: Screen, secret: bool) -> None:
+        """Replace the text of the focused field, or fill its row of boxes. Fails unless all of the text arrives."""
         checked_text(text, "The text to type")
-        field = screen.hierarchy.focused_field
-        if field is None and screen.hierarchy.keyboard is None and any(node.editable for node in screen.nodes):
+        hierarchy = screen.hierarchy
+        field = hierarchy.focused_field or _first_box(hierarchy)
+        if field is None and hierarchy.keyboard is None and any(node.editable for node in screen.nodes):
             raise TaskFailed("No field has the focus, so there is nowhere to type. Tap the field first.")
+        if field is None:
+            self._replace(text, None, secret, lambda _: True)  # a field that is not in the tree cannot be read back
+        elif len(text) > 1 and (boxes := box_row(field)):
+            self._enter_in_row(text, field, boxes, secret)
+        else:
+            self._replace(text, field if field.focused else self._focus(field), secret, self._arrived(text, field))
+
+    def _enter_in_row(self, text: str, field: Node, boxes: list[Node], secret: bool) -> None:
+        """Type into a row of boxes, which may each take one character, a group of them, or the whole text."""
+        code = re.sub(r"[\s-]", "", text)
+        if len(code) == len(boxes) >= _SHORTEST_CODE and _take_one_character(boxes):
+            self._fill(boxes, list(code), secret)
+            return
+        # Only trying shows how much a box takes, and whether the app spreads a pasted text over the row.
+        rest, whole_arrived = boxes[boxes.index(field) :], self._arrived(text, field)
+
+        def reacted(now: Hierarchy) -> bool:
+            return whole_arrived(now) or _texts(rest, now) != list(map(typed_text, rest))
+
+        with contextlib.suppress(_NotEntered):  # a box may refuse all of a text that is too long for it
+            self._replace(text, self._focus(field), secret, reacted)
+        now = self._observe().hierarchy
+        if whole_arrived(now):
+            return
+        size = len(_texts(rest, now)[0]) or 1
+        pieces = [code[start : start + size] for start in range(0, len(code), size)]
+        is_code = size == 1 and len(boxes) >= _SHORTEST_CODE
+        if is_code and len(code) > len(rest):
+            raise TaskFailed(f"The text has {len(code)} characters, and there are only {len(rest)} boxes for them.")
+        if not (is_code or (size > 1 and len(code) == size * len(rest))):
+            raise TaskFailed(f"The text did not reach the field. {_what_it_reads(find_field(field, now), secret)}")
+        if not _all_hold(rest, pieces, now):
+            self._fill(rest, pieces, secret)
+
+    def _fill(self, boxes: list[Node], pieces: list[str], secret: bool) -> None:
+        """Empty the boxes, then type one piece into each. Old digits could make the app submit a mixed code."""
+        for box, old in reversed(list(zip(boxes, _texts(boxes, self._observe().hierarchy), strict=True))):
+            if old:
+                focused = self._focus(box)
+                self._replace("", focused, secret, self._arrived("", focused))
+
+        def submitted(now: Hierarchy) -> bool:
+            """Whether the app took the code, and then left the screen or emptied the boxes."""
+            return _has_app(now) and not any(_texts(boxes, now))
+
+        for count, (box, piece) in enumerate(zip(boxes, pieces, strict=False), 1):
+
+            def arrived(now: Hierarchy, count: int = count) -> bool:
+                return _all_hold(boxes, pieces[:count], now) or (count == len(pieces) > 1 and submitted(now))
+
+            self._replace(piece, self._focus(box), secret, arrived)
+
+    def _focus(self, box: Node) -> Node:
+        """Tap a box unless the app has moved the focus there itself. Returns the box as it is now."""
+
+        def has_focus(now: Hierarchy) -> bool:
+            return (found := find_field(box, now)) is not None and found.focused
+
+        screen = self._observe()
+        found = find_field(box, screen.hierarchy)
+        if found and not found.focused:
+            self._link.send("click", *screen.size.pixel(found.box.center))
+            found = find_field(box, self._wait_for(has_focus))
+        if found is None or not found.focused:
+            raise TaskFailed("The text was not entered in full: one of its boxes is gone, or does not take the focus.")
+        return found
+
+    def _replace(self, text: str, field: Node | None, secret: bool, arrived: Check) -> None:
+        """Try each route until the text has `arrived` in the focused field."""
         routes = [self._paste]
         if field is not None:
             # The phone logs what is put on its clipboard.
@@ -45,23 +129,51 @@ class TextEntry:
         if self._may_install_keyboard:
             routes.append(self._adb_keyboard)
 
-        why = ""
+        reason = ""
         for route in routes:
             try:
                 route(text, field)
-                why = self._read_back(text, field, secret)
             except Rejected as refusal:
                 if "injection" in str(refusal):
                     raise
-                why = str(refusal)
-            if not why:
+                reason = str(refusal)
+                continue
+            if field is None or arrived(now := self._wait_for(arrived)):
                 return
             logger.debug("Typing through {} failed", route.__name__)
+            found = find_field(field, now)
+            reason = _what_it_reads(found, secret)
+            if now.focused_field not in (None, found):
+                break  # the next route would type into another field
         fix = "" if self._may_install_keyboard else " If the phone blocks pasting, set adb_keyboard = true."
-        raise TaskFailed(f"The text did not reach the field. {why}{fix}")
+        raise _NotEntered(f"The text did not reach the field. {reason}{fix}")
+
+    def _arrived(self, text: str, field: Node) -> Check:
+        """The check that one field got the whole of a text."""
+
+        def check(now: Hierarchy) -> bool:
+            found = find_field(field, now)
+            if found is None:
+                # The app took the text and left the screen, unless another field now has only a part of it.
+                carried = typed_text(now.focused_field) if now.focused_field else ""
+                return _has_app(now) and not (carried and carried != text and text.startswith(carried))
+            if holds(found, text):
+                return True
+            if not text:
+                return found.text != field.text  # it shows a hint, which old phones do not mark as one
+            return found.password and not found.text and self._hides_passwords()
+
+        return check
+
+    def _wait_for(self, check: Check) -> Hierarchy:
+        """The first tree that passes the check, or the last one seen when time runs out."""
+        deadline = time.monotonic() + _READ_BACK_SECONDS
+        while not check(now := self._observe().hierarchy) and time.monotonic() < deadline:
+            time.sleep(0.1)
+        return now
 
     def _hides_passwords(self) -> bool:
-        """Before Android 8, a password field reports no text at all."""
+        """Whether password fields report no text at all, as before Android 8."""
         level = self._link.probe("getprop", "ro.build.version.sdk")
         return level.isdecimal() and int(level) < 26
 
@@ -93,31 +205,35 @@ class TextEntry:
         finally:
             self._settings.give_back("secure default_input_method")
 
-    def _read_back(self, text: str, field: Node | None, secret: bool) -> str:
-        """What is wrong, or nothing. A field that the tree never showed cannot be read back."""
-        if field is None:
-            return ""
-        deadline = time.monotonic() + _READ_BACK_SECONDS
-        while True:
-            hierarchy = self._observe().hierarchy
-            now = hierarchy.focused_field
-            if now is not None and holds(now, text):
-                return ""
-            if hierarchy.has_usable_tree and (now is None or not same_field(field, now)):
-                # The app took the text and moved on, as one-time code fields do, unless the field is still as it was.
-                left = [
-                    n
-                    for n in hierarchy.nodes
-                    if n.editable and (n.resource_id, n.box) == (field.resource_id, field.box)
-                ]
-                if not left or left[0].text != field.text or holds(left[0], text):
-                    return ""
-            if now is not None and not text and now.text != field.text:
-                return ""  # cleared, and showing a hint that old phones do not mark as one
-            if time.monotonic() > deadline:
-                if now and now.password and not now.text and self._hides_passwords():
-                    return ""
-                if now is None or now.password:
-                    return "It could not be read back."
-                return "It reads something else." if secret else f"It reads {now.text!r}."
-            time.sleep(0.1)
+
+def _first_box(hierarchy: Hierarchy) -> Node | None:
+    """The first box of a row, on a screen that has no other fields."""
+    fields = [node for node in hierarchy.app_nodes if node.editable]
+    boxes = box_row(fields[0]) if fields else []
+    return boxes[0] if boxes and len(boxes) == len(fields) else None
+
+
+def _take_one_character(boxes: list[Node]) -> bool:
+    """Whether the boxes are plainly for one character each: they are square, or all hold one now."""
+    left, top, right, bottom = boxes[0].bounds
+    return right - left <= _WIDEST_SQUARE * (bottom - top) or all(len(typed_text(box)) == 1 for box in boxes)
+
+
+def _texts(boxes: list[Node], now: Hierarchy) -> list[str]:
+    return [typed_text(found) if (found := find_field(box, now)) else "" for box in boxes]
+
+
+def _all_hold(boxes: list[Node], pieces: list[str], now: Hierarchy) -> bool:
+    found = [find_field(box, now) for box in boxes]
+    return all(box is not None and holds(box, piece) for box, piece in zip(found, pieces, strict=False))
+
+
+def _has_app(hierarchy: Hierarchy) -> bool:
+    """False for a failed dump, which says nothing about a field."""
+    return len(hierarchy.app_nodes) > 1
+
+
+def _what_it_reads(field: Node | None, secret: bool) -> str:
+    if field is None or field.password:
+        return "It could not be read back."
+    return "It reads something else." if secret else f"It reads {field.text!r}."

@@ -179,7 +179,7 @@ class VirtualPhone:
 
     def type(self, text: str, replace: bool) -> None:
         if field := self.front.focus:
-            field.value = text if replace else field.value + text
+            field.enter(text if replace else field.value + text)
             if text:
                 self.received.append(Received("text", text))
                 self.log("Form", f"typed {text}")  # as careless apps do

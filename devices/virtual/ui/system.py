@@ -39,7 +39,7 @@ def keyboard(screen: Box, bottom: float, theme: Theme, field: Field, submit: Han
     area = View("FrameLayout", screen._replace(y1=top, y2=bottom), id="android:id/inputArea", fill=theme.card)
 
     def edit(change: Callable[[str], str]) -> None:
-        field.value = change(field.value)
+        field.enter(change(field.value))
 
     def key(label: str, row: int, column: float, columns: float, handler: Handler, id: str = "") -> None:
         unit = screen.width / 10

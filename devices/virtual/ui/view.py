@@ -31,6 +31,13 @@ class Field:
     password: bool = False
     on_submit: Handler | None = None
     action: str = "Done"  # what the keyboard's action key says
+    format: Callable[[str], str] = str  # what the field makes of a text: an input mask, or a limit on its length
+    on_change: Handler | None = None
+
+    def enter(self, text: str) -> None:
+        self.value = self.format(text)
+        if self.on_change:
+            self.on_change()
 
     @property
     def shown(self) -> str:
