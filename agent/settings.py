@@ -23,13 +23,13 @@ Profile = Literal["conservative", "balanced", "aggressive"]
 PhoneValues = dict[str, dict[str, Annotated[str, Field(coerce_numbers_to_str=True)]]]
 
 
-def _as_meant(path: Path) -> Path:
+def _expanded(path: Path) -> Path:
     if any(character < " " for character in str(path)):
         raise ValueError("a backslash in it was read as an escape; write the path in single quotes")
     return Path(os.path.expanduser(path))  # noqa: PTH111, since Path.expanduser raises for an unknown user
 
 
-UserPath = Annotated[Path, AfterValidator(_as_meant)]
+UserPath = Annotated[Path, AfterValidator(_expanded)]
 
 
 class SharedEndpoint(Endpoint):
@@ -110,7 +110,7 @@ def load_settings(**flags: Any) -> Settings:
     try:
         file = _read_file() if _FILE.exists() else {}
         environment = EnvSettingsSource(Settings)()
-        return Settings(**_laid_over(_laid_over(file, environment), flags))
+        return Settings(**_merged(_merged(file, environment), flags))
     except ValidationError as error:
         raise UsageError(
             f"Bad setting {first_problem(error)}. Correct it in the flags, the AGENT_* variables or {_FILE}."
@@ -132,12 +132,12 @@ def _read_file() -> dict[str, Any]:
     return file | ({"phones": as_written["phones"]} if "phones" in file else {})  # where 1.10 is not 1.1
 
 
-def _laid_over(lower: dict[str, Any], upper: dict[str, Any]) -> dict[str, Any]:
+def _merged(lower: dict[str, Any], upper: dict[str, Any]) -> dict[str, Any]:
     merged = dict(lower)
     for name, value in upper.items():
         if isinstance(value, dict):
             below = lower.get(name, {})
-            value = _laid_over(below, value) if isinstance(below, dict) else below  # kept, to be refused
+            value = _merged(below, value) if isinstance(below, dict) else below  # kept, to be refused
         if value is not None:
             merged[name] = value
     return merged

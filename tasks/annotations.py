@@ -29,11 +29,11 @@ class Annotations(BaseModel):
 
     def apply(self, trace: Trace) -> None:
         trace.rewordings = list(dict.fromkeys([*trace.rewordings, *self.rewordings]))
-        for number, moment in enumerate(trace.moments, 1):
+        for number, step in enumerate(trace.steps, 1):
             if label := self.labels.get(number):
-                moment.description = label.description or moment.description
-                moment.reasoning = label.reasoning or moment.reasoning
-                moment.source = moment.source if moment.corrected else label.source
+                step.description = label.description or step.description
+                step.reasoning = label.reasoning or step.reasoning
+                step.source = step.source if step.corrected else label.source
 
 
 def read_annotations(trace: Trace) -> Annotations:

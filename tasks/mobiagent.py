@@ -27,7 +27,7 @@ T = TypeVar("T")
 _Word = Annotated[str, BeforeValidator(lambda word: word.strip().lower() if isinstance(word, str) else word)]
 
 
-class _Loose(BaseModel):
+class _Lenient(BaseModel):
     model_config = ConfigDict(allow_inf_nan=False, coerce_numbers_to_str=True)
 
     @model_validator(mode="before")
@@ -39,12 +39,12 @@ class _Loose(BaseModel):
         return {key.strip().lower(): value for key, value in given.items() if value is not None}
 
 
-class _Position(_Loose):
+class _Position(_Lenient):
     x: float
     y: float
 
 
-class _Entry(_Loose):
+class _Entry(_Lenient):
     type: _Word
     action_index: int | None = None
     position: _Position | tuple[float, float] | None = None
@@ -61,56 +61,56 @@ class _Entry(_Loose):
     status: _Word = "success"
 
 
-class _About(_Loose):
+class _ActionsFile(_Lenient):
     app_name: str = ""
     task_type: str | None = None
     task_description: str | Annotated[list[str], Field(min_length=1)]
     actions: list[_Entry]
 
 
-class _Parameters(_Loose):
+class _Parameters(_Lenient):
     target_element: str = ""
 
 
-class _Call(_Loose):
+class _Call(_Lenient):
     name: _Word
     parameters: _Parameters = _Parameters()
 
 
-class _Thought(_Loose):
+class _ReactEntry(_Lenient):
     reasoning: str = ""
     function: _Call
 
 
 def read_mobiagent(folder: Path, size: Size | None = None) -> Trace:
     """`size` stands in where there is no screenshot: the format stores none."""
-    about, number = _read(folder / FILE, _About), 0
-    moments: list[TraceStep] = []
+    about, number = _read(folder / FILE, _ActionsFile), 0
+    steps: list[TraceStep] = []
     for entry in about.actions:
         if entry.type != "tag":  # a suspend takes a number too, though it has no screen
             number = entry.action_index or number + 1
         if entry.type not in ("tag", "suspend"):
             try:
-                moments.append(_moment(folder, number, entry, size or (moments[-1].size if moments else None)))
+                steps.append(_read_step(folder, number, entry, size or (steps[-1].size if steps else None)))
             except (ValueError, OSError) as error:
                 raise _unreadable(folder / FILE, error) from error
     if (folder / "react.json").is_file():
-        _add_reasoning(moments, _read(folder / "react.json", list[_Thought]))
+        _add_reasoning(steps, _read(folder / "react.json", list[_ReactEntry]))
     task, *rewordings = [said] if isinstance(said := about.task_description, str) else said
-    ended = bool(moments) and isinstance(moments[-1].action, Done)
+    ended = bool(steps) and isinstance(steps[-1].action, Done)
     passed = ended and all(entry.status == "success" for entry in about.actions if entry.type == "done")
-    return Trace(folder, task, moments, about.app_name, [], rewordings, about.task_type, passed)
+    return Trace(folder, task, steps, about.app_name, [], rewordings, about.task_type, passed)
 
 
 def write_mobiagent(trace: Trace, screens: list[Screen], react: list[str], folder: Path) -> None:
     """With a screen and an entry of react.json for each moment."""
     actions = []
-    for number, (moment, screen) in enumerate(zip(trace.moments, screens, strict=True), 1):
+    for number, (step, screen) in enumerate(zip(trace.steps, screens, strict=True), 1):
         for suffix, content in (("jpg", screen.image), ("xml", screen.xml)):
             if content:
                 write_whole(folder / f"{number}.{suffix}", content)
-        size = screen.size if screen.image else moment.size or screen.size
-        actions.append({**_entry(moment, size, trace.passed), "action_index": number})
+        size = screen.size if screen.image else step.size or screen.size
+        actions.append({**_entry(step, size, trace.passed), "action_index": number})
     about = {
         "app_name": trace.app,
         "task_type": trace.task_type,
@@ -133,11 +133,11 @@ def _unreadable(file: Path, cause: object) -> UsageError:
     return UsageError(f"{file} is not a MobiAgent trace that can be read: {cause}.")
 
 
-def _moment(folder: Path, number: int, entry: _Entry, size: Size | None) -> TraceStep:
+def _read_step(folder: Path, number: int, entry: _Entry, size: Size | None) -> TraceStep:
     image = next(filter(None, (existing(folder / f"{number}.{suffix}") for suffix in _IMAGES)), None)
     xml = existing(folder / f"{number}.xml") or existing(folder / f"{number}.XML")
     kind, size = entry.type, Screen.load(image).size if image else size
-    moment = TraceStep(_PLAIN.get(kind), image, xml if xml and has_views(xml) else None, size, source="MobiAgent")
+    step = TraceStep(_PLAIN.get(kind), image, xml if xml and has_views(xml) else None, size, source="MobiAgent")
 
     def point(x: float | None, y: float | None) -> Point:
         if x is None or y is None:
@@ -151,39 +151,39 @@ def _moment(folder: Path, number: int, entry: _Entry, size: Size | None) -> Trac
     if kind in ("click", "long_press"):
         nested = entry.position or (entry.position_x, entry.position_y)
         at = point(nested.x, nested.y) if isinstance(nested, _Position) else point(*nested)
-        moment.action = Click(at) if kind == "click" else LongPress(at)
-        moment.box = size.box(PixelBox(*map(round, entry.bounds))) if size and entry.bounds else None
+        step.action = Click(at) if kind == "click" else LongPress(at)
+        step.box = size.box(PixelBox(*map(round, entry.bounds))) if size and entry.bounds else None
     elif kind == "swipe" and None not in (ends := [getattr(entry, key) for key in _ENDS]):
-        moment.action = Swipe(point(*ends[:2]), point(*ends[2:]))
+        step.action = Swipe(point(*ends[:2]), point(*ends[2:]))
     elif kind == "swipe" and entry.direction in OPPOSITE:
         usual = scroll(Screen(), entry.direction)
-        moment.action = Swipe(usual.start, usual.end)
+        step.action = Swipe(usual.start, usual.end)
     elif kind == "input" and entry.text is not None:
-        moment.action = Input(checked_text(entry.text, f"The text of action {number}"))
+        step.action = Input(checked_text(entry.text, f"The text of action {number}"))
     elif kind == "open_app" and (name := entry.app_name):
-        moment.action, moment.app = (Open(name), "") if "." in name and PACKAGE.fullmatch(name) else (None, name)
+        step.action, step.app = (Open(name), "") if "." in name and PACKAGE.fullmatch(name) else (None, name)
     elif kind not in _PLAIN:
         raise ValueError(
             f"action {number}, {entry.model_dump_json(exclude_unset=True)[:200]}, is unknown or incomplete"
         )
-    return moment
+    return step
 
 
-def _add_reasoning(moments: list[TraceStep], react: list[_Thought]) -> None:
+def _add_reasoning(steps: list[TraceStep], react: list[_ReactEntry]) -> None:
     thoughts = [thought for thought in react if thought.function.name not in ("tag", "suspend")]
-    if len(thoughts) == len(moments):  # else there is no telling which is whose
-        for moment, thought in zip(moments, thoughts, strict=True):
-            moment.reasoning, moment.description = thought.reasoning, thought.function.parameters.target_element
+    if len(thoughts) == len(steps):  # else there is no telling which is whose
+        for step, thought in zip(steps, thoughts, strict=True):
+            step.reasoning, step.description = thought.reasoning, thought.function.parameters.target_element
 
 
-def _entry(moment: TraceStep, size: Size, passed: bool) -> dict[str, Any]:
+def _entry(step: TraceStep, size: Size, passed: bool) -> dict[str, Any]:
     def pixels(*points: Point) -> list[int]:
         return [round(axis * side / SCALE) for point in points for axis, side in zip(point, size, strict=True)]
 
-    match moment.action:
+    match step.action:
         case Click(point) | LongPress(point):
-            (x, y), box = pixels(point), moment.good_box
-            kind = "click" if isinstance(moment.action, Click) else "long_press"
+            (x, y), box = pixels(point), step.good_box
+            kind = "click" if isinstance(step.action, Click) else "long_press"
             return {"type": kind, "position_x": x, "position_y": y, "bounds": size.pixel_box(box) if box else None}
         case Swipe(start, end) as swipe:
             return {"type": "swipe", **dict(zip(_ENDS, pixels(start, end), strict=True)), "direction": swipe.direction}
@@ -192,7 +192,7 @@ def _entry(moment: TraceStep, size: Size, passed: bool) -> dict[str, Any]:
         case Open(package):
             return {"type": "open_app", "app_name": package}
         case None:
-            return {"type": "open_app", "app_name": moment.app}
+            return {"type": "open_app", "app_name": step.app}
         case Done():
             return {"type": "done", "status": "success" if passed else "failed"}
-    return {"type": type(moment.action).__name__.lower()}
+    return {"type": type(step.action).__name__.lower()}

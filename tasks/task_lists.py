@@ -21,13 +21,13 @@ _TASK_COLUMNS = ("task", "tasks", "task description", "description", "instructio
 _END = "\uffff"
 
 
-class Listed(NamedTuple):
+class ListedTask(NamedTuple):
     name: str  # for its folder. It comes from the words, so editing the list loses no progress
     task: str
     app: str | None
 
 
-def read_task_list(path: Path) -> list[Listed]:
+def read_task_list(path: Path) -> list[ListedTask]:
     """A task a line; or CSV with a `task` column and, if wanted, an `app` column of packages."""
     text = unicodedata.normalize("NFC", read_text(path)).replace("\N{NO-BREAK SPACE}", " ")
     text = re.sub(r"(?m)^```\w*$", "", text)  # as copied from a chat
@@ -35,7 +35,7 @@ def read_task_list(path: Path) -> list[Listed]:
         rows = _table(path, text)
     else:
         rows = [(line.strip(), "") for line in text.split("\n") if not line.lstrip().startswith("#")]
-    listed: list[Listed] = []
+    listed: list[ListedTask] = []
     seen = Counter[str]()
     for task, app in (row for row in rows if row[0]):
         checked_text(task, f"{path}: task {len(listed) + 1}", LONGEST_TASK)
@@ -45,7 +45,7 @@ def read_task_list(path: Path) -> list[Listed]:
             )
         name = f"task-{hashlib.sha256(f'{app}{task}'.encode()).hexdigest()[:8]}"
         seen[name] += 1
-        listed.append(Listed(name if seen[name] == 1 else f"{name}-{seen[name]}", task, app or None))
+        listed.append(ListedTask(name if seen[name] == 1 else f"{name}-{seen[name]}", task, app or None))
     if not listed:
         raise UsageError(f"{path} holds no task. Write one a line.")
     return listed
@@ -57,7 +57,7 @@ class Progress:
         lines = read_text(self.file).split("\n") if self.file.exists() else []
         self.outcomes = dict(line.split("\t", 1) for line in lines if "\t" in line)
 
-    def finish(self, listed: Listed, outcome: str) -> None:
+    def finish(self, listed: ListedTask, outcome: str) -> None:
         if not self.file.exists():
             write_whole(self.file, "")
         append_line(self.file, f"{listed.name}\t{outcome}")

@@ -57,7 +57,7 @@ class TraceStep:
 class Trace:
     folder: Path
     task: str
-    moments: list[TraceStep]
+    steps: list[TraceStep]
     app: str = ""  # its name, or else its package
     plan: list[Subtask] = field(default_factory=list)
     rewordings: list[str] = field(default_factory=list)
@@ -68,40 +68,40 @@ class Trace:
     @property
     def digest(self) -> str:
         """Equal for traces that do the same for the same task, wherever they lie."""
-        lines = [self.task, *(_essence(moment) for moment in self.moments)]
+        lines = [self.task, *(_digest_line(step) for step in self.steps)]
         return hashlib.sha256("\n".join(lines).encode(errors="replace")).hexdigest()[:16]
 
     def rewritten(self, clean: Callable[[str], str]) -> Trace:
         """With each of its texts put through `clean`."""
-        moments = [
+        steps = [
             replace(
-                moment,
-                action=Input(clean(moment.action.text)) if isinstance(moment.action, Input) else moment.action,
-                description=clean(moment.description),
-                reasoning=clean(moment.reasoning),
+                step,
+                action=Input(clean(step.action.text)) if isinstance(step.action, Input) else step.action,
+                description=clean(step.description),
+                reasoning=clean(step.reasoning),
             )
-            for moment in self.moments
+            for step in self.steps
         ]
         plan = [part.model_copy(update={"task": clean(part.task)}) for part in self.plan]
         task, template, *rewordings = map(clean, [self.task, self.template, *self.rewordings])
-        return replace(self, task=task, template=template, moments=moments, plan=plan, rewordings=rewordings)
+        return replace(self, task=task, template=template, steps=steps, plan=plan, rewordings=rewordings)
 
     def without_passwords(self) -> Trace:
         """What another recorder, or a flow's author, typed into a password field becomes ${password}."""
         secrets = Parameters()
-        for moment in self.moments:
-            if isinstance(moment.action, Input) and moment.hierarchy and "${" not in moment.action.text:
-                field = Screen.load(None, moment.hierarchy).hierarchy.focused_field
+        for step in self.steps:
+            if isinstance(step.action, Input) and step.hierarchy and "${" not in step.action.text:
+                field = Screen.load(None, step.hierarchy).hierarchy.focused_field
                 if field and field.password:
-                    secrets.hide(moment.action.text)
-        guarded = [replace(moment, secrets=secrets) for moment in self.moments]
-        return replace(self, moments=guarded).rewritten(secrets.scrub)
+                    secrets.hide(step.action.text)
+        guarded = [replace(step, secrets=secrets) for step in self.steps]
+        return replace(self, steps=guarded).rewritten(secrets.scrub)
 
 
-def _essence(moment: TraceStep) -> str:
+def _digest_line(step: TraceStep) -> str:
     """A run says whether it started an app afresh, and its flow does not."""
-    action = moment.action
-    return str(Open(action.package) if isinstance(action, Open) else action or moment.app)
+    action = step.action
+    return str(Open(action.package) if isinstance(action, Open) else action or step.app)
 
 
 def existing(path: Path | None) -> Path | None:

@@ -51,7 +51,7 @@ def test_a_save_over_another_is_caught(space, monkeypatch):
 def test_an_overwritten_edit_is_caught(space, monkeypatch):
     save = editing.FlowFile.save
     monkeypatch.setattr(editing.FlowFile, "save", lambda file: file.path.unlink() or save(file))
-    monkeypatch.setattr(writers, "questions", lambda *_: [])
+    monkeypatch.setattr(writers, "pending_reviews", lambda *_: [])
     assert verdicts(space, "edits-while-recording") == {"lost work"}
 
 

@@ -14,7 +14,7 @@ from agent.cli import options, terminal
 
 if TYPE_CHECKING:
     from agent.api import Agent
-    from tasks.task_lists import Listed
+    from tasks.task_lists import ListedTask
 
 _HOW_TO_GO_ON = "Type n and Enter when it is done, or at once to skip it. Ctrl-C stops, to go on later."
 
@@ -66,7 +66,7 @@ def command(
     return terminal.say_json({"left": left, "tasks": outcomes}) if as_json else terminal.say(summary)
 
 
-def _work_through(listed: list[Listed], agent: Agent, out: Path, app: str | None) -> dict[str, str]:
+def _work_through(listed: list[ListedTask], agent: Agent, out: Path, app: str | None) -> dict[str, str]:
     """Record each task as a draft, since half a task must not pass for a whole one in a replay or a dataset."""
     from tasks.flows.model import FILE
     from tasks.flows.writing import put_aside

@@ -117,7 +117,7 @@ def export(
 ) -> None:
     """Write training sets for a decider, a grounder and a planner."""
     from agent.datasets.exporting import Exporter
-    from agent.datasets.recipe import Recipe
+    from agent.datasets.options import ExportOptions
     from agent.datasets.redacting import Redactor
     from agent.datasets.sources import find_traces
     from agent.settings import load_settings
@@ -125,9 +125,9 @@ def export(
     from tasks.reports import numbers
 
     settings = load_settings()
-    recipe = Recipe(format, seed, test_share, split_by, late_weight, with_failed, with_unreviewed)
+    chosen = ExportOptions(format, seed, test_share, split_by, late_weight, with_failed, with_unreviewed)
     redactor = Redactor(redact or [], make_grounder(settings, terminal.progress))
-    tally = Exporter(out, recipe, settings.model, redactor, terminal.progress).export(find_traces(paths))
+    tally = Exporter(out, chosen, settings.model, redactor, terminal.progress).export(find_traces(paths))
     if left_out := tally.left_out():
         terminal.progress(f"Left out: {numbers.tally(left_out)}.")
     exported = numbers.counted(tally.traces, "trace")

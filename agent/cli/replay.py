@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from agent.cli import options, terminal
-from agent.cli.board import Board
+from agent.cli.replay_display import ReplayDisplay
 
 
 def command(
@@ -67,7 +67,7 @@ def command(
         )
         suite = Suite(order, settings)
         suite.refuse_unknown_parameters(options.pairs(params) | options.pairs(secrets))
-        flow_files = {name: flow.file for name, flow in [*suite.flows.items(), *suite.chores]}
+        flow_files = {name: flow.file for name, flow in [*suite.flows.items(), *suite.fixture_flows]}
         names = selection.shard_of(selection.tagged(suite.flows, tag or []), shard)
         names, verdicts = choose_failed(suite, names) if failed else (names, [])
         suite.keep(names)
@@ -76,13 +76,13 @@ def command(
         if interactive:
             terminal.progress("Press Enter to pause." if console else "There is no terminal, so nothing will pause.")
         evidence = hold_new_failures(settings.home) if junit else contextlib.nullcontext()
-        with evidence, Board(settings.device, bool(cluster), as_json) as board:
+        with evidence, ReplayDisplay(settings.device, bool(cluster), as_json) as display:
             for verdict in verdicts:
-                board.hear(Update.announcing(verdict))
-            verdicts += dispatch.replay(suite, board.hear, cluster, console) if suite.flows else []
+                display.on_update(Update.announcing(verdict))
+            verdicts += dispatch.replay(suite, display.on_update, cluster, console) if suite.flows else []
             if junit:  # before anything more is printed, as the terminal may be gone
                 write_junit(junit, verdicts, flow_files, settings.home, started)
-    board.sum_up(verdicts, settings.home)
+    display.print_summary(verdicts, settings.home)
     raise typer.Exit(worst(verdicts).exit_code if verdicts else 0)
 
 

@@ -10,7 +10,7 @@ from devices.errors import UsageError
 
 if TYPE_CHECKING:
     from agent.host.dispatch import RunTask
-    from tasks.task_lists import Listed
+    from tasks.task_lists import ListedTask
 
 
 def command(
@@ -67,7 +67,7 @@ def command(
     raise typer.Exit(terminal.EXIT_CODES[result.status])
 
 
-def _work_through(listed: list[Listed], run: RunTask, save: Path | None, notes: Path) -> dict[str, str]:
+def _work_through(listed: list[ListedTask], run: RunTask, save: Path | None, notes: Path) -> dict[str, str]:
     from tasks.task_lists import Progress
 
     progress = Progress(notes)

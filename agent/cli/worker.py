@@ -16,7 +16,7 @@ def command(
     as_json: options.Json = False,
 ) -> None:
     """Offer this host's phones to `agent replay --cluster`, until Ctrl-C."""
-    from agent.host.cluster import check_address
+    from agent.host.cluster.address import check_address
     from agent.settings import load_settings
 
     if warning := check_address(address):

@@ -42,14 +42,16 @@ language. Answer with one JSON object and nothing else, repeating each step's ac
 def annotate_locally(trace: Trace, grounder: Grounder) -> Annotations:
     """It fills only what is empty."""
     annotations = read_annotations(trace)
-    for number, moment in _drawn(trace).items():
-        if number not in annotations.labels and not moment.reasoning:
+    for number, trace_step in _draw_overlays(trace).items():
+        if number not in annotations.labels and not trace_step.reasoning:
             found = (
-                grounder.describe(moment.screen(), moment.point) if moment.point and not moment.description else None
+                grounder.describe(trace_step.screen(), trace_step.point)
+                if trace_step.point and not trace_step.description
+                else None
             )
-            description = found.label if found else moment.description
+            description = found.label if found else trace_step.description
             annotations.labels[number] = Label(
-                description=description, reasoning=plainly(moment, description), source=LOCAL
+                description=description, reasoning=default_reasoning(trace_step, description), source=LOCAL
             )
     annotations.save(trace)
     return annotations
@@ -59,20 +61,20 @@ def annotate_with_model(trace: Trace, endpoint: Endpoint, guidance: Mapping[str,
     """Saved chunk by chunk, and what a model has labelled is not asked again."""
     annotations, chat = read_annotations(trace), Chat(endpoint, lambda notice: None)
     done = {number for number, label in annotations.labels.items() if label.source != LOCAL}
-    numbers = [number for number in _drawn(trace) if number not in done]
+    numbers = [number for number in _draw_overlays(trace) if number not in done]
     apps = {trace.app, *(part.package for part in trace.plan)}
     advice = "".join(f"About this app: {text}\n" for app, text in guidance.items() if app in apps)
     annotations.set_aside = {}
     for chunk in (numbers[first : first + _CHUNK] for first in range(0, len(numbers), _CHUNK)):
-        moments = [trace.moments[number - 1] for number in chunk]
-        earlier, steps = (map(_line, part) for part in (trace.moments[: chunk[0] - 1], moments))
+        trace_steps = [trace.steps[number - 1] for number in chunk]
+        earlier, steps = (map(_line, part) for part in (trace.steps[: chunk[0] - 1], trace_steps))
         prompt = _PROMPT.format(
             task=trace.task, guidance=advice, earlier=fenced("history", earlier), steps=fenced("screen", steps)
         )
         pictures = [(trace.folder / "overlays" / f"{number}_highlighted.jpg").read_bytes() for number in chunk]
         try:
             labels, rewordings = chat.ask(
-                prompt, pictures, partial(_read, moments, f"model {endpoint.name or ''}".strip())
+                prompt, pictures, partial(_read, trace_steps, f"model {endpoint.name or ''}".strip())
             )
             annotations.labels |= dict(zip(chunk, labels, strict=True))
             annotations.rewordings = annotations.rewordings or rewordings
@@ -82,11 +84,11 @@ def annotate_with_model(trace: Trace, endpoint: Endpoint, guidance: Mapping[str,
     return annotations
 
 
-def plainly(moment: TraceStep, description: str) -> str:
+def default_reasoning(trace_step: TraceStep, description: str) -> str:
     """For a step that nobody has reasoned about."""
-    match moment.action:
+    match trace_step.action:
         case Click() | LongPress():
-            return f"{'Tap' if isinstance(moment.action, Click) else 'Hold'} {description or 'here'}."
+            return f"{'Tap' if isinstance(trace_step.action, Click) else 'Hold'} {description or 'here'}."
         case Swipe() as swipe:
             return f"Swipe {swipe.direction}."
         case Input():
@@ -97,42 +99,46 @@ def plainly(moment: TraceStep, description: str) -> str:
             return "Open the app."
         case Wait():
             return "Wait."
-    return f"Press {moment.action}."
+    return f"Press {trace_step.action}."
 
 
-def _drawn(trace: Trace) -> dict[int, TraceStep]:
+def _draw_overlays(trace: Trace) -> dict[int, TraceStep]:
     """The moments that have a picture, each with its overlay on disk."""
     drawn = {}
-    for number, moment in enumerate(trace.moments, 1):
-        if moment.image and (pixels := moment.screen().pixels) is not None:
-            write_whole(trace.folder / "overlays" / f"{number}_highlighted.jpg", overlay(pixels, moment, number))
-            drawn[number] = moment
+    for number, trace_step in enumerate(trace.steps, 1):
+        if trace_step.image and (pixels := trace_step.screen().pixels) is not None:
+            write_whole(trace.folder / "overlays" / f"{number}_highlighted.jpg", overlay(pixels, trace_step, number))
+            drawn[number] = trace_step
     return drawn
 
 
-def _facts(moment: TraceStep) -> dict[str, str]:
-    action = moment.action
+def _facts(trace_step: TraceStep) -> dict[str, str]:
+    action = trace_step.action
     name = "open_app" if action is None or isinstance(action, Open) else str(action).split()[0].lower()
     text = {"text": action.text} if isinstance(action, Input) else {}
     return {"action": name, **text, **({"direction": action.direction} if isinstance(action, Swipe) else {})}
 
 
-def _line(moment: TraceStep) -> str:
-    return json.dumps(_facts(moment), ensure_ascii=False)
+def _line(trace_step: TraceStep) -> str:
+    return json.dumps(_facts(trace_step), ensure_ascii=False)
 
 
-def _read(moments: list[TraceStep], source: str, text: str) -> tuple[list[Label], list[str]]:
+def _read(trace_steps: list[TraceStep], source: str, text: str) -> tuple[list[Label], list[str]]:
     answer = json_object(text)
     steps, rewordings = answer.get("steps"), answer.get("rewordings")
-    if not isinstance(steps, list) or len(steps) != len(moments) or not all(isinstance(step, dict) for step in steps):
-        raise BadAnswer(f'"steps" has to be a list of exactly {len(moments)} objects')
+    if (
+        not isinstance(steps, list)
+        or len(steps) != len(trace_steps)
+        or not all(isinstance(step, dict) for step in steps)
+    ):
+        raise BadAnswer(f'"steps" has to be a list of exactly {len(trace_steps)} objects')
     labels = []
-    for place, (moment, step) in enumerate(zip(moments, steps, strict=True), 1):
-        for key, fact in _facts(moment).items():
+    for place, (trace_step, step) in enumerate(zip(trace_steps, steps, strict=True), 1):
+        for key, fact in _facts(trace_step).items():
             said = str(step.get(key, ""))
             if (said if key == "text" else said.lower()) != fact:
                 raise BadAnswer(f'step {place} has the {key} "{fact}", not "{said}"')
-        description = words(step, "target_element") if moment.point else remark(step, "target_element")
+        description = words(step, "target_element") if trace_step.point else remark(step, "target_element")
         labels.append(Label(description=description, reasoning=words(step, "reasoning"), source=source))
     offered = rewordings if isinstance(rewordings, list) else []
     return labels, [said for said in offered if isinstance(said, str) and said]

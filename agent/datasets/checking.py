@@ -34,39 +34,39 @@ class Checker:
         name = str(trace.folder)
         if (first := self._seen.setdefault(trace.digest, trace.folder)) != trace.folder:
             yield Problem(name, None, "duplicate", f"it does what {first} does")
-        if not (trace.moments and isinstance(trace.moments[-1].action, Done)):
+        if not (trace.steps and isinstance(trace.steps[-1].action, Done)):
             yield Problem(name, None, "no done", "it does not end with DONE")
         tapped: Screen | None = None  # the last step's screen, if that step was a tap
-        for number, moment in enumerate(trace.moments, 1):
+        for number, trace_step in enumerate(trace.steps, 1):
             try:
-                screen = moment.screen()
-                found = list(self._of_step(moment, screen, tapped))
+                screen = trace_step.screen()
+                found = list(self._of_step(trace_step, screen, tapped))
             except UsageError as error:
                 yield Problem(name, number, "missing screen", str(error))
                 continue
             yield from (Problem(name, number, *each) for each in found)
-            tapped = screen if moment.point else None
+            tapped = screen if trace_step.point else None
 
-    def _of_step(self, moment: TraceStep, screen: Screen, tapped: Screen | None) -> Iterator[tuple[str, str]]:
-        if screen.image is None and moment.action and not isinstance(moment.action, Open):
+    def _of_step(self, trace_step: TraceStep, screen: Screen, tapped: Screen | None) -> Iterator[tuple[str, str]]:
+        if screen.image is None and trace_step.action and not isinstance(trace_step.action, Open):
             yield "missing screen", "it has no screenshot"
         if screen.xml and is_cut_short(screen.xml):
             yield "missing screen", "its view tree is cut short"
-        if moment.stale or moment.flagged:
+        if trace_step.stale or trace_step.flagged:
             yield "stale screen", "it was flagged when recorded"
         elif tapped and screen.image and (tapped.image, tapped.xml) == (screen.image, screen.xml):
             yield "stale screen", "it is the very picture from before the last tap"
-        if isinstance(moment.action, Input):
+        if isinstance(trace_step.action, Input):
             hierarchy = screen.hierarchy
             if not (hierarchy.focused_field or hierarchy.keyboard if hierarchy.has_usable_tree else tapped):
                 yield "no field", "it types, but no field has the focus"
-        if moment.box and not moment.good_box:
+        if trace_step.box and not trace_step.good_box:
             yield "bad box", "it misses the point or covers much of the screen, so only the point is exported"
-        if moment.point and moment.description.strip() and screen.image:
-            match = self._grounder.locate(screen, moment.description).match
-            if not (match and _leads_back(match, moment.point, moment.good_box)):
+        if trace_step.point and trace_step.description.strip() and screen.image:
+            match = self._grounder.locate(screen, trace_step.description).match
+            if not (match and _leads_back(match, trace_step.point, trace_step.good_box)):
                 where = f"to {match.label}" if match else "nowhere"
-                yield "misleading description", f'"{moment.description}" leads {where}'
+                yield "misleading description", f'"{trace_step.description}" leads {where}'
 
 
 def _leads_back(match: Match, point: Point, box: Box | None) -> bool:

@@ -16,21 +16,21 @@ def wrong_turns(trace: Trace) -> set[int]:
 
     Going back from there was right, so it is not among them.
     """
-    if not any(isinstance(moment.action, Back | Swipe) for moment in trace.moments):
+    if not any(isinstance(trace_step.action, Back | Swipe) for trace_step in trace.steps):
         return set()
     wrong: set[int] = set()
     way: list[int] = []  # the steps since the last one that may have mattered, without their loops
     states: list[Hashable] = []
-    for index, moment in enumerate(trace.moments):
-        screen = Screen.load(None, moment.hierarchy)
+    for index, trace_step in enumerate(trace.steps):
+        screen = Screen.load(None, trace_step.hierarchy)
         state = fingerprint(screen) if screen.hierarchy.has_usable_tree else object()
         if state in states:
             start = states.index(state)
-            loop = {step: type(trace.moments[step].action) for step in way[start:]}
+            loop = {step: type(trace.steps[step].action) for step in way[start:]}
             if Back in loop.values() or Click not in loop.values():
                 wrong |= {step for step, kind in loop.items() if kind is not Back}
                 del way[start:], states[start:]
-        if _only_looks(moment, screen, trace.task):
+        if _only_navigates(trace_step, screen, trace.task):
             way.append(index)
             states.append(state)
         else:
@@ -38,9 +38,11 @@ def wrong_turns(trace: Trace) -> set[int]:
     return wrong
 
 
-def _only_looks(moment: TraceStep, screen: Screen, task: str) -> bool:
+def _only_navigates(trace_step: TraceStep, screen: Screen, task: str) -> bool:
     """A button, a switch or something that the task names may have done what the way back does not show."""
-    if not isinstance(moment.action, Click):
-        return isinstance(moment.action, Back | Swipe)
-    under = (node for node in screen.nodes if node.box.contains(moment.action.point))
-    return not (mentions(task, moment.description) or any(node.checkable or node.kind == "Button" for node in under))
+    if not isinstance(trace_step.action, Click):
+        return isinstance(trace_step.action, Back | Swipe)
+    under = (node for node in screen.nodes if node.box.contains(trace_step.action.point))
+    return not (
+        mentions(task, trace_step.description) or any(node.checkable or node.kind == "Button" for node in under)
+    )

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Any
 
-from agent.datasets.annotating import plainly
+from agent.datasets.annotating import default_reasoning
 from devices.actions import LongPress, Swipe
 from devices.geometry import Point
 from grounding.served import Decision, Planned, Turn
@@ -28,37 +28,37 @@ class Picture:
     frame: Frame
 
 
-def decision_of(moment: TraceStep) -> Decision:
-    reasoning = moment.reasoning or plainly(moment, moment.description)
-    if moment.point and moment.description:
-        return Decision(reasoning, target=moment.description, long=isinstance(moment.action, LongPress))
-    if isinstance(moment.action, Swipe):
-        return Decision(reasoning, finger=moment.action.direction)
-    return Decision(reasoning, moment.action, app=moment.app)
+def decision_of(step: TraceStep) -> Decision:
+    reasoning = step.reasoning or default_reasoning(step, step.description)
+    if step.point and step.description:
+        return Decision(reasoning, target=step.description, long=isinstance(step.action, LongPress))
+    if isinstance(step.action, Swipe):
+        return Decision(reasoning, finger=step.action.direction)
+    return Decision(reasoning, step.action, app=step.app)
 
 
 class Examples:
     def __init__(
-        self, prompts: Prompts, trace: Trace, pictures: dict[int, Picture], astray: set[int], chance: random.Random
+        self, prompts: Prompts, trace: Trace, pictures: dict[int, Picture], off_route: set[int], rng: random.Random
     ) -> None:
         """`pictures` holds the moments that may be learnt from, by their index. Those `astray` teach no decision."""
-        self._prompts, self._trace, self._pictures, self._chance = prompts, trace, pictures, chance
-        self._right = {index: picture for index, picture in pictures.items() if index not in astray}
-        self._decisions = list(map(decision_of, trace.moments))
+        self._prompts, self._trace, self._pictures, self._rng = prompts, trace, pictures, rng
+        self._right = {index: picture for index, picture in pictures.items() if index not in off_route}
+        self._decisions = list(map(decision_of, trace.steps))
 
     def decider(self, late_weight: int) -> Iterator[Entry]:
         length = len(self._decisions)
         for index, picture in self._right.items():
             late = length >= _LONG_TRACE and index >= length * 2 / 3
             for _ in range(late_weight if late else 1):
-                yield _entry(self._asking(index, picture), picture, output=self._answer(index))
+                yield _entry(self._decider_prompt(index, picture), picture, output=self._answer(index))
 
     def grounder(self, boxes: bool) -> Iterator[Entry]:
         for index, picture in self._pictures.items():
-            moment = self._trace.moments[index]
-            if moment.description and (place := moment.good_box if boxes else moment.point):
+            step = self._trace.steps[index]
+            if step.description and (place := step.good_box if boxes else step.point):
                 yield _entry(
-                    self._pointing(index, PLACE_FORM if boxes else POINT_FORM),
+                    self._grounder_prompt(index, PLACE_FORM if boxes else POINT_FORM),
                     picture,
                     output=write_place(place, picture.frame),
                 )
@@ -68,7 +68,7 @@ class Examples:
             Planned(part.app or part.package, part.package, part.task) for part in self._trace.plan if part.package
         ]
         if parts and all(part.task for part in parts):
-            others = self._chance.sample(packages, min(len(packages), _OTHER_APPS))
+            others = self._rng.sample(packages, min(len(packages), _OTHER_APPS))
             installed = sorted({*others, *(part.package for part in parts)})
             yield {
                 "instruction": self._prompts.planner(self._trace.task, installed, ""),
@@ -80,31 +80,34 @@ class Examples:
         """The history says one step is next and the screen another: the screen is right."""
         indexes = list(self._right)
         for told in indexes:
-            shown = self._chance.choice(indexes)
+            shown = self._rng.choice(indexes)
             picture, own = self._pictures[shown], self._pictures[told]
             acts = [replace(self._decisions[index], reasoning="") for index in (shown, told)]
             if acts[0] != acts[1] and picture.path != own.path:
                 yield _entry(
-                    self._asking(told, picture), picture, chosen=self._answer(shown), rejected=self._answer(told)
+                    self._decider_prompt(told, picture),
+                    picture,
+                    chosen=self._answer(shown),
+                    rejected=self._answer(told),
                 )
 
     def corrections(self) -> Iterator[Entry]:
         for index, picture in self._pictures.items():
-            moment = self._trace.moments[index]
-            if moment.point and moment.mistaken and moment.description:
-                chosen, rejected = (write_place(Point(*at), picture.frame) for at in (moment.point, moment.mistaken))
+            step = self._trace.steps[index]
+            if step.point and step.mistaken and step.description:
+                chosen, rejected = (write_place(Point(*at), picture.frame) for at in (step.point, step.mistaken))
                 if chosen != rejected:
-                    yield _entry(self._pointing(index, POINT_FORM), picture, chosen=chosen, rejected=rejected)
+                    yield _entry(self._grounder_prompt(index, POINT_FORM), picture, chosen=chosen, rejected=rejected)
 
-    def _asking(self, index: int, picture: Picture) -> str:
-        task = self._chance.choice([self._trace.task, *self._trace.rewordings])
+    def _decider_prompt(self, index: int, picture: Picture) -> str:
+        task = self._rng.choice([self._trace.task, *self._trace.rewordings])
         return self._prompts.decider(task, [Turn(decision) for decision in self._decisions[:index]], picture.frame)
 
     def _answer(self, index: int) -> str:
         return write_decision(self._decisions[index], self._pictures[index].frame)
 
-    def _pointing(self, index: int, form: str) -> str:
-        description, reasoning = self._trace.moments[index].description, self._decisions[index].reasoning
+    def _grounder_prompt(self, index: int, form: str) -> str:
+        description, reasoning = self._trace.steps[index].description, self._decisions[index].reasoning
         return self._prompts.grounder(description, reasoning, self._pictures[index].frame, form)
 
 

@@ -11,10 +11,10 @@ from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import IO
 
-from agent.datasets.card import Tally, card
+from agent.datasets.card import ExportCounts, card
 from agent.datasets.detours import wrong_turns
 from agent.datasets.examples import Entry, Examples, Picture, decision_of
-from agent.datasets.recipe import Recipe
+from agent.datasets.options import ExportOptions
 from agent.datasets.redacting import Redactor
 from agent.datasets.sources import read_traces
 from agent.datasets.staging import staged
@@ -31,17 +31,17 @@ from tasks.traces import Trace, TraceStep
 
 class Exporter:
     def __init__(
-        self, out: Path, recipe: Recipe, endpoint: Endpoint, redactor: Redactor, notify: Callable[[str], None]
+        self, out: Path, options: ExportOptions, endpoint: Endpoint, redactor: Redactor, notify: Callable[[str], None]
     ):
-        self._destination, self._recipe, self._redactor, self._notify = out, recipe, redactor, notify
+        self._destination, self._options, self._redactor, self._notify = out, options, redactor, notify
         self._endpoint = endpoint.model_copy(update={"dialect": "agent"})
         self._prompts = Prompts(self._endpoint)
         self._arrays: dict[str, IO[str]] = {}
         self._packages: dict[str, None] = {}
         self._taken: dict[tuple[str, bool, bool], set[int]] = {}  # the steps that each kind of trace has given
-        self._tally = Tally()
+        self._tally = ExportCounts()
 
-    def export(self, folders: Sequence[Path]) -> Tally:
+    def export(self, folders: Sequence[Path]) -> ExportCounts:
         """The dataset appears only when it is whole."""
         with staged(self._destination) as self._out:
             self._write_all(folders)
@@ -58,35 +58,37 @@ class Exporter:
                     self._skip(trace.folder, error)
             for array in self._arrays.values():
                 array.write("\n]\n")
-        if self._recipe.format == "alpaca":
+        if self._options.format == "alpaca":
             info = {name: _info(name) for name in sorted(self._arrays)}
             write_whole(self._out / "dataset_info.json", json.dumps(info, indent=2))
-        in_pixels = self._recipe.format == "mobiagent" or self._endpoint.coordinates == "pixels"
-        write_whole(self._out / "README.md", card(self._tally, self._recipe, in_pixels))
+        in_pixels = self._options.format == "mobiagent" or self._endpoint.coordinates == "pixels"
+        write_whole(self._out / "README.md", card(self._tally, self._options, in_pixels))
 
     def _add(self, trace: Trace) -> None:
         """A duplicate adds only the steps that the others could not give: their screens may have been dropped."""
-        recipe, objection = self._recipe, self._recipe.objection(trace)
+        options, reason_to_skip = self._options, self._options.reason_to_skip(trace)
         # A person's correction holds even in a run that failed.
-        offered = [index for index, moment in enumerate(trace.moments) if moment.corrected or not objection]
-        reasons = {index: recipe.step_objection(trace, trace.moments[index]) for index in offered}
-        key = (trace.digest, trace.passed, any(moment.corrected for moment in trace.moments))
+        offered = [index for index, step in enumerate(trace.steps) if step.corrected or not reason_to_skip]
+        reasons = {index: options.reason_to_skip_step(trace, trace.steps[index]) for index in offered}
+        key = (trace.digest, trace.passed, any(step.corrected for step in trace.steps))
         steps = [index for index in offered if not reasons[index] and index not in self._taken.get(key, ())]
-        if objection or (key in self._taken and not steps):
-            self._tally.dropped[objection or "duplicate traces"] += 1
-            if recipe.format == "mobiagent" or not steps:
+        if reason_to_skip or (key in self._taken and not steps):
+            self._tally.dropped[reason_to_skip or "duplicate traces"] += 1
+            if options.format == "mobiagent" or not steps:
                 return
-        if recipe.format == "mobiagent":
+        if options.format == "mobiagent":
             self._add_folder(trace)
         else:
-            self._add_entries(trace, steps, decides=not objection, plans=not objection and key not in self._taken)
+            self._add_entries(
+                trace, steps, decides=not reason_to_skip, plans=not reason_to_skip and key not in self._taken
+            )
             self._tally.dropped.update(filter(None, reasons.values()))
         self._taken.setdefault(key, set()).update(steps)
 
     def _add_folder(self, trace: Trace) -> None:
-        screens = [self._redactor.screen(moment.screen()) for moment in trace.moments]
+        screens = [self._redactor.screen(step.screen()) for step in trace.steps]
         frame = OWN.frame(screens[0].size if screens else Screen().size, self._endpoint)
-        react = [write_decision(decision_of(moment), frame) for moment in trace.moments]
+        react = [write_decision(decision_of(step), frame) for step in trace.steps]
         folder = self._out / trace.digest
         if folder.exists():
             folder = self._out / f"{trace.digest}-{self._tally.traces}"
@@ -94,32 +96,32 @@ class Exporter:
         self._tally.traces += 1
 
     def _add_entries(self, trace: Trace, steps: list[int], decides: bool, plans: bool) -> None:
-        recipe, tally, side = self._recipe, self._tally, self._recipe.side(trace)
+        options, tally, side = self._options, self._tally, self._options.side(trace)
         # Whatever may find the trace broken comes before anything is counted.
-        pictures, astray = {index: self._picture(trace.moments[index]) for index in steps}, wrong_turns(trace)
-        examples = Examples(self._prompts, trace, pictures, astray, random.Random(f"{recipe.seed} {trace.digest}"))
+        pictures, off_route = {index: self._picture(trace.steps[index]) for index in steps}, wrong_turns(trace)
+        examples = Examples(self._prompts, trace, pictures, off_route, random.Random(f"{options.seed} {trace.digest}"))
         written = tally.entries.total()
         self._write(f"grounder_box_{side}", examples.grounder(boxes=True))
         self._write(f"grounder_point_{side}", examples.grounder(boxes=False))
         self._write(f"preference_{side}", examples.corrections())
         if decides:
-            self._write(f"decider_{side}", examples.decider(recipe.late_weight if side == "train" else 1))
+            self._write(f"decider_{side}", examples.decider(options.late_weight if side == "train" else 1))
             self._write(f"preference_{side}", examples.preferences())
         if plans:
             self._packages |= dict.fromkeys(part.package for part in trace.plan if part.package)
             self._write(f"planner_{side}", examples.planner(list(self._packages)))
-        moments = [trace.moments[index] for index in steps]
+        trace_steps = [trace.steps[index] for index in steps]
         tally.traces += decides and tally.entries.total() > written
-        tally.sources.update(moment.source for moment in moments)
+        tally.sources.update(step.source for step in trace_steps)
         tally.dropped += Counter(
             {
-                "wrong turns (the grounder keeps them)": len(astray.intersection(steps)),
-                "bad boxes (the point is kept)": sum(bool(moment.box and not moment.good_box) for moment in moments),
+                "wrong turns (the grounder keeps them)": len(off_route.intersection(steps)),
+                "bad boxes (the point is kept)": sum(bool(step.box and not step.good_box) for step in trace_steps),
             }
         )
 
-    def _picture(self, moment: TraceStep) -> Picture:
-        screen = self._redactor.screen(moment.screen())
+    def _picture(self, step: TraceStep) -> Picture:
+        screen = self._redactor.screen(step.screen())
         assert screen.pixels is not None and screen.image is not None
         frame = OWN.frame(screen.size, self._endpoint)
         path = f"images/{hashlib.sha256(screen.image).hexdigest()[:20]}.jpg"

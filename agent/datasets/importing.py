@@ -30,17 +30,17 @@ def _write(trace: Trace, folder: Path) -> None:
     parameters = Parameters()
     writer = RunWriter(folder.parent, Header(kind="import", device=Device(serial=""), **about), parameters, folder)
     screen: Screen | None = None
-    for moment in trace.moments:
-        screen = moment.screen() if moment.image or moment.hierarchy else None
+    for trace_step in trace.steps:
+        screen = trace_step.screen() if trace_step.image or trace_step.hierarchy else None
         step = writer.begin(
-            screen, action=str(moment.action or Wait()), restated=f"open {moment.app}" if moment.app else ""
+            screen, action=str(trace_step.action or Wait()), restated=f"open {trace_step.app}" if trace_step.app else ""
         )
-        step.description, step.reasoning, step.size = moment.description, moment.reasoning, moment.size
-        if moment.point and (box := moment.good_box):
+        step.description, step.reasoning, step.size = trace_step.description, trace_step.reasoning, trace_step.size
+        if trace_step.point and (box := trace_step.good_box):
             step.target = Place(
-                label="", point=moment.point.rounded(), box=box.rounded(), method="imported", confidence=1
+                label="", point=trace_step.point.rounded(), box=box.rounded(), method="imported", confidence=1
             )
         writer.append(step)
-    ended = bool(trace.moments) and isinstance(trace.moments[-1].action, Done)
+    ended = bool(trace.steps) and isinstance(trace.steps[-1].action, Done)
     run = writer.end("passed" if trace.passed else "failed", "Imported.", screen if ended else None)
     save_run(run, folder, parameters)

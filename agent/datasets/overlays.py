@@ -17,22 +17,22 @@ _RED = "#e00000"
 _LONG_SIDE = 1280
 
 
-def overlay(pixels: Pixels, moment: TraceStep, number: int) -> bytes:
+def overlay(pixels: Pixels, step: TraceStep, number: int) -> bytes:
     picture = Image.fromarray(pixels)
     picture.thumbnail((_LONG_SIDE, _LONG_SIDE))
     size, draw = Size(*picture.size), ImageDraw.Draw(picture)
     unit = max(min(size) // 120, 2)
-    if moment.point:
-        draw.circle(size.pixel(moment.point), unit * 7, outline=_RED, width=unit)
-    if isinstance(moment.action, Swipe):
-        start, end = size.pixel(moment.action.start), size.pixel(moment.action.end)
+    if step.point:
+        draw.circle(size.pixel(step.point), unit * 7, outline=_RED, width=unit)
+    if isinstance(step.action, Swipe):
+        start, end = size.pixel(step.action.start), size.pixel(step.action.end)
         back = math.atan2(start.y - end.y, start.x - end.x)
         barbs = [
             (end.x + 9 * unit * math.cos(back + turn), end.y + 9 * unit * math.sin(back + turn)) for turn in (-0.5, 0.5)
         ]
         draw.line([start, end], _RED, unit)
         draw.line([barbs[0], end, barbs[1]], _RED, unit, "curve")
-    caption = " ".join(f"{number}. {moment.action or f'OPEN {moment.app}'}".split())[:44]
+    caption = " ".join(f"{number}. {moment.action or f'OPEN {step.app}'}".split())[:44]
     label_reader = font(unit * 6, caption.isascii())
     draw.text(
         (size.width / 2, unit * 2), caption, _RED, label_reader, "ma", stroke_width=unit // 2 + 1, stroke_fill="white"

@@ -11,7 +11,7 @@ from devices.screen import Screen
 from grounding.ranking.grounder import Grounder
 from tasks.traces import Trace
 
-_GONE = "[redacted]"
+_REPLACEMENT = "[redacted]"
 
 
 class Redactor:
@@ -46,5 +46,5 @@ class Redactor:
 
     def _text(self, text: str) -> str:
         for pattern in self._patterns:
-            text = pattern.sub(lambda found: _GONE if found[0] else "", text)
+            text = pattern.sub(lambda found: _REPLACEMENT if found[0] else "", text)
         return text

@@ -32,18 +32,25 @@ from tasks.reviews import Review, read_reviews
 from tasks.runs import Run, read_run
 from tasks.traces import CORRECTED, Trace, TraceStep, existing
 
-_MARKS = ("run.json", flows.FILE, mobiagent.FILE)
-_INERT = ("wait", "expect", "expect not", "expect picture", "flow", "repeat")  # these send nothing themselves
+_TRACE_FILES = ("run.json", flows.FILE, mobiagent.FILE)
+_KINDS_WITHOUT_ACTION = (
+    "wait",
+    "expect",
+    "expect not",
+    "expect picture",
+    "flow",
+    "repeat",
+)  # these send nothing themselves
 
 
 def find_traces(paths: Sequence[Path]) -> list[Path]:
     found = []
     for path in paths:
         here = []
-        for folder, below, files in os.walk(path.parent if path.name in _MARKS else path):
+        for folder, below, files in os.walk(path.parent if path.name in _TRACE_FILES else path):
             copies = "memory" if "runs" in below else None  # remembered routes are copies of runs
             below[:] = sorted(name for name in below if name != copies and not name.endswith(DRAFT))
-            if any(mark in files for mark in _MARKS):
+            if any(mark in files for mark in _TRACE_FILES):
                 here.append(Path(folder))
                 below.clear()
         if not here:
@@ -75,44 +82,44 @@ def _read(folder: Path) -> Trace:
 
 def _of_run(run: Run) -> Trace:
     header, reviews = run.header, read_reviews(run.folder)
-    moments, astray = [], False
+    steps, off_route = [], False
     for step in run.steps:
         # From a wrong tap on, the phone was where it should not be, and only what a person corrected holds.
-        astray |= bool(rejection(step, reviews))
-        if (moment := _of_step(run, step, reviews.get(step.number))) and (moment.corrected or not astray):
-            moments.append(moment)
-    passed = run.ending is not None and run.ending.status == "passed" and not astray
-    if header.kind == "collect" and run.ending and passed and moments:
-        moments.append(TraceStep(Done(), *_files(run, run.ending)))
+        off_route |= bool(rejection(step, reviews))
+        if (trace_step := _of_step(run, step, reviews.get(step.number))) and (trace_step.corrected or not off_route):
+            steps.append(trace_step)
+    passed = run.ending is not None and run.ending.status == "passed" and not off_route
+    if header.kind == "collect" and run.ending and passed and steps:
+        steps.append(TraceStep(Done(), *_files(run, run.ending)))
     app = header.plan[0].app if header.plan else None
     package = next((build.package for build in reversed(header.apps)), "")
     return Trace(
-        run.folder, header.task, moments, app or package, header.plan, header.rewordings, header.task_type, passed
+        run.folder, header.task, steps, app or package, header.plan, header.rewordings, header.task_type, passed
     )
 
 
 def _of_step(run: Run, step: Step, review: Review | None) -> TraceStep | None:
-    moment = TraceStep(None, *_files(run, step), Size(*step.size) if step.size else None)
-    moment.description, moment.stale = step.description, "still moving" in step.flags
-    moment.flagged = any(flag.startswith("text may") for flag in step.flags)
+    trace_step = TraceStep(None, *_files(run, step), Size(*step.size) if step.size else None)
+    trace_step.description, trace_step.stale = step.description, "still moving" in step.flags
+    trace_step.flagged = any(flag.startswith("text may") for flag in step.flags)
     if run.header.kind == "import":
-        moment.reasoning, moment.source = step.reasoning, "MobiAgent"
+        trace_step.reasoning, trace_step.source = step.reasoning, "MobiAgent"
     elif step.usage:  # the built-in decider's remarks are no reasoning to learn from
-        moment.reasoning, moment.source = step.reasoning, "the run's model"
+        trace_step.reasoning, trace_step.source = step.reasoning, "the run's model"
     if review and review.point:
         press = LongPress if (step.action or "").startswith("LONG_PRESS") else Click
-        moment.action, moment.box = press(Point(*review.point)), review.box and Box(*review.box)
-        moment.source = CORRECTED
-        moment.mistaken = Point(*step.target.point) if step.target else None
-        return moment
+        trace_step.action, trace_step.box = press(Point(*review.point)), review.box and Box(*review.box)
+        trace_step.source = CORRECTED
+        trace_step.mistaken = Point(*step.target.point) if step.target else None
+        return trace_step
     if step.restated.startswith("open "):
-        moment.app = step.restated.removeprefix("open ")
-        return moment
+        trace_step.app = step.restated.removeprefix("open ")
+        return trace_step
     if step.action is None or step.outcome != "ok" or is_check(step):
         return None
-    moment.action, moment.box = parse_action(step.action), Box(*step.target.box) if step.target else None
-    moment.unreviewed = step.resolution == "healed" and not (review and review.verdict == "accepted")
-    return moment
+    trace_step.action, trace_step.box = parse_action(step.action), Box(*step.target.box) if step.target else None
+    trace_step.unreviewed = step.resolution == "healed" and not (review and review.verdict == "accepted")
+    return trace_step
 
 
 def _files(run: Run, record: Step | Ending) -> tuple[Path | None, Path | None]:
@@ -125,18 +132,18 @@ def _files(run: Run, record: Step | Ending) -> tuple[Path | None, Path | None]:
 
 def _of_flow(flow: flows.Flow) -> Trace:
     defaults = {name: value.default for name, value in flow.params.items() if value.default and not value.secret}
-    moments, last = [], None
+    steps, last = [], None
     for step in flow.walk():
         if action := _action(step, defaults):
             files = step.screen_files(step.screen) if step.screen else (None, None)
             described = step.words if isinstance(action, Click | LongPress) else ""
-            moments.append(TraceStep(action, *files, box=step.box, description=described, flagged=bool(step.flagged)))
-        last = last if step.kind in _INERT else step
+            steps.append(TraceStep(action, *files, box=step.box, description=described, flagged=bool(step.flagged)))
+        last = last if step.kind in _KINDS_WITHOUT_ACTION else step
     # A step written by hand has no screen after it, and the one before it is not where the task is done.
-    moments.append(TraceStep(Done(), *(last.screen_files(last.after) if last and last.after else (None, None))))
+    steps.append(TraceStep(Done(), *(last.screen_files(last.after) if last and last.after else (None, None))))
     task = _filled(flow.task, defaults)
     plan = [Subtask(app=None, package=flow.app, task=task)]
-    return Trace(flow.file.parent, task, moments, flow.app or "", plan, template=flow.task)
+    return Trace(flow.file.parent, task, steps, flow.app or "", plan, template=flow.task)
 
 
 def _action(step: flows.FlowStep, defaults: dict[str, str]) -> Action | None:

@@ -25,38 +25,38 @@ _MOST_FILES = 200_000
 _COMPRESSIBLE = (".xml", ".yaml", ".yml", ".json", ".jsonl", ".txt")
 
 
-def pack_suite(suite: Suite, parcel: IO[bytes]) -> ReplayOrder:
+def pack_suite(suite: Suite, archive: IO[bytes]) -> ReplayOrder:
     """Only the files that the flows use. Returns the order, with its paths as they are in the parcel."""
     flows = [part for flow in suite.every_flow for part in flow.with_included()]
-    root = Path(os.path.commonpath([_whole(flow.file).parent for flow in flows]))
+    root = Path(os.path.commonpath([_absolute(flow.file).parent for flow in flows]))
 
-    def place(file: Path) -> str:
-        return f"flows/{_whole(file).relative_to(root).as_posix()}"
+    def path_in_archive(file: Path) -> str:
+        return f"flows/{_absolute(file).relative_to(root).as_posix()}"
 
     builds = {f"builds/{number}/{path.resolve().name}": path for number, path in enumerate(suite.apks)}
     files: dict[str, Path] = {}
     for file in (file for flow in suite.every_flow for file in files_of(flow)):
-        if not (other := files.setdefault(place(file), file)).samefile(file):
+        if not (other := files.setdefault(path_in_archive(file), file)).samefile(file):
             raise UsageError(f"A link gives {file} the place of {other}. Name the flows by their real paths.")
     for name, path in builds.items():
         files |= {f"{name}/{apk.name}": apk for apk in path.glob("*.apk")} if path.is_dir() else {name: path}
-    _pack(files.items(), parcel)
+    _pack(files.items(), archive)
     moved = {
-        "flows": [place(flow.file) for flow in suite.flows.values()],
-        "names": {place(flow.file): name for name, flow in [*suite.flows.items(), *suite.chores]},
-        "setup": suite.setup and place(suite.setup[1].file),
-        "teardown": suite.teardown and place(suite.teardown[1].file),
+        "flows": [path_in_archive(flow.file) for flow in suite.flows.values()],
+        "names": {path_in_archive(flow.file): name for name, flow in [*suite.flows.items(), *suite.fixture_flows]},
+        "setup": suite.setup and path_in_archive(suite.setup[1].file),
+        "teardown": suite.teardown and path_in_archive(suite.teardown[1].file),
         "install": list(builds),
     }
     return suite.order.model_copy(update=moved)
 
 
-def pack_run(folder: Path, parcel: IO[bytes]) -> None:
+def pack_run(folder: Path, archive: IO[bytes]) -> None:
     files = [file for file in sorted(folder.rglob("*")) if file.is_file() and not file.is_symlink()]
-    _pack(((file.relative_to(folder).as_posix(), file) for file in files), parcel)
+    _pack(((file.relative_to(folder).as_posix(), file) for file in files), archive)
 
 
-def unpack_run(parcel: IO[bytes], home: Path, name: str) -> None:
+def unpack_run(archive: IO[bytes], home: Path, name: str) -> None:
     """It appears whole or not at all."""
     if not RUN_NAME.fullmatch(name):
         raise UsageError(f"{name!r} is not the name of a run.")
@@ -65,25 +65,25 @@ def unpack_run(parcel: IO[bytes], home: Path, name: str) -> None:
     try:
         folder.parent.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(dir=home, prefix=".arriving-") as scratch:
-            unpack(parcel, Path(scratch) / name)
+            unpack(archive, Path(scratch) / name)
             if not folder.exists():
                 rename(Path(scratch) / name, folder)
     except OSError as error:
         raise cannot_write(folder, error) from error
 
 
-def unpack(parcel: IO[bytes], into: Path, largest_mb: float = LARGEST_MB) -> None:
+def unpack(archive: IO[bytes], into: Path, largest_mb: float = LARGEST_MB) -> None:
     """Plain files only, none outside the folder. zipfile reads no more than an entry says that it holds."""
     try:
-        with zipfile.ZipFile(parcel) as archive:
-            entries = [entry for entry in archive.infolist() if not entry.is_dir()]
+        with zipfile.ZipFile(archive) as zipped:
+            entries = [entry for entry in zipped.infolist() if not entry.is_dir()]
             if len(entries) > _MOST_FILES or sum(entry.file_size for entry in entries) > largest_mb * 1e6:
                 raise UsageError(f"The archive unpacks to over {largest_mb:g} MB or {_MOST_FILES} files. Send less.")
             targets = [inside(into, entry.filename) for entry in entries]
             into.mkdir(parents=True, exist_ok=True)
             for entry, target in zip(entries, targets, strict=True):
                 target.parent.mkdir(parents=True, exist_ok=True)
-                with archive.open(entry) as source, target.open("wb") as copy:
+                with zipped.open(entry) as source, target.open("wb") as copy:
                     shutil.copyfileobj(source, copy)
     except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError) as error:
         raise UsageError(f"This is not a zip file that can be read ({error}).") from error
@@ -91,13 +91,13 @@ def unpack(parcel: IO[bytes], into: Path, largest_mb: float = LARGEST_MB) -> Non
         raise cannot_write(into, error) from error
 
 
-def _pack(files: Iterable[tuple[str, Path]], parcel: IO[bytes]) -> None:
-    with zipfile.ZipFile(parcel, "w", strict_timestamps=False) as archive:
+def _pack(files: Iterable[tuple[str, Path]], archive: IO[bytes]) -> None:
+    with zipfile.ZipFile(archive, "w", strict_timestamps=False) as zipped:
         for name, file in files:
-            archive.write(file, name, zipfile.ZIP_DEFLATED if file.suffix in _COMPRESSIBLE else zipfile.ZIP_STORED)
-    parcel.seek(0)
+            zipped.write(file, name, zipfile.ZIP_DEFLATED if file.suffix in _COMPRESSIBLE else zipfile.ZIP_STORED)
+    archive.seek(0)
 
 
-def _whole(path: Path) -> Path:
+def _absolute(path: Path) -> Path:
     """Links are left as they are, so that a sub-flow lies where its flow says."""
     return Path(os.path.abspath(path))  # noqa: PTH100

@@ -13,8 +13,8 @@ from agent.host.farm.farm import Farm
 from agent.host.farm.last_replay import OutcomeRecorder
 from agent.host.farm.suite import Suite
 from agent.host.farm.tally import Tally
-from agent.host.leased import explain
-from agent.host.orders import TaskOrder, Tell, Tuning, Update
+from agent.host.leased_phone import explain
+from agent.host.orders import OnUpdate, TaskOrder, Tuning, Update
 from agent.host.pool import open_pool
 from agent.language.task import read_task
 from agent.memory.routes import save_as_flow
@@ -36,12 +36,12 @@ RunTask = Callable[[str, Path | None], Result]  # the task, and where to keep a 
 def task_runner(
     settings: Settings, params: dict[str, str], secrets: dict[str, str], show: Callable[[Event | Update], None]
 ) -> Iterator[RunTask]:
-    def here(task: str, save: Path | None) -> Result:
+    def run_locally(task: str, save: Path | None) -> Result:
         result = runner.run(task, runner.parameters(params, secrets), save)
         keep_disk_budget(settings)
         return result
 
-    def there(task: str, save: Path | None) -> Result:
+    def run_on_daemon(task: str, save: Path | None) -> Result:
         assert daemon is not None
         values = from_environment() | params
         parameters = Parameters(settings.values_of_any_phone | values, secrets)
@@ -62,14 +62,14 @@ def task_runner(
         return result
 
     if daemon := find_daemon(settings):
-        yield there
+        yield run_on_daemon
         return
     with contextlib.closing(HeldPhone(settings)) as held:
         runner = Runner(settings, show, held.phone)
-        yield here
+        yield run_locally
 
 
-def replay(suite: Suite, show: Tell, cluster: str | None, console: Console | None) -> list[Verdict]:
+def replay(suite: Suite, show: OnUpdate, cluster: str | None, console: Console | None) -> list[Verdict]:
     """However it ends, each case has one verdict. Ctrl-C cancels it, wherever it runs."""
     settings, tally = suite.settings, Tally(suite.flows)
     if sum(map(bool, (cluster, settings.server, console))) > 1:
@@ -77,9 +77,9 @@ def replay(suite: Suite, show: Tell, cluster: str | None, console: Console | Non
 
     outcomes, budget = OutcomeRecorder(suite), DiskBudget(settings)
 
-    def tell(update: Update) -> None:
-        tally.hear(update)
-        outcomes.hear(update, remote=bool(cluster or daemon))
+    def on_update(update: Update) -> None:
+        tally.on_update(update)
+        outcomes.on_update(update, remote=bool(cluster or daemon))
         if update.kind in ("ended", "verdict"):
             budget.keep_if_due()
         show(update)
@@ -87,7 +87,7 @@ def replay(suite: Suite, show: Tell, cluster: str | None, console: Console | Non
     try:
         outcomes.start()
         daemon = None if cluster or console else find_daemon(settings)
-        _play(suite, tell, cluster, daemon, console)
+        _play(suite, on_update, cluster, daemon, console)
         keep_disk_budget(settings)
         verdicts = tally.close("No verdict arrived for it.", "internal")
     except KeyboardInterrupt:
@@ -98,19 +98,21 @@ def replay(suite: Suite, show: Tell, cluster: str | None, console: Console | Non
     return [verdict.masked(known_secrets(settings.home).mask) for verdict in verdicts]
 
 
-def _play(suite: Suite, tell: Tell, cluster: str | None, daemon: Client | None, console: Console | None) -> None:
+def _play(
+    suite: Suite, on_update: OnUpdate, cluster: str | None, daemon: Client | None, console: Console | None
+) -> None:
     settings, cancel = suite.settings, threading.Event()
     if cluster:
-        from agent.host.cluster import replay_on_cluster
+        from agent.host.cluster.client import replay_on_cluster
 
-        replay_on_cluster(cluster, suite.order, settings, tell, cancel)
+        replay_on_cluster(cluster, suite.order, settings, on_update, cancel)
     elif daemon:
-        daemon.replay(suite, tell)
+        daemon.replay(suite, on_update)
     else:
         with open_pool(settings) as pool:
             choice = pool.choose(suite.order.device)
             if console and not choice.is_one_phone:
                 raise UsageError("--interactive is for one phone. Name it with --device SERIAL.")
-            farm = Farm(pool, suite, choice, tell, cancel)
+            farm = Farm(pool, suite, choice, on_update, cancel)
             farm.console = console
             farm.run()

@@ -107,4 +107,4 @@ class Update(BaseModel):
         return cls(kind="verdict", flow=verdict.flow, device=device, message=verdict.reason, verdict=verdict)
 
 
-Tell = Callable[[Update], None]
+OnUpdate = Callable[[Update], None]

@@ -48,7 +48,7 @@ class Pool:
         self._naming = threading.Lock()
         self._closed = threading.Event()
         for address in addresses:
-            self._look_at(address)
+            self._refresh(address)
         self._watchers = [threading.Thread(target=self._watch, args=(address,), daemon=True) for address in addresses]
         for watcher in self._watchers:
             watcher.start()
@@ -86,7 +86,7 @@ class Pool:
 
     def lease(self, name: str, job: str) -> Lease | None:
         slot = self._slots.get(name)
-        return slot.take(job) if slot and not (self._closed.is_set() or self._leased_twin(slot)) else None
+        return slot.take(job) if slot and not (self._closed.is_set() or self._leased_alias(slot)) else None
 
     def lease_any(self, choice: Choice, job: str) -> Lease | None:
         return next(filter(None, (self.lease(phone.serial, job) for phone in self.chosen(choice))), None)
@@ -103,24 +103,24 @@ class Pool:
         for closing in [in_background(slot.close) for slot in list(self._slots.values())]:
             closing.result()
 
-    def _leased_twin(self, slot: Slot) -> Slot | None:
+    def _leased_alias(self, slot: Slot) -> Slot | None:
         """The slot under whose name this phone is at work, if that is another."""
         others = (other for other in list(self._slots.values()) if other is not slot and other.lease)
         return next((other for other in others if slot.identity and other.identity == slot.identity), None)
 
     def _state(self, slot: Slot) -> PhoneState:
-        if twin := self._leased_twin(slot):
-            return slot.state().model_copy(update=twin.state().model_dump(include={"state", "job", "lease_expires"}))
+        if alias := self._leased_alias(slot):
+            return slot.state().model_copy(update=alias.state().model_dump(include={"state", "job", "lease_expires"}))
         return slot.state()
 
     def _watch(self, address: Address) -> None:
         while not self._closed.wait(_WATCH_SECONDS):
-            self._look_at(address)
+            self._refresh(address)
             for slot in self._of(address):
-                if slot.needs_tending():
-                    in_background(slot.tend)
+                if slot.needs_maintenance():
+                    in_background(slot.maintain)
 
-    def _look_at(self, address: Address) -> None:
+    def _refresh(self, address: Address) -> None:
         try:
             listed, self.servers[address] = {phone.serial: phone for phone in list_phones(address)}, None
         except DeviceError as error:

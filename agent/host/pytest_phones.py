@@ -31,7 +31,7 @@ _POLL_SECONDS = 0.05
 
 
 @dataclass
-class _Loan:
+class _PhoneUse:
     """What one test did with its phone."""
 
     test: pytest.Item
@@ -39,17 +39,17 @@ class _Loan:
     heals: list[str] = field(default_factory=list)
 
 
-class _Place(NamedTuple):
+class _PhoneAddress(NamedTuple):
     server: Address
     serial: str
 
 
-class _Holding(NamedTuple):
-    place: _Place
+class _HeldPhone(NamedTuple):
+    address: _PhoneAddress
     agent: Agent
 
 
-class Lender:
+class PhoneProvider:
     """One in each pytest process. It keeps its phone from test to test, until an xdist worker without one asks."""
 
     def __init__(self, config: pytest.Config, temporary: Path) -> None:
@@ -59,10 +59,10 @@ class Lender:
         self._locks = temporary.parent if worker else temporary  # a worker's folder lies within the whole run's
         self._queue = FileLock(self._locks / "phone-queue.lock")  # held by the worker that is next
         self._served, self._held = contextlib.ExitStack(), contextlib.ExitStack()
-        self._holding: _Holding | None = None
-        self._troubled: set[_Place] = set()
+        self._current: _HeldPhone | None = None
+        self._failed_phones: set[_PhoneAddress] = set()
         self._missed: set[str] = set()
-        self._loan: _Loan | None = None
+        self._use: _PhoneUse | None = None
         self._failures: list[WatchedResult] = []  # of the test in progress
 
     def __enter__(self) -> Self:
@@ -70,12 +70,12 @@ class Lender:
         return self
 
     def __exit__(self, *exception: object) -> None:
-        self._let_go()
+        self._release()
         self._served.close()
         self._config.pluginmanager.unregister(self)
 
-    def lend(self, test: pytest.Item) -> Agent:
-        self._loan = _Loan(test)
+    def phone_for(self, test: pytest.Item) -> Agent:
+        self._use = _PhoneUse(test)
         test.addfinalizer(self._fail_for_ignored_failures)  # for the runs that fixtures clean up with
         with contextlib.chdir(self._config.invocation_params.dir):  # whatever folder the test has moved to
             return self._take()
@@ -83,33 +83,33 @@ class Lender:
     @pytest.hookimpl(trylast=True)  # so only after a test that passed
     def pytest_runtest_call(self, item: pytest.Item) -> None:
         self._fail_for_ignored_failures()
-        if self._loan and self._loan.test is item and self._loan.heals and item.config.getoption("agent_fail_on_heal"):
-            lines = ["Steps healed, and --agent-fail-on-heal is set.", *self._loan.heals, *_evidence(self._loan.run)]
+        if self._use and self._use.test is item and self._use.heals and item.config.getoption("agent_fail_on_heal"):
+            lines = ["Steps healed, and --agent-fail-on-heal is set.", *self._use.heals, *_evidence(self._use.run)]
             pytest.fail("\n".join(lines), pytrace=False)
 
     # Outermost, so that xfail cannot excuse a dead phone. pytest 7 may come with a pluggy that has no `wrapper`.
     @pytest.hookimpl(hookwrapper=True, tryfirst=True)
     def pytest_runtest_makereport(self, item: pytest.Item, call: pytest.CallInfo[None]) -> Generator[None, Any]:
         report = (yield).get_result()
-        if self._loan is None or self._loan.test is not item:
+        if self._use is None or self._use.test is not item:
             return
         if call.when != "setup" or not report.passed:
             self._failures.clear()  # the test has failed for these, or ended in another way
         if call.when == "call":
-            vars(report)["agent_heals"] = self._loan.heals  # on the report, which xdist carries to the summary
+            vars(report)["agent_heals"] = self._use.heals  # on the report, which xdist carries to the summary
         error = call.excinfo.value if call.excinfo else None
         if isinstance(error, AgentError) and not isinstance(error, TaskFailed):
-            report.outcome, report.longrepr = "failed", "\n".join([plain(str(error)), *_evidence(self._loan.run)])
+            report.outcome, report.longrepr = "failed", "\n".join([plain(str(error)), *_evidence(self._use.run)])
             vars(report).pop("wasxfail", None)
             if call.when == "call":
                 report.when = "setup"  # pytest and its JUnit file tell errors from failures by nothing else
-        if isinstance(error, DeviceError) and self._holding:
-            self._troubled.add(self._holding.place)
+        if isinstance(error, DeviceError) and self._current:
+            self._failed_phones.add(self._current.address)
 
     def pytest_runtest_logfinish(self) -> None:
-        self._loan = None
-        if self._holding and (self._holding.place in self._troubled or self._someone_waits()):
-            self._let_go()
+        self._use = None
+        if self._current and (self._current.address in self._failed_phones or self._someone_waits()):
+            self._release()
 
     @cached_property
     def _settings(self) -> Settings:
@@ -127,40 +127,42 @@ class Lender:
             pytest.fail("\n".join([advice, *map(explain, ignored)]), pytrace=False)
 
     def _take(self) -> Agent:
-        if self._holding and self._holding.place in self._usable() and _is_open(self._holding.agent):
-            return self._holding.agent
-        refusals: dict[_Place, DeviceError] = {}
+        if self._current and self._current.address in self._usable() and _is_open(self._current.agent):
+            return self._current.agent
+        refusals: dict[_PhoneAddress, DeviceError] = {}
         while True:
-            self._let_go()
-            place = self._lock_one(refusals)
-            agent = Agent(place.serial, on_event=self._note, adb=str(place.server), home=self._settings.home.resolve())
+            self._release()
+            address = self._lock_one(refusals)
+            agent = Agent(
+                address.serial, on_event=self._on_event, adb=str(address.server), home=self._settings.home.resolve()
+            )
             watch(agent, self._failures)
             try:
                 self._held.enter_context(agent)._held.phone()  # connects now, while another can still be tried
             except DeviceError as error:
-                refusals[place] = error
-                self._troubled.add(place)
+                refusals[address] = error
+                self._failed_phones.add(address)
             else:
-                self._troubled.discard(place)
-                self._holding = _Holding(place, agent)
+                self._failed_phones.discard(address)
+                self._current = _HeldPhone(address, agent)
                 return agent
 
-    def _lock_one(self, refusals: dict[_Place, DeviceError]) -> _Place:
+    def _lock_one(self, refusals: dict[_PhoneAddress, DeviceError]) -> _PhoneAddress:
         """Waits for as long as there is a phone to wait for. One that has failed is the last resort."""
         identity = cache(phone_identity)  # adb can list one phone under two names
         with self._queue:
-            while places := [place for place in self._usable() if place not in refusals]:
-                own = self._number % len(places)
-                places = places[own:] + places[:own]
-                for place in [place for place in places if place not in self._troubled] or places:
-                    name = hashlib.sha256(str(identity(*place) or place).encode()).hexdigest()[:16]
+            while addresses := [address for address in self._usable() if address not in refusals]:
+                own = self._number % len(addresses)
+                addresses = addresses[own:] + addresses[:own]
+                for address in [address for address in addresses if address not in self._failed_phones] or addresses:
+                    name = hashlib.sha256(str(identity(*address) or address).encode()).hexdigest()[:16]
                     with contextlib.suppress(Timeout):
                         self._held.enter_context(FileLock(self._locks / f"phone-{name}.lock", timeout=0))
-                        return place
+                        return address
                 time.sleep(_POLL_SECONDS)
         raise DeviceError(" ".join(map(str, refusals.values())))
 
-    def _usable(self) -> list[_Place]:
+    def _usable(self) -> list[_PhoneAddress]:
         """Never empty: with no phone it raises the reason."""
         wanted = self._settings.device or os.environ.get("ANDROID_SERIAL")
         listed = [(server, phone) for server in self._servers for phone in list_phones(server)]
@@ -170,10 +172,12 @@ class Lender:
         named = (
             [part.strip() for part in wanted.strip(", ").split(",")] if wanted and wanted != "all" else sorted(problems)
         )
-        usable = [_Place(at, it.serial) for name in named for at, it in listed if it.serial == name and not it.problem]
+        usable = [
+            _PhoneAddress(at, it.serial) for name in named for at, it in listed if it.serial == name and not it.problem
+        ]
         if not usable:
             meant_phone(problems, next(iter(named), None), ", ".join(map(str, self._servers)))
-        if missing := sorted({*named} - {place.serial for place in usable} - self._missed):
+        if missing := sorted({*named} - {address.serial for address in usable} - self._missed):
             self._missed.update(missing)
             warnings.warn(pytest.PytestWarning(f"Going on without {', '.join(missing)}: not ready."), stacklevel=1)
         return usable
@@ -183,16 +187,16 @@ class Lender:
             return False
         return True
 
-    def _let_go(self) -> None:
-        self._holding = None
+    def _release(self) -> None:
+        self._current = None
         self._held.close()
 
-    def _note(self, event: Event) -> None:
+    def _on_event(self, event: Event) -> None:
         print(plain(event.message))  # pytest shows it with a failure, and live with -s
-        if self._loan and event.kind == "started":
-            self._loan.run = Path(event.message.removeprefix("Recording to "))
-        if self._loan and event.step and event.step.resolution == "healed":
-            self._loan.heals.append(plain(event.message.strip()))
+        if self._use and event.kind == "started":
+            self._use.run = Path(event.message.removeprefix("Recording to "))
+        if self._use and event.step and event.step.resolution == "healed":
+            self._use.heals.append(plain(event.message.strip()))
 
 
 def _is_open(agent: Agent) -> bool:

@@ -13,7 +13,7 @@ import pytest
 
 if TYPE_CHECKING:
     from agent.api import Agent
-    from agent.host.pytest_phones import Lender
+    from agent.host.pytest_phones import PhoneProvider
 
 _IS_SUPPORTED = int(pytest.__version__.partition(".")[0]) >= 7
 _TOO_OLD = f"android-agent needs pytest 7 or later, and this is {pytest.__version__}. Upgrade pytest."
@@ -41,20 +41,22 @@ def pytest_configure(config: pytest.Config) -> None:
 
 
 @pytest.fixture
-def phone(request: pytest.FixtureRequest, _agent_lender: Lender) -> Agent:
+def phone(request: pytest.FixtureRequest, _agent_phone_provider: PhoneProvider) -> Agent:
     """An android-agent `Agent` on a phone that no other test is using."""
-    return _agent_lender.lend(request.node)
+    return _agent_phone_provider.phone_for(request.node)
 
 
 @pytest.fixture(scope="session")
-def _agent_lender(pytestconfig: pytest.Config, tmp_path_factory: pytest.TempPathFactory) -> Iterator[Lender]:
+def _agent_phone_provider(
+    pytestconfig: pytest.Config, tmp_path_factory: pytest.TempPathFactory
+) -> Iterator[PhoneProvider]:
     if not _IS_SUPPORTED:
         pytest.fail(_TOO_OLD, pytrace=False)
     from agent.host.pytest_flows import name_clash
 
     if clash := name_clash():
         pytest.fail(clash, pytrace=False)
-    from agent.host.pytest_phones import Lender
+    from agent.host.pytest_phones import PhoneProvider
 
-    with Lender(pytestconfig, tmp_path_factory.getbasetemp()) as lender:
-        yield lender
+    with PhoneProvider(pytestconfig, tmp_path_factory.getbasetemp()) as provider:
+        yield provider

@@ -9,14 +9,14 @@ from typing import Any
 from agent.api import Agent
 from agent.events import Result
 
-_TELLS_THE_OUTCOME = ("passed", "status", "reason", "steps")
+_OUTCOME_FIELDS = ("passed", "status", "reason", "steps")
 
 
 class WatchedResult(Result):
     was_read = False
 
     def __getattribute__(self, name: str) -> Any:
-        if name in _TELLS_THE_OUTCOME:
+        if name in _OUTCOME_FIELDS:
             vars(self)["was_read"] = True
         return super().__getattribute__(name)
 

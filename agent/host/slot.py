@@ -38,8 +38,8 @@ class Slot:
         self.unusable: str | None = None  # as adb tells it
         self.identity: str | None = None  # the same in every slot of one phone; asked once each time it attaches
         self.lease: Lease | None = None
-        self._aside: str | None = None
-        self._elsewhere: str | None = None  # another process holds it
+        self._set_aside_reason: str | None = None
+        self._held_elsewhere: str | None = None  # another process holds it
         self._recheck = 0.0
         self._may_install_keyboard = may_install_keyboard
         self._lock = threading.RLock()
@@ -48,13 +48,13 @@ class Slot:
         self._connection = contextlib.ExitStack()
 
     def state(self) -> PhoneState:
-        lease, problem = self.lease, self.unusable or self._aside or self._elsewhere
-        busy = lease or (self._elsewhere and problem == self._elsewhere)
+        lease, problem = self.lease, self.unusable or self._set_aside_reason or self._held_elsewhere
+        busy = lease or (self._held_elsewhere and problem == self._held_elsewhere)
         return PhoneState(
             serial=self.name,
             adb=str(self.address),
             connection=self.connection,
-            state="busy" if busy else "unusable" if self.unusable else "aside" if self._aside else "ready",
+            state="busy" if busy else "unusable" if self.unusable else "aside" if self._set_aside_reason else "ready",
             problem=problem,
             job=lease.job if lease else None,
             lease_expires=lease.expires if lease else None,
@@ -64,7 +64,7 @@ class Slot:
         if not self._lock.acquire(blocking=False):
             return None
         try:
-            if self.state().state != "ready" or not self._keep():
+            if self.state().state != "ready" or not self._acquire_hold():
                 return None
             self.lease = Lease(self, job)
             return self.lease
@@ -82,7 +82,7 @@ class Slot:
             if self.lease is not lease:
                 return
             if problem:
-                self._aside, self._recheck = problem, time.monotonic() + _RECHECK_SECONDS
+                self._set_aside_reason, self._recheck = problem, time.monotonic() + _RECHECK_SECONDS
                 self.close()
             elif self._hold:
                 self._hold.offer()
@@ -93,38 +93,42 @@ class Slot:
         phone = self._phone
         if phone is None:
             with self._lock:
-                if (problem := self.state().problem) or not (self._hold or self._keep()):
-                    raise DeviceError(problem or str(self._elsewhere))
+                if (problem := self.state().problem) or not (self._hold or self._acquire_hold()):
+                    raise DeviceError(problem or str(self._held_elsewhere))
                 if self._hold and not self.lease:
                     self._hold.offer()
                 phone = self._connected()
         return phone.screenshot()
 
-    def needs_tending(self) -> bool:
+    def needs_maintenance(self) -> bool:
         if lease := self.lease:
             return lease.expired
         if hold := self._hold:
             return bool(self.unusable) or not hold.on_offer
-        return bool(self._aside or self._elsewhere) and not self.unusable and time.monotonic() > self._recheck
+        return (
+            bool(self._set_aside_reason or self._held_elsewhere)
+            and not self.unusable
+            and time.monotonic() > self._recheck
+        )
 
-    def tend(self) -> None:
+    def maintain(self) -> None:
         """End a lease that has expired, hand the phone to a process that asked for it, or see if it is well again."""
         if not self._lock.acquire(blocking=False):
             return
         try:
-            if not self.needs_tending():
+            if not self.needs_maintenance():
                 return
             if self.lease:
                 self.give_back(self.lease, f"The lease of phone {self.name} expired.")
             elif self._hold and self.unusable:
-                self._aside = self.unusable  # it may be restarting, so it has to show that it is well
+                self._set_aside_reason = self.unusable  # it may be restarting, so it has to show that it is well
                 self.close()
             elif self._hold:
-                self._keep()
-            elif self._aside:
-                self._aside = unfitness(self.address, self.serial)
+                self._acquire_hold()
+            elif self._set_aside_reason:
+                self._set_aside_reason = unfitness(self.address, self.serial)
                 self._recheck = time.monotonic() + _RECHECK_SECONDS
-            elif self._keep():
+            elif self._acquire_hold():
                 self.close()
         finally:
             self._lock.release()
@@ -137,15 +141,15 @@ class Slot:
         if hold:
             hold.close()
 
-    def _keep(self) -> bool:
+    def _acquire_hold(self) -> bool:
         """Whether this process has the phone to itself."""
         try:
             if self._hold and not self._hold.reclaim():
                 self.close()
                 raise DeviceError(f"Phone {self.name} is lent to another agent process.")
-            self._hold, self._elsewhere = self._hold or Hold(self.address, self.serial), None
+            self._hold, self._held_elsewhere = self._hold or Hold(self.address, self.serial), None
         except DeviceError as error:
-            self._elsewhere, self._recheck = str(error), time.monotonic() + _RECHECK_SECONDS
+            self._held_elsewhere, self._recheck = str(error), time.monotonic() + _RECHECK_SECONDS
         return self._hold is not None
 
     def _connected(self) -> Phone:

@@ -20,7 +20,7 @@ from tasks.reviews import Review, add_review, read_reviews
 
 
 @dataclass
-class Question:
+class ReviewItem:
     """One heal or refusal. The same one in many runs is asked once."""
 
     attempts: list[Attempt]
@@ -71,7 +71,7 @@ class Question:
             self._note(review)
         return diff
 
-    def poll(self, voters: Sequence[Endpoint], grounder: Grounder) -> None:
+    def collect_votes(self, voters: Sequence[Endpoint], grounder: Grounder) -> None:
         """Only ever a suggestion: models are known to agree on a neighbour when the element is gone."""
         screen = self.latest.screen
         if self.is_a_heal or len(voters) < 2 or screen is None:
@@ -110,7 +110,7 @@ class Question:
             )
 
 
-def questions(home: Path, flow: str | None, project: Path | None = None) -> list[Question]:
+def pending_reviews(home: Path, flow: str | None, project: Path | None = None) -> list[ReviewItem]:
     alike: dict[object, list[Attempt]] = {}
     for attempt in attempts(home, flow, project):
         record = attempt.record
@@ -120,4 +120,4 @@ def questions(home: Path, flow: str | None, project: Path | None = None) -> list
             alike.setdefault(
                 (attempt.flow, record.flow_step, record.resolution, builds, record.size, *places), []
             ).append(attempt)
-    return [Question(group) for group in alike.values()]
+    return [ReviewItem(group) for group in alike.values()]

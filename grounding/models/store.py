@@ -76,7 +76,8 @@ def _download(file: ModelFile, path: Path) -> None:
     try:
         pooch.retrieve(file.url, f"sha256:{file.sha256}", path.name, path.parent, downloader=downloader)
     except requests.HTTPError as error:
-        raise ConnectionError(f"the server answered {error.response.status_code}") from error
+        status = "an error" if error.response is None else error.response.status_code
+        raise ConnectionError(f"the server answered {status}") from error
     except requests.RequestException as error:
         raise ConnectionError("the connection failed") from error
     except ValueError as error:

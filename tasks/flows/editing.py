@@ -63,9 +63,9 @@ class FlowFile:
         self._yaml.indent(mapping=2, sequence=indent or 2, offset=dash or 0)
         self._yaml.explicit_start = self._text.startswith("---")
         self.document = self._yaml.load(self._text) if new is None else new
-        _respell(self.document)
+        _lowercase_keys(self.document)
         for entry in _entries(self.document["steps"]):
-            _respell(entry)
+            _lowercase_keys(entry)
 
     def keep(self, screen: Screen) -> str:
         """Save a screen beside the file, and return its name."""
@@ -165,7 +165,7 @@ def _amend(step: FlowStep, amendment: Amendment) -> str:
     return diff
 
 
-def _respell(mapping: CommentedMap) -> None:
+def _lowercase_keys(mapping: CommentedMap) -> None:
     """`Timeout` is read as `timeout`, so it has to be found, and not doubled, under that name."""
     for place, key in enumerate(list(mapping)):
         if key != key.lower():

@@ -67,7 +67,9 @@ def save_run(run: Run, folder: Path, parameters: Parameters, after: Flow | None 
     with write_flow(folder, run.header.task, parameters, draft=True) as writer:
         if after:
             writer.begin_with(after)
-        for step in run.steps:
+        for index, step in enumerate(run.steps):
+            if index and step.restated.startswith("set ") and run.steps[index - 1].restated == step.restated:
+                continue  # one instruction may take several actions, as setting a slider does
             screen = run.screen(step)
             keyboard = screen.hierarchy.keyboard if screen else None
             action = parse_action(step.action or "DONE")
@@ -132,7 +134,7 @@ class FlowWriter:
 
         def change() -> None:
             if closes:
-                self._close(name, screen)
+                self._set_after_screen(name, screen)
             if action is not None:
                 self._start_in(action.package if isinstance(action, Open) else step.package)
                 entry = _restated(step, name) if step.restated else _entry(action, step, screen, name)
@@ -179,7 +181,7 @@ class FlowWriter:
 
     def finish(self, screen: Screen | None) -> None:
         name = self._keep(screen)
-        self._edit(lambda: self._close(name, screen))
+        self._edit(lambda: self._set_after_screen(name, screen))
         if self._bad_edit:
             raise UsageError(
                 f"An edit made the flow unreadable: {self._bad_edit} That file is left as it was edited, and the "
@@ -244,7 +246,7 @@ class FlowWriter:
             self._set_default("app", package)
             self._guessed_app = True
 
-    def _close(self, after: str | None, screen: Screen | None) -> None:
+    def _set_after_screen(self, after: str | None, screen: Screen | None) -> None:
         """Note the outcome of the open step."""
         if after and (entry := self._entries().get(self._open or "")):
             entry.insert(list(entry).index("id"), "after", after)

@@ -18,7 +18,7 @@ def drop_screens(runs_folder: Path, runs: Sequence[Summary], budget_bytes: int) 
     latest = {run.device: run for run in runs}
     excess = sum(run.screen_bytes + run.other_bytes for run in runs) - budget_bytes
     hold = held_since(runs_folder.parent)
-    for run in sorted((run for run in runs if run.screen_bytes and run is not latest[run.device]), key=_worth):
+    for run in sorted((run for run in runs if run.screen_bytes and run is not latest[run.device]), key=_keep_priority):
         if excess <= 0:
             return
         folder = runs_folder / run.name
@@ -29,7 +29,7 @@ def drop_screens(runs_folder: Path, runs: Sequence[Summary], budget_bytes: int) 
             excess -= run.screen_bytes
 
 
-def _worth(run: Summary) -> tuple[bool, bool, bool]:
+def _keep_priority(run: Summary) -> tuple[bool, bool, bool]:
     """Heals wait for a review, and what a person showed or corrected cannot be had by running it again."""
     return run.unreviewed_heals > 0, run.manual + run.reviews > 0 or run.kind == "collect", run.status != "passed"
 

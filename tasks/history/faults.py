@@ -16,7 +16,11 @@ _CRASHES = {
     r"^[\w.]+ crashed\b|Android reports a crash": "crash",
     r"^[\w.]+ stopped responding": "not responding",
 }
-_REFUSALS = {r'" is ambiguous, so': "ambiguous", r'not on the recorded screen|^"the screen of ': "wrong screen"}
+_REFUSALS = {
+    r'" is ambiguous, so': "ambiguous",
+    r'" (is (disabled|covered|dimmed|not drawn)|keeps moving)\b': "blocked",
+    r'not on the recorded screen|^"the screen of ': "wrong screen",
+}
 _ENDINGS = {r"Raise --timeout|The target keeps moving": "timing"}
 
 
@@ -41,7 +45,7 @@ def find_faults(run: Run, reviews: Mapping[int, Review]) -> list[Fault]:
     if not run.ending or run.ending.status not in ("passed", "failed"):
         return []
     ending, faults = run.ending, []
-    crash = _named(ending.reason, _CRASHES) if ending.status == "failed" else None
+    crash = _classify(ending.reason, _CRASHES) if ending.status == "failed" else None
     last = run.steps[-1] if run.steps and went_wrong(run.steps[-1]) else None
     for step, records in by_flow_step(run).items():
         if wrong := next((record for record in records if rejection(record, reviews)), None):
@@ -50,7 +54,7 @@ def find_faults(run: Run, reviews: Mapping[int, Review]) -> list[Fault]:
             reason, problem = (crash, ending.reason) if crash and record is last else (_reason(record), record.problem)
             faults.append(Fault(step, _describe(record), reason, problem))
     if ending.status == "failed" and not (last and last.flow_step) and (crash or last or not faults):
-        reason = crash or (_reason(last) if last else _named(ending.reason, _ENDINGS) or "other")
+        reason = crash or (_reason(last) if last else _classify(ending.reason, _ENDINGS) or "other")
         faults.append(Fault(None, _describe(last) if last else "", reason, ending.reason))
     return faults
 
@@ -88,9 +92,9 @@ def _failure(records: Sequence[Step], run: Run) -> Step | None:
 
 def _reason(record: Step) -> str:
     if record.outcome == "refused":
-        return _named(record.problem, _REFUSALS) or "not found"
-    return _named(record.problem, _ENDINGS) or "unexpected result"
+        return _classify(record.problem, _REFUSALS) or "not found"
+    return _classify(record.problem, _ENDINGS) or "unexpected result"
 
 
-def _named(text: str, signs: Mapping[str, str]) -> str | None:
-    return next((name for sign, name in signs.items() if re.search(sign, text)), None)
+def _classify(text: str, patterns: Mapping[str, str]) -> str | None:
+    return next((name for pattern, name in patterns.items() if re.search(pattern, text)), None)

@@ -40,7 +40,7 @@ class Failure(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Film:
+class FilmStrip:
     frames: list[Frame]
     left_out: int  # steps before the first frame
     last_screen: Picture | None
@@ -49,7 +49,7 @@ class Film:
     log: str
 
 
-def make_film(run: Run) -> Film:
+def make_film(run: Run) -> FilmStrip:
     reviews, steps = read_reviews(run.folder), run.steps[-_MOST_FRAMES:]
     frames = [Frame(step, picture(run.folder, step.image), _touches(step), _state(step, reviews)) for step in steps]
     last_screen = picture(run.folder, run.ending.image if run.ending else None)
@@ -61,7 +61,7 @@ def make_film(run: Run) -> Film:
     ]
     heals = [_heal(run, step, reviews.get(step.number)) for step in steps if step.resolution in ("healed", "manual")]
     done = bool(steps) and steps[-1].action in (None, "DONE")  # its frame is the last screen already
-    return Film(frames, len(run.steps) - len(steps), None if done else last_screen, heals, failures, _log(run))
+    return FilmStrip(frames, len(run.steps) - len(steps), None if done else last_screen, heals, failures, _log(run))
 
 
 def _heal(run: Run, step: Step, review: Review | None) -> Heal:

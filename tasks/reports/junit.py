@@ -50,7 +50,7 @@ def write_junit(
 def _add_case(suite: etree._Element, verdict: Verdict, flow_file: Path | None, home: Path) -> None:
     deciding = verdict.deciding
     seconds = sum(attempt.seconds for attempt in verdict.attempts)
-    source = {"file": _from_here(flow_file)} if flow_file else {}
+    source = {"file": _relative_to_cwd(flow_file)} if flow_file else {}
     case = _add(suite, "testcase", name=verdict.name, classname="flows", **source, time=f"{seconds:.3f}")
     properties = _add(case, "properties")
     facts = [("device", deciding.device), *(("heal", heal) for heal in deciding.heals)] if deciding else []
@@ -67,16 +67,20 @@ def _add_case(suite: etree._Element, verdict: Verdict, flow_file: Path | None, h
                 case, "flakyFailure" if verdict.passed else "rerunFailure", message=attempt.reason, type="failed"
             )
             _add(earlier, "stackTrace", attempt.reason)
-    _add(case, "system-out", "\n".join(line for attempt in verdict.attempts[::-1] for line in _story(attempt, home)))
+    _add(
+        case,
+        "system-out",
+        "\n".join(line for attempt in verdict.attempts[::-1] for line in _output_lines(attempt, home)),
+    )
 
 
-def _story(attempt: Attempt, home: Path) -> Iterator[str]:
+def _output_lines(attempt: Attempt, home: Path) -> Iterator[str]:
     lines = [f"{attempt.status.capitalize()} on {attempt.device}: {attempt.reason}", *attempt.heals]
     yield from (line.replace("[[", "[ [") for line in lines)  # an app's text must not attach a file
     if attempt.run:
         folder = home / "runs" / attempt.run
         yield f"Run: {folder}"
-        yield from (f"[[ATTACHMENT|{_from_here(file)}]]" for file in _evidence(folder) if file.is_file())
+        yield from (f"[[ATTACHMENT|{_relative_to_cwd(file)}]]" for file in _evidence(folder) if file.is_file())
 
 
 def _evidence(folder: Path) -> Iterator[Path]:
@@ -89,7 +93,7 @@ def _evidence(folder: Path) -> Iterator[Path]:
     yield folder / "logcat.txt"
 
 
-def _from_here(file: Path) -> str:
+def _relative_to_cwd(file: Path) -> str:
     """GitLab takes only paths from the project's folder."""
     whole = file.resolve()
     return (whole.relative_to(Path.cwd()) if whole.is_relative_to(Path.cwd()) else whole).as_posix()

@@ -31,7 +31,7 @@ def render(selection: Selection, threshold: float = THRESHOLD) -> str:
     stats, weak = gather(runs), find_weak_steps(runs, threshold)
     flows = grouped(runs, lambda run: run.flow)
     latest = {flow: _latest_verdict(played) for flow, played in flows.items()}
-    wanted = _most_wanted_first(runs, {run.name for run in latest.values()} | {step.last_run for step in weak})
+    wanted = _by_priority(runs, {run.name for run in latest.values()} | {step.last_run for step in weak})
     listed = {run.name for run in wanted[:MOST_ROWS]}
     return templates.get_template("page.html").render(
         selection=selection,
@@ -53,7 +53,7 @@ def _latest_verdict(runs: Sequence[Summary]) -> Summary:
     return next((run for run in reversed(runs) if run.status in ("passed", "failed")), runs[-1])
 
 
-def _most_wanted_first(runs: Sequence[Summary], linked: set[str]) -> list[Summary]:
+def _by_priority(runs: Sequence[Summary], linked: set[str]) -> list[Summary]:
     """What the tables link to, then the newest. Of those, runs with something to look into come first."""
     newest = sorted(runs, key=lambda run: (run.name in linked, run.started), reverse=True)[:MOST_ROWS]
     return sorted(newest, key=lambda run: (not (run.faults or run.unreviewed_heals), run.name not in linked))

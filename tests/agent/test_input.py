@@ -110,8 +110,8 @@ def test_a_trace_that_went_through_windows(save):
     Image.new("RGB", (100, 200)).save(folder / "1.JPG")
     save("1.xml", '<hierarchy><android.view.View text="A" bounds="[0,0][9,9]"/></hierarchy>', "utf-16")
     read = read_mobiagent(folder)
-    assert [str(moment.action) for moment in read.moments] == ["CLICK [500,750]", "INPUT 7", "DONE"]
-    assert read.passed and read.moments[0].screen().nodes[0].text == "A"
+    assert [str(step.action) for step in read.steps] == ["CLICK [500,750]", "INPUT 7", "DONE"]
+    assert read.passed and read.steps[0].screen().nodes[0].text == "A"
 
 
 @pytest.mark.parametrize(

@@ -1,61 +1,22 @@
-"""The Dask tasks of a replay. The scheduler has to import this, so the heavy parts wait until a worker runs one."""
+"""x"""
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from distributed import get_worker
 
-from distributed import Client, Queue, get_worker
-
-PHONE = "phone"  # the Dask resource, of which a worker has one for each phone
+from agent.host.cluster.scheduling import PhoneFilter, Redacted
 
 
-@dataclass
-class Redacted:
-    """Dask logs the arguments of a task that fails."""
-
-    content: Any = field(repr=False)
-
-
-class Need(NamedTuple):
-    """Which phones will do for a flow."""
-
-    only: str | None
-    never: tuple[str, ...]
-
-    def suits(self, phone: str) -> bool:
-        return self.only in (None, phone) and phone not in self.never
-
-
-class Ticket:
-    """Leave to start a flow once, kept on the scheduler.
-
-    Dask runs a task again when its worker dies, even one that had ended. That second run finds the ticket gone.
-    """
-
-    def __init__(self, key: str, client: Client) -> None:
-        self._queue = Queue(key, client)
-
-    def issue(self) -> None:
-        self._queue.put(True)
-
-    def take(self) -> bool:
-        return bool(self._queue.get(batch=True))
-
-    def close(self) -> None:
-        self._queue.close()
-
-
-def work_shift(job: str, order: Redacted) -> None:
+def run_worker_lease(job: str, order: Redacted) -> None:
     """One on each worker, for as long as the replay lasts."""
     from agent.host.cluster.host import host_of
 
-    host_of(get_worker()).work_shift(job, order.content)
+    host_of(get_worker()).run_worker_lease(job, order.content)
 
 
-def play(job: str, ticket: str, flow: str, need: Need) -> None:
+def play(job: str, ticket: str, flow: str, phone_filter: PhoneFilter) -> None:
     """One attempt at a flow, or nothing where no phone suits it."""
     from agent.host.cluster.host import host_of
 
-    if shift := host_of(get_worker()).shifts.get(job):
-        shift.play(ticket, flow, need)
+    if worker_lease := host_of(get_worker()).worker_leases.get(job):
+        worker_lease.play(ticket, flow, phone_filter)

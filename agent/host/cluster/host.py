@@ -23,7 +23,7 @@ from agent.settings import Settings, load_settings
 from devices.errors import AgentError
 
 EXTENSION = "android-agent"
-_LAST_WORDS_SECONDS = 15
+_SHUTDOWN_SECONDS = 15
 _installing = threading.Lock()
 
 
@@ -31,7 +31,7 @@ class Host:
     """The replays on one worker share its pool, so that each phone is leased to one of them."""
 
     def __init__(self, settings: Settings | None = None) -> None:
-        self.shifts: dict[str, WorkerLease] = {}
+        self.worker_leases: dict[str, WorkerLease] = {}
         self._settings = settings
         self._lock = threading.Lock()
         self._opened = contextlib.ExitStack()
@@ -54,7 +54,7 @@ class Host:
                     self._pool = None
                     self._opened.close()
 
-    def work_shift(self, job: str, order: ReplayOrder) -> None:
+    def run_worker_lease(self, job: str, order: ReplayOrder) -> None:
         worker, client = get_worker(), get_client()
         secede()  # it mostly waits, so its thread is left to the flows
         with contextlib.ExitStack() as held:
@@ -62,20 +62,22 @@ class Host:
             try:
                 pool, settings = held.enter_context(self.pool())
                 root = Path(held.enter_context(tempfile.TemporaryDirectory(dir=worker.local_directory)))
-                unpack(io.BytesIO(channel.parcel()), root)
-                self.shifts[job] = shift = WorkerLease(job, worker, client, channel, pool, Suite(order, settings, root))
+                unpack(io.BytesIO(channel.archive()), root)
+                self.worker_leases[job] = worker_lease = WorkerLease(
+                    job, worker, client, channel, pool, Suite(order, settings, root)
+                )
             except AgentError as error:
                 channel.send(WorkerEvent(worker=worker.address, offers={}, problem=str(error)))
                 return
-            held.callback(self.shifts.pop, job, None)
-            shift.work(worker.get_current_task())
+            held.callback(self.worker_leases.pop, job, None)
+            worker_lease.work(worker.get_current_task())
 
     async def close(self) -> None:
         """Dask calls this when the worker stops. Flows end before their next action, and are reported."""
-        deadline = time.monotonic() + _LAST_WORDS_SECONDS
-        while self.shifts and time.monotonic() < deadline:
-            for shift in list(self.shifts.values()):
-                shift.cancel.set()
+        deadline = time.monotonic() + _SHUTDOWN_SECONDS
+        while self.worker_leases and time.monotonic() < deadline:
+            for worker_lease in list(self.worker_leases.values()):
+                worker_lease.cancel.set()
             await asyncio.sleep(0.05)
 
 

@@ -11,7 +11,7 @@ from agent.host.orders import Update
 from tasks.verdicts import Attempt, Cause
 
 
-class Wishes(BaseModel):
+class Assignment(BaseModel):
     """The replay's, which replace its earlier ones."""
 
     phones: dict[str, dict[str, str]] = {}  # to use on each worker: the name there, and the name in the report
@@ -36,7 +36,7 @@ class WorkerEvent(BaseModel):
     ticket: str | None = None
     started_on: str | None = None
     attempt: Attempt | None = None
-    chore: str | None = None  # the set-up or tear-down flow that the attempt was of
+    fixture_flow: str | None = None  # the set-up or tear-down flow that the attempt was of
 
 
 class Channel:
@@ -46,29 +46,29 @@ class Channel:
         self._job, self._client = job, client
         self._queue = Queue(job, client)
 
-    def post(self, parcel: bytes) -> None:
+    def upload(self, archive: bytes) -> None:
         """The flows and builds: uploaded once, and there for workers that join later."""
-        self._client.set_metadata(f"{self._job}-parcel", parcel)
+        self._client.set_metadata(f"{self._job}-archive", archive)
 
-    def parcel(self) -> bytes:
-        return bytes(self._client.get_metadata(f"{self._job}-parcel", b""))
+    def archive(self) -> bytes:
+        return bytes(self._client.get_metadata(f"{self._job}-archive", b""))
 
     def clear(self) -> None:
         """Metadata would stay for the scheduler's life."""
-        self.post(b"")
-        self.wish(Wishes())
+        self.upload(b"")
+        self.assign(Assignment())
 
-    def wish(self, wishes: Wishes) -> None:
-        self._client.set_metadata(self._job, wishes.model_dump_json())
+    def assign(self, assignment: Assignment) -> None:
+        self._client.set_metadata(self._job, assignment.model_dump_json())
 
-    def wishes(self) -> Wishes:
-        return Wishes.model_validate_json(self._client.get_metadata(self._job, "{}"))
+    def assignment(self) -> Assignment:
+        return Assignment.model_validate_json(self._client.get_metadata(self._job, "{}"))
 
-    def send(self, news: WorkerEvent, run: bytes = b"") -> None:
-        self._queue.put((news.model_dump_json(), run))
+    def send(self, event: WorkerEvent, run: bytes = b"") -> None:
+        self._queue.put((event.model_dump_json(), run))
 
     def receive(self) -> list[tuple[WorkerEvent, bytes]]:
-        return [(WorkerEvent.model_validate_json(news), run) for news, run in self._queue.get(batch=True)]
+        return [(WorkerEvent.model_validate_json(event), run) for event, run in self._queue.get(batch=True)]
 
     def close(self) -> None:
         self._queue.close()

@@ -8,8 +8,8 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from urllib.parse import urlsplit
 
-from agent.host.cluster.calls import Need
 from agent.host.cluster.messages import Offer
+from agent.host.cluster.scheduling import PhoneFilter
 from devices.errors import DeviceError, UsageError
 
 
@@ -19,10 +19,10 @@ class Phone:
     serial: str
     offer: Offer
     name: str = ""
-    last_well: float = -math.inf
+    last_healthy: float = -math.inf
 
     @property
-    def spellings(self) -> tuple[str, str, str]:
+    def possible_names(self) -> tuple[str, str, str]:
         place = urlsplit(self.worker)
         return self.serial, f"{self.serial}@{place.hostname}", f"{self.serial}@{place.netloc}"
 
@@ -30,27 +30,27 @@ class Phone:
 class PhoneRegistry:
     """A phone is known by its serial, or as SERIAL@HOST where hosts have the same one, as emulators do."""
 
-    def __init__(self, device: str | None, patience: float) -> None:
+    def __init__(self, device: str | None, phone_wait: float) -> None:
         self.problems: dict[str, str | None] = {}  # of each worker that has been heard from
-        self._device, self._patience = device or "all", patience
+        self._device, self._phone_wait = device or "all", phone_wait
         self._known: dict[tuple[str, str], Phone] = {}
         self._used: list[Phone] = []
         self._named: list[str] = []
         self.count: int | None = None
         self._gone: set[str] = set()
 
-    def hear(self, worker: str, offers: dict[str, Offer], problem: str | None) -> None:
+    def update_offers(self, worker: str, offers: dict[str, Offer], problem: str | None) -> None:
         self.problems[worker] = problem
         for serial, offer in offers.items():
             self._known.setdefault((worker, serial), Phone(worker, serial, offer))
         for phone in [phone for phone in self._known.values() if phone.worker == worker]:
             if not phone.offer.problem:
-                phone.last_well = time.monotonic()
+                phone.last_healthy = time.monotonic()
             absent = Offer(state="unusable", problem=problem or f"Phone {phone.serial} is not attached.")
             phone.offer = offers.get(phone.serial, absent)
 
     def lose(self, worker: str, problem: str) -> None:
-        self.hear(worker, {}, problem)
+        self.update_offers(worker, {}, problem)
         self._gone.add(worker)
 
     def choose(self) -> list[str]:
@@ -62,48 +62,57 @@ class PhoneRegistry:
             self.count = count
         elif device != "all":
             self._named = list(dict.fromkeys(filter(None, map(str.strip, device.split(",")))))
-        phones = sorted(self._meant(), key=lambda phone: (bool(phone.offer.problem), phone.offer.state, phone.name))
-        missing = [name for name in self._named if all(name not in phone.spellings for phone in phones)]
+        phones = sorted(self._selected(), key=lambda phone: (bool(phone.offer.problem), phone.offer.state, phone.name))
+        missing = [name for name in self._named if all(name not in phone.possible_names for phone in phones)]
         if all(phone.offer.problem for phone in phones):
-            reasons = [self.why_not(Need(name, ())).problem for name in missing]
+            reasons = [self.why_not(PhoneFilter(name, ())).problem for name in missing]
             reasons += [phone.offer.problem for phone in phones] + list(filter(None, self.problems.values()))
-            said = " ".join(dict.fromkeys(reasons)) or "Attach one to a worker's adb server."
-            raise DeviceError(f"No worker has a phone that can be used. {said}")
+            details = " ".join(dict.fromkeys(reasons)) or "Attach one to a worker's adb server."
+            raise DeviceError(f"No worker has a phone that can be used. {details}")
         return [phone.name for phone in phones[: self.count]] + missing
 
-    def use_for(self, needs: Collection[Need]) -> dict[str, dict[str, str]]:
+    def use_for(self, filters: Collection[PhoneFilter]) -> dict[str, dict[str, str]]:
         """Those that no flow needs any more are let go, to be torn down and to serve other replays."""
-        bound, unbound = {need.only for need in needs}, [need for need in needs if not need.only]
-        free = [phone for phone in self._meant() if phone.offer.state == "free"]
-        wanted = [phone for phone in free if phone.name in bound or any(need.suits(phone.name) for need in unbound)]
+        bound, unbound = (
+            {phone_filter.only for phone_filter in filters},
+            [phone_filter for phone_filter in filters if not phone_filter.only],
+        )
+        free = [phone for phone in self._selected() if phone.offer.state == "free"]
+        wanted = [
+            phone
+            for phone in free
+            if phone.name in bound or any(phone_filter.suits(phone.name) for phone_filter in unbound)
+        ]
         before = {phone.name for phone in self._used}
         self._used = sorted(wanted, key=lambda phone: (phone.name not in before, phone.name))[: self.count]
-        wishes: dict[str, dict[str, str]] = {}
+        assignment: dict[str, dict[str, str]] = {}
         for phone in self._used:
-            wishes.setdefault(phone.worker, {})[phone.serial] = phone.name
-        return wishes
+            assignment.setdefault(phone.worker, {})[phone.serial] = phone.name
+        return assignment
 
-    def workers_for(self, need: Need) -> set[str]:
-        return {phone.worker for phone in self._used if need.suits(phone.name)}
+    def workers_for(self, phone_filter: PhoneFilter) -> set[str]:
+        return {phone.worker for phone in self._used if phone_filter.suits(phone.name)}
 
-    def has_hope(self, need: Need) -> bool:
+    def may_get_phone(self, phone_filter: PhoneFilter) -> bool:
         """A phone that was well a moment ago may come back."""
-        since = time.monotonic() - self._patience
+        since = time.monotonic() - self._phone_wait
         return any(
-            phone.offer.state != "barred" and (not phone.offer.problem or phone.last_well > since)
-            for phone in self._meant()
-            if need.suits(phone.name)
+            phone.offer.state != "barred" and (not phone.offer.problem or phone.last_healthy > since)
+            for phone in self._selected()
+            if phone_filter.suits(phone.name)
         )
 
-    def why_not(self, need: Need) -> Offer:
-        offers = [phone.offer for phone in self._meant() if need.suits(phone.name)]
-        unknown = f"Phone {need.only} is not attached to any worker." if need.only else "No phone is left."
+    def why_not(self, phone_filter: PhoneFilter) -> Offer:
+        offers = [phone.offer for phone in self._selected() if phone_filter.suits(phone.name)]
+        unknown = (
+            f"Phone {phone_filter.only} is not attached to any worker." if phone_filter.only else "No phone is left."
+        )
         return min(offers, key=lambda offer: offer.state != "barred", default=Offer(state="unusable", problem=unknown))
 
-    def _meant(self) -> list[Phone]:
+    def _selected(self) -> list[Phone]:
         known = self._known.values()
         for phone in [phone for phone in known if not phone.name]:
             others = [other for other in known if other is not phone and other.worker not in self._gone]
-            taken = {spelling for other in others for spelling in other.spellings}
-            phone.name = min(phone.spellings, key=lambda name: name in taken)
-        return [phone for phone in known if not self._named or not set(self._named).isdisjoint(phone.spellings)]
+            taken = {name for other in others for name in other.possible_names}
+            phone.name = min(phone.possible_names, key=lambda name: name in taken)
+        return [phone for phone in known if not self._named or not set(self._named).isdisjoint(phone.possible_names)]

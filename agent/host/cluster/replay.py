@@ -17,14 +17,15 @@ from typing import Any
 from distributed import Client, KilledWorker
 
 from agent.host.archives import pack_suite, unpack_run
-from agent.host.cluster import calls, unreachable
-from agent.host.cluster.calls import PHONE, Need, Redacted, Ticket
-from agent.host.cluster.messages import Channel, Wishes, WorkerEvent
+from agent.host.cluster import calls
+from agent.host.cluster.address import unreachable
+from agent.host.cluster.messages import Assignment, Channel, WorkerEvent
 from agent.host.cluster.phone_registry import PhoneRegistry
+from agent.host.cluster.scheduling import PHONE, PhoneFilter, Redacted, Ticket
 from agent.host.errors import HostError
-from agent.host.farm.cases import Case, cases_of, chore_verdict, longest_first, require_phones
+from agent.host.farm.cases import Case, cases_of, fixture_verdict, longest_first, require_phones
 from agent.host.farm.suite import Suite
-from agent.host.orders import Tell, Update
+from agent.host.orders import OnUpdate, Update
 from tasks.verdicts import Attempt, Verdict
 
 _TICK_SECONDS = 0.1
@@ -50,11 +51,11 @@ def connected(address: str) -> Iterator[Client]:
 
 
 @dataclass
-class _Errand:
+class ClusterCall:
     """A case that is with Dask."""
 
     rank: int
-    need: Need
+    phone_filter: PhoneFilter
     ticket: Ticket
     future: Any
     workers: set[str] | None  # that may run it, or None for any
@@ -62,45 +63,45 @@ class _Errand:
 
 
 class Replay:
-    def __init__(self, client: Client, suite: Suite, tell: Tell, cancel: threading.Event) -> None:
-        self._client, self._suite, self._tell, self._cancel = client, suite, tell, cancel
+    def __init__(self, client: Client, suite: Suite, on_update: OnUpdate, cancel: threading.Event) -> None:
+        self._client, self._suite, self._on_update, self._cancel = client, suite, on_update, cancel
         self._job = f"replay-{secrets.token_hex(8)}"
         self._channel = Channel(self._job, client)
-        self._roster = PhoneRegistry(suite.order.device, suite.settings.phone_wait)
-        self._shifts: dict[str, Any] = {}  # a future for each worker at work
+        self._registry = PhoneRegistry(suite.order.device, suite.settings.phone_wait)
+        self._worker_leases: dict[str, Any] = {}  # a future for each worker at work
         self._cases: list[Case] = []
         self._waiting: set[int] = set()  # the ranks of cases
-        self._errands: dict[str, _Errand] = {}
-        self._wishes = Wishes()
-        self._parcel = io.BytesIO()
-        self._order = Redacted(pack_suite(suite, self._parcel))
+        self._calls: dict[str, ClusterCall] = {}
+        self._assignment = Assignment()
+        self._archive = io.BytesIO()
+        self._order = Redacted(pack_suite(suite, self._archive))
 
     def run(self) -> None:
         try:
-            self._channel.post(self._parcel.getvalue())
+            self._channel.upload(self._archive.getvalue())
             self._play()
         finally:
             self._channel.clear()
             self._channel.close()
 
     def _play(self) -> None:
-        self._wish(Wishes(stage="playing"))
-        self._meet_workers()
+        self._assign(Assignment(stage="playing"))
+        self._wait_for_workers()
         self._plan()
-        while self._waiting or self._errands:
-            self._hand_out()
-            self._listen(enlist=not self._cancel.is_set())
-        self._wish(Wishes(stage="cancelled" if self._cancel.is_set() else "over"))
-        while self._shifts:
-            self._listen(enlist=False)
+        while self._waiting or self._calls:
+            self._submit_waiting()
+            self._poll(add_workers=not self._cancel.is_set())
+        self._assign(Assignment(stage="cancelled" if self._cancel.is_set() else "over"))
+        while self._worker_leases:
+            self._poll(add_workers=False)
 
-    def _meet_workers(self) -> None:
+    def _wait_for_workers(self) -> None:
         """All of them, so that `each` leaves out no host. They may be starting, or busy with another replay."""
         settings, started = self._suite.settings, time.monotonic()
         while not self._cancel.is_set():
-            self._listen(enlist=True)
-            silent, waited = self._shifts.keys() - self._roster.problems.keys(), time.monotonic() - started
-            if self._roster.problems and not silent:
+            self._poll(add_workers=True)
+            silent, waited = self._worker_leases.keys() - self._registry.problems.keys(), time.monotonic() - started
+            if self._registry.problems and not silent:
                 return
             if silent and waited > settings.timeout + settings.phone_wait:
                 raise HostError(f"The worker at {min(silent)} does not answer. See its log, or stop it.")
@@ -108,143 +109,150 @@ class Replay:
                 raise HostError("The cluster has no worker. Run `agent worker ADDRESS` beside the phones.")
 
     def _plan(self) -> None:
-        suite, phones = self._suite, [] if self._cancel.is_set() else self._roster.choose()
+        suite, phones = self._suite, [] if self._cancel.is_set() else self._registry.choose()
         if suite.order.each and phones:
-            require_phones(phones, self._roster.count)
+            require_phones(phones, self._registry.count)
         for name in phones:
-            if problem := self._roster.why_not(Need(name, ())).problem:
-                self._tell(Update(kind="phone", device=name, message=problem))
+            if problem := self._registry.why_not(PhoneFilter(name, ())).problem:
+                self._on_update(Update(kind="phone", device=name, message=problem))
         flows = list(suite.flows) if len(phones) == 1 else longest_first(suite, suite.settings.home)
         self._cases = cases_of(suite, flows, phones) if suite.order.each and phones else cases_of(suite, flows)
         self._waiting = set(range(len(self._cases)))
-        self._tell(Update(kind="planned", cases=[(case.flow, case.device) for case in self._cases]))
+        self._on_update(Update(kind="planned", cases=[(case.flow, case.device) for case in self._cases]))
 
-    def _hand_out(self) -> None:
+    def _submit_waiting(self) -> None:
         if self._cancel.is_set():
-            self._wish(Wishes(stage="cancelled"))
-            self._roster.use_for([])
+            self._assign(Assignment(stage="cancelled"))
+            self._registry.use_for([])
             while self._waiting:
                 self._announce(self._cases[self._waiting.pop()].give_up("The replay was cancelled.", None))
             return
         waiting = defaultdict(list)
         for rank in sorted(self._waiting):
-            waiting[_need_of(self._cases[rank])].append(rank)
-        out = {errand.need for errand in self._errands.values()}
-        self._wish(Wishes(phones=self._roster.use_for({*waiting, *out}), stage="playing"))
-        for need, ranks in waiting.items():
-            if not (workers := self._roster.workers_for(need)):
-                for rank in [] if self._roster.has_hope(need) else ranks:
-                    self._abandon(rank, need)
-            elif not need.only:
+            waiting[_filter_for(self._cases[rank])].append(rank)
+        in_flight = {call.phone_filter for call in self._calls.values()}
+        self._assign(Assignment(phones=self._registry.use_for({*waiting, *in_flight}), stage="playing"))
+        for phone_filter, ranks in waiting.items():
+            if not (workers := self._registry.workers_for(phone_filter)):
+                for rank in [] if self._registry.may_get_phone(phone_filter) else ranks:
+                    self._abandon(rank, phone_filter)
+            elif not phone_filter.only:
                 for rank in ranks:
-                    self._submit(rank, need, None if workers == self._shifts.keys() else workers)
-            elif need not in out:  # one at a time, or they would fill the places of the worker's other phones
-                self._submit(ranks[0], need, workers)
+                    self._submit(rank, phone_filter, None if workers == self._worker_leases.keys() else workers)
+            elif (
+                phone_filter not in in_flight
+            ):  # one at a time, or they would fill the places of the worker's other phones
+                self._submit(ranks[0], phone_filter, workers)
 
-    def _submit(self, rank: int, need: Need, workers: set[str] | None) -> None:
+    def _submit(self, rank: int, phone_filter: PhoneFilter, workers: set[str] | None) -> None:
         key = f"flow-{secrets.token_hex(8)}"
         ticket = Ticket(key, self._client)
         ticket.issue()
-        how = {"key": key, "priority": -rank, "resources": {PHONE: 1}, "workers": workers and list(workers)}
-        future = self._client.submit(calls.play, self._job, key, self._cases[rank].flow, need, **how)
-        self._errands[key] = _Errand(rank, need, ticket, future, workers)
+        options = {"key": key, "priority": -rank, "resources": {PHONE: 1}, "workers": workers and list(workers)}
+        future = self._client.submit(calls.play, self._job, key, self._cases[rank].flow, phone_filter, **options)
+        self._calls[key] = ClusterCall(rank, phone_filter, ticket, future, workers)
         self._waiting.remove(rank)
 
-    def _listen(self, enlist: bool) -> None:
+    def _poll(self, add_workers: bool) -> None:
         """What has ended is noted before the news is read, since a task sends its news and then ends."""
         time.sleep(_TICK_SECONDS)
         alive = set(self._client.nthreads())
-        ended = {key for key, errand in self._errands.items() if errand.future.done()}
-        gone = [worker for worker, shift in self._shifts.items() if shift.done() or worker not in alive]
-        for news, run in self._channel.receive():
-            self._hear(news, run)
+        ended = {key for key, call in self._calls.items() if call.future.done()}
+        gone = [
+            worker for worker, worker_lease in self._worker_leases.items() if worker_lease.done() or worker not in alive
+        ]
+        for event, run in self._channel.receive():
+            self._handle_event(event, run)
         for worker in gone:
-            self._lose(worker)
-        for worker in alive - self._shifts.keys() - self._roster.problems.keys() if enlist else ():
-            how = {"key": f"shift-{secrets.token_hex(8)}", "priority": _BEFORE_ANY_FLOW, "workers": [worker]}
-            self._shifts[worker] = self._client.submit(calls.work_shift, self._job, self._order, **how)
-        working = set(self._shifts)
-        suited = {need: self._roster.workers_for(need) for need in {errand.need for errand in self._errands.values()}}
-        for key, errand in list(self._errands.items()):
-            workers = working if errand.workers is None else errand.workers
+            self._on_worker_lost(worker)
+        for worker in alive - self._worker_leases.keys() - self._registry.problems.keys() if add_workers else ():
+            options = {"key": f"lease-{secrets.token_hex(8)}", "priority": _BEFORE_ANY_FLOW, "workers": [worker]}
+            self._worker_leases[worker] = self._client.submit(calls.run_worker_lease, self._job, self._order, **options)
+        working = set(self._worker_leases)
+        suited = {
+            phone_filter: self._registry.workers_for(phone_filter)
+            for phone_filter in {call.phone_filter for call in self._calls.values()}
+        }
+        for key, call in list(self._calls.items()):
+            workers = working if call.workers is None else call.workers
             over = key in ended or working.isdisjoint(workers)
-            misplaced = suited[errand.need].isdisjoint(workers) or not suited[errand.need] <= workers
-            if over or (misplaced and not errand.phone):
-                self._recall(key, over)
+            misplaced = suited[call.phone_filter].isdisjoint(workers) or not suited[call.phone_filter] <= workers
+            if over or (misplaced and not call.phone):
+                self._withdraw(key, over)
 
-    def _hear(self, news: WorkerEvent, run: bytes) -> None:
-        attempt, errand = news.attempt, self._errands.get(news.ticket or "")
+    def _handle_event(self, event: WorkerEvent, run: bytes) -> None:
+        attempt, call = event.attempt, self._calls.get(event.ticket or "")
         if attempt and attempt.run:
             unpack_run(io.BytesIO(run), self._suite.settings.home, attempt.run)
-        if news.offers is not None:
-            self._roster.hear(news.worker, news.offers, news.problem)
-        elif news.update:
-            self._tell(news.update)
-        elif errand and news.started_on:
-            errand.phone, errand.workers = news.started_on, {news.worker}
-        elif errand and attempt:
-            self._settle(str(news.ticket), attempt)
-        elif attempt and not news.ticket:
-            self._tell(Update(kind="phone", device=attempt.device, message=f"Set aside. {attempt.reason}"))
-            if news.chore and (verdict := chore_verdict(news.chore, attempt)):
+        if event.offers is not None:
+            self._registry.update_offers(event.worker, event.offers, event.problem)
+        elif event.update:
+            self._on_update(event.update)
+        elif call and event.started_on:
+            call.phone, call.workers = event.started_on, {event.worker}
+        elif call and attempt:
+            self._record_attempt(str(event.ticket), attempt)
+        elif attempt and not event.ticket:
+            self._on_update(Update(kind="phone", device=attempt.device, message=f"Set aside. {attempt.reason}"))
+            if event.fixture_flow and (verdict := fixture_verdict(event.fixture_flow, attempt)):
                 self._announce(verdict)
 
-    def _lose(self, worker: str) -> None:
-        shift = self._shifts.pop(worker)
+    def _on_worker_lost(self, worker: str) -> None:
+        worker_lease = self._worker_leases.pop(worker)
         problem = f"The worker at {worker} was lost."
-        if shift.status == "error" and not isinstance(error := shift.exception(), KilledWorker):
+        if worker_lease.status == "error" and not isinstance(error := worker_lease.exception(), KilledWorker):
             problem = f"The worker at {worker} failed ({type(error).__name__}). Give it this version of android-agent."
-        elif shift.status == "finished":
-            problem = self._roster.problems.get(worker) or f"The worker at {worker} has stopped."
-        if self._wishes.stage == "playing" or shift.status != "finished":
-            self._tell(Update(kind="notice", device=worker, message=problem))
-        self._roster.lose(worker, problem)
-        shift.release()
+        elif worker_lease.status == "finished":
+            problem = self._registry.problems.get(worker) or f"The worker at {worker} has stopped."
+        if self._assignment.stage == "playing" or worker_lease.status != "finished":
+            self._on_update(Update(kind="notice", device=worker, message=problem))
+        self._registry.lose(worker, problem)
+        worker_lease.release()
 
-    def _recall(self, key: str, over: bool) -> None:
+    def _withdraw(self, key: str, over: bool) -> None:
         """Whoever takes the ticket decides: with it back, the flow has not started and never will."""
-        errand = self._errands[key]
-        phone = errand.phone or "unknown"
-        if errand.future.status == "error" and not isinstance(
-            error := errand.future.exception(), KilledWorker | OSError
-        ):
+        call = self._calls[key]
+        phone = call.phone or "unknown"
+        if call.future.status == "error" and not isinstance(error := call.future.exception(), KilledWorker | OSError):
             reason = f"android-agent failed on a worker ({type(error).__name__}). The worker's log has the details."
-            errand.ticket.take()
-            self._settle(key, Attempt(device=phone, status="error", reason=reason, cause="internal"))
-        elif errand.ticket.take():
-            self._settle(key, None)
+            call.ticket.take()
+            self._record_attempt(key, Attempt(device=phone, status="error", reason=reason, cause="internal"))
+        elif call.ticket.take():
+            self._record_attempt(key, None)
         elif over:
             reason = f"The worker of phone {phone} was lost while it played the flow."
-            self._settle(key, Attempt(device=phone, status="error", reason=reason, cause="device"))
+            self._record_attempt(key, Attempt(device=phone, status="error", reason=reason, cause="device"))
 
-    def _settle(self, key: str, attempt: Attempt | None) -> None:
-        errand = self._errands.pop(key)
-        errand.future.release()
-        errand.ticket.close()
+    def _record_attempt(self, key: str, attempt: Attempt | None) -> None:
+        call = self._calls.pop(key)
+        call.future.release()
+        call.ticket.close()
         if attempt and attempt.status == "cancelled" and not self._cancel.is_set():
             reason = f"The worker of phone {attempt.device} was stopped while it played the flow."
             attempt = attempt.model_copy(update={"status": "error", "reason": reason, "cause": "device"})
-        if attempt and (verdict := self._cases[errand.rank].add(attempt)):
+        if attempt and (verdict := self._cases[call.rank].add(attempt)):
             self._announce(verdict)
         else:
-            self._waiting.add(errand.rank)
+            self._waiting.add(call.rank)
 
-    def _abandon(self, rank: int, need: Need) -> None:
+    def _abandon(self, rank: int, phone_filter: PhoneFilter) -> None:
         self._waiting.remove(rank)
-        case, offer = self._cases[rank], self._roster.why_not(need)
+        case, offer = self._cases[rank], self._registry.why_not(phone_filter)
         if case.attempts:
             self._announce(case.give_up(case.attempts[-1].reason))
         else:
             self._announce(case.give_up(f"It was not played. {offer.problem}", offer.cause))
 
-    def _wish(self, wishes: Wishes) -> None:
-        if wishes != self._wishes:
-            self._channel.wish(wishes)
-            self._wishes = wishes
+    def _assign(self, assignment: Assignment) -> None:
+        if assignment != self._assignment:
+            self._channel.assign(assignment)
+            self._assignment = assignment
 
     def _announce(self, verdict: Verdict) -> None:
-        self._tell(Update.announcing(verdict))
+        self._on_update(Update.announcing(verdict))
 
 
-def _need_of(case: Case) -> Need:
-    return Need(case.device, tuple(attempt.device for attempt in case.attempts if not case.suits(attempt.device)))
+def _filter_for(case: Case) -> PhoneFilter:
+    return PhoneFilter(
+        case.device, tuple(attempt.device for attempt in case.attempts if not case.suits(attempt.device))
+    )

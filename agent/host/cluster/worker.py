@@ -14,7 +14,7 @@ from distributed.comm.core import connect
 from distributed.core import Status
 from distributed.security import Security
 
-from agent.host.cluster import unreachable
+from agent.host.cluster.address import unreachable
 from agent.host.cluster.host import EXTENSION, Host
 from agent.host.cluster.worker_lease import own_phones
 from agent.settings import Settings
@@ -22,10 +22,10 @@ from devices.errors import DeviceError
 
 _WATCH_SECONDS = 0.5
 
-Joined = Callable[[str, list[str]], None]  # the worker's own address, and its phones
+OnJoined = Callable[[str, list[str]], None]  # the worker's own address, and its phones
 
 
-def work(address: str, settings: Settings, joined: Joined) -> None:
+def work(address: str, settings: Settings, joined: OnJoined) -> None:
     """Until it is interrupted, or the scheduler has gone."""
     host = Host(settings)
     with host.pool() as (pool, _):
@@ -34,7 +34,7 @@ def work(address: str, settings: Settings, joined: Joined) -> None:
         asyncio.run(_work(address, host, lambda: [phone.serial for phone in own_phones(pool, settings)], joined))
 
 
-async def _work(address: str, host: Host, phones: Callable[[], list[str]], joined: Joined) -> None:
+async def _work(address: str, host: Host, phones: Callable[[], list[str]], joined: OnJoined) -> None:
     """Dask shares out tasks by threads, and cannot add any. So between replays, more phones make it join anew."""
     # Left to itself, Dask listens on every interface. Its status pages have no login.
     listening: dict[str, Any] = {"host": await _own_host(address), "dashboard_address": "127.0.0.1:0"}

@@ -13,8 +13,8 @@ from typing import Any
 from distributed import Client, Worker
 
 from agent.host.archives import pack_run
-from agent.host.cluster.calls import PHONE, Need, Ticket
 from agent.host.cluster.messages import Channel, Offer, WorkerEvent
+from agent.host.cluster.scheduling import PHONE, PhoneFilter, Ticket
 from agent.host.farm.phone_worker import PhoneWorker
 from agent.host.farm.suite import Suite
 from agent.host.pool import Pool
@@ -25,7 +25,7 @@ from devices.adb.link import in_background
 from tasks.flows.model import Flow
 from tasks.verdicts import Attempt
 
-_STRIKES = 3  # failures in a row, after which a phone is given up however well it looks
+_MAX_FAILURES = 3  # failures in a row, after which a phone is given up however well it looks
 _TICK_SECONDS = 0.2
 _IDLE_LEASE_SECONDS = 120
 
@@ -37,10 +37,10 @@ def own_phones(pool: Pool, settings: Settings) -> list[PhoneState]:
 
 
 @dataclass
-class _Post:
+class _PhoneInUse:
     phone: str  # as the pool calls it
     lease: Lease
-    station: PhoneWorker
+    phone_worker: PhoneWorker
     joined: bool = False
 
 
@@ -53,10 +53,10 @@ class WorkerLease:
         self._pool, self._suite = pool, suite
         self._budget = DiskBudget(suite.settings)
         self._changed = threading.Condition()
-        self._idle: dict[str, _Post] = {}
+        self._idle: dict[str, _PhoneInUse] = {}
         self._busy: set[str] = set()
-        self._strikes: Counter[str] = Counter()
-        self._troubles: dict[str, Attempt] = {}  # the last of each phone
+        self._failures: Counter[str] = Counter()
+        self._last_problems: dict[str, Attempt] = {}  # the last of each phone
         self._offered: dict[str, Offer] | None = None
 
     def work(self, task: Any) -> None:
@@ -67,10 +67,10 @@ class WorkerLease:
                     self._channel.clear()  # a client that was killed could not
                     break
                 self._offer()
-                wishes = self._channel.wishes()
+                assignment = self._channel.assignment()
                 with self._changed:
-                    self._retire_all_but(wishes.phones.get(self._worker.address, {}))
-                    if wishes.stage == "cancelled" or (wishes.stage == "over" and not self._busy):
+                    self._tear_down_all_but(assignment.phones.get(self._worker.address, {}))
+                    if assignment.stage == "cancelled" or (assignment.stage == "over" and not self._busy):
                         break
                     self._changed.wait(_TICK_SECONDS)
         finally:
@@ -81,84 +81,93 @@ class WorkerLease:
                     self._idle.popitem()[1].lease.release()
         keep_disk_budget(self._suite.settings)
 
-    def play(self, key: str, flow: str, need: Need) -> None:
-        if (post := self._take(need)) is None:
+    def play(self, key: str, flow: str, phone_filter: PhoneFilter) -> None:
+        if (in_use := self._take(phone_filter)) is None:
             return
-        fit = False
+        healthy = False
         try:
-            if not post.joined and (problem := post.station.join()):
-                self._troubled(post, problem, self._suite.setup)
+            if not in_use.joined and (problem := in_use.phone_worker.join()):
+                self._record_problem(in_use, problem, self._suite.setup)
                 return
-            post.joined = fit = True
+            in_use.joined = healthy = True
             with contextlib.closing(Ticket(key, self._client)) as ticket:
                 if self.cancel.is_set() or not ticket.take():
                     return
-            self._send(ticket=key, started_on=post.station.name)
-            attempt = post.station.play(flow)
-            if fit := attempt.cause != "device":
-                self._strikes[post.phone] = 0
+            self._send(ticket=key, started_on=in_use.phone_worker.name)
+            attempt = in_use.phone_worker.play(flow)
+            if healthy := attempt.cause != "device":
+                self._failures[in_use.phone] = 0
             else:
-                self._troubled(post, attempt)
+                self._record_problem(in_use, attempt)
             self._send(ticket=key, attempt=attempt)
             self._budget.keep_if_due()
         finally:
-            self._put_back(post, fit)
+            self._put_back(in_use, healthy)
 
-    def _take(self, need: Need) -> _Post | None:
+    def _take(self, phone_filter: PhoneFilter) -> _PhoneInUse | None:
         """It waits only for phones that this replay is playing on, so two replays cannot block each other."""
         while not self.cancel.is_set():
-            names = self._channel.wishes().phones.get(self._worker.address, {})
+            names = self._channel.assignment().phones.get(self._worker.address, {})
             with self._changed:
-                suited = [phone for phone in names if need.suits(names[phone]) and self._strikes[phone] < _STRIKES]
+                suited = [
+                    phone
+                    for phone in names
+                    if phone_filter.suits(names[phone]) and self._failures[phone] < _MAX_FAILURES
+                ]
                 for phone in sorted(set(suited) - self._busy, key=lambda phone: (phone not in self._idle, phone)):
                     if not self.cancel.is_set() and (
-                        post := self._idle.pop(phone, None) or self._open(phone, names[phone])
+                        in_use := self._idle.pop(phone, None) or self._lease_phone(phone, names[phone])
                     ):
                         self._busy.add(phone)
-                        return post
+                        return in_use
                 if self._busy.isdisjoint(suited):
                     return None
                 self._changed.wait(_TICK_SECONDS)
         return None
 
-    def _open(self, phone: str, name: str) -> _Post | None:
+    def _lease_phone(self, phone: str, name: str) -> _PhoneInUse | None:
         if (lease := self._pool.lease(phone, self._job)) is None:
             return None
         lease.name = name
-        return _Post(
+        return _PhoneInUse(
             phone, lease, PhoneWorker(lease, self._suite, lambda update: self._send(update=update), self.cancel)
         )
 
-    def _put_back(self, post: _Post, fit: bool) -> None:
+    def _put_back(self, in_use: _PhoneInUse, healthy: bool) -> None:
         with self._changed:
-            if fit:
-                self._idle[post.phone] = post
+            if healthy:
+                self._idle[in_use.phone] = in_use
             else:
-                post.lease.release()
-            self._busy.discard(post.phone)
+                in_use.lease.release()
+            self._busy.discard(in_use.phone)
             self._changed.notify_all()
 
-    def _retire_all_but(self, wanted: dict[str, str]) -> None:
-        for phone, post in list(self._idle.items()):
-            post.lease.renew(_IDLE_LEASE_SECONDS)
+    def _tear_down_all_but(self, wanted: dict[str, str]) -> None:
+        for phone, in_use in list(self._idle.items()):
+            in_use.lease.renew(_IDLE_LEASE_SECONDS)
             if phone not in wanted:
                 self._busy.add(phone)
-                in_background(partial(self._retire, self._idle.pop(phone)))
+                in_background(partial(self._tear_down, self._idle.pop(phone)))
 
-    def _retire(self, post: _Post) -> None:
+    def _tear_down(self, in_use: _PhoneInUse) -> None:
         try:
-            if problem := post.station.leave():
-                self._troubled(post, problem, self._suite.teardown)
+            if problem := in_use.phone_worker.leave():
+                self._record_problem(in_use, problem, self._suite.teardown)
         finally:
-            self._put_back(post, fit=False)
+            self._put_back(in_use, healthy=False)
 
-    def _troubled(self, post: _Post, problem: Attempt, chore: tuple[str, Flow] | None = None) -> None:
+    def _record_problem(
+        self, in_use: _PhoneInUse, problem: Attempt, fixture_flow: tuple[str, Flow] | None = None
+    ) -> None:
         if problem.status == "cancelled":
             return
-        self._troubles[post.phone] = problem
-        self._strikes[post.phone] += 1 if problem.cause == "device" else _STRIKES
+        self._last_problems[in_use.phone] = problem
+        self._failures[in_use.phone] += 1 if problem.cause == "device" else _MAX_FAILURES
         self._offer()
-        self._send(attempt=problem if chore else problem.model_copy(update={"run": None}), chore=chore and chore[0])
+        self._send(
+            attempt=problem if fixture_flow else problem.model_copy(update={"run": None}),
+            fixture_flow=fixture_flow and fixture_flow[0],
+        )
 
     def _offer(self) -> None:
         with self._changed:
@@ -171,15 +180,15 @@ class WorkerLease:
                 self._offered = offers
 
     def _offer_of(self, phone: PhoneState) -> Offer:
-        if self._strikes[phone.serial] >= _STRIKES:
-            trouble = self._troubles[phone.serial]
-            return Offer(state="barred", problem=trouble.reason, cause=trouble.cause or "device")
+        if self._failures[phone.serial] >= _MAX_FAILURES:
+            problem = self._last_problems[phone.serial]
+            return Offer(state="barred", problem=problem.reason, cause=problem.cause or "device")
         if phone.problem:
             return Offer(state="unusable", problem=phone.problem)
         return Offer(state="free" if phone.job in (None, self._job) else "taken")
 
     def _send(self, **fields: Any) -> None:
-        news, run = WorkerEvent(worker=self._worker.address, **fields), io.BytesIO()
-        if news.attempt and news.attempt.run:
-            pack_run(self._suite.settings.home / "runs" / news.attempt.run, run)
-        self._channel.send(news, run.getvalue())
+        event, run = WorkerEvent(worker=self._worker.address, **fields), io.BytesIO()
+        if event.attempt and event.attempt.run:
+            pack_run(self._suite.settings.home / "runs" / event.attempt.run, run)
+        self._channel.send(event, run.getvalue())

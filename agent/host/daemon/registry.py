@@ -14,7 +14,7 @@ from devices.errors import UsageError
 from grounding.models.store import default_folder
 
 
-class Card(BaseModel):
+class DaemonRecord(BaseModel):
     url: str
     token: str
     home: Path
@@ -22,7 +22,7 @@ class Card(BaseModel):
 
 
 @contextlib.contextmanager
-def sole_daemon(home: Path) -> Iterator[None]:
+def daemon_lock(home: Path) -> Iterator[None]:
     """Two would both start the jobs in one queue."""
     try:
         lock = FileLock(home / ".daemon.lock", thread_local=False).acquire(timeout=1)
@@ -32,17 +32,17 @@ def sole_daemon(home: Path) -> Iterator[None]:
         raise UsageError(f"Cannot write in {home}: {error.strerror}. Set AGENT_HOME to another folder.") from error
     with lock:
         with contextlib.suppress(OSError):  # a killed daemon's card would look good again under this lock
-            _card_of(home.resolve()).unlink()
+            _record_file(home.resolve()).unlink()
         yield
 
 
 @contextlib.contextmanager
-def announced(card: Card) -> Iterator[None]:
-    file = _card_of(card.home)
+def registered(record: DaemonRecord) -> Iterator[None]:
+    file = _record_file(record.home)
     with contextlib.suppress(OSError):  # commands then borrow its phones instead
         file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         file.touch(0o600)
-        file.write_text(card.model_dump_json(), "utf-8")
+        file.write_text(record.model_dump_json(), "utf-8")
     try:
         yield
     finally:
@@ -50,26 +50,26 @@ def announced(card: Card) -> Iterator[None]:
             file.unlink()
 
 
-def running_daemons() -> Iterator[Card]:
+def running_daemons() -> Iterator[DaemonRecord]:
     """The port of one that was killed may be anybody's by now, so its token is never sent there."""
     for file in sorted(_folder().glob("*.json")):
         with contextlib.suppress(OSError, ValueError):
-            card = Card.model_validate_json(file.read_bytes())
-            if _is_served(card.home, file):
-                yield Card.model_validate_json(file.read_bytes())  # it may be a new daemon's by now
+            record = DaemonRecord.model_validate_json(file.read_bytes())
+            if _is_served(record.home, file):
+                yield DaemonRecord.model_validate_json(file.read_bytes())  # it may be a new daemon's by now
 
 
-def _is_served(home: Path, card: Path) -> bool:
+def _is_served(home: Path, record: Path) -> bool:
     """A stale card is removed. Another command may hold the lock for a moment, to do the same."""
     try:
         with FileLock(home / ".daemon.lock", timeout=0.1) if home.is_dir() else contextlib.nullcontext():
-            card.unlink()
+            record.unlink()
             return False
     except Timeout:
         return True
 
 
-def _card_of(home: Path) -> Path:
+def _record_file(home: Path) -> Path:
     return _folder() / f"{hashlib.sha256(bytes(home)).hexdigest()[:16]}.json"
 
 

@@ -14,7 +14,7 @@ from pathlib import Path
 import uvicorn
 
 from agent.host.daemon.app import make_app
-from agent.host.daemon.registry import Card, announced, sole_daemon
+from agent.host.daemon.registry import DaemonRecord, daemon_lock, registered
 from agent.host.daemon.service import Service
 from agent.host.pool import open_pool
 from agent.settings import Settings
@@ -45,7 +45,7 @@ def serve(
         raise UsageError("The token cannot go in a header. Set AGENT_TOKEN to ASCII text, or leave it unset.")
     make_home(settings.home)
     with contextlib.ExitStack() as stack:
-        stack.enter_context(sole_daemon(settings.home))
+        stack.enter_context(daemon_lock(settings.home))
         listener = stack.enter_context(_listen(host, port))
         pool = stack.enter_context(open_pool(settings))
         service = stack.enter_context(contextlib.closing(Service(settings, project, pool)))
@@ -60,7 +60,9 @@ def serve(
         while thread.is_alive() and not server.started:
             time.sleep(0.01)
         try:
-            with announced(Card(url=url, token=token, home=settings.home.resolve(), adb=list(map(str, pool.servers)))):
+            with registered(
+                DaemonRecord(url=url, token=token, home=settings.home.resolve(), adb=list(map(str, pool.servers)))
+            ):
                 yield Daemon(url, token, service)
         finally:
             service.stop()  # first, so that clients hear how their jobs ended

@@ -16,7 +16,7 @@ from agent.host.daemon.errors import Conflict, Full, NotFound
 from agent.host.daemon.feed import Feed
 from agent.host.daemon.uploads import Uploads
 from agent.host.daemon.work import Work
-from agent.host.leased import explain
+from agent.host.leased_phone import explain
 from agent.host.orders import Order, ReplayOrder, Update
 from agent.host.pool import Choice, Pool
 from agent.host.slot import Lease
@@ -33,19 +33,19 @@ MOST_QUEUED = 500
 _KEPT_FEEDS = 20  # of jobs that are over
 _TICK_SECONDS = 0.1
 _TIDY_SECONDS = 300
-_LAST_WORDS_SECONDS = 10
+_SHUTDOWN_SECONDS = 10
 _FETCH_SECONDS = 30  # for a command to fetch the last runs of its job
 _STOPPED = "The daemon was stopped."
 _ORDER: TypeAdapter[Order] = TypeAdapter(Order)
 
 
 @dataclass
-class _Open:
+class _LiveJob:
     job: Job
     work: Work
     attended: bool = False
     feed: Feed = field(default_factory=Feed)
-    hoped: float = field(default_factory=time.monotonic)  # when a phone that suits it was last seen
+    phone_seen_at: float = field(default_factory=time.monotonic)  # when a phone that suits it was last seen
     cancel_at: float = math.inf
 
 
@@ -55,13 +55,13 @@ class Service:
         self.uploads = Uploads(settings.home)
         self._store = JobStore(settings.home)
         self._budget = DiskBudget(settings)
-        self._open: dict[str, _Open] = {}
-        self._over: dict[str, _Open] = {}
+        self._active: dict[str, _LiveJob] = {}
+        self._finished: dict[str, _LiveJob] = {}
         self._changed = threading.Condition()
         self._holds: deque[tuple[float, contextlib.ExitStack]] = deque()  # on ended jobs' screens, with when each ends
         self.stopping = False
         for job, request in self._store.unfinished():
-            self._take_over(job, request)
+            self._resume(job, request)
         threading.Thread(target=self._dispatch, daemon=True).start()
 
     def submit(self, order: Order, attended: bool = False) -> Job:
@@ -78,14 +78,14 @@ class Service:
                 raise Conflict("Another job has this upload. One serves one job, so send it again.")
             outlives_daemon = not work.holds_secrets and (work.is_repeatable or not attended)
             self._store.add(job, order.model_dump_json() if outlives_daemon else None)
-            self._open[job.id] = _Open(job, work, attended)
+            self._active[job.id] = _LiveJob(job, work, attended)
             self._changed.notify_all()
             return job.model_copy(deep=True)
 
     def job(self, job_id: str) -> Job:
         with self._changed:
-            known = self._open.get(job_id) or self._over.get(job_id)
-            job = known.job.model_copy(deep=True) if known else self._store.get(job_id)
+            live = self._active.get(job_id) or self._finished.get(job_id)
+            job = live.job.model_copy(deep=True) if live else self._store.get(job_id)
         if job is None:
             raise NotFound(f"There is no job {job_id[:40]!r}.")
         return job
@@ -94,62 +94,62 @@ class Service:
         return self._store.latest(count)
 
     def count(self, state: State) -> int:
-        return sum(known.job.state == state for known in list(self._open.values()))
+        return sum(live.job.state == state for live in list(self._active.values()))
 
     def updates(self, job_id: str, seen: int) -> tuple[State, list[Update], int]:
         """The state is read first, so with one that is final come all the updates."""
-        known = self._open.get(job_id) or self._over.get(job_id)
-        return (known.job.state, *known.feed.after(seen)) if known else (self.job(job_id).state, [], seen)
+        live = self._active.get(job_id) or self._finished.get(job_id)
+        return (live.job.state, *live.feed.after(seen)) if live else (self.job(job_id).state, [], seen)
 
     def running(self, job_id: str) -> Work:
-        if (known := self._open.get(job_id)) and known.job.state == "running":
-            return known.work
+        if (live := self._active.get(job_id)) and live.job.state == "running":
+            return live.work
         raise Conflict(f"This job is not running: it is {self.job(job_id).state}.")
 
     def cancel(self, job_id: str, delay: float = 0) -> Job:
         """One that is running ends before its next action. A delay replaces the last one."""
         with self._changed:
-            if (known := self._open.get(job_id)) and delay:
-                known.cancel_at = time.monotonic() + delay
-            elif known:
-                self._cancel(known)
+            if (live := self._active.get(job_id)) and delay:
+                live.cancel_at = time.monotonic() + delay
+            elif live:
+                self._cancel(live)
             return self.job(job_id)
 
     def stop(self) -> None:
         """Queued jobs stay, for the next daemon."""
         with self._changed:
             self.stopping = True
-            for known in self._open.values():
-                known.work.cancel.set()
+            for live in self._active.values():
+                live.work.cancel.set()
             self._release_holds()
             self._changed.notify_all()
-            self._changed.wait_for(lambda: not self.count("running"), _LAST_WORDS_SECONDS)
+            self._changed.wait_for(lambda: not self.count("running"), _SHUTDOWN_SECONDS)
 
     def close(self) -> None:
         self.stop()
         self._store.close()
 
-    def _cancel(self, known: _Open) -> None:
-        known.work.cancel.set()
-        if known.job.state == "queued":
-            self._end(known, "cancelled", "It was cancelled before it started.")
+    def _cancel(self, live: _LiveJob) -> None:
+        live.work.cancel.set()
+        if live.job.state == "queued":
+            self._end(live, "cancelled", "It was cancelled before it started.")
 
     def _work(self, order: Order) -> Work:
         upload = _upload(order)
         return Work(order, self.settings, self.uploads.path(upload) if upload else self.project)
 
-    def _take_over(self, job: Job, request: str | None) -> None:
+    def _resume(self, job: Job, request: str | None) -> None:
         """From a daemon that is gone."""
         if request is None:
             waiting = "The daemon stopped while it waited. It has secrets or must not happen twice, so submit it again."
             running = "The daemon stopped while it ran. It was not started again, as its actions may have happened."
-            return self._conclude(job, "interrupted", running if job.state == "running" else waiting)
+            return self._save_ending(job, "interrupted", running if job.state == "running" else waiting)
         try:
-            self._open[job.id] = _Open(job, self._work(_ORDER.validate_json(request)))
+            self._active[job.id] = _LiveJob(job, self._work(_ORDER.validate_json(request)))
         except ValidationError:
-            self._conclude(job, "error", "Its order in the queue is damaged. Submit it again.", "host")
+            self._save_ending(job, "error", "Its order in the queue is damaged. Submit it again.", "host")
         except Exception as error:
-            self._conclude(job, "error", *explain(error))
+            self._save_ending(job, "error", *explain(error))
         return None
 
     def _dispatch(self) -> None:
@@ -157,11 +157,11 @@ class Service:
         while not self.stopping:
             with self._changed:
                 busy: set[str | None] = set()  # a long queue mostly asks for the same phones
-                for known in [] if self.stopping else list(self._open.values()):
-                    if time.monotonic() > known.cancel_at or known.work.is_deserted:
-                        self._cancel(known)
-                    elif known.job.state == "queued":
-                        self._offer_a_phone(known, busy)
+                for live in [] if self.stopping else list(self._active.values()):
+                    if time.monotonic() > live.cancel_at or live.work.is_idle:
+                        self._cancel(live)
+                    elif live.job.state == "queued":
+                        self._offer_a_phone(live, busy)
                 self._changed.wait(_TICK_SECONDS)
                 released = self._release_holds()
             if time.monotonic() > tidied + _TIDY_SECONDS:
@@ -177,60 +177,60 @@ class Service:
             self._holds.popleft()[1].close()
         return len(self._holds) < count
 
-    def _offer_a_phone(self, known: _Open, busy: set[str | None]) -> None:
+    def _offer_a_phone(self, live: _LiveJob, busy: set[str | None]) -> None:
         """It waits for as long as other jobs have its phones, and for `phone_wait` when they are away."""
         try:
-            if known.job.device not in busy and not self._start(known):
-                busy.add(known.job.device)
-            known.hoped = time.monotonic()
+            if live.job.device not in busy and not self._start(live):
+                busy.add(live.job.device)
+            live.phone_seen_at = time.monotonic()
         except Exception as error:
-            if time.monotonic() > known.hoped + known.work.settings.phone_wait:
-                self._end(known, "error", *explain(error))
+            if time.monotonic() > live.phone_seen_at + live.work.settings.phone_wait:
+                self._end(live, "error", *explain(error))
 
-    def _start(self, known: _Open) -> bool:
-        choice = self.pool.choose(known.job.device)
+    def _start(self, live: _LiveJob) -> bool:
+        choice = self.pool.choose(live.job.device)
         phones = self.pool.chosen(choice)
         if not any(phone.state == "ready" or phone.job for phone in phones):
             raise DeviceError(next((phone.problem for phone in phones if phone.problem), "No phone is attached."))
-        if lease := self.pool.lease_any(choice, known.job.id):
-            known.job.state, known.job.started = "running", now()
-            threading.Thread(target=self._do, args=(known, choice, lease), daemon=True).start()
+        if lease := self.pool.lease_any(choice, live.job.id):
+            live.job.state, live.job.started = "running", now()
+            threading.Thread(target=self._run, args=(live, choice, lease), daemon=True).start()
         return lease is not None
 
-    def _do(self, known: _Open, choice: Choice, lease: Lease) -> None:
-        def tell(update: Update) -> None:
+    def _run(self, live: _LiveJob, choice: Choice, lease: Lease) -> None:
+        def on_update(update: Update) -> None:
             if update.verdict and update.verdict.status == "cancelled" and self.stopping:
                 update.verdict.status, update.verdict.reason, update.verdict.cause = "error", _STOPPED, "host"
             if update.verdict:
                 with contextlib.suppress(UsageError):  # on a full disk, memory still has it
                     self._store.add_verdict(job, update.verdict)
                 job.verdicts = [*job.verdicts, update.verdict]
-            known.feed.add(update)
+            live.feed.add(update)
             if update.kind == "ended":
                 self._budget.keep_if_due()
 
-        job, evidence = known.job, contextlib.ExitStack()
-        if known.attended:
-            evidence.enter_context(hold_new_failures(self.settings.home))
+        job, hold = live.job, contextlib.ExitStack()
+        if live.attended:
+            hold.enter_context(hold_new_failures(self.settings.home))
         try:
             self._store.update(job)  # before any action: a job that could not be marked must not run
-            known.work.do(self.pool, choice, lease, tell)
-            job.title, job.secret_names = known.work.title, known.work.secret_names
-            ending = self._ending(known)
+            live.work.do(self.pool, choice, lease, on_update)
+            job.title, job.secret_names = live.work.title, live.work.secret_names
+            ending = self._ending(live)
         except Exception as error:
             ending = "error", *explain(error)
         lease.release()
         with self._changed:
-            self._end(known, *ending)
-            if known.attended:
-                self._holds.append((time.monotonic() + _FETCH_SECONDS, evidence))
+            self._end(live, *ending)
+            if live.attended:
+                self._holds.append((time.monotonic() + _FETCH_SECONDS, hold))
             self._release_holds()
         self._budget.keep_if_due()
 
-    def _ending(self, known: _Open) -> tuple[State, str, Cause | None]:
-        verdicts = known.job.verdicts
+    def _ending(self, live: _LiveJob) -> tuple[State, str, Cause | None]:
+        verdicts = live.job.verdicts
         # Its flows may all have passed, with the tear-down still to come.
-        cut_short = known.job.kind == "replay" and known.work.cancel.is_set()
+        cut_short = live.job.kind == "replay" and live.work.cancel.is_set()
         if any(verdict.cause == "host" for verdict in verdicts) or (cut_short and self.stopping):
             return "interrupted", _STOPPED, "host"
         if cut_short:
@@ -238,24 +238,24 @@ class Service:
         verdict = worst(verdicts)
         return "passed" if verdict.status == "flaky" else verdict.status, verdict.reason, verdict.cause
 
-    def _end(self, known: _Open, state: State, reason: str, cause: Cause | None = None) -> None:
-        self._conclude(known.job, state, reason, cause)
-        self._over[known.job.id] = known
-        del self._open[known.job.id]
-        for forgotten in list(self._over)[:-_KEPT_FEEDS]:
-            del self._over[forgotten]
-        if upload := _upload(known.work.order):
+    def _end(self, live: _LiveJob, state: State, reason: str, cause: Cause | None = None) -> None:
+        self._save_ending(live.job, state, reason, cause)
+        self._finished[live.job.id] = live
+        del self._active[live.job.id]
+        for forgotten in list(self._finished)[:-_KEPT_FEEDS]:
+            del self._finished[forgotten]
+        if upload := _upload(live.work.order):
             self.uploads.remove(upload)
         self._changed.notify_all()
 
-    def _conclude(self, job: Job, state: State, reason: str, cause: Cause | None = None) -> None:
+    def _save_ending(self, job: Job, state: State, reason: str, cause: Cause | None = None) -> None:
         reason = known_secrets(self.settings.home).mask(reason)
         job.reason, job.cause, job.ended, job.state = reason, cause, now(), state
         with contextlib.suppress(UsageError):  # the next daemon then finds it in flight, and calls it interrupted
             self._store.update(job)
 
     def _uploads_in_use(self) -> set[str | None]:
-        return {_upload(known.work.order) for known in list(self._open.values())}
+        return {_upload(live.work.order) for live in list(self._active.values())}
 
     def _tidy(self) -> None:
         self.uploads.sweep(self._uploads_in_use())

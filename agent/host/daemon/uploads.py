@@ -23,12 +23,12 @@ class Uploads:
     def __init__(self, home: Path) -> None:
         self.folder = home / "uploads"
 
-    def add(self, parcel: IO[bytes]) -> str:
+    def add(self, archive: IO[bytes]) -> str:
         name = secrets.token_hex(8)
         if len(self._names()) >= _MOST_UPLOADS or self._megabytes() > _ROOM_MB - LARGEST_MB:
             raise Full("The daemon holds as many uploads as it may. Try again when some jobs have ended.")
         try:
-            unpack(parcel, self.folder / name)
+            unpack(archive, self.folder / name)
         except BaseException:
             self.remove(name)
             raise

@@ -14,8 +14,8 @@ from agent.events import Result
 from agent.host.farm.cases import Case
 from agent.host.farm.farm import Farm
 from agent.host.farm.suite import Suite
-from agent.host.leased import LeasedPhone
-from agent.host.orders import Order, RecordOrder, ReplayOrder, TaskOrder, Tell, Update
+from agent.host.leased_phone import LeasedPhone
+from agent.host.orders import OnUpdate, Order, RecordOrder, ReplayOrder, TaskOrder, Update
 from agent.host.pool import Choice, Pool
 from agent.host.slot import Lease
 from agent.language.task import read_task
@@ -40,7 +40,7 @@ class Work:
         self.secret_names: list[str] = []
         self._root = root
         self._phone: LeasedPhone | None = None
-        self._attended = math.inf
+        self._last_activity = math.inf
         title, parameters = self._check()
         parameters.share(settings.home)
         self.title = parameters.scrub(title)[:_LONGEST_TITLE]
@@ -59,25 +59,25 @@ class Work:
         if isinstance(self.order, ReplayOrder) and not self.order.upload:
             self._suite.refuse_unknown_parameters(self.order.params | self.order.secrets)
 
-    def do(self, pool: Pool, choice: Choice, lease: Lease, tell: Tell) -> None:
+    def do(self, pool: Pool, choice: Choice, lease: Lease, on_update: OnUpdate) -> None:
         order = self.order
         if isinstance(order, ReplayOrder):
-            return Farm(pool, self._suite, choice, tell, self.cancel, lease.job).run(lease)
+            return Farm(pool, self._suite, choice, on_update, self.cancel, lease.job).run(lease)
         silence = _IDLE_SECONDS if isinstance(order, RecordOrder) else None
-        self._phone = LeasedPhone(lease, self.settings, tell, self.cancel, silence)
+        self._phone = LeasedPhone(lease, self.settings, on_update, self.cancel, silence)
         self.renew()
         attempt = self._phone.attempt(self._run(order, lease) if isinstance(order, TaskOrder) else self._record(order))
-        return tell(Update.announcing(Case(self.title).add_last(attempt)))
+        return on_update(Update.announcing(Case(self.title).add_last(attempt)))
 
     @property
-    def is_deserted(self) -> bool:
-        return isinstance(self.order, RecordOrder) and time.monotonic() > self._attended + _IDLE_SECONDS
+    def is_idle(self) -> bool:
+        return isinstance(self.order, RecordOrder) and time.monotonic() > self._last_activity + _IDLE_SECONDS
 
     def renew(self) -> None:
         """Its person is still there."""
         if self._phone:
             self._phone.renew()
-            self._attended = time.monotonic()
+            self._last_activity = time.monotonic()
 
     def _check(self) -> tuple[str, Parameters]:
         order = self.order

@@ -68,7 +68,7 @@ class Case:
         return Verdict.model_validate({**about, "status": status, "reason": reason, "cause": cause})
 
 
-def chore_verdict(name: str, problem: Attempt) -> Verdict | None:
+def fixture_verdict(name: str, problem: Attempt) -> Verdict | None:
     """A set-up or tear-down that goes wrong gets a line in the report, unless the phone was to blame."""
     counts = problem.run and problem.status != "cancelled" and problem.cause != "device"
     return Case(name, problem.device).add_last(problem) if counts else None

@@ -7,62 +7,68 @@ import time
 from collections import Counter
 from functools import partial
 
-from agent.host.farm.cases import Case, cases_of, chore_verdict, longest_first, require_phones
+from agent.host.farm.cases import Case, cases_of, fixture_verdict, longest_first, require_phones
 from agent.host.farm.phone_worker import PhoneWorker
 from agent.host.farm.suite import Suite
-from agent.host.orders import Tell, Update
+from agent.host.orders import OnUpdate, Update
 from agent.host.pool import Choice, Pool
 from agent.host.slot import Lease
 from agent.repair.pausing import Console
 from tasks.flows.model import Flow
 from tasks.verdicts import Attempt, Verdict
 
-_STRIKES = 3  # failures in a row, after which a phone is given up however well it looks
+_MAX_FAILURES = 3  # failures in a row, after which a phone is given up however well it looks
 _TICK_SECONDS = 0.1
-_LAST_WORDS_SECONDS = 5
+_SHUTDOWN_SECONDS = 5
 
 
 class Farm:
     def __init__(
-        self, pool: Pool, suite: Suite, choice: Choice, tell: Tell, cancel: threading.Event, job: str = "replay"
+        self,
+        pool: Pool,
+        suite: Suite,
+        choice: Choice,
+        on_update: OnUpdate,
+        cancel: threading.Event,
+        job: str = "replay",
     ) -> None:
         self._pool, self._suite, self._choice = pool, suite, choice
-        self._tell, self._cancel, self._job = tell, cancel, job
+        self._on_update, self._cancel, self._job = on_update, cancel, job
         self._changed = threading.Condition()
         self._waiting: list[Case] = []
         self._working: set[str] = set()
         # Worth waiting for. Whoever names one phone hears at once that it cannot join.
         self._expected: set[str] = set() if choice.is_one_phone else set(choice.names or ())
-        self._strikes: Counter[str] = Counter()
-        self._troubles: dict[str, Attempt] = {}  # the last of each phone
+        self._failures: Counter[str] = Counter()
+        self._last_problems: dict[str, Attempt] = {}  # the last of each phone
         self._missing_since: dict[str, float] = {}
         self.console: Console | None = None  # of a person, who can attend to one phone only
 
     def run(self, lease: Lease | None = None) -> None:
         """`lease` is of a phone that the job has already."""
         self._waiting = self._plan()
-        self._tell(Update(kind="planned", cases=[(case.flow, case.device) for case in self._waiting]))
+        self._on_update(Update(kind="planned", cases=[(case.flow, case.device) for case in self._waiting]))
         try:
             with self._changed:
                 if lease and not self._dispatch(lease):
                     lease.release()
                 while (self._waiting and not self._cancel.is_set()) or self._working:
-                    self._recruit()
-                    self._give_up_on_the_hopeless()
+                    self._lease_free_phones()
+                    self._give_up_without_phone()
                     self._changed.wait(_TICK_SECONDS if self._waiting or self._working else 0)
                 for case in self._waiting:
                     self._announce(case.give_up("The replay was cancelled.", None))
         except BaseException:
             self._cancel.set()
             with self._changed:
-                self._changed.wait_for(lambda: not self._working, _LAST_WORDS_SECONDS)
+                self._changed.wait_for(lambda: not self._working, _SHUTDOWN_SECONDS)
             raise
 
     def _plan(self) -> list[Case]:
         choice, suite = self._choice, self._suite
         for name in choice.names or [phone.serial for phone in self._pool.chosen(choice)]:
             if problem := self._pool.problem(name):
-                self._tell(Update(kind="phone", device=name, message=problem))
+                self._on_update(Update(kind="phone", device=name, message=problem))
         # One phone plays the flows in the order that they were given.
         flows = list(suite.flows) if choice.is_one_phone else longest_first(suite, suite.settings.home)
         if not suite.order.each:
@@ -72,7 +78,7 @@ class Farm:
         require_phones(names, choice.at_once)
         return cases_of(suite, flows, names)
 
-    def _recruit(self) -> None:
+    def _lease_free_phones(self) -> None:
         for phone in self._pool.chosen(self._choice):
             name, room = phone.serial, len(self._working) != self._choice.at_once
             wanted = room and name not in self._working and self._next_for(name)
@@ -92,21 +98,23 @@ class Farm:
         name, suite = lease.name, self._suite
         try:
             # Whoever names one phone wants that phone, whatever its battery says.
-            station = PhoneWorker(lease, suite, self._tell, self._cancel, not self._choice.is_one_phone, self.console)
-            if problem := station.join():
-                return self._troubled(problem, suite.setup)
+            phone_worker = PhoneWorker(
+                lease, suite, self._on_update, self._cancel, not self._choice.is_one_phone, self.console
+            )
+            if problem := phone_worker.join():
+                return self._record_problem(problem, suite.setup)
             with self._changed:
                 self._expected.add(name)
             while case:
-                attempt = station.play(case.flow)
+                attempt = phone_worker.play(case.flow)
                 played, case = case, None
-                self._settle(played, attempt)
+                self._record_attempt(played, attempt)
                 if attempt.cause == "device":
-                    return self._troubled(attempt)
-                self._strikes[name] = 0
+                    return self._record_problem(attempt)
+                self._failures[name] = 0
                 case = self._take(name)
-            if problem := station.leave():
-                self._troubled(problem, suite.teardown)
+            if problem := phone_worker.leave():
+                self._record_problem(problem, suite.teardown)
         finally:
             lease.release()
             with self._changed:
@@ -116,8 +124,8 @@ class Farm:
         return None
 
     def _next_for(self, phone: str) -> Case | None:
-        fit = self._strikes[phone] < _STRIKES and not self._cancel.is_set()
-        return next((case for case in self._waiting if case.suits(phone)), None) if fit else None
+        healthy = self._failures[phone] < _MAX_FAILURES and not self._cancel.is_set()
+        return next((case for case in self._waiting if case.suits(phone)), None) if healthy else None
 
     def _take(self, phone: str) -> Case | None:
         with self._changed:
@@ -125,23 +133,23 @@ class Farm:
                 self._waiting.remove(case)
             return case
 
-    def _settle(self, case: Case, attempt: Attempt) -> None:
+    def _record_attempt(self, case: Case, attempt: Attempt) -> None:
         with self._changed:
             if verdict := case.add(attempt):
                 self._announce(verdict)
             else:
                 self._waiting.insert(0, case)
 
-    def _troubled(self, problem: Attempt, chore: tuple[str, Flow] | None = None) -> None:
+    def _record_problem(self, problem: Attempt, fixture_flow: tuple[str, Flow] | None = None) -> None:
         with self._changed:
-            self._troubles[problem.device] = problem
-            self._strikes[problem.device] += 1 if problem.cause == "device" else _STRIKES
-            if chore and (verdict := chore_verdict(chore[0], problem)):
+            self._last_problems[problem.device] = problem
+            self._failures[problem.device] += 1 if problem.cause == "device" else _MAX_FAILURES
+            if fixture_flow and (verdict := fixture_verdict(fixture_flow[0], problem)):
                 self._announce(verdict)
         if problem.status != "cancelled":
-            self._tell(Update(kind="phone", device=problem.device, message=f"Set aside. {problem.reason}"))
+            self._on_update(Update(kind="phone", device=problem.device, message=f"Set aside. {problem.reason}"))
 
-    def _give_up_on_the_hopeless(self) -> None:
+    def _give_up_without_phone(self) -> None:
         if self._cancel.is_set():
             return
         phones = self._pool.chosen(self._choice)
@@ -151,18 +159,18 @@ class Farm:
         now = time.monotonic()
         self._missing_since = {name: self._missing_since.get(name, now) for name in self._expected - usable}
         awaited = {name for name, since in self._missing_since.items() if now < since + self._suite.settings.phone_wait}
-        hopes = [name for name in usable | awaited if self._strikes[name] < _STRIKES] + list(self._working)
-        for case in [case for case in self._waiting if not any(map(case.suits, hopes))]:
+        candidates = [name for name in usable | awaited if self._failures[name] < _MAX_FAILURES] + list(self._working)
+        for case in [case for case in self._waiting if not any(map(case.suits, candidates))]:
             self._waiting.remove(case)
             self._announce(self._abandon(case, [phone.serial for phone in phones]))
 
     def _abandon(self, case: Case, phones: list[str]) -> Verdict:
         if case.attempts:
             return case.give_up(case.attempts[-1].reason)
-        names = [case.device] if case.device else [*reversed(self._troubles), *phones, *(self._choice.names or ())]
-        if names and (trouble := self._troubles.get(names[0])):
-            return case.give_up(f"It was not played. {trouble.reason}", trouble.cause or "device")
+        names = [case.device] if case.device else [*reversed(self._last_problems), *phones, *(self._choice.names or ())]
+        if names and (problem := self._last_problems.get(names[0])):
+            return case.give_up(f"It was not played. {problem.reason}", problem.cause or "device")
         return case.give_up(f"It was not played. {self._pool.problem(names[0]) if names else 'No phone is left.'}")
 
     def _announce(self, verdict: Verdict) -> None:
-        self._tell(Update.announcing(verdict))
+        self._on_update(Update.announcing(verdict))

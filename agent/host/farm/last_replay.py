@@ -66,7 +66,7 @@ class OutcomeRecorder:
         self._write({name: Outcome() for name in self._suite.flows})
         self._digests = _digests(self._suite, self._suite.flows)
 
-    def hear(self, update: Update, remote: bool) -> None:
+    def on_update(self, update: Update, remote: bool) -> None:
         """Note what begins. A remote host may begin any flow unheard, once it has the order."""
         if remote and not self._handed_over:
             self._handed_over = True
@@ -119,7 +119,7 @@ def _withheld(name: str, outcome: Outcome) -> Verdict:
 
 def _digests(suite: Suite, names: Iterable[str]) -> dict[str, set[str]]:
     """Only a flow that can be played again answers for edits to the set-up and tear-down."""
-    around = {_digest(flow) for _, flow in suite.chores}
+    around = {_digest(flow) for _, flow in suite.fixture_flows}
     return {name: {_digest(suite.flows[name]), *(around if suite.is_repeatable(name) else ())} for name in names}
 
 

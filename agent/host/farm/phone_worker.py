@@ -6,8 +6,8 @@ import math
 import threading
 
 from agent.host.farm.suite import Suite
-from agent.host.leased import LeasedPhone
-from agent.host.orders import Tell
+from agent.host.leased_phone import LeasedPhone
+from agent.host.orders import OnUpdate
 from agent.host.slot import Lease
 from agent.repair.pausing import Console
 from tasks.flows.model import Flow
@@ -23,7 +23,7 @@ class PhoneWorker:
         self,
         lease: Lease,
         suite: Suite,
-        tell: Tell,
+        on_update: OnUpdate,
         cancel: threading.Event,
         check_health: bool = True,
         console: Console | None = None,
@@ -31,7 +31,7 @@ class PhoneWorker:
         self.name = lease.name
         self._lease, self._suite, self._cancel, self._console = lease, suite, cancel, console
         self._check_health = check_health
-        self._phone = LeasedPhone(lease, suite.settings, tell, cancel, math.inf if console else None)
+        self._phone = LeasedPhone(lease, suite.settings, on_update, cancel, math.inf if console else None)
         self._own_values = suite.settings.values_of(lease.name)
 
     def join(self) -> Attempt | None:
@@ -46,7 +46,7 @@ class PhoneWorker:
                 self._lease.renew(_INSTALL_SECONDS)
                 self._phone.runner.install(self._suite.apks, self._suite.order.reinstall)
 
-        problem = self._phone.prepare(prepare) or self._chore(self._suite.setup)
+        problem = self._phone.prepare(prepare) or self._play_fixture(self._suite.setup)
         if problem:
             self._lease.release()
         return problem
@@ -65,12 +65,12 @@ class PhoneWorker:
     def leave(self) -> Attempt | None:
         """Tear down, and end the lease. Returns what went wrong."""
         try:
-            return None if self._cancel.is_set() else self._chore(self._suite.teardown)
+            return None if self._cancel.is_set() else self._play_fixture(self._suite.teardown)
         finally:
             self._lease.release()
 
-    def _chore(self, chore: tuple[str, Flow] | None) -> Attempt | None:
-        attempt = self._play(*chore) if chore else None
+    def _play_fixture(self, fixture_flow: tuple[str, Flow] | None) -> Attempt | None:
+        attempt = self._play(*fixture_flow) if fixture_flow else None
         return attempt if attempt and attempt.status != "passed" else None
 
     def _play(self, name: str, flow: Flow) -> Attempt:

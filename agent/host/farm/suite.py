@@ -22,12 +22,12 @@ class Suite:
     def __init__(self, order: ReplayOrder, settings: Settings, root: Path | None = None) -> None:
         self.order, self.settings, self._root = order, order.settings.over(settings), root
         self.setup, self.teardown = (self._read(path) if path else None for path in (order.setup, order.teardown))
-        self.chores = [chore for chore in (self.setup, self.teardown) if chore]
+        self.fixture_flows = [fixture_flow for fixture_flow in (self.setup, self.teardown) if fixture_flow]
         self.flows: dict[str, Flow] = {}
         for name, flow in (named for path in order.flows for named in self._under(path)):
             file = flow.file.resolve()
-            is_chore = any(file == chore.file.resolve() for _, chore in self.chores)
-            if not is_chore and self.flows.setdefault(name, flow).file.resolve() != file:
+            is_fixture = any(file == fixture_flow.file.resolve() for _, fixture_flow in self.fixture_flows)
+            if not is_fixture and self.flows.setdefault(name, flow).file.resolve() != file:
                 raise UsageError(f"Two flows are called {name}, so one would be left out. Give each its own name.")
         if not self.flows:
             raise UsageError("There is no flow to play but those that set up and tear down. Name some more.")
@@ -41,7 +41,7 @@ class Suite:
 
     @property
     def every_flow(self) -> list[Flow]:
-        return [*self.flows.values(), *(flow for _, flow in self.chores)]
+        return [*self.flows.values(), *(flow for _, flow in self.fixture_flows)]
 
     def is_repeatable(self, name: str) -> bool:
         return all(part.repeatable for part in self.flows[name].with_included())

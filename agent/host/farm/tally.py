@@ -15,7 +15,7 @@ class Tally:
         self._cases: dict[tuple[str, str | None], Verdict | None] = {(flow, None): None for flow in self._order}
         self._lock = threading.Lock()
 
-    def hear(self, update: Update) -> None:
+    def on_update(self, update: Update) -> None:
         with self._lock:
             if update.kind == "planned" and update.cases:
                 self._cases = dict.fromkeys(update.cases)

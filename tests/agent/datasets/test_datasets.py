@@ -82,12 +82,10 @@ def test_import_export_and_import_again_changes_no_action(outside, tmp_path):
     cli("dataset", "export", first.folder, "--format", "mobiagent", "--out", tmp_path / "b")
     second = trace_at(tmp_path / cli("dataset", "import", tmp_path / "b", "--out", tmp_path / "c")["imported"][0])
     kinds = [type(None), Click, Input, Click, Swipe, LongPress, Open, Wait, Done]
-    assert [type(moment.action) for moment in first.moments] == kinds
-    assert (first.moments[1].point, first.moments[4].action.direction) == ((187, 211), "up")
-    assert [(m.action, m.app) for m in second.moments] == [(m.action, m.app) for m in first.moments]
-    assert [m.image.read_bytes() for m in second.moments] == [
-        m.image.read_bytes() for m in read_mobiagent(outside).moments
-    ]
+    assert [type(trace_step.action) for trace_step in first.steps] == kinds
+    assert (first.steps[1].point, first.steps[4].action.direction) == ((187, 211), "up")
+    assert [(m.action, m.app) for m in second.steps] == [(m.action, m.app) for m in first.steps]
+    assert [m.image.read_bytes() for m in second.steps] == [m.image.read_bytes() for m in read_mobiagent(outside).steps]
     assert (second.task, second.rewordings, second.app) == ("搜绿茶", ["找绿茶"], "美团")
 
 
@@ -96,7 +94,7 @@ def test_real_traces_need_only_their_size(shared_data, tmp_path):
         shutil.copyfile(file, tmp_path / "actions.json")
         with pytest.raises(UsageError, match="--size"):
             read_mobiagent(tmp_path)
-        assert isinstance(read_mobiagent(tmp_path, Size(1200, 2670)).moments[-1].action, Done)
+        assert isinstance(read_mobiagent(tmp_path, Size(1200, 2670)).steps[-1].action, Done)
 
 
 def test_an_imported_trace_replays(agent, shop, tmp_path):
@@ -190,7 +188,7 @@ def test_a_model_labels_in_chunks_is_corrected_and_is_not_asked_twice(outside):
         annotate_with_model(trace_at(outside), endpoint, {})
         assert len(server.requests) == 6
     trace = trace_at(outside)
-    assert (trace.moments[1].description, trace.moments[1].source, trace.rewordings[-1]) == (
+    assert (trace.steps[1].description, trace.steps[1].source, trace.rewordings[-1]) == (
         "it",
         "model m",
         "来点绿茶",
@@ -204,7 +202,7 @@ def test_without_a_model_the_local_grounder_describes(signed_in, tmp_path):
     (folder,) = (path for path in (tmp_path / "out").iterdir() if path.is_dir())
     (folder / "react.json").unlink()
     cli("dataset", "annotate", folder)
-    tap = next(moment for moment in trace_at(folder).moments if moment.point)
+    tap = next(trace_step for trace_step in trace_at(folder).steps if trace_step.point)
     assert (tap.description, tap.source, tap.point) == ("Account", "local grounder", Point(833, 964))
 
 

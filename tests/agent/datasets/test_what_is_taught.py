@@ -9,7 +9,7 @@ import pytest
 from agent.datasets.annotating import annotate_locally
 from agent.datasets.exporting import Exporter
 from agent.datasets.importing import import_trace
-from agent.datasets.recipe import Recipe
+from agent.datasets.options import ExportOptions
 from agent.datasets.redacting import Redactor
 from agent.datasets.sources import read_traces
 from devices.virtual.apps.shop import PASSWORD
@@ -30,7 +30,9 @@ def export(tmp_path):
 
     def export(*folders, **recipe):
         out = next(outs)
-        exporter = Exporter(out, Recipe(**{"test_share": 0, **recipe}), Endpoint(), Redactor([], Grounder()), print)
+        exporter = Exporter(
+            out, ExportOptions(**{"test_share": 0, **recipe}), Endpoint(), Redactor([], Grounder()), print
+        )
         return out, exporter.export(folders)
 
     return export
@@ -56,7 +58,7 @@ def test_near_copies_fall_on_one_side_of_the_split(agent, shop, flow, split_by):
     shop.build = 2
     traces = [trace_at(folder) for folder in (run, flow, agent.replay(flow).folder)]
     assert len({trace.digest for trace in traces}) == 3
-    recipes = [Recipe(seed=seed, test_share=0.5, split_by=split_by) for seed in range(20)]
+    recipes = [ExportOptions(seed=seed, test_share=0.5, split_by=split_by) for seed in range(20)]
     assert {frozenset(map(recipe.side, traces)) for recipe in recipes} == {frozenset(["train"]), frozenset(["test"])}
 
 
@@ -100,5 +102,7 @@ def test_an_outside_trace_loses_its_password_and_its_failed_done(agent, shop, tm
 
     imported = import_trace(read_mobiagent(outside), tmp_path / "in")
     assert not any(PASSWORD.encode() in file.read_bytes() for file in imported.rglob("*.*"))
-    assert PASSWORD not in repr([trace_at(outside).task, *(moment.action for moment in trace_at(outside).moments)])
+    assert PASSWORD not in repr(
+        [trace_at(outside).task, *(trace_step.action for trace_step in trace_at(outside).steps)]
+    )
     assert taught(export(outside, with_failed=True)[0])[-1] == "input"

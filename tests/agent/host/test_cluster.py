@@ -22,7 +22,7 @@ import psutil
 import pytest
 from distributed import Client, Scheduler, Worker
 
-from agent.host.cluster import replay_on_cluster
+from agent.host.cluster.client import replay_on_cluster
 from agent.host.cluster.host import EXTENSION, Host
 from agent.host.orders import ReplayOrder
 from agent.settings import load_settings
@@ -285,13 +285,13 @@ def test_a_failed_set_up_is_reported_and_plays_nothing(cluster, home):
 def test_a_second_replay_waits_for_the_phone_and_the_first_can_be_cancelled(cluster, meanwhile):
     write_flows(one="", two="", other="")
     worker = cluster.add(phone := WatchedPhone("a", held=True))
-    shifts, cancel = worker.extensions[EXTENSION].shifts, threading.Event()
+    worker_leases, cancel = worker.extensions[EXTENSION].worker_leases, threading.Event()
     first = meanwhile(cluster.replay, cancel, flows=["flows/one", "flows/two"])
     until(lambda: phone.started)
     second = meanwhile(cluster.replay, flows=["flows/other"])
-    until(lambda: len(shifts) == 2)
+    until(lambda: len(worker_leases) == 2)
     cancel.set()
-    until(lambda: any(shift.cancel.is_set() for shift in list(shifts.values())))
+    until(lambda: any(worker_lease.cancel.is_set() for worker_lease in list(worker_leases.values())))
     phone.go.set()
     assert statuses(first.result(200)) == {"one": "cancelled", "two": "cancelled"}
     assert statuses(second.result(200)) == {"other": "passed"}
@@ -303,9 +303,9 @@ def test_the_last_worker_stops_and_every_flow_is_an_error(cluster, meanwhile):
     worker = cluster.add(phone := WatchedPhone("a", held=True))
     replay = meanwhile(cluster.replay)
     until(lambda: phone.started)
-    (shift,) = worker.extensions[EXTENSION].shifts.values()
+    (worker_lease,) = worker.extensions[EXTENSION].worker_leases.values()
     meanwhile(cluster.stop, worker)
-    assert shift.cancel.wait(200)
+    assert worker_lease.cancel.wait(200)
     phone.go.set()
     assert (statuses(replay.result(200)), phone.started) == ({"one": "error", "two": "error"}, ["one"])
 
@@ -313,12 +313,12 @@ def test_the_last_worker_stops_and_every_flow_is_an_error(cluster, meanwhile):
 def test_a_worker_that_breaks_is_an_error_and_dask_logs_no_secret(cluster, stack, monkeypatch, caplog):
     write_flows(flow="")
     cluster.add(WatchedPhone("a"))
-    monkeypatch.delattr(Host, "work_shift")  # as with another version
+    monkeypatch.delattr(Host, "run_worker_lease")  # as with another version
     logging.getLogger("distributed").addHandler(caplog.handler)
     stack.callback(logging.getLogger("distributed").removeHandler, caplog.handler)
     with pytest.raises(DeviceError, match="this version of android-agent"):
         cluster.replay(secrets={"pin": SECRET})
-    assert "work_shift" in caplog.text
+    assert "run_worker_lease" in caplog.text
     assert SECRET not in caplog.text
 
 

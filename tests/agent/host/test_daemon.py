@@ -6,7 +6,7 @@ import httpx
 import pytest
 
 from agent import Agent
-from agent.host.daemon import following, registry, service, work
+from agent.host.daemon import job_follower, registry, service, work
 from agent.host.daemon.client import find_daemon
 from agent.host.daemon.server import serve as serve_daemon
 from agent.host.pool import Pool
@@ -37,9 +37,9 @@ def submit(api, **order):
 def follow(api, job):
     updates, seen = [], 0
     while True:
-        news = api.get(f"/jobs/{job}/updates", params={"after": seen, "wait": 30}).json()
-        updates, seen = updates + news["updates"], news["next"]
-        if news["state"] not in ("queued", "running"):
+        reply = api.get(f"/jobs/{job}/updates", params={"after": seen, "wait": 30}).json()
+        updates, seen = updates + reply["updates"], reply["next"]
+        if reply["state"] not in ("queued", "running"):
             return api.get(f"/jobs/{job}").json(), updates
 
 
@@ -205,8 +205,8 @@ def test_what_went_into_a_password_field_leaves_the_queue(api, home):
 
 
 def test_a_job_lasts_while_its_command_shows_life_and_no_longer(command, api, address, monkeypatch):
-    monkeypatch.setattr(following, "_ABANDONED_SECONDS", 3600)
-    monkeypatch.setattr(following, "_SIGNS_OF_LIFE", 36000)
+    monkeypatch.setattr(job_follower, "_ABANDONED_SECONDS", 3600)
+    monkeypatch.setattr(job_follower, "_HEARTBEATS", 36000)
     cancel, delays = service.Service.cancel, []
 
     def falls_silent(self, job, delay):
@@ -221,7 +221,7 @@ def test_a_job_lasts_while_its_command_shows_life_and_no_longer(command, api, ad
 
 def test_a_command_says_that_it_waits_and_ends_when_its_job_is_cancelled(command, api, address, monkeypatch):
     submit(api, kind="run", task="wait 300 seconds")
-    monkeypatch.setattr(following, "_POLL_SECONDS", 0)
+    monkeypatch.setattr(job_follower, "_POLL_SECONDS", 0)
 
     def cancel_the_newest(event):
         if "Waiting" in event.message:
@@ -247,17 +247,17 @@ def test_a_run_that_the_daemon_has_dropped_costs_no_verdict(command, daemon, add
 def test_a_command_does_not_inherit_the_daemons_consent(command, address, project):
     with serve_daemon(load_settings(adb=str(address), allow=["pay"], profile="aggressive"), project) as daemon:
         assert command("run", "go home", "--adb", address)[0] == 0
-        (over,) = daemon.service._over.values()
+        (over,) = daemon.service._finished.values()
     assert (over.work.settings.allow, over.work.settings.profile) == ([], "balanced")
 
 
 def test_a_killed_daemons_card_is_never_followed(address, home):
     settings = load_settings(adb=str(address))
-    card = registry.Card(url="http://127.0.0.1:1", token="old", home=home, adb=[str(address)])
+    card = registry.DaemonRecord(url="http://127.0.0.1:1", token="old", home=home, adb=[str(address)])
     home.mkdir()
-    with registry.announced(card):
+    with registry.registered(card):
         assert find_daemon(settings) is None
-    with registry.announced(card), registry.sole_daemon(home):  # the next one is starting
+    with registry.registered(card), registry.daemon_lock(home):  # the next one is starting
         assert find_daemon(settings) is None
 
 

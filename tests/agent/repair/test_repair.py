@@ -9,7 +9,7 @@ import pytest
 
 from agent import Agent, UsageError
 from agent.repair.evidence import replayed_flow
-from agent.repair.reviewing import questions
+from agent.repair.reviewing import pending_reviews
 from grounding.ranking.grounder import Grounder
 from grounding.served import Endpoint
 from tasks.flows.reading import flow_name, read_flow
@@ -107,17 +107,17 @@ def test_the_whole_story(recorded, play, flow, tmp_path):
 
 def test_an_accepted_heal_is_direct_on_both_builds(recorded, play, home):
     assert play(3).steps[1].resolution == "healed"
-    (question,) = questions(home, None)
+    (question,) = pending_reviews(home, None)
     diff = question.accept()
     assert sum(line.startswith(("+ ", "- ")) for line in diff.splitlines()) <= 8
     assert recorded.read_text().startswith("# Ann's flow")
     assert [play(build).steps[1].resolution for build in (1, 3)] == ["direct", "direct"]
-    assert questions(home, None) == []
+    assert pending_reviews(home, None) == []
 
 
 def test_a_rejected_heal_is_never_made_again(recorded, play, home, notes):
     healed = play(3)
-    questions(home, None)[0].reject()
+    pending_reviews(home, None)[0].reject()
     assert read_reviews(healed.folder)[2].verdict == "rejected"
     assert "rejected in review" in play(3).reason
     assert len(notes.visits) == 1
@@ -126,7 +126,7 @@ def test_a_rejected_heal_is_never_made_again(recorded, play, home, notes):
 
 def test_retraining_drops_a_correction_that_breaks_what_worked(recorded, play, home):
     assert (play(3).passed, play(2).passed) == (True, False)
-    cli("review", "--reject", questions(home, None)[-1].latest.id, "--at", "Help")
+    cli("review", "--reject", pending_reviews(home, None)[-1].latest.id, "--at", "Help")
     written = recorded.read_text()
     (repair,) = cli("retrain")
     assert (repair["kept"], recorded.read_text()) == ([], written)
@@ -135,9 +135,9 @@ def test_retraining_drops_a_correction_that_breaks_what_worked(recorded, play, h
 
 def test_votes_are_recorded_and_change_nothing(recorded, play, home):
     refused, written = play(2), recorded.read_text()
-    (question,) = questions(home, None)
+    (question,) = pending_reviews(home, None)
     with scripted_model(lambda request: {"bbox": [400, 330, 600, 360]}) as server:
-        question.poll([Endpoint(url=server.url, name=name) for name in "ab"], Grounder())
+        question.collect_votes([Endpoint(url=server.url, name=name) for name in "ab"], Grounder())
     question.accept()
     assert [vote[:10] for vote in read_reviews(refused.folder)[2].votes.values()] == ["[500, 345]"] * 2
     assert recorded.read_text() == written

@@ -12,7 +12,7 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from functools import partial
 
-from agent.repair.reviewing import questions
+from agent.repair.reviewing import pending_reviews
 from devices.errors import UsageError
 from devices.geometry import Point
 from devices.virtual import person
@@ -32,7 +32,7 @@ _MOST_TAPS = 30  # by which a recording must have saved a step
 
 def reviews_at_once(space: Workspace, chance: random.Random) -> Iterator[Violation]:
     """Two people judge each heal. One verdict a heal has to be taken, and has to be in the flow."""
-    asked = [*questions(space.home, None), *questions(space.home, None)]
+    asked = [*pending_reviews(space.home, None), *pending_reviews(space.home, None)]
     taken = _at_once([chance.choice((question.accept, question.reject)) for question in asked], chance)
     flow, reviews = read_flow(space.flow), read_reviews(space.replay_run)
     for heal in space.heals:
@@ -56,7 +56,7 @@ def saves_at_once(space: Workspace, chance: random.Random) -> Iterator[Violation
 
 def edits_while_recording(space: Workspace, chance: random.Random) -> Iterator[Violation]:
     """Steps are appended to a flow while a person writes others into it and accepts its heals."""
-    run, file, open_questions = read_run(space.task_run), space.flow / "flow.yaml", questions(space.home, None)
+    run, file, open_questions = read_run(space.task_run), space.flow / "flow.yaml", pending_reviews(space.home, None)
     steps, written = [step for step in run.steps if step.action not in (None, "DONE")], []
     first_count = len(read_flow(file).steps)
     with ThreadPoolExecutor() as pool, write_flow(space.flow, "", Parameters(), append=True) as writer:

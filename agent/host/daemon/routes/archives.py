@@ -10,7 +10,7 @@ from pydantic import BaseModel
 from starlette.requests import ClientDisconnect
 
 from agent.host.archives import pack_run
-from agent.host.daemon.routes.context import Served, run_folder
+from agent.host.daemon.routes.context import ServiceArgument, run_folder
 from devices.errors import UsageError
 from tasks.files import cannot_write
 
@@ -23,13 +23,13 @@ class Upload(BaseModel):
 
 
 @router.post("/uploads", status_code=201, openapi_extra={"requestBody": {"required": True, **_ZIP}})
-async def upload(request: Request, service: Served) -> Upload:
+async def upload(request: Request, service: ServiceArgument) -> Upload:
     """A zip file of flows and APKs, for one replay job to name."""
     try:
-        with tempfile.TemporaryFile(dir=service.settings.home) as parcel:
+        with tempfile.TemporaryFile(dir=service.settings.home) as archive:
             async for chunk in request.stream():
-                parcel.write(chunk)
-            return Upload(upload=await run_in_threadpool(service.uploads.add, parcel))
+                archive.write(chunk)
+            return Upload(upload=await run_in_threadpool(service.uploads.add, archive))
     except OSError as error:
         raise cannot_write(service.uploads.folder, error) from error
     except ClientDisconnect as error:
@@ -37,13 +37,13 @@ async def upload(request: Request, service: Served) -> Upload:
 
 
 @router.get("/runs/{run}/archive", response_class=StreamingResponse, responses={200: _ZIP})
-def run_archive(run: str, service: Served) -> StreamingResponse:
+def run_archive(run: str, service: ServiceArgument) -> StreamingResponse:
     """A run's folder. Unpacked under another home's runs/, it joins that history."""
     folder = run_folder(service, run)
 
     def chunks() -> Iterator[bytes]:
-        with tempfile.SpooledTemporaryFile(max_size=32_000_000) as parcel:
-            pack_run(folder, parcel)
-            yield from iter(lambda: parcel.read(1 << 20), b"")
+        with tempfile.SpooledTemporaryFile(max_size=32_000_000) as archive:
+            pack_run(folder, archive)
+            yield from iter(lambda: archive.read(1 << 20), b"")
 
     return StreamingResponse(chunks(), media_type="application/octet-stream")

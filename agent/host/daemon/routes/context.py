@@ -12,7 +12,7 @@ from agent.host.daemon.errors import Conflict, NotFound
 from agent.host.daemon.service import Service
 from tasks.files import inside
 
-__all__ = ["Conflict", "NotFound", "Served", "run_folder"]
+__all__ = ["Conflict", "NotFound", "ServiceArgument", "run_folder"]
 
 
 async def _service(request: Request) -> Service:
@@ -20,7 +20,7 @@ async def _service(request: Request) -> Service:
     return service
 
 
-Served = Annotated[Service, Depends(_service)]
+ServiceArgument = Annotated[Service, Depends(_service)]
 
 
 def run_folder(service: Service, run: str) -> Path:

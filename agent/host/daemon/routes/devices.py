@@ -6,7 +6,7 @@ from typing import Literal
 from fastapi import APIRouter, Response
 from pydantic import BaseModel, Field
 
-from agent.host.daemon.routes.context import Conflict, NotFound, Served
+from agent.host.daemon.routes.context import Conflict, NotFound, ServiceArgument
 from agent.host.slot import PhoneState
 
 router = APIRouter(tags=["devices"])
@@ -22,7 +22,7 @@ class Health(BaseModel):
 
 
 @router.get("/health")
-def health(service: Served) -> Health:
+def health(service: ServiceArgument) -> Health:
     servers = {str(address): problem for address, problem in service.pool.servers.items()}
     return Health(
         status="degraded" if any(servers.values()) else "ok",
@@ -35,12 +35,12 @@ def health(service: Served) -> Health:
 
 
 @router.get("/devices")
-def list_devices(service: Served) -> list[PhoneState]:
+def list_devices(service: ServiceArgument) -> list[PhoneState]:
     return service.pool.phones()
 
 
 @router.get("/devices/{serial}/screen", response_class=Response, responses={200: {"content": {"image/*": {}}}})
-def screen(serial: str, service: Served) -> Response:
+def screen(serial: str, service: ServiceArgument) -> Response:
     """What the phone shows now. Nothing is scrubbed from it, and nothing is kept."""
     if all(phone.serial != serial for phone in service.pool.phones()):
         raise NotFound(f"Phone {serial[:80]!r} is not attached.")

@@ -9,7 +9,7 @@ from pathlib import Path
 from fastapi import APIRouter
 from pydantic import BaseModel
 
-from agent.host.daemon.routes.context import NotFound, Served
+from agent.host.daemon.routes.context import NotFound, ServiceArgument
 from agent.host.daemon.routes.runs import RunRow
 from tasks.files import inside
 from tasks.flows.finding import walk_folders, why_unplayable
@@ -33,7 +33,7 @@ class StepRow(BaseModel):
     flagged: str | None
 
 
-class WholeFlow(BaseModel):
+class FlowDetail(BaseModel):
     task: str
     app: str | None
     params: dict[str, Parameter]
@@ -41,7 +41,7 @@ class WholeFlow(BaseModel):
 
 
 @router.get("/flows")
-def list_flows(service: Served) -> list[FlowRow]:
+def list_flows(service: ServiceArgument) -> list[FlowRow]:
     """The project's flows. Those that cannot be played are listed too, so that replaying all is refused for them."""
     latest = {run.flow: run for run in History(service.settings.home).runs(kind="replay")}
     rows = [
@@ -56,7 +56,7 @@ def list_flows(service: Served) -> list[FlowRow]:
 
 
 @router.get("/flow")
-def show_flow(service: Served, name: str) -> WholeFlow:
+def show_flow(service: ServiceArgument, name: str) -> FlowDetail:
     folder = inside(service.project, name)
     if not (folder / FILE).is_file():
         raise NotFound("The project has no flow of that name. Choose one from the list of flows.")
@@ -66,7 +66,7 @@ def show_flow(service: Served, name: str) -> WholeFlow:
     for key, parameter in params.items():
         parameter.secret = parameter.secret or sounds_secret(key)
     steps = [StepRow(kind=step.kind, words=step.words or step.until or "", flagged=step.flagged) for step in flow.steps]
-    return WholeFlow(task=flow.task, app=flow.app, params=params, steps=steps)
+    return FlowDetail(task=flow.task, app=flow.app, params=params, steps=steps)
 
 
 def _find_flows(project: Path, home: Path) -> Iterator[tuple[str, str | None]]:

@@ -7,7 +7,7 @@ from typing import Annotated
 from fastapi import APIRouter, Body, Query
 from pydantic import BaseModel, Field
 
-from agent.host.daemon.routes.context import Served
+from agent.host.daemon.routes.context import ServiceArgument
 from agent.host.orders import RecordOrder, ReplayOrder, TaskOrder, Update
 from tasks.jobs import Job, State
 
@@ -24,7 +24,7 @@ class Updates(BaseModel):
 @router.post("/jobs", status_code=202)
 def submit_job(
     order: Annotated[TaskOrder | ReplayOrder | RecordOrder, Body(discriminator="kind")],
-    service: Served,
+    service: ServiceArgument,
     attended: bool = False,
 ) -> Job:
     """`attended` says that the caller waits for the result, and fails if the daemon stops.
@@ -35,18 +35,18 @@ def submit_job(
 
 
 @router.get("/jobs")
-def list_jobs(service: Served, limit: Annotated[int, Query(ge=1, le=1000)] = 50) -> list[Job]:
+def list_jobs(service: ServiceArgument, limit: Annotated[int, Query(ge=1, le=1000)] = 50) -> list[Job]:
     """Newest first."""
     return service.latest(limit)
 
 
 @router.get("/jobs/{job}")
-def get_job(job: str, service: Served) -> Job:
+def get_job(job: str, service: ServiceArgument) -> Job:
     return service.job(job)
 
 
 @router.post("/jobs/{job}/cancel")
-def cancel_job(job: str, service: Served, delay: Annotated[float, Query(ge=0, le=24 * 3600)] = 0) -> Job:
+def cancel_job(job: str, service: ServiceArgument, delay: Annotated[float, Query(ge=0, le=24 * 3600)] = 0) -> Job:
     """A running job ends before its next action. One that is over stays as it is.
 
     With a `delay` in seconds that happens later, unless another call replaces the delay. A client that keeps calling
@@ -58,7 +58,7 @@ def cancel_job(job: str, service: Served, delay: Annotated[float, Query(ge=0, le
 @router.get("/jobs/{job}/updates")
 async def job_updates(
     job: str,
-    service: Served,
+    service: ServiceArgument,
     after: Annotated[int, Query(ge=0, le=2**31)] = 0,
     wait: Annotated[float, Query(ge=0, le=60)] = 0,
 ) -> Updates:

@@ -10,7 +10,7 @@ from fastapi import APIRouter
 from pydantic import BaseModel, Field
 
 from agent.collect.commands import Act, Command, Expect, Finish, Glance, Launch, Pause, Request, Type, Undo, View
-from agent.host.daemon.routes.context import Conflict, Served
+from agent.host.daemon.routes.context import Conflict, ServiceArgument
 from agent.host.daemon.routes.flows import StepRow
 from agent.host.daemon.service import Service
 from agent.host.orders import RecordOrder
@@ -24,17 +24,17 @@ Axis = Annotated[int, Field(ge=0, le=SCALE)]
 _LONGEST_GESTURE_MS = 30_000
 
 
-class Acting(BaseModel):
+class ActRequest(BaseModel):
     action: str
     frame: int
 
 
-class Pointing(BaseModel):
+class ExpectRequest(BaseModel):
     place: tuple[Axis, Axis] | tuple[Axis, Axis, Axis, Axis]
     frame: int
 
 
-class Sight(BaseModel):
+class RecordingState(BaseModel):
     frame: int
     picture: str | None  # as a data URI; left out when the frame is the one that was `seen`, or the phone refuses it
     password: bool  # whether the focus is in such a field
@@ -42,7 +42,7 @@ class Sight(BaseModel):
     paused: bool
 
     @classmethod
-    def of(cls, view: View, seen: int = 0) -> Sight:
+    def of(cls, view: View, seen: int = 0) -> RecordingState:
         screen, field = view.screen, view.screen.hierarchy.focused_field
         image = screen.image if view.frame != seen else None
         kind = "png" if image and image.startswith(b"PNG", 1) else "jpeg"
@@ -56,49 +56,49 @@ class Sight(BaseModel):
 
 
 @router.get("")
-def glance(service: Served, job: str, seen: int = 0) -> Sight:
-    return Sight.of(_ask(service, job, Glance()), seen)
+def glance(service: ServiceArgument, job: str, seen: int = 0) -> RecordingState:
+    return RecordingState.of(_ask(service, job, Glance()), seen)
 
 
 @router.post("/act")
-def act(service: Served, job: str, acting: Acting) -> Sight:
-    action = parse_action(acting.action)
+def act(service: ServiceArgument, job: str, request: ActRequest) -> RecordingState:
+    action = parse_action(request.action)
     if not isinstance(action, Click | LongPress | Swipe | Back | Home | Enter):
         raise UsageError("That is no gesture or key. Use CLICK, LONG_PRESS, SWIPE, BACK, HOME or ENTER.")
     if isinstance(action, LongPress | Swipe) and action.ms > _LONGEST_GESTURE_MS:
         raise UsageError(f"A gesture may last {_LONGEST_GESTURE_MS // 1000} s at most, so nothing was sent.")
-    return Sight.of(_ask(service, job, Act(action, acting.frame)))
+    return RecordingState.of(_ask(service, job, Act(action, request.frame)))
 
 
 @router.post("/type")
-def type_text(service: Served, job: str, typing: Type) -> Sight:
-    return Sight.of(_ask(service, job, typing))
+def type_text(service: ServiceArgument, job: str, typing: Type) -> RecordingState:
+    return RecordingState.of(_ask(service, job, typing))
 
 
 @router.post("/launch")
-def launch(service: Served, job: str, launching: Launch) -> Sight:
-    return Sight.of(_ask(service, job, launching))
+def launch(service: ServiceArgument, job: str, launching: Launch) -> RecordingState:
+    return RecordingState.of(_ask(service, job, launching))
 
 
 @router.post("/expect")
-def expect(service: Served, job: str, pointing: Pointing) -> Sight:
+def expect(service: ServiceArgument, job: str, pointing: ExpectRequest) -> RecordingState:
     place = Point(*pointing.place) if len(pointing.place) == 2 else Box(*pointing.place)
-    return Sight.of(_ask(service, job, Expect(place, pointing.frame)))
+    return RecordingState.of(_ask(service, job, Expect(place, pointing.frame)))
 
 
 @router.post("/pause")
-def pause(service: Served, job: str, pausing: Pause) -> Sight:
-    return Sight.of(_ask(service, job, pausing))
+def pause(service: ServiceArgument, job: str, pausing: Pause) -> RecordingState:
+    return RecordingState.of(_ask(service, job, pausing))
 
 
 @router.post("/undo")
-def undo(service: Served, job: str) -> Sight:
-    return Sight.of(_ask(service, job, Undo()))
+def undo(service: ServiceArgument, job: str) -> RecordingState:
+    return RecordingState.of(_ask(service, job, Undo()))
 
 
 @router.post("/finish")
-def finish(service: Served, job: str) -> Sight:
-    return Sight.of(_ask(service, job, Finish()))
+def finish(service: ServiceArgument, job: str) -> RecordingState:
+    return RecordingState.of(_ask(service, job, Finish()))
 
 
 def _ask(service: Service, job: str, command: Command) -> View:

@@ -5,16 +5,16 @@ from __future__ import annotations
 from fastapi import APIRouter
 from pydantic import BaseModel, Field
 
-from agent.host.daemon.routes.context import NotFound, Served
+from agent.host.daemon.routes.context import NotFound, ServiceArgument
 from agent.repair.pointing import pointed_at
-from agent.repair.reviewing import questions
+from agent.repair.reviewing import pending_reviews
 from agent.wiring import make_grounder
 from tasks.records import Step
 
 router = APIRouter(prefix="/console/reviews", tags=["console"])
 
 
-class OpenQuestion(BaseModel):
+class ReviewRow(BaseModel):
     id: str
     flow: str
     run: str
@@ -22,35 +22,35 @@ class OpenQuestion(BaseModel):
     step: Step
 
 
-class Judgement(BaseModel):
+class ReviewRequest(BaseModel):
     id: str
     accept: bool
     place: str = Field("", max_length=500)  # with a rejection, the right one: X,Y, a box, or words
 
 
-class Amended(BaseModel):
+class FlowDiff(BaseModel):
     diff: str
 
 
 @router.get("")
-def list_questions(service: Served) -> list[OpenQuestion]:
+def list_reviews(service: ServiceArgument) -> list[ReviewRow]:
     """Newest first."""
-    latest = [(question.latest, len(question.attempts)) for question in questions(service.settings.home, None)]
+    latest = [(item.latest, len(item.attempts)) for item in pending_reviews(service.settings.home, None)]
     latest.sort(key=lambda pair: pair[0].run.header.started.timestamp(), reverse=True)
     return [
-        OpenQuestion(id=attempt.id, flow=attempt.flow, run=attempt.run.folder.name, runs=runs, step=attempt.record)
+        ReviewRow(id=attempt.id, flow=attempt.flow, run=attempt.run.folder.name, runs=runs, step=attempt.record)
         for attempt, runs in latest
     ]
 
 
 @router.post("")
-def judge(service: Served, judgement: Judgement) -> Amended:
-    open_ones = questions(service.settings.home, None, service.project)
-    question = next((q for q in open_ones if any(attempt.id == judgement.id for attempt in q.attempts)), None)
-    if question is None:
+def judge(service: ServiceArgument, review: ReviewRequest) -> FlowDiff:
+    pending = pending_reviews(service.settings.home, None, service.project)
+    item = next((q for q in pending if any(attempt.id == review.id for attempt in q.attempts)), None)
+    if item is None:
         raise NotFound("That step is not waiting for a review. Somebody may have judged it: load the page again.")
-    if judgement.accept:
-        return Amended(diff=question.accept())
-    place = judgement.place.strip()
-    right = pointed_at(place, question.screen(), make_grounder(service.settings)) if place else None
-    return Amended(diff=question.reject(right))
+    if review.accept:
+        return FlowDiff(diff=item.accept())
+    place = review.place.strip()
+    right = pointed_at(place, item.screen(), make_grounder(service.settings)) if place else None
+    return FlowDiff(diff=item.reject(right))

@@ -8,7 +8,7 @@ from typing import Annotated, Literal
 from fastapi import APIRouter, Query, Response
 from pydantic import BaseModel
 
-from agent.host.daemon.routes.context import NotFound, Served, run_folder
+from agent.host.daemon.routes.context import NotFound, ServiceArgument, run_folder
 from tasks.history import History
 from tasks.history.summary import Summary
 from tasks.records import Ending, Header, Step
@@ -43,7 +43,7 @@ class RunPage(BaseModel):
     more: bool
 
 
-class WholeRun(BaseModel):
+class RunDetail(BaseModel):
     header: Header
     steps: list[Step]
     ending: Ending | None
@@ -52,7 +52,7 @@ class WholeRun(BaseModel):
 
 @router.get("")
 def list_runs(
-    service: Served,
+    service: ServiceArgument,
     flow: str | None = None,
     only: Literal["failed", "healed"] | None = None,
     page: Annotated[int, Query(ge=0)] = 0,
@@ -66,14 +66,14 @@ def list_runs(
 
 
 @router.get("/{name}")
-def show_run(service: Served, name: str) -> WholeRun:
+def show_run(service: ServiceArgument, name: str) -> RunDetail:
     run = read_run(run_folder(service, name))
     verdicts: dict[int, str] = {number: review.verdict for number, review in read_reviews(run.folder).items()}
-    return WholeRun(header=run.header, steps=run.steps, ending=run.ending, verdicts=verdicts)
+    return RunDetail(header=run.header, steps=run.steps, ending=run.ending, verdicts=verdicts)
 
 
 @router.get("/{name}/picture", response_class=Response)
-def show_picture(service: Served, name: str, image: str) -> Response:
+def show_picture(service: ServiceArgument, name: str, image: str) -> Response:
     file = file_within(run_folder(service, name), image)
     if file is None or file.suffix not in _PICTURES:
         raise NotFound("That run has no such picture. The disk budget may have dropped it.")

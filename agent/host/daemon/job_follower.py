@@ -12,75 +12,75 @@ from pathlib import Path
 from agent.host.archives import unpack_run
 from agent.host.daemon.connection import Connection, Unreachable
 from agent.host.errors import HostError
-from agent.host.orders import Tell, Update
+from agent.host.orders import OnUpdate, Update
 from devices.errors import AgentError, UsageError
 from tasks.jobs import Job
 from tasks.verdicts import Verdict
 
 _POLL_SECONDS = 2
-_LAST_WORDS_SECONDS = 10
+_SHUTDOWN_SECONDS = 10
 _ABANDONED_SECONDS = 60
-_SIGNS_OF_LIFE = 6  # in that time
+_HEARTBEATS = 6  # in that time
 
 
-class Follower:
-    def __init__(self, daemon: Connection, job: str, home: Path, tell: Tell) -> None:
-        self._daemon, self._job, self._home, self._tell = daemon, job, home, tell
+class JobFollower:
+    def __init__(self, daemon: Connection, job: str, home: Path, on_update: OnUpdate) -> None:
+        self._daemon, self._job, self._home, self._on_update = daemon, job, home, on_update
         self._seen = 0
-        self._told: set[str] = set()
+        self._announced: set[str] = set()
         self._said_waiting = False
-        self._left = threading.Event()
+        self._stopped = threading.Event()
 
     def follow(self) -> Job:
         """Until the job is over. Whatever ends the command first cancels the job."""
-        threading.Thread(target=self._show_life, daemon=True).start()
+        threading.Thread(target=self._send_heartbeats, daemon=True).start()
         try:
             self._notify(f"This is job {self._job} of the daemon at {self._daemon.url}.")
-            return self._listen(math.inf)
+            return self._wait_for_end(math.inf)
         except (Unreachable, UsageError) as error:  # one that was started again may refuse the old token
             fate = "the next daemon runs it only if it is a replay of repeatable flows"
             raise HostError(f"{error} If job {self._job} was still waiting, {fate}.") from None
         except BaseException:
             with contextlib.suppress(AgentError):
-                self._daemon.request("POST", f"jobs/{self._job}/cancel", _LAST_WORDS_SECONDS)
-                self._listen(time.monotonic() + _LAST_WORDS_SECONDS)
+                self._daemon.request("POST", f"jobs/{self._job}/cancel", _SHUTDOWN_SECONDS)
+                self._wait_for_end(time.monotonic() + _SHUTDOWN_SECONDS)
             raise
         finally:
-            self._left.set()
+            self._stopped.set()
 
-    def _show_life(self) -> None:
+    def _send_heartbeats(self) -> None:
         """A command that is killed cannot cancel its job, so it keeps putting a cancel off."""
-        pause, delay = _ABANDONED_SECONDS / _SIGNS_OF_LIFE, {"delay": _ABANDONED_SECONDS}
-        while not self._left.is_set():
+        pause, delay = _ABANDONED_SECONDS / _HEARTBEATS, {"delay": _ABANDONED_SECONDS}
+        while not self._stopped.is_set():
             with contextlib.suppress(AgentError):
                 self._daemon.request("POST", f"jobs/{self._job}/cancel", pause, params=delay)
-            self._left.wait(pause)
+            self._stopped.wait(pause)
 
-    def _listen(self, deadline: float) -> Job:
-        while self._hear_news() and time.monotonic() < deadline:
+    def _wait_for_end(self, deadline: float) -> Job:
+        while self._poll_updates() and time.monotonic() < deadline:
             pass
         job = Job.model_validate_json(self._daemon.read(f"jobs/{self._job}").content)
         for verdict in job.verdicts:  # the updates may have left some out
             self._announce(verdict)
         return job
 
-    def _hear_news(self) -> bool:
+    def _poll_updates(self) -> bool:
         """Whether more may come."""
-        news = self._daemon.read(f"jobs/{self._job}/updates", after=self._seen, wait=_POLL_SECONDS).json()
-        self._seen = news["next"]
-        for update in map(Update.model_validate, news["updates"]):
-            self._announce(update.verdict) if update.verdict else self._tell(update)
-        if news["state"] == "queued" and not self._said_waiting:
+        reply = self._daemon.read(f"jobs/{self._job}/updates", after=self._seen, wait=_POLL_SECONDS).json()
+        self._seen = reply["next"]
+        for update in map(Update.model_validate, reply["updates"]):
+            self._announce(update.verdict) if update.verdict else self._on_update(update)
+        if reply["state"] == "queued" and not self._said_waiting:
             self._said_waiting = True
             self._notify("Waiting for a phone to be free.")
-        return news["state"] in ("queued", "running")
+        return reply["state"] in ("queued", "running")
 
     def _announce(self, verdict: Verdict) -> None:
-        if verdict.name not in self._told:
+        if verdict.name not in self._announced:
             for run in filter(None, (attempt.run for attempt in verdict.attempts)):
                 self._fetch(run)
-            self._told.add(verdict.name)
-            self._tell(Update.announcing(verdict))
+            self._announced.add(verdict.name)
+            self._on_update(Update.announcing(verdict))
 
     def _fetch(self, run: str) -> None:
         """A verdict stands without its run, which the daemon's disk budget may have dropped."""
@@ -91,4 +91,4 @@ class Follower:
             self._notify(f"Run {run} was not brought back. {error}")
 
     def _notify(self, message: str) -> None:
-        self._tell(Update(kind="notice", message=message))
+        self._on_update(Update(kind="notice", message=message))

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 _COLOURS = {"passed": "green", "flaky": "yellow"}
 
 
-class Board:
+class ReplayDisplay:
     def __init__(self, device: str | None, cluster: bool, as_json: bool) -> None:
         device = device or ""
         self._many_phones = cluster or device == "all" or "," in device or (device.isdecimal() and len(device) < 5)
@@ -44,7 +44,7 @@ class Board:
         if self._live:
             self._live.stop()
 
-    def hear(self, update: Update) -> None:
+    def on_update(self, update: Update) -> None:
         if update.kind == "planned":
             self._planned = len(update.cases)
         elif update.verdict:
@@ -63,7 +63,7 @@ class Board:
             doing = update.flow if update.kind == "started" else f"{update.flow} {update.message}".strip()
             self._note(update.device, doing, log=update.kind != "step")
 
-    def sum_up(self, verdicts: list[Verdict], home: Path) -> None:
+    def print_summary(self, verdicts: list[Verdict], home: Path) -> None:
         if self._many_phones and not self._as_json and any(it.attempts or not it.cause for it in verdicts):
             for verdict in sorted(verdicts, key=lambda verdict: not verdict.passed):
                 _say_verdict(verdict)

@@ -7,12 +7,12 @@ from dataclasses import dataclass
 from typing import Literal
 
 from devices.actions import Done
-from grounding.text.words import normalise
+from devices.normalise import normalise
 from tasks.traces import Trace, TraceStep
 
 
 @dataclass(frozen=True)
-class Recipe:
+class ExportOptions:
     format: Literal["alpaca", "mobiagent"] = "alpaca"
     seed: int = 0
     test_share: float = 0.1
@@ -21,24 +21,24 @@ class Recipe:
     with_failed: bool = False
     with_unreviewed: bool = False
 
-    def objection(self, trace: Trace) -> str | None:
+    def reason_to_skip(self, trace: Trace) -> str | None:
         """Why a trace is left out, as the card counts it."""
         if not trace.task:
             return "traces with no task"
         if not (trace.passed or self.with_failed):
             return "failed runs"
-        if self.format == "mobiagent" and any(map(self._is_unvouched, trace.moments)):
+        if self.format == "mobiagent" and any(map(self._is_unreviewed, trace.steps)):
             return "traces with unreviewed heals"  # that format cannot leave one step out
         return None
 
-    def step_objection(self, trace: Trace, moment: TraceStep) -> str | None:
-        if self._is_unvouched(moment):
+    def reason_to_skip_step(self, trace: Trace, step: TraceStep) -> str | None:
+        if self._is_unreviewed(step):
             return "unreviewed heals"
-        if moment.flagged:
+        if step.flagged:
             return "flagged steps"
-        if isinstance(moment.action, Done) and not trace.passed:
+        if isinstance(step.action, Done) and not trace.passed:
             return "DONE in a failed run"
-        return None if moment.image else "steps with no screenshot"
+        return None if step.image else "steps with no screenshot"
 
     def side(self, trace: Trace) -> Literal["train", "test"]:
         """A run, its flow and its replays are near copies, so all traces of a task go together."""
@@ -46,5 +46,5 @@ class Recipe:
         group = package if self.split_by == "app" else normalise(trace.template or trace.task) or trace.digest
         return "test" if random.Random(f"{self.seed} split {group}").random() < self.test_share else "train"
 
-    def _is_unvouched(self, moment: TraceStep) -> bool:
-        return moment.unreviewed and not self.with_unreviewed
+    def _is_unreviewed(self, step: TraceStep) -> bool:
+        return step.unreviewed and not self.with_unreviewed

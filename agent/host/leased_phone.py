@@ -11,7 +11,7 @@ from loguru import logger
 
 from agent.events import Event, Result
 from agent.host.errors import HostError
-from agent.host.orders import Tell, Update
+from agent.host.orders import OnUpdate, Update
 from agent.host.slot import Lease
 from agent.runner import Runner
 from agent.settings import Settings
@@ -27,11 +27,16 @@ class LeasedPhone:
     """Each sign of life renews the lease. After an attempt whose cause is the device, the lease is over."""
 
     def __init__(
-        self, lease: Lease, settings: Settings, tell: Tell, cancel: threading.Event, silence: float | None = None
+        self,
+        lease: Lease,
+        settings: Settings,
+        on_update: OnUpdate,
+        cancel: threading.Event,
+        idle_timeout: float | None = None,
     ) -> None:
-        self.runner = Runner(settings, self._hear, lease.phone, cancel)
-        self._lease, self._tell, self._flow = lease, tell, ""
-        self._silence = (silence or settings.timeout) + _SPARE_SECONDS
+        self.runner = Runner(settings, self._on_event, lease.phone, cancel)
+        self._lease, self._on_update, self._flow = lease, on_update, ""
+        self._lease_seconds = (idle_timeout or settings.timeout) + _SPARE_SECONDS
 
     def prepare(self, work: Callable[[], None]) -> Attempt | None:
         """For what comes before a run. Returns what went wrong."""
@@ -48,7 +53,7 @@ class LeasedPhone:
         self._flow, runner.latest = flow, None
         try:
             result = run(runner)
-            if result.status == "failed" and self._is_shut():
+            if result.status == "failed" and self._is_locked_or_dark():
                 raise DeviceError(f"Phone {self._lease.name} locked or went dark under the run. {result.reason}")
             attempt = Attempt(device=self._lease.name, status=result.status, reason=result.reason)
         except Exception as error:
@@ -57,13 +62,13 @@ class LeasedPhone:
         steps: list[Step] = record.steps if record else []
         attempt.run, attempt.seconds = record.folder.name if record else None, round(time.monotonic() - started, 3)
         attempt.began = bool(steps)
-        attempt.heals = [_heal(step) for step in steps if step.resolution == "healed"]
+        attempt.heals = [_describe_heal(step) for step in steps if step.resolution == "healed"]
         return attempt
 
     def renew(self) -> None:
-        self._lease.renew(self._silence)
+        self._lease.renew(self._lease_seconds)
 
-    def _is_shut(self) -> bool:
+    def _is_locked_or_dark(self) -> bool:
         """When the phone will not say, the failure stays the app's."""
         with contextlib.suppress(DeviceError):
             return self._lease.phone().is_shut()
@@ -76,9 +81,9 @@ class LeasedPhone:
             self._lease.release(reason)
         return Attempt(device=self._lease.name, status="error", reason=reason, cause=cause)
 
-    def _hear(self, event: Event) -> None:
+    def _on_event(self, event: Event) -> None:
         self.renew()
-        self._tell(Update.of(event, self._lease.name, self._flow))
+        self._on_update(Update.of(event, self._lease.name, self._flow))
 
 
 def explain(error: Exception) -> tuple[str, Cause]:
@@ -93,6 +98,6 @@ def explain(error: Exception) -> tuple[str, Cause]:
     return f"android-agent itself failed ({type(error).__name__}). Run with --verbose for the details.", "internal"
 
 
-def _heal(step: Step) -> str:
+def _describe_heal(step: Step) -> str:
     found = f'"{step.target.label}" ({step.target.evidence})' if step.target else "another place"
     return f'Step {step.number}: "{step.description}" healed to {found}'
