@@ -1,4 +1,4 @@
-"""The screens that `agent calibrate` is given, and the scenarios to try on them."""
+"""Read the screens that `agent calibrate` is given, and plan the scenarios to try on them."""
 
 from __future__ import annotations
 
@@ -18,7 +18,7 @@ _MOST_IN_PIXELS = 40  # a trial on screenshots takes far longer than one on tree
 
 
 def plan_scenarios(paths: Sequence[Path], most: int) -> tuple[list[Scenario | PixelScenario], int]:
-    """At most `most` a tier, and the number of screens that they come from."""
+    """Plan up to `most` scenarios for each tier. Also returns the number of screens that they come from."""
     trees, shots = _read_trees(paths), _read_screenshots(paths)
     planned: list[Scenario | PixelScenario] = [*scenarios(trees, PUBLISHED + HARDER, most)]
     planned += pixel_scenarios(shots, min(most, _MOST_IN_PIXELS))
@@ -28,7 +28,7 @@ def plan_scenarios(paths: Sequence[Path], most: int) -> tuple[list[Scenario | Pi
 
 
 def _read_screenshots(paths: Sequence[Path]) -> list[Screen]:
-    """Each distinct screenshot that is named, or that has no view tree to speak of beside it."""
+    """Read each distinct screenshot that is named directly, or that has no usable view tree beside it."""
     screens = []
     for path in paths:
         for file in sorted(path.rglob("*")) if path.is_dir() else [path]:
@@ -40,7 +40,7 @@ def _read_screenshots(paths: Sequence[Path]) -> list[Screen]:
 
 
 def _read_trees(paths: Sequence[Path]) -> list[Screen]:
-    """Each distinct screen once. A folder may hold other XML, such as a JUnit report, which is passed over."""
+    """Read each distinct view tree. Other XML in a folder, such as a JUnit report, is skipped."""
     screens = []
     for path in paths:
         if path.suffix.lower() in _IMAGES and path.is_file():
@@ -56,7 +56,7 @@ def _read_trees(paths: Sequence[Path]) -> list[Screen]:
 
 
 def _screen(hierarchy: Path) -> Screen:
-    """The screenshot gives only the size, since the changed copies have none to compare it with."""
+    """Load a view tree. Its screenshot gives only the size, since the edited copies have none to compare with."""
     images = (hierarchy.with_suffix(suffix) for suffix in (".jpg", ".png"))
     screen = Screen.load_paired(next((image for image in images if image.is_file()), None), hierarchy)
     return Screen(None, screen.xml, screen.size)

@@ -1,4 +1,4 @@
-"""Try each thing that a run needs, in order. The checks of the phone stop at the first that fails."""
+"""The checks of `agent doctor`. Those of the phone run in order, and stop at the first that fails."""
 
 from __future__ import annotations
 
@@ -49,7 +49,7 @@ def _phone(settings: Settings) -> Iterator[Finding]:
                 check = "screen"
                 screen = phone.observe()
                 seen = "{}x{} pixels and {} nodes.".format(*screen.size, len(screen.nodes))
-                advice = "Runs go on with the other half. If every app does this, restart the phone."
+                advice = "A run needs only one of screenshot and tree. If every app does this, restart the phone."
                 yield (
                     Finding(check, "warning", f"{screen.gaps[0]}. {advice}")
                     if screen.gaps

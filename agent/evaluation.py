@@ -1,4 +1,4 @@
-"""Score finding and healing on saved cases, through the code that runs call."""
+"""Score finding and healing on saved cases, with the same code that runs use."""
 
 from __future__ import annotations
 
@@ -60,7 +60,7 @@ def attempt_cases(
 
 
 def scores(attempts: Sequence[Attempt]) -> dict[str, dict[str, float]]:
-    """Counts for all the cases, and for each kind and language."""
+    """Count the verdicts over all cases, and for each kind and language."""
     groups: dict[str, list[Attempt]] = defaultdict(list, all=list(attempts))
     for key in ("kind", "lang"):
         for attempt in attempts:
@@ -70,7 +70,7 @@ def scores(attempts: Sequence[Attempt]) -> dict[str, dict[str, float]]:
 
 
 def lost_cases(attempts: Sequence[Attempt], folder: Path, earlier: Mapping[str, EarlierAnswer]) -> list[Attempt]:
-    """Those that the earlier answers got right, and these do not."""
+    """Return the cases that the earlier answers got right and these attempts do not."""
 
     def was_right(case: Case, answer: EarlierAnswer) -> bool:
         if case.absent or answer.point is None:

@@ -1,4 +1,4 @@
-"""Flags over AGENT_* variables over agent.toml. Read once, and passed down as plain arguments."""
+"""The settings. Flags override AGENT_* variables, which override agent.toml. They are read once and passed down."""
 
 from __future__ import annotations
 
@@ -77,27 +77,27 @@ class Settings(BaseSettings):
 
     @property
     def demo_builds(self) -> dict[str, int]:
-        """The built-in phones that `device` names, unless an adb server is named too."""
+        """The built-in phones that `device` names, each with its build. Empty if an adb server is named too."""
         names = [name.strip() for name in (self.device or "").split(",")]
         built_in = not self.adb and all(name in _DEMO_BUILDS for name in names)
         return {name: _DEMO_BUILDS[name] for name in names} if built_in else {}
 
     @property
     def values_of_any_phone(self) -> dict[str, str]:
-        """For checks that come before a phone is chosen."""
+        """The parameters of all phones together, for checks that run before a phone is chosen."""
         return {name: value for values in self.phones.values() for name, value in values.items()}
 
     def values_of(self, phone: str) -> dict[str, str]:
-        """A phone's own parameters. Variables lose their letter case, so it counts for nothing."""
+        """Return a phone's own parameters. Its serial matches in any case, since variable names lose theirs."""
         own = {serial.lower(): values for serial, values in self.phones.items()}
         return own.get(phone.lower()) or own.get(phone.lower().partition("@")[0], {})
 
     def endpoints(self) -> dict[Role, Endpoint]:
-        """The roles of a run that are served."""
+        """Return the endpoint of each role that a served model plays."""
         return {role: served for role in get_args(Role) if (served := self.endpoint(role, role in self.model.roles))}
 
     def endpoint(self, table: str, shared: bool) -> Endpoint | None:
-        """A role's table is laid over [model], whose key never goes to another address."""
+        """Return a role's table merged over [model]. The key of [model] is never sent to another address."""
         common, own = _given(self.model), _given(getattr(self, table))
         common.pop("roles", None)
         if own.get("url", self.model.url) != self.model.url:
@@ -106,7 +106,7 @@ class Settings(BaseSettings):
 
 
 def load_settings(**flags: Any) -> Settings:
-    """Flags that are None were not given."""
+    """Read the settings from agent.toml, the environment and the flags. A flag that is None was not given."""
     try:
         file = _read_file() if _FILE.exists() else {}
         environment = EnvSettingsSource(Settings)()
@@ -129,7 +129,7 @@ def _read_file() -> dict[str, Any]:
     for name in file.keys() - Settings.model_fields.keys():
         close = difflib.get_close_matches(name.lower(), Settings.model_fields, 1)
         raise UsageError(f"{_FILE}: {name} is not a known key. {f'Write {close[0]}' if close else 'Remove it'}.")
-    return file | ({"phones": as_written["phones"]} if "phones" in file else {})  # where 1.10 is not 1.1
+    return file | ({"phones": as_written["phones"]} if "phones" in file else {})  # so that 1.10 stays "1.10"
 
 
 def _merged(lower: dict[str, Any], upper: dict[str, Any]) -> dict[str, Any]:

@@ -1,4 +1,4 @@
-"""From settings to the parts that they name."""
+"""Build the parts that the settings name: adb servers, the phone, the grounder and the disk budget."""
 
 from __future__ import annotations
 
@@ -21,7 +21,7 @@ _BUDGET_TIME_SHARE = 0.1
 
 @contextlib.contextmanager
 def adb_servers(settings: Settings) -> Iterator[list[Address]]:
-    """Demo phones are served for as long as they are used."""
+    """Yield the addresses of the adb servers. Demo phones get a server that lasts as long as the block."""
     if not settings.demo_builds:
         yield Address.parse_all(settings.adb)
         return
@@ -33,7 +33,7 @@ def adb_servers(settings: Settings) -> Iterator[list[Address]]:
 
 
 class HeldPhone:
-    """The phone that the settings name, from its first use until `close`."""
+    """The phone that the settings name, connected from its first use until `close`."""
 
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
@@ -64,13 +64,16 @@ def keep_disk_budget(settings: Settings) -> None:
 
 
 class DiskBudget:
-    """Keeps the disk budget between runs, as often as a tenth of the time allows: a long history is slow to measure."""
+    """Applies the disk budget between runs.
+
+    Measuring a long history is slow, so it takes at most a tenth of the time.
+    """
 
     def __init__(self, settings: Settings) -> None:
         self._settings, self._lock, self._due = settings, threading.Lock(), 0.0
 
     def keep_if_due(self) -> None:
-        """Safe from any thread, and never raises."""
+        """Apply the budget if it is due. Safe from any thread, and never raises."""
         with self._lock:
             if (started := time.monotonic()) < self._due:
                 return

@@ -1,1 +1,1 @@
-"""What is kept on disk. Knows no phone and no model."""
+"""Everything that is kept on disk: flows, runs, history and memory. It depends on no phone and no model."""

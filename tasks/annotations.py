@@ -1,4 +1,4 @@
-"""Labels for a trace, kept beside it. The recording itself is never changed."""
+"""Read and write a trace's labels. They are kept beside the trace, which is never changed."""
 
 from __future__ import annotations
 
@@ -20,9 +20,9 @@ class Label(BaseModel):
 class Annotations(BaseModel):
     format: int = 1
     digest: str  # of the trace that they were made for
-    labels: dict[int, Label] = {}  # by the moment's number, from 1
+    labels: dict[int, Label] = {}  # by the step's number, from 1
     rewordings: list[str] = []
-    set_aside: dict[int, str] = {}  # the first moment of a chunk that no answer fitted, and why
+    set_aside: dict[int, str] = {}  # why a chunk got no usable answer, by its first step
 
     def save(self, trace: Trace) -> None:
         write_whole(trace.folder / FILE, self.model_dump_json(indent=2))
@@ -37,7 +37,7 @@ class Annotations(BaseModel):
 
 
 def read_annotations(trace: Trace) -> Annotations:
-    """None of them hold once the trace has been edited."""
+    """Read a trace's annotations. If the trace has been edited since they were made, return empty ones."""
     file = trace.folder / FILE
     try:
         annotations = Annotations.model_validate_json(read_text(file)) if file.exists() else None

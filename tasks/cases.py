@@ -1,4 +1,4 @@
-"""The case files that `agent eval` scores."""
+"""Read the case files that `agent eval` scores."""
 
 from __future__ import annotations
 
@@ -27,7 +27,7 @@ class SavedScreen(BaseModel):
     @model_validator(mode="before")
     @classmethod
     def _in_any_case(cls, given: object) -> object:
-        """Unknown keys are ignored, so a `Box` would otherwise go unscored without a word."""
+        """Accept keys in any letter case. Unknown keys are ignored, so a `Box` would otherwise go unscored."""
         return {**{key.strip().lower(): given[key] for key in given}, **given} if isinstance(given, dict) else given
 
     @model_validator(mode="after")
@@ -44,6 +44,8 @@ class SavedScreen(BaseModel):
 
 
 class RecordedTarget(SavedScreen):
+    """For a healing case, the target on the screen where it was recorded."""
+
     point: Point | None = None
 
     @model_validator(mode="after")
@@ -103,7 +105,7 @@ def read_answers(path: Path) -> dict[str, EarlierAnswer]:
 
 
 def _found(folder: Path, path: Path) -> Path:
-    """Also where Windows wrote the path."""
+    """Resolve a case's path, which may be written with backslashes."""
     return folder / str(path).replace("\\", "/")
 
 

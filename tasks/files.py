@@ -1,4 +1,4 @@
-"""Reading what people save, and writing so that a kill leaves no half a file."""
+"""Read users' files, and write files so that a kill never leaves half of one."""
 
 from __future__ import annotations
 
@@ -23,12 +23,12 @@ _RENAME_DELAYS = (0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1, 1, 2)  # seconds
 
 
 def read_text(path: Path, largest_mb: int = 100) -> str:
-    """UTF-8, or UTF-16 as Windows tools save it, with any line ends."""
+    """Read a text file with any line ends, in UTF-8 or in the encoding that its BOM announces."""
     return decoded(read_bytes(path, largest_mb), path).replace("\r\n", "\n").replace("\r", "\n")
 
 
 def read_records(path: Path, model: type[Record], may_be_cut: bool = True) -> list[Record]:
-    """Read a JSON record a line. A damaged line is an error, except a last one that a kill cut short of its end."""
+    """Read one JSON record from each line. A damaged line is an error, except a last one that a kill cut short."""
     lines, records = path.read_bytes().split(b"\n"), []
     for number, line in enumerate(lines, 1):
         try:
@@ -40,7 +40,7 @@ def read_records(path: Path, model: type[Record], may_be_cut: bool = True) -> li
 
 
 def inside(root: Path, relative: str) -> Path:
-    """For a path that somebody else wrote. Neither `..` nor a link may lead out of the root."""
+    """Resolve an untrusted path under `root`. Raises if `..` or a link leads out of it."""
     try:
         path = (root / relative).resolve()
         path.exists()  # which raises for a name that is too long
@@ -52,7 +52,7 @@ def inside(root: Path, relative: str) -> Path:
 
 
 def write_whole(path: Path, content: str | bytes) -> None:
-    """Write a file in one go: readers and other writers see the old content or the new, and never a mixture."""
+    """Write a file atomically: readers and other writers see the old content or the new, never a mixture."""
     draft = path.with_name(f".{path.name}.{secrets.token_hex(4)}{DRAFT}")
     try:
         if not path.parent.is_dir():
@@ -76,7 +76,7 @@ def rename(source: Path, target: Path) -> None:
 
 
 def append_line(path: Path, line: str) -> None:
-    """Add a line. A full disk leaves none of it, and half a line that a kill left does not swallow it."""
+    """Append a line. A full disk leaves no part of it, and it starts on a new line even after a cut-off one."""
     size = None
     try:
         with path.open("a+b") as lines:
@@ -99,7 +99,7 @@ def cannot_write(path: Path, error: OSError) -> UsageError:
 
 
 def save_screen(folder: Path, name: str, screen: Screen) -> tuple[str | None, str | None]:
-    """Returns the paths of the image and the XML, relative to the folder."""
+    """Save a screen under screens/. Returns the paths of the image and the XML, relative to the folder."""
     image = hierarchy = None
     if screen.image:
         image = f"screens/{name}.{'png' if screen.image.startswith(b'PNG', 1) else 'jpg'}"
@@ -121,6 +121,7 @@ def has_views(xml: Path) -> bool:
 
 
 def first_problem(error: ValidationError) -> str:
+    """Describe the first problem of a validation error, without quoting the input."""
     problem = error.errors()[0]
     where = ".".join(map(str, problem["loc"]))
     what = (

@@ -8,7 +8,7 @@ from tasks.files import cannot_write
 
 
 def make_home(home: Path) -> None:
-    """Create the folder, and have git ignore it. A folder that may be the user's own is left as git sees it."""
+    """Create the folder with a .gitignore in it. A folder that may be the user's own gets no .gitignore."""
     try:
         home.mkdir(parents=True, exist_ok=True)
         is_ours = home.name == ".agent" or not (any(home.iterdir()) or home.samefile(Path.cwd()))

@@ -1,4 +1,4 @@
-"""The daemon's jobs, in SQLite: those that wait, and how the others went."""
+"""Store the daemon's queued and finished jobs in SQLite."""
 
 from __future__ import annotations
 
@@ -50,7 +50,7 @@ class Job(BaseModel):
 
 
 class JobStore:
-    """Every change is on disk when its call returns. Safe from any thread."""
+    """The job queue on disk. Every change is saved when its call returns, and calls are safe from any thread."""
 
     def __init__(self, home: Path) -> None:
         self._file, self._lock = home / FILE, threading.Lock()
@@ -75,7 +75,7 @@ class JobStore:
             )
 
     def update(self, job: Job) -> None:
-        """It drops the request, so that a job which has started can never start again."""
+        """Save a job's state and drop its request, so that a job that has started can never start again."""
         written = job.model_dump_json(exclude={"verdicts"})
         with self._transaction() as database:
             database.execute(
@@ -93,7 +93,7 @@ class JobStore:
         return [job for job, _ in self._select("ORDER BY number DESC LIMIT ?", count)]
 
     def unfinished(self) -> list[tuple[Job, str | None]]:
-        """Oldest first, each with its request if that was kept."""
+        """Return the queued and running jobs, oldest first, each with its request if that was kept."""
         rows = self._select("WHERE state IN ('queued', 'running') ORDER BY number")
         return [(job, request) for job, request in rows if not job.is_over]
 
@@ -111,7 +111,7 @@ class JobStore:
         return jobs
 
     def _job(self, job_id: str, written: str) -> Job:
-        """A damaged row reads as a job that ended in an error, so it never runs. The row stays as it is."""
+        """Parse a job's row. A damaged row reads as a job that ended in an error, so that it never runs."""
         try:
             return Job.model_validate_json(written)
         except ValidationError:

@@ -1,4 +1,4 @@
-"""MobiAgent's traces: actions.json in pixels, react.json, and screens numbered from 1."""
+"""Read and write MobiAgent's traces: actions.json in pixels, react.json, and screens numbered from 1."""
 
 from __future__ import annotations
 
@@ -33,7 +33,7 @@ class _Lenient(BaseModel):
     @model_validator(mode="before")
     @classmethod
     def _in_any_case(cls, given: object) -> object:
-        """A null is as good as no key."""
+        """Accept keys in any letter case, and treat a null as a missing key."""
         if not isinstance(given, dict):
             return given
         return {key.strip().lower(): value for key, value in given.items() if value is not None}
@@ -83,7 +83,7 @@ class _ReactEntry(_Lenient):
 
 
 def read_mobiagent(folder: Path, size: Size | None = None) -> Trace:
-    """`size` stands in where there is no screenshot: the format stores none."""
+    """Read a trace. `size` is the screen size for steps without a screenshot, since the format stores none."""
     about, number = _read(folder / FILE, _ActionsFile), 0
     steps: list[TraceStep] = []
     for entry in about.actions:
@@ -103,7 +103,7 @@ def read_mobiagent(folder: Path, size: Size | None = None) -> Trace:
 
 
 def write_mobiagent(trace: Trace, screens: list[Screen], react: list[str], folder: Path) -> None:
-    """With a screen and an entry of react.json for each moment."""
+    """Write a trace, given a screen and an entry of react.json for each step."""
     actions = []
     for number, (step, screen) in enumerate(zip(trace.steps, screens, strict=True), 1):
         for suffix, content in (("jpg", screen.image), ("xml", screen.xml)):
@@ -171,7 +171,7 @@ def _read_step(folder: Path, number: int, entry: _Entry, size: Size | None) -> T
 
 def _add_reasoning(steps: list[TraceStep], react: list[_ReactEntry]) -> None:
     thoughts = [thought for thought in react if thought.function.name not in ("tag", "suspend")]
-    if len(thoughts) == len(steps):  # else there is no telling which is whose
+    if len(thoughts) == len(steps):  # otherwise they cannot be matched up
         for step, thought in zip(steps, thoughts, strict=True):
             step.reasoning, step.description = thought.reasoning, thought.function.parameters.target_element
 

@@ -26,7 +26,7 @@ def references(text: str) -> list[str]:
 
 
 def literal(text: str) -> str:
-    """The text that expands to this one."""
+    """Escape a text so that `expand` gives it back unchanged."""
     return re.sub(r"\$(?=\{\w+\})", "$$", text)
 
 
@@ -36,7 +36,10 @@ def from_environment() -> dict[str, str]:
 
 
 class Parameters:
-    """A value is secret when given as such, when its name says so, or once it is typed into a password field."""
+    """A run's parameters.
+
+    A value is secret if it was given as one, if its name says so, or once it is typed into a password field.
+    """
 
     def __init__(self, values: Mapping[str, str] | None = None, secrets: Mapping[str, str] | None = None) -> None:
         self._values = from_environment()
@@ -71,7 +74,7 @@ class Parameters:
         return _REFERENCE.sub(value, text)
 
     def hide(self, value: str) -> bool:
-        """Make a value secret from now on. True when it was not before."""
+        """Treat a value as secret from now on. Returns True if it was not secret before."""
         if not value or value in self._secrets:
             return False
         unused = self._unused(self.known.names.get(value, "password"))
@@ -86,22 +89,22 @@ class Parameters:
         return sorted(self._secret_names)
 
     def shareable(self, name: str) -> str | None:
-        """A value that may be written down."""
+        """Return a parameter's value if it may be written to disk, or None if it is or holds a secret."""
         value = self._values.get(name.lower())
         return None if name.lower() in self._secret_names or self.holds_secret(value or "") else value
 
     def share(self, home: Path, read_lines: ReadLines | None = None) -> None:
-        """Pool the secrets with all that this process knows in that home. The others are masked, but never typed."""
+        """Pool these secrets with all that this process knows for that home. The others are masked, but never typed."""
         self.known, self._read_lines = known_secrets(home), read_lines
         self._publish()
 
     def adopt(self, text: str) -> None:
-        """Take over the known secrets that a text spells out, so that the references to them have values."""
+        """Take over the known secrets that appear in a text, so that the references to them have values."""
         for found in find_unmasked(text, self.known.names.copy(), misread=False):
             self.hide(text[found.start : found.end])
 
     def note_shown(self, typed: str, shown: str) -> None:
-        """Mask from now on what a field made of a text with a secret in it."""
+        """If a secret was typed, also mask from now on the form in which the field displayed it."""
         names = self._names_to_mask()
         if (found := find_unmasked(typed, names, misread=False)) and not self.holds_secret(shown):
             self.known.shown_as[shown] = self.known.shown_as.get(found[0].secret, found[0].secret)
@@ -110,11 +113,14 @@ class Parameters:
         return self.scrub(text, misread=False) != text
 
     def scrub(self, text: str, misread: bool = True) -> str:
-        """Replace secrets by references. In text to act on, a near miss is another value: pass `misread=False`."""
+        """Replace secrets by references.
+
+        Pass `misread=False` for text to act on, where a near miss is another value.
+        """
         return mask_text(text, self._names_to_mask(), misread)
 
     def scrub_screen(self, screen: Screen) -> Screen:
-        """The same screen, byte for byte, unless it gives a secret away: then that text and its pixels go."""
+        """Return the screen with its secrets masked in the tree and the pixels, or the same object if it shows none."""
         return mask_screen(screen, self._names_to_mask(), self.known.typed_areas.copy(), self._read_lines)
 
     @property
@@ -125,7 +131,7 @@ class Parameters:
         self.known.names.update(self._secrets)
 
     def _names_to_mask(self) -> dict[str, str]:
-        """Another run's secret does not go by a name that means something else in this one."""
+        """Map every known secret to a name. Another run's secret is renamed if its name is in use here."""
         own = self._secrets
         others = {value: self._unused(name) for value, name in self.known.names.copy().items() if value not in own}
         return self.known.with_shown(own | others)

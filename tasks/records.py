@@ -1,4 +1,4 @@
-"""What a run's folder says: its header, a line a step, and how it ended."""
+"""The schema of a run's folder: its header, one line for each step, and its ending."""
 
 from __future__ import annotations
 

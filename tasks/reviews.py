@@ -1,4 +1,4 @@
-"""What a person said of a run's steps afterwards. It is kept in the run's folder, and travels with it."""
+"""Store reviewers' decisions about a run's steps. They are kept in the run's folder, and travel with it."""
 
 from __future__ import annotations
 
@@ -33,7 +33,7 @@ def add_review(run_folder: Path, review: Review) -> None:
 
 
 def read_reviews(run_folder: Path) -> dict[int, Review]:
-    """The latest for each step, by its number."""
+    """Return the latest review of each step, by the step's number."""
     return {review.step: review for review in _all_reviews(run_folder)}
 
 

@@ -41,7 +41,7 @@ class RunWriter:
         write_whole(self.folder / "run.json", self._header_text())
 
     def begin(self, screen: Screen | None, **fields: Any) -> Step:
-        """The next step's record, with its screen already on disk."""
+        """Save the screen, and return the record for the next step."""
         step = Step(number=len(self.steps) + 1, **fields)
         if screen:
             step.image, step.hierarchy = self._save(f"{step.number:03}", screen)
@@ -49,7 +49,7 @@ class RunWriter:
         return step
 
     def keep_expected(self, step: Step, screen: Screen, box: Box | None) -> None:
-        """A copy, so that the run can be shown without its flow."""
+        """Copy the flow's recorded screen into the run, so that the run can be shown without its flow."""
         if screen.image:
             name = f"{step.number:03}-expected"
             self._expected[name] = screen
@@ -70,7 +70,7 @@ class RunWriter:
         return Run(self.folder, self._scrubbed(self.header), self.steps, ending)
 
     def retract(self) -> Step:
-        """Take back the last step that acted, which a person undid, and any that only noted something since."""
+        """Remove the last step that acted, which the user has undone, and any notes that followed it."""
         while not (step := self.steps.pop()).action:
             pass
         self._rewrite()
@@ -80,7 +80,7 @@ class RunWriter:
         write_whole(self.folder / "logcat.txt", mask_credentials(self._parameters.scrub(log)))
 
     def scrub_again(self) -> None:
-        """For a text that turns out to be a secret after it was written."""
+        """Mask the whole run again, after a text that was already written has turned out to be a secret."""
         self.save_header()
         self.steps = [self._scrubbed(step) for step in self.steps]
         written = Run(self.folder, self.header, self.steps, None)
@@ -94,7 +94,7 @@ class RunWriter:
         self._rewrite()
 
     def _remove_png(self, image: str | None) -> None:
-        """A masked picture is a JPEG, so it would not overwrite a PNG."""
+        """Delete a PNG screenshot. Its masked copy is a JPEG, and so would not overwrite it."""
         if image and image.endswith(".png"):
             (self.folder / image).unlink(missing_ok=True)
 
@@ -102,7 +102,7 @@ class RunWriter:
         return save_screen(self.folder, name, Screen(self._parameters.scrub_screen(self._expected[name]).image))[0]
 
     def _create(self) -> None:
-        """The folder appears with its header, so that neither a kill nor a full disk leaves one that cannot be read."""
+        """Create the folder with its header in one move, so that a kill or a full disk leaves no unreadable run."""
         draft = self.folder.with_name(f".{self.folder.name}.part")
         try:
             draft.mkdir(parents=True, exist_ok=True)

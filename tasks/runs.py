@@ -21,7 +21,7 @@ class Run:
     ending: Ending | None  # None while it runs, and after a kill
 
     def screen(self, record: Step | Ending) -> Screen | None:
-        """The screen before a step, or at the end. None once the disk budget has dropped it; an error if damaged."""
+        """Load the screen before a step, or at the end. Returns None if it was dropped, and raises if it is damaged."""
         files = (self.folder / (name or "none") for name in (record.image, record.hierarchy))
         image, xml = (file if file.is_file() else None for file in files)
         size = next(
@@ -46,7 +46,7 @@ def read_run(folder: Path) -> Run:
 
 
 def _read_steps(file: Path, ending: Ending | None) -> list[Step]:
-    """Only a kill, or an error such as a full disk, explains a last line that is cut short."""
+    """Read the steps. A cut-off last line is accepted only after a kill or an error, such as a full disk."""
     steps = read_records(file, Step, may_be_cut=ending is None or ending.status == "error")
     expected = max([ending.steps if ending else 0, *(step.number for step in steps)])
     if len(steps) < expected:

@@ -1,4 +1,4 @@
-"""A list of tasks to work through, and how far the work has come."""
+"""Read a list of tasks, and keep track of which are finished."""
 
 from __future__ import annotations
 
@@ -28,7 +28,7 @@ class ListedTask(NamedTuple):
 
 
 def read_task_list(path: Path) -> list[ListedTask]:
-    """A task a line; or CSV with a `task` column and, if wanted, an `app` column of packages."""
+    """Read one task from each line, or CSV with a `task` column and an optional `app` column of packages."""
     text = unicodedata.normalize("NFC", read_text(path)).replace("\N{NO-BREAK SPACE}", " ")
     text = re.sub(r"(?m)^```\w*$", "", text)  # as copied from a chat
     if path.suffix.lower() in (".csv", ".tsv"):
@@ -65,7 +65,7 @@ class Progress:
 
 
 def _table(path: Path, text: str) -> list[tuple[str, str]]:
-    """Spreadsheets save with any separator, and put titles above the header."""
+    """Return the task and the app of each CSV row. Any separator will do, and a title may precede the header."""
     for separator in "\t;,":
         try:
             rows = [

@@ -1,4 +1,4 @@
-"""A flow, a run or a MobiAgent folder, as what datasets are made from: screens, and what was done there."""
+"""The common form of a flow, a run or a MobiAgent folder, from which datasets are made."""
 
 from __future__ import annotations
 
@@ -19,6 +19,8 @@ _LARGEST_BOX = 0.4 * SCALE**2
 
 @dataclass
 class TraceStep:
+    """One action, and the screen on which it was taken."""
+
     action: Action | None  # None opens the app called `app`, whose package is not known
     image: Path | None = None
     hierarchy: Path | None = None
@@ -30,7 +32,7 @@ class TraceStep:
     source: str = "recorded"  # of the description and the reasoning
     stale: bool = False  # its screen had not come to rest
     flagged: bool = False  # the recorder doubted it
-    unreviewed: bool = False  # a heal that nobody has vouched for
+    unreviewed: bool = False  # a heal that nobody has accepted
     mistaken: Point | None = None  # where the agent tapped, before a person corrected it to `action`
     secrets: Parameters | None = None  # to keep out of its screen
 
@@ -44,7 +46,7 @@ class TraceStep:
 
     @property
     def good_box(self) -> Box | None:
-        """The tap's point is always true, and a tree's box often is not."""
+        """The target's box, if it holds the tapped point and is not huge. A view tree's box is often wrong."""
         box, point = self.box, self.point
         return box if box and point and box.contains(point) and 0 < box.area <= _LARGEST_BOX else None
 
@@ -67,12 +69,12 @@ class Trace:
 
     @property
     def digest(self) -> str:
-        """Equal for traces that do the same for the same task, wherever they lie."""
+        """A hash that is equal for traces with the same task and the same actions."""
         lines = [self.task, *(_digest_line(step) for step in self.steps)]
         return hashlib.sha256("\n".join(lines).encode(errors="replace")).hexdigest()[:16]
 
     def rewritten(self, clean: Callable[[str], str]) -> Trace:
-        """With each of its texts put through `clean`."""
+        """Return a copy with each of its texts passed through `clean`."""
         steps = [
             replace(
                 step,
@@ -87,7 +89,7 @@ class Trace:
         return replace(self, task=task, template=template, steps=steps, plan=plan, rewordings=rewordings)
 
     def without_passwords(self) -> Trace:
-        """What another recorder, or a flow's author, typed into a password field becomes ${password}."""
+        """Return a copy in which whatever was typed into a password field is ${password}."""
         secrets = Parameters()
         for step in self.steps:
             if isinstance(step.action, Input) and step.hierarchy and "${" not in step.action.text:
@@ -99,7 +101,7 @@ class Trace:
 
 
 def _digest_line(step: TraceStep) -> str:
-    """A run says whether it started an app afresh, and its flow does not."""
+    """Describe a step for the digest. It leaves out whether an app was started afresh, which a flow does not say."""
     action = step.action
     return str(Open(action.package) if isinstance(action, Open) else action or step.app)
 

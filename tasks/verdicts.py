@@ -1,4 +1,4 @@
-"""How a flow fared in a replay of many: each attempt, and the verdict that they come to."""
+"""The result of a flow in a replay: its attempts, and the verdict that they add up to."""
 
 from __future__ import annotations
 
@@ -46,12 +46,12 @@ class Verdict(BaseModel):
 
     @property
     def deciding(self) -> Attempt | None:
-        """The attempt whose reason it gives."""
+        """The attempt that decided the verdict."""
         status = "passed" if self.passed else self.status
         return next((attempt for attempt in reversed(self.attempts) if attempt.status == status), None)
 
     def masked(self, mask: Callable[[str], str]) -> Verdict:
-        """A copy without secrets in its words. Some prove secret only after a flow has quoted them."""
+        """Return a copy with secrets masked. Some turn out to be secret only after a flow has quoted them."""
         attempts = [
             attempt.model_copy(update={"reason": mask(attempt.reason), "heals": list(map(mask, attempt.heals))})
             for attempt in self.attempts
@@ -60,5 +60,5 @@ class Verdict(BaseModel):
 
 
 def worst(verdicts: Iterable[Verdict]) -> Verdict:
-    """A failure of the app outranks an error, since CI is often told to run a job again after an error."""
+    """Return the worst verdict. A failure outranks an error, since CI often reruns a job after an error."""
     return min(verdicts, key=lambda verdict: (130, 1, 2, 3, 0).index(verdict.exit_code))

@@ -1,4 +1,4 @@
-"""The `agent` command. Each module is one thin command, and imports the heavy parts only when it runs."""
+"""The `agent` command. Each module is one thin subcommand, which imports the slow parts only when it runs."""
 
 from __future__ import annotations
 
@@ -21,7 +21,7 @@ def main() -> None:
 def _run() -> None:
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]  # a console may lack a script
-    gc.set_threshold(20_000)  # view trees come by the thousand nodes, and at 700 a farm spent a sixth of its time here
+    gc.set_threshold(20_000)  # at the default of 700, a farm spends a sixth of its time collecting tree nodes
     try:
         _refuse_clashes()
     except ImportError as clash:

@@ -1,4 +1,4 @@
-"""The list of commands."""
+"""Register the subcommands."""
 
 from typing import Annotated
 

@@ -1,3 +1,5 @@
+"""`agent calibrate`: recommend a healing profile from an app's own screens."""
+
 import json
 from pathlib import Path
 from typing import Annotated

@@ -1,3 +1,5 @@
+"""`agent collect`: record a person's use of the phone as a flow, or as one flow for each task of a list."""
+
 from __future__ import annotations
 
 import contextlib
@@ -67,7 +69,7 @@ def command(
 
 
 def _work_through(listed: list[ListedTask], agent: Agent, out: Path, app: str | None) -> dict[str, str]:
-    """Record each task as a draft, since half a task must not pass for a whole one in a replay or a dataset."""
+    """Record each unfinished task of a list. Each is a draft until it ends, so half a task is never used."""
     from tasks.flows.model import FILE
     from tasks.flows.writing import put_aside
     from tasks.locks import locked

@@ -1,3 +1,5 @@
+"""`agent dataset`: import, annotate, check and export training data."""
+
 from __future__ import annotations
 
 from pathlib import Path
@@ -136,6 +138,8 @@ def export(
 
 
 class _Skipped(list[str]):
+    """The folders that were skipped. Calling it adds one and prints why."""
+
     def __call__(self, folder: Path, error: UsageError) -> None:
         self.append(str(folder))
         terminal.progress(f"Skipped {folder}: {error}", "yellow")

@@ -1,3 +1,5 @@
+"""`agent devices`: list the phones."""
+
 from agent.cli import options, terminal
 
 

@@ -1,3 +1,5 @@
+"""`agent doctor`: check adb, a phone and the served models."""
+
 from dataclasses import asdict
 
 import typer

@@ -1,3 +1,5 @@
+"""`agent eval`: score finding and healing on saved cases."""
+
 import json
 from pathlib import Path
 from typing import Annotated

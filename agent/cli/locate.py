@@ -1,3 +1,5 @@
+"""`agent locate`: find one element in a saved screen."""
+
 from __future__ import annotations
 
 from pathlib import Path

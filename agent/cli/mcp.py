@@ -1,3 +1,5 @@
+"""`agent mcp`: serve the phone to a coding assistant."""
+
 from importlib.util import find_spec
 
 from agent.cli import options, terminal

@@ -1,3 +1,5 @@
+"""`agent memory`: list or forget remembered routes and maps."""
+
 from typing import Annotated
 
 import typer

@@ -1,3 +1,5 @@
+"""`agent models`: download the models that are not in the package."""
+
 from pathlib import Path
 from typing import Annotated
 

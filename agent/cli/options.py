@@ -29,6 +29,7 @@ Timeout = Annotated[float | None, typer.Option("--timeout", metavar="SECONDS", h
 
 
 def pairs(assignments: list[str] | None) -> dict[str, str]:
+    """Parse NAME=VALUE arguments."""
     parts = [assignment.partition("=") for assignment in assignments or []]
     if not all(name.isidentifier() and equals for name, equals, _ in parts):
         raise UsageError("A parameter is not written as NAME=VALUE. Give, for example, --set city=Paris.")
@@ -36,6 +37,7 @@ def pairs(assignments: list[str] | None) -> dict[str, str]:
 
 
 def size(text: str) -> Size:
+    """Parse a WIDTHxHEIGHT argument."""
     if not re.fullmatch(r"[1-9]\d{2,3}x[1-9]\d{2,3}", text):
         raise UsageError(f"{text!r} is not a screen size. Give WIDTHxHEIGHT, each 100 to 9999, such as 1080x2400.")
     return Size(*map(int, text.split("x")))

@@ -1,3 +1,5 @@
+"""`agent replay`: play flows on one phone or many."""
+
 from __future__ import annotations
 
 import contextlib
@@ -88,7 +90,7 @@ def command(
 
 @contextlib.contextmanager
 def _reported_if_interrupted(junit: Path | None) -> Iterator[None]:
-    """Remove the old report first, and write one that is not green if a signal comes before there are verdicts."""
+    """Remove the old JUnit report, and write a failing one if Ctrl-C comes before there are verdicts."""
     from tasks.records import now
     from tasks.reports.junit import clear_junit, write_junit
     from tasks.verdicts import Verdict

@@ -1,4 +1,4 @@
-"""What a replay shows: each step on one phone, or a line a phone on many, and then the result."""
+"""Show a replay's progress and result: each step on one phone, or one line for each phone on many."""
 
 from __future__ import annotations
 
@@ -31,7 +31,10 @@ class ReplayDisplay:
         self._live: Live | None = None
 
     def __enter__(self) -> Self:
-        """At a terminal the lines are redrawn in place. A log gets one when a phone starts a flow or is set aside."""
+        """Start the live table if stderr is a terminal.
+
+        A log gets a line when a phone starts a flow or is set aside.
+        """
         from rich.console import Console
         from rich.live import Live
 

@@ -1,3 +1,5 @@
+"""`agent report`: write the run history as one HTML page."""
+
 from pathlib import Path
 from typing import Annotated
 

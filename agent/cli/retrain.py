@@ -1,3 +1,5 @@
+"""`agent retrain`: repair weak steps from recorded runs and corrections."""
+
 from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated

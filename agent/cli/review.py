@@ -1,3 +1,5 @@
+"""`agent review`: accept or correct heals and refusals."""
+
 from __future__ import annotations
 
 from pathlib import Path
@@ -36,7 +38,7 @@ def command(
     if named := accept or reject:
         item = next((q for q in pending if any(attempt.id == named for attempt in q.attempts)), None)
         if item is None or (accept and reject):
-            raise UsageError(f"Give either --accept or --reject one id from `agent review`; {named} will not do.")
+            raise UsageError(f"Give either --accept or --reject one id from `agent review`, not {named}.")
         item.collect_votes(settings.voters, grounder)
         diff = item.accept() if accept else _reject(item, at, grounder)
         if not (diff or at):
@@ -66,7 +68,7 @@ def _show(item: ReviewItem) -> None:
 
 
 def _ask(item: ReviewItem, console: terminal.Prompts, grounder: Grounder) -> bool:
-    """False to stop."""
+    """Ask the user about one item, and apply the answer. Returns False if they want to quit."""
     while (choice := console.ask("Was that right", {"y": "yes", "n": "no", "s": "skip", "q": "quit"})) in "yn":
         try:
             place = console.ask("The right place: X,Y, a box, words, or nothing") if choice == "n" else None

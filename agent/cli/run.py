@@ -1,3 +1,5 @@
+"""`agent run`: do a task, or a list of tasks, on a phone."""
+
 from __future__ import annotations
 
 from pathlib import Path
@@ -68,6 +70,7 @@ def command(
 
 
 def _work_through(listed: list[ListedTask], run: RunTask, save: Path | None, notes: Path) -> dict[str, str]:
+    """Run each unfinished task of a list. Returns every task's outcome, by its name."""
     from tasks.task_lists import Progress
 
     progress = Progress(notes)

@@ -1,3 +1,5 @@
+"""`agent serve`: run the daemon and its web console."""
+
 import contextlib
 import json
 import time

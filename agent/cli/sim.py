@@ -1,3 +1,5 @@
+"""`agent sim`: serve virtual phones as an adb server."""
+
 import contextlib
 import json
 import time

@@ -1,4 +1,4 @@
-"""What the command does before its slow imports, during which it may already be stopped."""
+"""Set-up that has to precede the slow imports, because the command may be stopped during them."""
 
 from __future__ import annotations
 
@@ -11,7 +11,10 @@ from pathlib import Path
 
 
 def treat_signals_as_ctrl_c() -> None:
-    """CI stops jobs with SIGTERM, a closed terminal sends SIGHUP, and background jobs start deaf to SIGINT."""
+    """Make SIGINT, SIGTERM and SIGHUP raise KeyboardInterrupt.
+
+    CI stops jobs with SIGTERM, a closed terminal sends SIGHUP, and background jobs start with SIGINT ignored.
+    """
     for stop in (signal.SIGINT, signal.SIGTERM):
         signal.signal(stop, signal.default_int_handler)
     if sys.platform != "win32" and signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:  # as under nohup
@@ -27,7 +30,7 @@ def treat_signals_as_ctrl_c() -> None:
 
 
 def remove_old_junit(arguments: list[str]) -> None:
-    """Remove the report that `replay --junit` names. The arguments are not checked yet, so no other kind of file."""
+    """Remove the report that `replay --junit` names. The arguments are unchecked so far, so only if it is JUnit XML."""
     if "replay" not in arguments[:2] or "--help" in arguments:
         return
     names = [name for flag, name in itertools.pairwise(arguments) if flag == "--junit"]

@@ -1,3 +1,5 @@
+"""`agent stats`: show accuracy over the recorded runs."""
+
 from __future__ import annotations
 
 from collections.abc import Sequence

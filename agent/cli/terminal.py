@@ -1,4 +1,4 @@
-"""Results go to stdout and progress to stderr. Text from apps and users is printed as text, never as markup."""
+"""Print results to stdout and progress to stderr. Text from apps and users is printed as text, never as markup."""
 
 from __future__ import annotations
 
@@ -58,10 +58,11 @@ def say_diff(diff: str) -> None:
 class Prompts:
     @classmethod
     def at_a_terminal(cls) -> Prompts | None:
-        """Without one, nothing ever prompts."""
+        """Return prompts if stdin is a terminal. Without one, nothing ever prompts."""
         return cls() if sys.stdin and sys.stdin.isatty() else None
 
     def interrupted(self) -> bool:
+        """Whether the user has pressed Enter since the last call."""
         if sys.platform == "win32":
             import msvcrt
 

@@ -1,3 +1,5 @@
+"""`agent worker`: offer this host's phones to a cluster."""
+
 import contextlib
 import json
 from typing import Annotated

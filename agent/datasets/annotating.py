@@ -1,4 +1,4 @@
-"""Give each step a description and a reasoning: from a served model, or plainly from the local grounder."""
+"""Label each step of a trace with a description and a reasoning, by a served model or by the local grounder."""
 
 from __future__ import annotations
 
@@ -40,7 +40,7 @@ language. Answer with one JSON object and nothing else, repeating each step's ac
 
 
 def annotate_locally(trace: Trace, grounder: Grounder) -> Annotations:
-    """It fills only what is empty."""
+    """Label the steps that have no label or reasoning yet, with the local grounder."""
     annotations = read_annotations(trace)
     for number, trace_step in _draw_overlays(trace).items():
         if number not in annotations.labels and not trace_step.reasoning:
@@ -58,7 +58,7 @@ def annotate_locally(trace: Trace, grounder: Grounder) -> Annotations:
 
 
 def annotate_with_model(trace: Trace, endpoint: Endpoint, guidance: Mapping[str, str]) -> Annotations:
-    """Saved chunk by chunk, and what a model has labelled is not asked again."""
+    """Label the steps with a served model. Each chunk is saved as it comes, and is not asked about again."""
     annotations, chat = read_annotations(trace), Chat(endpoint, lambda notice: None)
     done = {number for number, label in annotations.labels.items() if label.source != LOCAL}
     numbers = [number for number in _draw_overlays(trace) if number not in done]
@@ -85,7 +85,7 @@ def annotate_with_model(trace: Trace, endpoint: Endpoint, guidance: Mapping[str,
 
 
 def default_reasoning(trace_step: TraceStep, description: str) -> str:
-    """For a step that nobody has reasoned about."""
+    """Return a simple reasoning for a step that has none."""
     match trace_step.action:
         case Click() | LongPress():
             return f"{'Tap' if isinstance(trace_step.action, Click) else 'Hold'} {description or 'here'}."
@@ -103,7 +103,7 @@ def default_reasoning(trace_step: TraceStep, description: str) -> str:
 
 
 def _draw_overlays(trace: Trace) -> dict[int, TraceStep]:
-    """The moments that have a picture, each with its overlay on disk."""
+    """Write an overlay for each step that has a screenshot. Returns those steps, by number."""
     drawn = {}
     for number, trace_step in enumerate(trace.steps, 1):
         if trace_step.image and (pixels := trace_step.screen().pixels) is not None:
@@ -124,6 +124,7 @@ def _line(trace_step: TraceStep) -> str:
 
 
 def _read(trace_steps: list[TraceStep], source: str, text: str) -> tuple[list[Label], list[str]]:
+    """Parse the model's labels and rewordings. Raises BadAnswer unless they match the steps."""
     answer = json_object(text)
     steps, rewordings = answer.get("steps"), answer.get("rewordings")
     if (

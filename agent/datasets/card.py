@@ -1,4 +1,4 @@
-"""What an export held and left out, and the README.md that says so."""
+"""The dataset card: a README.md with the counts of what an export holds and what it left out."""
 
 from __future__ import annotations
 

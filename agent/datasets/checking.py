@@ -1,4 +1,4 @@
-"""What is wrong with a trace, before it is trained on."""
+"""Find the problems in a trace before it is used for training."""
 
 from __future__ import annotations
 
@@ -15,7 +15,7 @@ from grounding.ranking.grounder import Grounder
 from tasks.files import is_cut_short
 from tasks.traces import Trace, TraceStep
 
-_NEAR = 60  # a description leads back to a target that has no box, if it lands this close
+_NEAR = 60  # for a target with no box, how close the located point has to be
 
 
 class Problem(NamedTuple):
@@ -55,7 +55,7 @@ class Checker:
         if trace_step.stale or trace_step.flagged:
             yield "stale screen", "it was flagged when recorded"
         elif tapped and screen.image and (tapped.image, tapped.xml) == (screen.image, screen.xml):
-            yield "stale screen", "it is the very picture from before the last tap"
+            yield "stale screen", "its screenshot is identical to the one before the last tap"
         if isinstance(trace_step.action, Input):
             hierarchy = screen.hierarchy
             if not (hierarchy.focused_field or hierarchy.keyboard if hierarchy.has_usable_tree else tapped):

@@ -1,4 +1,4 @@
-"""The steps of a trace that led nowhere. Exploring takes dozens, and a decider must not learn them."""
+"""Find the steps of a trace that led nowhere. Exploring takes dozens of them, and a decider must not learn those."""
 
 from __future__ import annotations
 
@@ -12,9 +12,9 @@ from tasks.traces import Trace, TraceStep
 
 
 def wrong_turns(trace: Trace) -> set[int]:
-    """The indexes of the taps and swipes in each stretch that only looked around, and ended where it began.
+    """Return the indexes of the taps and swipes in each stretch that only navigated and ended where it began.
 
-    Going back from there was right, so it is not among them.
+    The Back presses are not among them, since going back was right.
     """
     if not any(isinstance(trace_step.action, Back | Swipe) for trace_step in trace.steps):
         return set()
@@ -39,7 +39,10 @@ def wrong_turns(trace: Trace) -> set[int]:
 
 
 def _only_navigates(trace_step: TraceStep, screen: Screen, task: str) -> bool:
-    """A button, a switch or something that the task names may have done what the way back does not show."""
+    """Whether a step only moves around the app.
+
+    A tap on a button, a switch or something that the task names may have had an effect that no screen shows.
+    """
     if not isinstance(trace_step.action, Click):
         return isinstance(trace_step.action, Back | Swipe)
     under = (node for node in screen.nodes if node.box.contains(trace_step.action.point))

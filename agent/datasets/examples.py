@@ -1,4 +1,4 @@
-"""A trace as Alpaca entries. Prompts, answers and coordinates come from the code that serves a model."""
+"""Turn a trace into Alpaca entries, with the same prompts, answers and coordinates that a served model gets."""
 
 from __future__ import annotations
 
@@ -41,7 +41,7 @@ class Examples:
     def __init__(
         self, prompts: Prompts, trace: Trace, pictures: dict[int, Picture], off_route: set[int], rng: random.Random
     ) -> None:
-        """`pictures` holds the moments that may be learnt from, by their index. Those `astray` teach no decision."""
+        """`pictures` has the usable steps, by index. The steps in `off_route` are not taught as decisions."""
         self._prompts, self._trace, self._pictures, self._rng = prompts, trace, pictures, rng
         self._right = {index: picture for index, picture in pictures.items() if index not in off_route}
         self._decisions = list(map(decision_of, trace.steps))
@@ -77,7 +77,7 @@ class Examples:
             }
 
     def preferences(self) -> Iterator[Entry]:
-        """The history says one step is next and the screen another: the screen is right."""
+        """Yield pairs in which the history suggests one step and the screen another. The screen's step is preferred."""
         indexes = list(self._right)
         for told in indexes:
             shown = self._rng.choice(indexes)
@@ -92,6 +92,7 @@ class Examples:
                 )
 
     def corrections(self) -> Iterator[Entry]:
+        """Yield pairs that prefer the point that a person gave to the one that was tapped."""
         for index, picture in self._pictures.items():
             step = self._trace.steps[index]
             if step.point and step.mistaken and step.description:

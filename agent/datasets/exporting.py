@@ -1,4 +1,4 @@
-"""Write a dataset, one trace at a time, so that its size is bounded by the disk and not by memory."""
+"""Write a dataset one trace at a time, so that its size is limited by the disk and not by memory."""
 
 from __future__ import annotations
 
@@ -38,11 +38,11 @@ class Exporter:
         self._prompts = Prompts(self._endpoint)
         self._arrays: dict[str, IO[str]] = {}
         self._packages: dict[str, None] = {}
-        self._taken: dict[tuple[str, bool, bool], set[int]] = {}  # the steps that each kind of trace has given
+        self._taken: dict[tuple[str, bool, bool], set[int]] = {}  # the steps exported so far, by trace
         self._tally = ExportCounts()
 
     def export(self, folders: Sequence[Path]) -> ExportCounts:
-        """The dataset appears only when it is whole."""
+        """Export the traces in these folders. The dataset appears only once it is complete."""
         with staged(self._destination) as self._out:
             self._write_all(folders)
         return self._tally
@@ -65,7 +65,10 @@ class Exporter:
         write_whole(self._out / "README.md", card(self._tally, self._options, in_pixels))
 
     def _add(self, trace: Trace) -> None:
-        """A duplicate adds only the steps that the others could not give: their screens may have been dropped."""
+        """Export one trace.
+
+        A duplicate adds only the steps that earlier copies lacked, as when their screens are gone.
+        """
         options, reason_to_skip = self._options, self._options.reason_to_skip(trace)
         # A person's correction holds even in a run that failed.
         offered = [index for index, step in enumerate(trace.steps) if step.corrected or not reason_to_skip]
@@ -147,7 +150,7 @@ class Exporter:
 
 
 def _info(name: str) -> dict[str, object]:
-    """In LLaMA-Factory's schema."""
+    """Return a file's entry for dataset_info.json, in LLaMA-Factory's schema."""
     ranking = name.startswith("preference")
     columns = {"prompt": "instruction", "query": "input"}
     columns |= {"chosen": "chosen", "rejected": "rejected"} if ranking else {"response": "output"}

@@ -1,4 +1,4 @@
-"""An outside trace becomes a run, with a flow beside it, so that it can be replayed and annotated like our own."""
+"""Import a MobiAgent trace as a run and a flow, so that it can be replayed and annotated like our own."""
 
 from __future__ import annotations
 
@@ -15,7 +15,7 @@ from tasks.traces import Trace
 
 
 def import_trace(trace: Trace, out: Path) -> Path:
-    """Returns the folder that it made under `out`."""
+    """Import one trace, and return the folder that was made for it under `out`."""
     trace = trace.without_passwords()
     folder = out / f"{trace.folder.resolve().name}-{trace.digest[:6]}"
     with staged(folder) as stage:

@@ -1,4 +1,4 @@
-"""What an export takes, and on which side of the split it goes."""
+"""The options of an export: which traces and steps it takes, and how they are split."""
 
 from __future__ import annotations
 
@@ -22,7 +22,7 @@ class ExportOptions:
     with_unreviewed: bool = False
 
     def reason_to_skip(self, trace: Trace) -> str | None:
-        """Why a trace is left out, as the card counts it."""
+        """Return why a trace is left out, in the words of the dataset card, or None to take it."""
         if not trace.task:
             return "traces with no task"
         if not (trace.passed or self.with_failed):
@@ -41,7 +41,10 @@ class ExportOptions:
         return None if step.image else "steps with no screenshot"
 
     def side(self, trace: Trace) -> Literal["train", "test"]:
-        """A run, its flow and its replays are near copies, so all traces of a task go together."""
+        """Assign a trace to a split.
+
+        All traces of a task stay together, as a run, its flow and its replays are alike.
+        """
         package = next((part.package for part in trace.plan if part.package), trace.app)
         group = package if self.split_by == "app" else normalise(trace.template or trace.task) or trace.digest
         return "test" if random.Random(f"{self.seed} split {group}").random() < self.test_share else "train"

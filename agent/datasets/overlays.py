@@ -1,4 +1,4 @@
-"""A step drawn on its screen: the action in red at the top, a ring on a click, an arrow along a swipe."""
+"""Draw a step on its screenshot: the action in red at the top, a ring on a tap, an arrow along a swipe."""
 
 from __future__ import annotations
 
@@ -32,10 +32,10 @@ def overlay(pixels: Pixels, step: TraceStep, number: int) -> bytes:
         ]
         draw.line([start, end], _RED, unit)
         draw.line([barbs[0], end, barbs[1]], _RED, unit, "curve")
-    caption = " ".join(f"{number}. {moment.action or f'OPEN {step.app}'}".split())[:44]
-    label_reader = font(unit * 6, caption.isascii())
+    caption = " ".join(f"{number}. {step.action or f'OPEN {step.app}'}".split())[:44]
+    typeface = font(unit * 6, caption.isascii())
     draw.text(
-        (size.width / 2, unit * 2), caption, _RED, label_reader, "ma", stroke_width=unit // 2 + 1, stroke_fill="white"
+        (size.width / 2, unit * 2), caption, _RED, typeface, "ma", stroke_width=unit // 2 + 1, stroke_fill="white"
     )
     encoded = io.BytesIO()
     picture.save(encoded, "JPEG", quality=85)

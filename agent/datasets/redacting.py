@@ -1,4 +1,4 @@
-"""Take what matches a user's patterns out of texts, trees and pixels."""
+"""Remove whatever matches the user's patterns from texts, view trees and screenshots."""
 
 from __future__ import annotations
 

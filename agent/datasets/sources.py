@@ -1,4 +1,4 @@
-"""Find traces of any kind, and read them alike."""
+"""Find runs, flows and MobiAgent traces, and read each as a Trace."""
 
 from __future__ import annotations
 
@@ -63,7 +63,7 @@ def find_traces(paths: Sequence[Path]) -> list[Path]:
 
 
 def read_traces(folders: Sequence[Path], broken: Callable[[Path, UsageError], None]) -> Iterator[Trace]:
-    """One at a time, with their annotations."""
+    """Yield the traces one at a time, with their annotations applied. `broken` is called for each unreadable one."""
     for folder in folders:
         try:
             trace = _read(folder).without_passwords()
@@ -84,7 +84,7 @@ def _of_run(run: Run) -> Trace:
     header, reviews = run.header, read_reviews(run.folder)
     steps, off_route = [], False
     for step in run.steps:
-        # From a wrong tap on, the phone was where it should not be, and only what a person corrected holds.
+        # After a wrong tap the phone was on the wrong screen, so only corrected steps are kept.
         off_route |= bool(rejection(step, reviews))
         if (trace_step := _of_step(run, step, reviews.get(step.number))) and (trace_step.corrected or not off_route):
             steps.append(trace_step)
@@ -104,7 +104,7 @@ def _of_step(run: Run, step: Step, review: Review | None) -> TraceStep | None:
     trace_step.flagged = any(flag.startswith("text may") for flag in step.flags)
     if run.header.kind == "import":
         trace_step.reasoning, trace_step.source = step.reasoning, "MobiAgent"
-    elif step.usage:  # the built-in decider's remarks are no reasoning to learn from
+    elif step.usage:  # the built-in decider's remarks are not worth learning from
         trace_step.reasoning, trace_step.source = step.reasoning, "the run's model"
     if review and review.point:
         press = LongPress if (step.action or "").startswith("LONG_PRESS") else Click
@@ -147,7 +147,7 @@ def _of_flow(flow: flows.Flow) -> Trace:
 
 
 def _action(step: flows.FlowStep, defaults: dict[str, str]) -> Action | None:
-    """None for checks, and for steps written by hand, which have no place."""
+    """Return a flow step's action. A check has none, nor does a written step with no coordinates."""
     if step.at and step.kind in ("tap", "tap anywhere", "turn on", "turn off", "long press"):
         return LongPress(step.at, step.ms or LONG_PRESS_MS) if step.kind == "long press" else Click(step.at)
     if step.path:

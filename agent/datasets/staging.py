@@ -1,4 +1,4 @@
-"""Build a folder's contents out of sight, so that a kill leaves no half a dataset and never blocks the retry."""
+"""Build a folder's contents in a staging folder, so that a kill leaves no partial dataset and never blocks a retry."""
 
 from __future__ import annotations
 

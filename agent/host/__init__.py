@@ -1,1 +1,1 @@
-"""Ways for other programs to use a phone."""
+"""Share phones between jobs and programs: the pool, the farm, the daemon, the cluster, MCP and pytest."""

@@ -1,4 +1,4 @@
-"""Flows and builds on their way to another host, and run folders on their way back, as zip files."""
+"""Pack and unpack the zip files that carry flows and builds to another host, and runs back."""
 
 from __future__ import annotations
 
@@ -26,7 +26,7 @@ _COMPRESSIBLE = (".xml", ".yaml", ".yml", ".json", ".jsonl", ".txt")
 
 
 def pack_suite(suite: Suite, archive: IO[bytes]) -> ReplayOrder:
-    """Only the files that the flows use. Returns the order, with its paths as they are in the parcel."""
+    """Pack the files that a suite uses. Returns its order, with the paths that they have in the archive."""
     flows = [part for flow in suite.every_flow for part in flow.with_included()]
     root = Path(os.path.commonpath([_absolute(flow.file).parent for flow in flows]))
 
@@ -37,7 +37,9 @@ def pack_suite(suite: Suite, archive: IO[bytes]) -> ReplayOrder:
     files: dict[str, Path] = {}
     for file in (file for flow in suite.every_flow for file in files_of(flow)):
         if not (other := files.setdefault(path_in_archive(file), file)).samefile(file):
-            raise UsageError(f"A link gives {file} the place of {other}. Name the flows by their real paths.")
+            raise UsageError(
+                f"Because of a link, {file} and {other} would get the same path. Name the flows by their real paths."
+            )
     for name, path in builds.items():
         files |= {f"{name}/{apk.name}": apk for apk in path.glob("*.apk")} if path.is_dir() else {name: path}
     _pack(files.items(), archive)
@@ -57,7 +59,7 @@ def pack_run(folder: Path, archive: IO[bytes]) -> None:
 
 
 def unpack_run(archive: IO[bytes], home: Path, name: str) -> None:
-    """It appears whole or not at all."""
+    """Unpack a run into the home. Its folder appears complete or not at all."""
     if not RUN_NAME.fullmatch(name):
         raise UsageError(f"{name!r} is not the name of a run.")
     make_home(home)
@@ -73,7 +75,10 @@ def unpack_run(archive: IO[bytes], home: Path, name: str) -> None:
 
 
 def unpack(archive: IO[bytes], into: Path, largest_mb: float = LARGEST_MB) -> None:
-    """Plain files only, none outside the folder. zipfile reads no more than an entry says that it holds."""
+    """Unpack plain files into a folder, refusing paths that leave it and archives over the size limit.
+
+    The stated sizes can be trusted, because zipfile reads no more than an entry says that it holds.
+    """
     try:
         with zipfile.ZipFile(archive) as zipped:
             entries = [entry for entry in zipped.infolist() if not entry.is_dir()]
@@ -99,5 +104,5 @@ def _pack(files: Iterable[tuple[str, Path]], archive: IO[bytes]) -> None:
 
 
 def _absolute(path: Path) -> Path:
-    """Links are left as they are, so that a sub-flow lies where its flow says."""
+    """Make a path absolute without following links, so that a sub-flow stays where its flow expects it."""
     return Path(os.path.abspath(path))  # noqa: PTH100

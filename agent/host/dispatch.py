@@ -1,4 +1,4 @@
-"""Where a command's order is carried out: on a cluster, by a daemon, or in this process."""
+"""Send a command's order to where it runs: a cluster, a daemon, or this process."""
 
 from __future__ import annotations
 
@@ -36,6 +36,8 @@ RunTask = Callable[[str, Path | None], Result]  # the task, and where to keep a 
 def task_runner(
     settings: Settings, params: dict[str, str], secrets: dict[str, str], show: Callable[[Event | Update], None]
 ) -> Iterator[RunTask]:
+    """Yield a function that runs a task, on a daemon if there is one and otherwise in this process."""
+
     def run_locally(task: str, save: Path | None) -> Result:
         result = runner.run(task, runner.parameters(params, secrets), save)
         keep_disk_budget(settings)
@@ -70,7 +72,7 @@ def task_runner(
 
 
 def replay(suite: Suite, show: OnUpdate, cluster: str | None, console: Console | None) -> list[Verdict]:
-    """However it ends, each case has one verdict. Ctrl-C cancels it, wherever it runs."""
+    """Replay a suite, and return one verdict for each case however it ends. Ctrl-C cancels it, wherever it runs."""
     settings, tally = suite.settings, Tally(suite.flows)
     if sum(map(bool, (cluster, settings.server, console))) > 1:
         raise UsageError("--cluster, --server and --interactive each name another place to play. Give one of them.")

@@ -1,4 +1,4 @@
-"""A failure of what stands between a command and its phones."""
+"""The error for a failure of a daemon or a cluster."""
 
 from devices.errors import DeviceError
 

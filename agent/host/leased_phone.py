@@ -1,4 +1,4 @@
-"""Work on a leased phone. Nothing here raises: whatever goes wrong is an attempt."""
+"""Run tasks and flows on a leased phone. Nothing here raises: a problem is returned as an Attempt."""
 
 from __future__ import annotations
 
@@ -24,7 +24,7 @@ _SPARE_SECONDS = 60
 
 
 class LeasedPhone:
-    """Each sign of life renews the lease. After an attempt whose cause is the device, the lease is over."""
+    """A runner on a leased phone. Each event renews the lease, and a failure of the device ends it."""
 
     def __init__(
         self,
@@ -39,7 +39,7 @@ class LeasedPhone:
         self._lease_seconds = (idle_timeout or settings.timeout) + _SPARE_SECONDS
 
     def prepare(self, work: Callable[[], None]) -> Attempt | None:
-        """For what comes before a run. Returns what went wrong."""
+        """Do the work that precedes a run, such as installing. Returns the problem, if there was one."""
         self._flow = ""
         try:
             self.renew()
@@ -49,6 +49,7 @@ class LeasedPhone:
         return None
 
     def attempt(self, run: Callable[[Runner], Result], flow: str = "") -> Attempt:
+        """Do one run, and describe how it went."""
         runner, started = self.runner, time.monotonic()
         self._flow, runner.latest = flow, None
         try:
@@ -69,7 +70,10 @@ class LeasedPhone:
         self._lease.renew(self._lease_seconds)
 
     def _is_locked_or_dark(self) -> bool:
-        """When the phone will not say, the failure stays the app's."""
+        """Whether the phone is locked or its screen is off.
+
+        False if it does not answer, so the app's failure stands.
+        """
         with contextlib.suppress(DeviceError):
             return self._lease.phone().is_shut()
         return False
@@ -87,7 +91,7 @@ class LeasedPhone:
 
 
 def explain(error: Exception) -> tuple[str, Cause]:
-    """An error that we did not expect may quote a secret, so its words go to the log alone."""
+    """Return an error's message and its cause. An unexpected error may quote a secret, so its text is only logged."""
     if isinstance(error, HostError):
         return str(error), "host"
     if isinstance(error, DeviceError | ModelError):

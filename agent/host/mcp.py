@@ -1,4 +1,4 @@
-"""The tools of `agent mcp`. Their docstrings are what an assistant reads."""
+"""The tools of `agent mcp`. An assistant reads their docstrings as their descriptions."""
 
 from __future__ import annotations
 
@@ -124,17 +124,17 @@ class Tools:
 
 
 def serve_stdio(remote: Remote) -> None:
-    """The SDK cannot be interrupted while it waits for a line, so it gets a thread that can be left behind."""
+    """Serve MCP on stdin and stdout. The SDK cannot be interrupted while it reads, so it runs on a daemon thread."""
     with mcp_server(remote) as server:
         serving = threading.Thread(target=server.run, daemon=True)
         serving.start()
         while serving.is_alive():
-            serving.join(0.5)  # on Windows, a wait without an end is deaf to Ctrl-C
+            serving.join(0.5)  # on Windows, a wait with no time-out ignores Ctrl-C
 
 
 @contextlib.contextmanager
 def mcp_server(remote: Remote) -> Iterator[MCPServer[Any]]:
-    """One thread does all the work, so that calls sent together take turns. It lets go of the phone at the end."""
+    """Yield the MCP server, and release the phone at the end. One thread runs all tools, so calls take turns."""
     tools, worker = Tools(remote), ThreadPoolExecutor(1)
 
     def attempt(tool: Callable[..., CallToolResult], arguments: dict[str, Any]) -> CallToolResult:

@@ -1,4 +1,4 @@
-"""What is asked of a host's phones, and what it tells while it works. Both travel as JSON."""
+"""The orders that a host carries out, and the updates that it sends meanwhile. Both travel as JSON."""
 
 from __future__ import annotations
 
@@ -18,7 +18,7 @@ Name = Annotated[str, Field(min_length=1, max_length=4096)]
 
 
 class Tuning(BaseModel):
-    """The settings that travel with an order. Folders, models and their keys are always the host's own."""
+    """The settings that are sent with an order. Folders, models and their keys are always the host's own."""
 
     model_config = ConfigDict(extra="forbid")
 
@@ -35,11 +35,12 @@ class Tuning(BaseModel):
 
     @classmethod
     def of(cls, settings: Settings) -> Tuning:
-        """Those that somebody chose. A command never inherits a host's consent, or its boldness in healing."""
+        """Take the settings that the user set. `allow` and `profile` are always sent, so the host's never apply."""
         chosen = (settings.model_fields_set & cls.model_fields.keys()) | {"allow", "profile"}
         return cls.model_construct(**{name: getattr(settings, name) for name in chosen})
 
     def over(self, settings: Settings) -> Settings:
+        """Return the settings with these values applied."""
         return settings.model_copy(update=self.model_dump(exclude_none=True))
 
 
@@ -58,7 +59,7 @@ class TaskOrder(_Order):
 
 
 class ReplayOrder(_Order):
-    """Paths lie in the upload if there is one, else in the host's project."""
+    """An order to replay flows. Its paths are in the upload if there is one, or else in the host's project."""
 
     kind: Literal["replay"] = "replay"
     flows: Annotated[list[Name], Field(min_length=1)]
@@ -87,7 +88,7 @@ Order = Annotated[TaskOrder | ReplayOrder | RecordOrder, Field(discriminator="ki
 
 
 class Update(BaseModel):
-    """A run's event; news of a phone; the cases that a replay will decide; or the verdict of one."""
+    """A progress message: a run's event, a phone's problem, the plan of a replay, or one case's verdict."""
 
     kind: Literal["started", "ready", "step", "notice", "ended", "phone", "planned", "verdict"]
     message: str = ""

@@ -1,4 +1,4 @@
-"""The phones of some adb servers: watched as they come and go, and each leased to one job at a time."""
+"""Watch the phones of some adb servers as they come and go, and lease each to one job at a time."""
 
 from __future__ import annotations
 
@@ -21,6 +21,8 @@ _WATCH_SECONDS = 0.5
 
 @dataclass(frozen=True)
 class Choice:
+    """The phones that a job may use, and how many of them at once."""
+
     names: tuple[str, ...] | None = None  # None takes any phone, also one that is plugged in later
     at_once: int | None = None
 
@@ -36,9 +38,10 @@ def open_pool(settings: Settings) -> Iterator[Pool]:
 
 
 class Pool:
-    """A phone is known by its serial, or as SERIAL@HOST:PORT where another server has the same one.
+    """All phones of the adb servers.
 
-    adb can list one phone under several names. Any of them can be asked for, but the phone counts once.
+    A phone goes by its serial, or by SERIAL@HOST:PORT where another server has the same serial. adb can list one phone
+    under several names: any of them can be asked for, but the phone counts once.
     """
 
     def __init__(self, addresses: list[Address], may_install_keyboard: bool = False) -> None:
@@ -57,7 +60,10 @@ class Pool:
         return self.chosen(Choice())
 
     def choose(self, device: str | None) -> Choice:
-        """From a serial, a list, a count, `all`, or nothing for the only phone. Raises when none can be used."""
+        """Resolve `device`: a serial, a list, a count, `all`, or None for the only phone.
+
+        Raises if none can be used.
+        """
         slots = {slot.name: slot for slot in list(self._slots.values()) if slot.connection}
         if not slots and (problem := next(filter(None, self.servers.values()), None)):
             raise DeviceError(problem)
@@ -104,7 +110,7 @@ class Pool:
             closing.result()
 
     def _leased_alias(self, slot: Slot) -> Slot | None:
-        """The slot under whose name this phone is at work, if that is another."""
+        """Return the slot through which this same phone is leased under another name, if there is one."""
         others = (other for other in list(self._slots.values()) if other is not slot and other.lease)
         return next((other for other in others if slot.identity and other.identity == slot.identity), None)
 
@@ -121,6 +127,7 @@ class Pool:
                     in_background(slot.maintain)
 
     def _refresh(self, address: Address) -> None:
+        """Update the slots from one adb server's list of phones."""
         try:
             listed, self.servers[address] = {phone.serial: phone for phone in list_phones(address)}, None
         except DeviceError as error:
@@ -148,7 +155,7 @@ class Pool:
 
 
 def _one_per_phone(slots: Iterable[Slot]) -> list[Slot]:
-    """Of the names of one phone, the first that adb can use."""
+    """Keep one slot for each physical phone: the first that adb can use."""
     chosen: dict[object, Slot] = {}
     for slot in slots:
         first = chosen.setdefault(slot.identity or slot, slot)

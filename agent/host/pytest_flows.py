@@ -28,7 +28,7 @@ def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> FlowFile |
 
 
 def pytest_ignore_collect(collection_path: Path, config: pytest.Config) -> bool | None:
-    """Stop at a link that leads back to a folder on the way to it, where pytest would go round and round."""
+    """Skip a link that leads back to one of its own parent folders, which pytest would follow for ever."""
     if collection_path.is_symlink() and _is_asked_for(collection_path, config):
         walked = (folder for folder in collection_path.parents if folder.is_relative_to(config.rootpath))
         return any(folder.resolve() == collection_path.resolve() for folder in walked) or None
@@ -71,10 +71,10 @@ class FlowFile(pytest.File):
 
 
 class FlowTest(pytest.Function):
-    """A function, so that a project's own fixtures apply to flows too."""
+    """A flow as a test. It is a pytest Function, so that a project's own fixtures apply to flows too."""
 
     def may_have(self, tags: list[str]) -> bool:
-        """A flow that cannot be read is kept, to be reported when its turn comes."""
+        """Whether the flow has one of the tags. An unreadable flow counts, so that its error is reported."""
         if name_clash():
             return True
         from agent.host.farm.selection import has_any
@@ -91,7 +91,10 @@ class FlowTest(pytest.Function):
 
 
 def _is_asked_for(flow: Path, config: pytest.Config) -> bool:
-    """By the project's word, never by the file's looks: a guess would pass over a broken flow in silence."""
+    """Whether the project's settings or flags say to collect this flow.
+
+    The file's content is never used to guess, since a broken flow would then be skipped silently.
+    """
     if folders := config.getini("agent_flows"):
         return any(step.resolve().is_relative_to(it.resolve()) for step in (flow, *flow.parents) for it in folders)
     flags: list[Any] = [config.getoption(name) for name in ("agent_device", "agent_adb", "agent_tag")]
@@ -99,7 +102,7 @@ def _is_asked_for(flow: Path, config: pytest.Config) -> bool:
 
 
 def name_clash() -> str | None:
-    """What to say when a module of the project hides one of ours."""
+    """Return the error message if one of the project's modules hides one of ours."""
     try:
         _refuse_clashes()
     except ImportError as clash:

@@ -1,4 +1,4 @@
-"""The half of the pytest plugin that is imported with the first phone: lending phones, and reporting on them."""
+"""The part of the pytest plugin that gives phones to tests and reports on them. It is imported on first use."""
 
 from __future__ import annotations
 
@@ -50,7 +50,10 @@ class _HeldPhone(NamedTuple):
 
 
 class PhoneProvider:
-    """One in each pytest process. It keeps its phone from test to test, until an xdist worker without one asks."""
+    """Gives a phone to each test of one pytest process.
+
+    It keeps the phone from test to test, until an xdist worker that has none asks for it.
+    """
 
     def __init__(self, config: pytest.Config, temporary: Path) -> None:
         self._config = config
@@ -80,7 +83,7 @@ class PhoneProvider:
         with contextlib.chdir(self._config.invocation_params.dir):  # whatever folder the test has moved to
             return self._take()
 
-    @pytest.hookimpl(trylast=True)  # so only after a test that passed
+    @pytest.hookimpl(trylast=True)  # reached only if the test passed
     def pytest_runtest_call(self, item: pytest.Item) -> None:
         self._fail_for_ignored_failures()
         if self._use and self._use.test is item and self._use.heals and item.config.getoption("agent_fail_on_heal"):
@@ -102,7 +105,7 @@ class PhoneProvider:
             report.outcome, report.longrepr = "failed", "\n".join([plain(str(error)), *_evidence(self._use.run)])
             vars(report).pop("wasxfail", None)
             if call.when == "call":
-                report.when = "setup"  # pytest and its JUnit file tell errors from failures by nothing else
+                report.when = "setup"  # pytest and its JUnit file report an error, not a failure, only for this phase
         if isinstance(error, DeviceError) and self._current:
             self._failed_phones.add(self._current.address)
 
@@ -148,7 +151,7 @@ class PhoneProvider:
                 return agent
 
     def _lock_one(self, refusals: dict[_PhoneAddress, DeviceError]) -> _PhoneAddress:
-        """Waits for as long as there is a phone to wait for. One that has failed is the last resort."""
+        """Lock a phone for this process, waiting while all are in use. One that has failed is tried last."""
         identity = cache(phone_identity)  # adb can list one phone under two names
         with self._queue:
             while addresses := [address for address in self._usable() if address not in refusals]:
@@ -163,7 +166,7 @@ class PhoneProvider:
         raise DeviceError(" ".join(map(str, refusals.values())))
 
     def _usable(self) -> list[_PhoneAddress]:
-        """Never empty: with no phone it raises the reason."""
+        """Return the phones that tests may use. If there is none, raise with the reason."""
         wanted = self._settings.device or os.environ.get("ANDROID_SERIAL")
         listed = [(server, phone) for server in self._servers for phone in list_phones(server)]
         problems = {phone.serial: phone.problem for _, phone in listed}
@@ -200,13 +203,14 @@ class PhoneProvider:
 
 
 def _is_open(agent: Agent) -> bool:
-    """One that has locked since the last test is connected to again, which wakes it or says why not."""
+    """Whether the phone is awake and unlocked. If not, the caller reconnects, which wakes it or says why it cannot."""
     with contextlib.suppress(DeviceError):
         return not agent._held.phone().is_shut()
     return False
 
 
 def explain(result: Result) -> str:
+    """Return a failed run's reason, with the paths of its folder, last screenshot and log."""
     return "\n".join([plain(result.reason), *_evidence(result.folder)])
 
 

@@ -1,4 +1,4 @@
-"""Know whether a test looked at a run that failed."""
+"""Detect a test that ignores the result of a failed run."""
 
 from __future__ import annotations
 
@@ -13,6 +13,8 @@ _OUTCOME_FIELDS = ("passed", "status", "reason", "steps")
 
 
 class WatchedResult(Result):
+    """A result that notes whether the test has read its outcome."""
+
     was_read = False
 
     def __getattribute__(self, name: str) -> Any:
@@ -21,12 +23,12 @@ class WatchedResult(Result):
         return super().__getattribute__(name)
 
     def __repr__(self) -> str:
-        """Printing it is no check."""
+        """Show the result without marking it as read, since printing it checks nothing."""
         return repr(Result(**{name: value for name, value in vars(self).items() if name != "was_read"}))
 
 
 def watch(agent: Agent, failures: list[WatchedResult]) -> None:
-    """Have the agent add each task or flow that fails to `failures`. It stays a plain `Agent`."""
+    """Make the agent add each failed task or flow to `failures`. Its type stays `Agent`."""
 
     def watched(method: Callable[..., Result]) -> Callable[..., Result]:
         @functools.wraps(method)

@@ -1,4 +1,4 @@
-"""One phone in a pool: its warm connection, its lease, and why it cannot be used."""
+"""One phone in a pool: its open connection, its lease, and why it cannot be used."""
 
 from __future__ import annotations
 
@@ -34,8 +34,8 @@ class PhoneState(BaseModel):
 class Slot:
     def __init__(self, name: str, address: Address, serial: str, may_install_keyboard: bool) -> None:
         self.name, self.address, self.serial = name, address, serial
-        self.connection: str | None = None  # adb's word for it, while it is attached
-        self.unusable: str | None = None  # as adb tells it
+        self.connection: str | None = None  # its state in `adb devices`, while it is attached
+        self.unusable: str | None = None  # the problem that adb reports
         self.identity: str | None = None  # the same in every slot of one phone; asked once each time it attaches
         self.lease: Lease | None = None
         self._set_aside_reason: str | None = None
@@ -61,6 +61,7 @@ class Slot:
         )
 
     def take(self, job: str) -> Lease | None:
+        """Lease the phone to a job, or return None if it is not ready."""
         if not self._lock.acquire(blocking=False):
             return None
         try:
@@ -89,7 +90,7 @@ class Slot:
             self.lease = None
 
     def screenshot(self) -> bytes | None:
-        """For onlookers, who need no lease. None when the phone refuses."""
+        """Take a screenshot without a lease, for the console. Returns None if the phone refuses."""
         phone = self._phone
         if phone is None:
             with self._lock:
@@ -112,7 +113,7 @@ class Slot:
         )
 
     def maintain(self) -> None:
-        """End a lease that has expired, hand the phone to a process that asked for it, or see if it is well again."""
+        """End an expired lease, hand the phone to a process that asked for it, or check whether it has recovered."""
         if not self._lock.acquire(blocking=False):
             return
         try:
@@ -121,7 +122,7 @@ class Slot:
             if self.lease:
                 self.give_back(self.lease, f"The lease of phone {self.name} expired.")
             elif self._hold and self.unusable:
-                self._set_aside_reason = self.unusable  # it may be restarting, so it has to show that it is well
+                self._set_aside_reason = self.unusable  # it may be restarting, so it has to pass a health check
                 self.close()
             elif self._hold:
                 self._acquire_hold()
@@ -134,7 +135,7 @@ class Slot:
             self._lock.release()
 
     def close(self) -> None:
-        """A closed connection refuses every call, so a job that has lost its lease cannot act."""
+        """Close the connection. It then refuses every call, so a job that has lost its lease cannot act."""
         self._phone = None
         self._connection.close()
         hold, self._hold = self._hold, None
@@ -142,7 +143,7 @@ class Slot:
             hold.close()
 
     def _acquire_hold(self) -> bool:
-        """Whether this process has the phone to itself."""
+        """Take or keep the cross-process hold on the phone. Returns whether this process has it."""
         try:
             if self._hold and not self._hold.reclaim():
                 self.close()
@@ -160,7 +161,7 @@ class Slot:
 
 
 class Lease:
-    """One job's sole use of a phone, for as long as it keeps renewing it."""
+    """One job's exclusive use of a phone, for as long as the job keeps renewing it."""
 
     def __init__(self, slot: Slot, job: str) -> None:
         self.name, self.job = slot.name, job
@@ -188,5 +189,5 @@ class Lease:
             raise DeviceError(problem)
 
     def release(self, problem: str | None = None) -> None:
-        """With a problem, the phone is set aside until it is well. Only the first call counts."""
+        """End the lease. With a problem, the phone is set aside until it recovers. Only the first call counts."""
         self._slot.give_back(self, problem)

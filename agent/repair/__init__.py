@@ -1,1 +1,1 @@
-"""Mend flows with a person's help: while one plays, by reviewing it afterwards, or from its history."""
+"""Repair flows: with the user's help during a replay, by reviewing one afterwards, or from the history."""

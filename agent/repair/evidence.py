@@ -1,4 +1,4 @@
-"""What recorded runs, and the people who looked at them, say about a flow's steps."""
+"""Read what the recorded runs and their reviews say about a flow's steps."""
 
 from __future__ import annotations
 
@@ -22,7 +22,7 @@ from tasks.runs import Run, read_run
 
 @dataclass(frozen=True)
 class Attempt:
-    """One time that a step's target was looked for."""
+    """One search for a step's target, in one run."""
 
     run: Run
     record: Step
@@ -39,12 +39,12 @@ class Attempt:
 
     @cached_property
     def screen(self) -> Screen | None:
-        """None if it was dropped or is damaged."""
+        """The screen that was searched. None if it was dropped or is damaged."""
         return None if self.damage else self.run.screen(self.record)
 
     @cached_property
     def damage(self) -> str | None:
-        """Why the screens from before and after it cannot be learnt from."""
+        """What is wrong with the screens from before and after the step, if anything."""
         try:
             for record in filter(None, (self.record, self._following)):
                 if (screen := self.run.screen(record)) and screen.xml and is_cut_short(screen.xml):
@@ -64,7 +64,7 @@ class Attempt:
         raise UsageError(f"{self.flow} no longer has the step {self.record.flow_step}. Replay it, and review that run.")
 
     def tapped(self) -> Sighting | None:
-        """With what came of it, if that was right."""
+        """Return what was tapped. The screen that followed is included if the tap worked and was not rejected."""
         target, following = self.record.target, self._following
         if not (target and self.screen):
             return None
@@ -73,7 +73,7 @@ class Attempt:
         return Sighting(self.screen, Point(*target.point), Box(*target.box), target.label, after)
 
     def right(self) -> Sighting | None:
-        """Where the target really was, if anything tells."""
+        """Return where the target really was, if a review or a successful tap shows that."""
         review = self.review
         if review and review.point and self.screen:
             return Sighting(self.screen, Point(*review.point), Box(*review.box) if review.box else None, review.label)
@@ -81,30 +81,31 @@ class Attempt:
         return self.tapped() if vouched else None
 
     def wrong(self) -> Sighting | None:
+        """Return what was tapped, if a reviewer rejected it."""
         return self.tapped() if self.review and self.review.verdict == "rejected" else None
 
     @property
     def absent(self) -> bool:
-        """A person said that the target was not there."""
+        """Whether a reviewer said that the target was not there."""
         return self.review is not None and self.review.verdict in ("upheld", "rejected") and not self.review.point
 
 
 def replayed_flow(home: Path, path: Path | None) -> str | None:
-    """Its name in the history. A mistyped path must not read as a flow with nothing wrong."""
+    """Return a flow's name in the history. A mistyped path raises, so it cannot pass for a flow with no problems."""
     if path and not (path.is_file() or (path / FILE).is_file() or History(home).runs(flow_name(path), "replay")):
         raise UsageError(f"There is no flow at {path}. Name one flow's folder, or none for all.")
     return flow_name(path) if path else None
 
 
 def damaged_runs(home: Path) -> list[str]:
-    """A sentence for each run that `attempts` has to leave out."""
+    """Return a message for each run that `attempts` has to leave out."""
     history = History(home)
     history.runs()
     return history.skipped
 
 
 def attempts(home: Path, flow: str | None, project: Path | None = None) -> Iterator[Attempt]:
-    """Oldest first."""
+    """Yield every search for a target in the replays of one flow or of all, oldest first."""
     for folder in History(home).run_folders(flow, "replay"):
         with contextlib.suppress(UsageError):
             run, reviews = read_run(folder), read_reviews(folder)

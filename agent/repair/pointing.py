@@ -1,4 +1,4 @@
-"""A person points at something on a screen: with a point, a box, or words."""
+"""Resolve the place that a user names on a screen: a point, a box, or a description."""
 
 from __future__ import annotations
 
@@ -15,7 +15,7 @@ def pointed_at(said: str, screen: Screen, grounder: Grounder) -> Sighting:
     if not re.fullmatch(r"[\[\](),\s\d]+", said) or len(numbers := list(map(int, re.findall(r"\d+", said)))) == 1:
         if match := grounder.locate(screen, said).match:
             return Sighting(screen, match.point, match.box, match.label)
-        raise UsageError(f'"{said}" is not surely on that screen. Give a point, as in 500,830.')
+        raise UsageError(f'"{said}" was not found on that screen, or is ambiguous. Give a point, as in 500,830.')
     box = Box(*numbers) if len(numbers) == 4 else None
     if len(numbers) not in (2, 4) or max(numbers) > SCALE or (box and not box.area):
         raise UsageError(f"{said} is not a place. Give X,Y or X1,Y1,X2,Y2, each from 0 to {SCALE}.")

@@ -21,11 +21,13 @@ from tasks.flows.model import Sighting
 from tasks.history import History
 from tasks.locks import locked
 
-_LONGER = 3  # times the time-out, for a step that was refused while its screen still loaded
+_LONGER = 3  # multiplies the time-out of a step that was refused while its screen was loading
 
 
 @dataclass(frozen=True)
 class Repair:
+    """What retraining did to one step."""
+
     flow: str
     step: str
     description: str
@@ -42,7 +44,7 @@ class Retrainer:
         self._home, self._healer, self._grounder, self._step_timeout = home, healer, grounder, step_timeout
 
     def repairs(self, flow: str | None, threshold: float, dry_run: bool) -> Iterator[Repair]:
-        """For each step that is weak, or that a person corrected."""
+        """Repair each step that is weak or that a reviewer corrected."""
         weak = {(step.flow, step.step) for step in History(self._home).weak_steps(flow, threshold)}
         by_step: dict[tuple[str, str], list[Attempt]] = defaultdict(list)
         for attempt in attempts(self._home, flow):
@@ -119,7 +121,10 @@ def export_cases(home: Path, flow: str | None, file: Path) -> int:
 
 
 def _proposals(history: list[Attempt]) -> Iterator[Amendment]:
-    """From people first. A heal that passed may bridge to a later build that the recording no longer reaches."""
+    """Yield the amendments to try, those from reviews first.
+
+    A heal that passed is proposed too: it may match a later build that the recording no longer does.
+    """
     for attempt in sorted(history, key=lambda attempt: attempt.review is None):
         if wrong := attempt.wrong():
             yield Amendment(never=wrong)
@@ -128,7 +133,7 @@ def _proposals(history: list[Attempt]) -> Iterator[Amendment]:
 
 
 def _distinct(history: list[Attempt]) -> list[Attempt]:
-    """One attempt for each screen that a step met: the latest, and a reviewed one before any other."""
+    """Keep one attempt for each screen that a step met: the latest reviewed one, or else the latest."""
     distinct = {}
     for attempt in sorted(history, key=lambda attempt: attempt.review is not None):
         if not attempt.damage and (screen := attempt.run.screen(attempt.record)):

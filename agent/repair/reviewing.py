@@ -1,4 +1,4 @@
-"""Go through heals and refusals afterwards."""
+"""Review heals and refusals after a replay."""
 
 from __future__ import annotations
 
@@ -21,7 +21,7 @@ from tasks.reviews import Review, add_review, read_reviews
 
 @dataclass
 class ReviewItem:
-    """One heal or refusal. The same one in many runs is asked once."""
+    """A heal or a refusal that awaits review. The same one in many runs is one item."""
 
     attempts: list[Attempt]
     votes: dict[str, str] = field(default_factory=dict)
@@ -48,14 +48,17 @@ class ReviewItem:
         raise self._no_screens()
 
     def accept(self) -> str:
-        """A heal was right, or a refusal was. Returns the diff of the flow."""
+        """Record that the heal or the refusal was right. Returns the diff of the flow."""
         with self._still_open():
             diff = amend(self.latest.step(), Amendment(look=self._tapped())) if self.is_a_heal else ""
             self._note(Review(step=0, verdict="accepted" if self.is_a_heal else "upheld"))
         return diff
 
     def reject(self, right: Sighting | None = None) -> str:
-        """A heal was false, or a refusal missed the `right` place. Retraining learns that place."""
+        """Record that the heal was false, or that the refusal missed the `right` place. Returns the diff of the flow.
+
+        `agent retrain` later teaches that place to the flow.
+        """
         if not (self.is_a_heal or right):
             raise UsageError("To reject a refusal, say where the target is: --at X,Y, a box or a description.")
         review = Review(step=0, verdict="rejected" if self.is_a_heal else "corrected")
@@ -72,7 +75,10 @@ class ReviewItem:
         return diff
 
     def collect_votes(self, voters: Sequence[Endpoint], grounder: Grounder) -> None:
-        """Only ever a suggestion: models are known to agree on a neighbour when the element is gone."""
+        """Ask served models where a refused target is.
+
+        The votes are only suggestions, since models often agree on a neighbour when the element is gone.
+        """
         screen = self.latest.screen
         if self.is_a_heal or len(voters) < 2 or screen is None:
             return
@@ -87,7 +93,7 @@ class ReviewItem:
 
     @contextlib.contextmanager
     def _still_open(self) -> Iterator[None]:
-        """Of two verdicts on one question, the second is refused."""
+        """Lock the item for a decision, and raise if somebody else has decided it meanwhile."""
         folder = self.latest.run.folder
         with locked(folder, "reviewing"):
             if earlier := read_reviews(folder).get(self.latest.record.number):
@@ -111,6 +117,7 @@ class ReviewItem:
 
 
 def pending_reviews(home: Path, flow: str | None, project: Path | None = None) -> list[ReviewItem]:
+    """Return the heals and refusals that nobody has reviewed, with identical ones grouped."""
     alike: dict[object, list[Attempt]] = {}
     for attempt in attempts(home, flow, project):
         record = attempt.record

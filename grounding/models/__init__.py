@@ -1,1 +1,1 @@
-"""The models that finding uses, shipped or served."""
+"""Load and run the local models, shipped or downloaded."""

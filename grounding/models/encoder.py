@@ -1,4 +1,4 @@
-"""The meaning of short texts in many languages: a sum of int8 word vectors. docs/training.md says how it is made."""
+"""A multilingual encoder for short texts: a sum of int8 word vectors. docs/training.md says how it is made."""
 
 from __future__ import annotations
 
@@ -43,7 +43,7 @@ class Vocabulary:
         return [row for word in words for row in self._word_rows(word)] + [row for row in pairs if row is not None]
 
     def _cut(self, word: str) -> Iterator[int]:
-        """Spaced words are cut from the stem on. Chinese is cut from the end, which finds its words more often."""
+        """Split a word into known pieces: from its start, or for unspaced scripts from its end, which works better."""
         backwards = bool(_UNSPACED.match(word))
         rest = word if backwards else WORD_START + word
         while rest:
@@ -69,7 +69,7 @@ class Encoder:
         return cls(Vocabulary(pieces), table, np.load(folder / "encoder-scales.npy"))
 
     def encode(self, texts: Sequence[str]) -> NDArray[np.float32]:
-        """One unit row a text, zeros for a blank one. Dot products are near 0 for unrelated texts."""
+        """Return a unit vector for each text, or zeros for a blank one. Unrelated texts have a dot product near 0."""
         vectors = np.zeros((len(texts), self._table.shape[1]), np.float32)
         for vector, text in zip(vectors, texts, strict=True):
             if rows := self._vocabulary.rows(text):

@@ -16,7 +16,7 @@ _CHECKSUMS = {
     "onnx/model_quantized.onnx": "afdb6f1a0e45b715d0bb9b11772f032c399babd23bfc31fed1c170afc848bdb1",
     "tokenizer.json": "da0e79933b9ed51798a3ae27893d3c5fa4a201126cef75586296df9b4d2c62a0",
 }
-_LONGEST = 32  # tokens: more is a paragraph, which its start stands for
+_LONGEST = 32  # tokens; a longer text is cut off
 
 
 def files() -> list[ModelFile]:
@@ -33,11 +33,11 @@ class MiniLM:
         self._vector = lru_cache(maxsize=4096)(self._encode_one)
 
     def encode(self, texts: list[str]) -> NDArray[np.float32]:
-        """A unit row for each text."""
+        """Return a unit vector for each text."""
         return np.stack([self._vector(text) for text in texts])
 
     def _encode_one(self, text: str) -> NDArray[np.float32]:
-        # Not in batches: int8 activations are scaled over the whole input, so a text would depend on its company.
+        # Not in batches: int8 activations are scaled over the whole input, so texts would affect each other.
         *tokens, end = self._tokenizer.encode(text, padding=None).ids
         ids = np.array([[*tokens[:_LONGEST], end]], dtype=np.int64)
         inputs = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}

@@ -1,4 +1,4 @@
-"""Which of rapidocr's models reads a language, and where it is."""
+"""Find the rapidocr model that reads a language."""
 
 from __future__ import annotations
 
@@ -35,7 +35,7 @@ def script(language: str | None) -> str | None:
 
 
 def recogniser_file(language: str | None) -> ModelFile | None:
-    """None where the recogniser in rapidocr's wheel reads the language."""
+    """Return the model to download for a language, or None if the one in rapidocr's wheel reads it."""
     if language is None or language.lower() in ("latin", "english", "chinese", "japanese"):
         return None
     from rapidocr.inference_engine.base import FileInfo, InferSession

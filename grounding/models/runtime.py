@@ -1,4 +1,4 @@
-"""onnxruntime sessions, on the provider that the user chose."""
+"""Open onnxruntime sessions on the provider that the user chose."""
 
 from __future__ import annotations
 
@@ -16,7 +16,7 @@ _RUNNING = threading.BoundedSemaphore(2)
 
 
 def providers(choice: str | None) -> list[str]:
-    """`choice` is a name such as "cuda" or "CoreMLExecutionProvider". The CPU takes what it cannot run."""
+    """Return the providers for a choice such as "cuda" or "CoreMLExecutionProvider", with the CPU as the fallback."""
     import onnxruntime
 
     available = {name.removesuffix("ExecutionProvider").lower(): name for name in onnxruntime.get_available_providers()}
@@ -42,7 +42,7 @@ class SharedSession:
 
 
 def open_session(model: Path, provider: str | None = None) -> SharedSession:
-    """One for all the phones of a process, kept until its file changes."""
+    """Return a model's session. It is shared by the whole process, and reloaded if the file changes."""
     with _LOADING:
         return _load(model, provider, model.stat().st_mtime_ns if model.exists() else 0)
 

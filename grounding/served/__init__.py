@@ -18,7 +18,7 @@ _LATE = {"ServedGrounder": "grounder", "ServedModel": "model"}
 
 
 def __getattr__(name: str) -> Any:
-    """Every command reads an `Endpoint` with its settings, and should not wait for the image libraries to."""
+    """Import the model classes on first use. Every command needs `Endpoint`, but few need the image libraries."""
     if name not in _LATE:
         raise AttributeError(name)
     return getattr(import_module(f"{__name__}.{_LATE[name]}"), name)

@@ -1,4 +1,4 @@
-"""Taking a model's text apart. Whatever is wrong with it is said in words that the model can act on."""
+"""Parse a model's answer. A problem is raised as BadAnswer, in words that the model can act on."""
 
 from __future__ import annotations
 
@@ -16,11 +16,11 @@ _PLACE_KEYS = ("bbox", "bbox_2d", "point", "point_2d", "coordinates", "coordinat
 
 
 class BadAnswer(Exception):
-    """Worth asking again."""
+    """The answer cannot be used, so the model is asked again."""
 
 
 def json_objects(text: str) -> list[Fields]:
-    """The outermost objects, in whatever prose, fences, tags or list they stand."""
+    """Return the outermost JSON objects in a text, whatever prose, fences, tags or list surround them."""
     decoder, found, end = json.JSONDecoder(strict=False), [], 0
     while (start := text.find("{", end)) >= 0:
         try:
@@ -48,6 +48,7 @@ def table(fields: Fields, key: str) -> Fields:
 
 
 def words(fields: Fields, key: str, may_be_blank: bool = False) -> str:
+    """Return a required text field."""
     value = fields.get(key)
     if type(value) not in (str, int) or not (may_be_blank or str(value).strip()):
         raise BadAnswer(f'"{key}" is missing or is not text')
@@ -55,7 +56,7 @@ def words(fields: Fields, key: str, may_be_blank: bool = False) -> str:
 
 
 def remark(fields: Fields, key: str) -> str:
-    """Text that may be left out."""
+    """Return an optional text field, or an empty string."""
     return str(fields.get(key) or "").strip()
 
 
@@ -67,7 +68,7 @@ def direction(fields: Fields) -> Direction:
 
 
 def numbers(fields: Fields, *keys: str) -> list[float]:
-    """The point or box under the first of the keys that is there, as a list or written out in any brackets."""
+    """Return the point or box under the first of the keys that is present. It may be written in any brackets."""
     key = next((key for key in keys if fields.get(key) is not None), keys[0])
     found = [float(number) for number in _NUMBER.findall(str(fields.get(key)))]
     if len(found) not in (2, 4):
@@ -76,13 +77,13 @@ def numbers(fields: Fields, *keys: str) -> list[float]:
 
 
 def read_place(text: str) -> list[float]:
-    """A grounder's JSON, under any of the names that models give a place."""
+    """Parse a grounder's JSON answer, under any of the keys that models use for a point or a box."""
     fields = {key.lower().replace("-", "_"): value for key, value in json_object(text).items()}
     return numbers({**fields, **table(fields, "arguments")}, *_PLACE_KEYS)
 
 
 def read_plan(text: str, installed: Sequence[str]) -> list[Planned]:
-    """Our list of parts, or MobiMind's single object."""
+    """Parse a planner's answer: our list of parts, or MobiMind's single object."""
     known = {package for entry in installed for package in re.findall(r"[\w.]+", entry)}
     parts = [part for found in json_objects(text) for part in _parts(found)]
     if not parts:
@@ -98,7 +99,7 @@ def write_plan(plan: Sequence[Planned]) -> str:
 
 
 def _parts(found: Fields) -> list[Fields]:
-    """Models that must answer with an object wrap the list in one."""
+    """Return the parts of a plan. A model that must answer with an object wraps the list in one."""
     lists = [value for value in found.values() if isinstance(value, list) and value]
     return next((parts for parts in lists if all(isinstance(part, dict) for part in parts)), [found])
 

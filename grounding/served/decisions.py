@@ -1,4 +1,4 @@
-"""What a served model is told and what it answers, whatever its dialect."""
+"""The inputs and answers of a served model, independent of its dialect."""
 
 from __future__ import annotations
 
@@ -10,7 +10,7 @@ from devices.actions import Action, Direction
 
 @dataclass(frozen=True)
 class Decision:
-    """Exactly one of `action`, `target`, `finger`, `app` and `gave_up` is set."""
+    """A model's next move. Exactly one of `action`, `target`, `finger`, `app` and `gave_up` is set."""
 
     reasoning: str = ""
     action: Action | None = None

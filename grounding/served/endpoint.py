@@ -1,4 +1,4 @@
-"""Where a model is served, and how to talk to it."""
+"""The settings of a served model: its address, and how to talk to it."""
 
 from __future__ import annotations
 
@@ -16,7 +16,7 @@ MIN_PIXELS = 100 * 28 * 28  # UI-TARS enlarges anything smaller
 
 
 class Endpoint(BaseModel):
-    """Every field has a default, so that one table of settings can be laid over another."""
+    """One model's settings. Every field has a default, so that one table can be merged over another."""
 
     model_config = ConfigDict(frozen=True, extra="forbid", hide_input_in_errors=True, coerce_numbers_to_str=True)
 
@@ -24,7 +24,7 @@ class Endpoint(BaseModel):
     name: str | None = None
     key: SecretStr | None = None
     dialect: DialectName = "agent"
-    coordinates: Coordinates | None = None  # for a model that counts otherwise than its dialect does
+    coordinates: Coordinates | None = None  # overrides those of the dialect
     vision: bool = True
     timeout: float = Field(60, gt=0, le=3600)
     attempts: PositiveInt = 3

@@ -1,4 +1,4 @@
-"""The picture that a model is sent, and the numbers in which it speaks of places there."""
+"""Resize a screenshot for a model, and convert between its coordinates and ours."""
 
 from __future__ import annotations
 
@@ -24,7 +24,7 @@ class Frame:
 
     @property
     def span(self) -> tuple[int, int]:
-        """The model's numbers for the bottom right corner."""
+        """The model's coordinates of the bottom right corner."""
         return self.size if self.coordinates == "pixels" else (SCALE, SCALE)
 
     def jpeg(self, pixels: Pixels) -> bytes:
@@ -58,7 +58,7 @@ def middle(place: Box | Point) -> Point:
 
 
 def fitted(width: float, height: float, patch: int, max_pixels: int) -> Size:
-    """A size in whole patches and within the limits, which the server therefore leaves as it is."""
+    """Return the nearest size in whole patches and within the pixel limits, so that the server does not resize it."""
     nearest = Size(*(max(round(side / patch), 1) * patch for side in (width, height)))
     if MIN_PIXELS <= math.prod(nearest) <= max_pixels:
         return nearest

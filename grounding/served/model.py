@@ -1,4 +1,4 @@
-"""A served model in its three roles."""
+"""Use a served model as a planner, a decider or a grounder."""
 
 from __future__ import annotations
 
@@ -21,7 +21,7 @@ _SHORTEST_SWIPE = 20  # anything shorter lands as a tap, on a control that nobod
 
 
 class ServedModel:
-    """It sends what it is given, so the caller scrubs secrets first."""
+    """A served model. It sends whatever it is given, so the caller has to mask secrets first."""
 
     def __init__(self, endpoint: Endpoint, notify: Callable[[str], None] | None = None) -> None:
         self.endpoint, self._dialect = endpoint, DIALECTS[endpoint.dialect]
@@ -35,12 +35,12 @@ class ServedModel:
         self._chat = Chat(endpoint, notify or (lambda notice: None))
 
     def plan(self, task: str, installed: Sequence[str], front: str) -> list[Planned]:
-        """Each entry of `installed` holds a package's name, and may hold its label too."""
+        """Split a task into parts, one for each app. Each entry of `installed` is a package, perhaps with its label."""
         prompt = self._prompts.planner(task, installed, front)
         return self._chat.ask(prompt, None, lambda text: read_plan(text, [*installed, front]))
 
     def decide(self, task: str, history: Sequence[Turn], screen: Screen, elements: Sequence[str]) -> Decision:
-        """`elements` stand in for the screenshot where the model takes none or the app allows none."""
+        """Choose the next action. `elements` replace the screenshot if the model takes none or the app allows none."""
         frame = self._frame(screen)
         pictured = not self._dialect.describes or (self.endpoint.vision and screen.image is not None)
 
@@ -57,18 +57,18 @@ class ServedModel:
         return self._chat.ask(prompt, self._picture(screen) if pictured else None, read)
 
     def ground(self, screen: Screen, description: str, reasoning: str = "") -> Box | Point:
-        """Always a place, whether or not the thing is there: `ServedGrounder` checks it."""
+        """Return where the model points. It always points somewhere, so `ServedGrounder` checks the answer."""
         frame = self._frame(screen)
         prompt = self._prompts.grounder(description, reasoning, frame)
         return self._chat.ask(prompt, self._picture(screen), lambda text: frame.decode(self._dialect.read_place(text)))
 
     def take_usage(self) -> Usage:
-        """What was spent since it was last taken, on failed requests too."""
+        """Return and reset the usage since the last call, failed requests included."""
         usage, self._chat.usage = self._chat.usage, Usage()
         return usage
 
     def probe(self, grounds: bool = True) -> str:
-        """Says what works, or raises. A decider that only describes need not aim, unless it `grounds` too."""
+        """Test the model, and say what works or raise. Its aim is tested if its dialect points, or if it `grounds`."""
         if not self.endpoint.vision or (self._dialect.describes and not grounds):
             picture = self._picture(TRIALS[0].screen()) if self.endpoint.vision else None
             self._chat.ask("Answer with the one word OK.", picture, str)

@@ -1,4 +1,4 @@
-"""A target at a known place, and what a miss says about how a model counts."""
+"""Test a model's aim on a known target, and work out from a miss which coordinates it uses."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""The words that a model is sent. Training data is built here too, so that the two cannot drift apart."""
+"""Build the prompts for served models. Training data uses the same code, so that the two cannot drift apart."""
 
 from __future__ import annotations
 
@@ -61,7 +61,7 @@ _TAG = re.compile(r"<(?=\s*/?\s*(?:screen|history|apps|image|tool_call|think)\b|
 
 
 class Prompts:
-    """Needs no server: an endpoint without a URL will do."""
+    """The prompts for one endpoint. It needs no server, so the endpoint may lack a URL."""
 
     def __init__(self, endpoint: Endpoint) -> None:
         self._dialect = DIALECTS[endpoint.dialect]
@@ -106,6 +106,7 @@ def _units(frame: Frame) -> dict[str, str]:
 
 
 def fenced(tag: str, lines: Iterable[str]) -> str:
+    """Wrap untrusted lines in a tag that they cannot close."""
     return "\n".join([f"<{tag}>", *(list(map(_inert, lines)) or ["(none)"]), f"</{tag}>"])
 
 

@@ -1,4 +1,4 @@
-"""A flow file's YAML as nodes, which know their lines. Every scalar is text."""
+"""Parse a flow file into YAML nodes, which know their line numbers. Every scalar stays text."""
 
 from __future__ import annotations
 
@@ -56,12 +56,12 @@ def error_at(file: Path, node: Node, cause: str) -> UsageError:
 
 
 def key_name(key: str) -> str:
-    """`Long_Press` is `long press`."""
+    """Normalise a key, so that `Long_Press` reads as `long press`."""
     return " ".join(key.lower().replace("_", " ").replace("-", " ").split())
 
 
 def _check(file: Path, text: str, root: Node) -> None:
-    """Afterwards the nodes can be walked without a care for aliases."""
+    """Refuse a document that is too large with its aliases expanded, or in which YAML would drop some text."""
     pending, values = [(root, 0)], 0
     while pending:
         node, depth = pending.pop()
@@ -86,14 +86,14 @@ def _check(file: Path, text: str, root: Node) -> None:
 
 
 def _loses_its_end(key: ScalarNode, value: ScalarNode, text: str) -> bool:
-    """`expect: Order #123` would pass on any order."""
+    """Whether YAML cuts a value off as a comment. `expect: Order #123` would then pass on any order."""
     end = value.end_mark.index if value.value else key.end_mark.index + len(":")
     comment = re.match(r" #([^\s#])", text[end : end + 3])
     return bool(comment and (comment[1].isdecimal() or key_name(key.value) in _EXACT))
 
 
 def _misread(scalar: ScalarNode, text: str) -> str | None:
-    """Where YAML would silently drop some of what was meant as text."""
+    """Return the problem if YAML would silently drop part of this scalar, or if it holds a NUL."""
     start, end = scalar.start_mark.index, scalar.end_mark.index
     if text.startswith("!", start, end) and not text.startswith("!!str ", start):
         return f"YAML drops a word that starts with `!`. {_QUOTE}"

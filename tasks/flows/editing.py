@@ -1,4 +1,4 @@
-"""Change a flow.yaml and nothing more: comments, quotes, indents and line ends stay as they were written."""
+"""Edit a flow.yaml in place. Comments, quotes, indents and line ends stay as they were written."""
 
 from __future__ import annotations
 
@@ -33,7 +33,7 @@ class EditedMeanwhile(UsageError):
 
 
 class _AllText(VersionedResolver):
-    """As flows are read, or `+86138` and `null` would come back spelt another way."""
+    """Resolves every scalar as text. Otherwise `+86138` and `null` would be written back spelt differently."""
 
     def resolve(self, kind: Any, value: Any, implicit: Any) -> Any:
         return self.DEFAULT_SCALAR_TAG if kind is ScalarNode and value else super().resolve(kind, value, implicit)
@@ -48,7 +48,7 @@ class _AsText(RoundTripRepresenter):
 
 
 class FlowFile:
-    """A flow file's YAML, to change and save. Hold `locked(folder, "editing")` to keep a screen or to save."""
+    """A flow file's YAML, to change and save. Hold `locked(folder, "editing")` around `keep` and `save`."""
 
     def __init__(self, path: Path, new: CommentedMap | None = None) -> None:
         self.path = path
@@ -102,7 +102,7 @@ class FlowFile:
 
 @dataclass(frozen=True)
 class Amendment:
-    """Ways to make a step sturdier."""
+    """Changes that make a step more robust."""
 
     look: Sighting | None = None  # the right target, as it looks now
     never: Sighting | None = None  # a wrong one
@@ -120,7 +120,7 @@ class Amendment:
 
 
 def amend(step: FlowStep, amendment: Amendment) -> str:
-    """Change a step as its file has it now, after any other writer. Returns the diff."""
+    """Apply an amendment to the step as its file has it now, under the file's lock. Returns the diff."""
     for sighting in filter(None, (amendment.look, amendment.never)):
         for screen in filter(None, (sighting.screen, sighting.after)):
             _ = screen.pixels  # which raises for a damaged screenshot
@@ -133,7 +133,7 @@ def amend(step: FlowStep, amendment: Amendment) -> str:
 
 
 def _amend(step: FlowStep, amendment: Amendment) -> str:
-    """A look whose outcome is known becomes the step's own, and the old one an alternative."""
+    """Edit the step's entry. A new look with a known outcome becomes its main one, and the old one moves to `also`."""
     file = FlowFile(step.file)
     entries = [entry for entry in _entries(file.document["steps"]) if entry.lc.line + 1 == step.line]
     if len(entries) != 1:
@@ -166,7 +166,7 @@ def _amend(step: FlowStep, amendment: Amendment) -> str:
 
 
 def _lowercase_keys(mapping: CommentedMap) -> None:
-    """`Timeout` is read as `timeout`, so it has to be found, and not doubled, under that name."""
+    """Put a mapping's keys in lower case, so that an edit finds `Timeout` instead of adding `timeout` beside it."""
     for place, key in enumerate(list(mapping)):
         if key != key.lower():
             comment = mapping.ca.items.get(key)
@@ -176,13 +176,17 @@ def _lowercase_keys(mapping: CommentedMap) -> None:
 
 
 def _value(entry: CommentedMap, key: str, default: Any) -> Any:
-    """A new key goes before the last, which holds the comment that stands above the next step."""
+    """Return a key's value, adding the key if it is missing.
+
+    It is added before the last key, because ruamel attaches the comment above the next step to that one.
+    """
     if key not in entry:
         entry.insert(max(len(entry) - 1, 1), key, default)
     return entry[key]
 
 
 def row(values: Iterable[object]) -> CommentedSeq:
+    """Return a list that is written on one line, as in `[500, 830]`."""
     sequence = CommentedSeq(values)
     sequence.fa.set_flow_style()
     return sequence

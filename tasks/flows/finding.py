@@ -1,4 +1,4 @@
-"""Find the flows that lie under some folders. One that was left out would let the rest pass without it."""
+"""Find the flows under some folders. None is skipped silently, since the rest could then pass without it."""
 
 from __future__ import annotations
 
@@ -13,7 +13,7 @@ _NEAR_MISSES = (FILE, "flow.yml", f"{FILE}.txt")
 
 
 def find_flows(paths: Sequence[Path], home: Path | None = None) -> list[Path]:
-    """The flow files that the paths name or hold, each once. The flows in `home` are not the project's."""
+    """Return the flow files that the paths name or hold, each once. Those in `home` are left out."""
     found: dict[Path, Path] = {}
     for path in paths:
         try:
@@ -28,14 +28,14 @@ def find_flows(paths: Sequence[Path], home: Path | None = None) -> list[Path]:
 
 
 def walk_folders(top: Path, skip: Callable[[Path], bool]) -> Iterator[Path]:
-    """A folder and all under it, by name. Links are followed, and each folder comes once however many lead to it."""
+    """Yield a folder and all folders under it, by name. Links are followed, and each folder comes only once."""
     seen, pending = set(), [top]
     while pending:
         folder = pending.pop()
         if (real := folder.resolve()) not in seen:
             seen.add(real)
             children = sorted((child for child in folder.iterdir() if child.is_dir() and not skip(child)), reverse=True)
-            # A link gives way to its target, since a sub-flow's `..` counts from there.
+            # Use a link's target, since a sub-flow's `..` is relative to that.
             pending += [child.resolve() if child.is_symlink() else child for child in children]
             yield folder
 

@@ -1,4 +1,4 @@
-"""What a flow.yaml may say."""
+"""The schema of a flow.yaml."""
 
 from __future__ import annotations
 
@@ -41,12 +41,14 @@ class Strict(BaseModel):
 
 
 class Recorded(NamedTuple):
+    """The screens from before and after a step, as they were recorded."""
+
     before: Screen | None
     after: Screen | None
 
 
 class Sighting(NamedTuple):
-    """A target on a screen, and the screen that tapping it led to where that is known."""
+    """A target on a screen and, if it is known, the screen that tapping it led to."""
 
     screen: Screen
     point: Point
@@ -56,6 +58,8 @@ class Sighting(NamedTuple):
 
 
 class OtherLook(Strict):
+    """An entry of `also` or `never`: another appearance of the target, or something that is not the target."""
+
     label: str | None = None
     at: Point | None = None
     box: Box | None = None
@@ -87,7 +91,7 @@ class FlowStep(Strict):
     file: Path = Path()
     line: int = 0
     included: Flow | None = None
-    # Shared by the steps of a file, so that none reads a screen that somebody holds.
+    # Shared by the steps of a file, so that a screen that is still in memory is not read again.
     _in_use: WeakValueDictionary[str, Screen] = PrivateAttr(default_factory=WeakValueDictionary)
 
     @model_validator(mode="after")
@@ -122,19 +126,20 @@ class FlowStep(Strict):
         self._in_use = other._in_use
 
     def screen_files(self, name: str) -> tuple[Path | None, Path | None]:
-        """The image and the XML, where they exist."""
+        """Return the paths of a screen's image and XML. Each is None if it is missing."""
         jpg, png, xml = (self.file.parent / "screens" / f"{name}.{suffix}" for suffix in ("jpg", "png", "xml"))
         return next((path for path in (jpg, png) if path.is_file()), None), xml if xml.is_file() else None
 
     def recorded(self) -> Recorded:
-        """Read when asked for, so that a long flow's screens are not all in memory."""
+        """Load the recorded screens. They are read on demand, so that a long flow's are not all in memory."""
         return Recorded(*(self._load(name) if name else None for name in (self.screen, self.after)))
 
     def looks(self) -> list[Sighting]:
-        """The recorded target, then those learnt since."""
+        """Return the recorded target, then the appearances that were learnt since."""
         return self._sightings([self, *self.also])
 
     def wrong_looks(self) -> list[Sighting]:
+        """Return what the step must never heal to."""
         return self._sightings(self.never)
 
     def screen_names(self) -> list[str]:
@@ -203,14 +208,14 @@ class Flow(Strict):
         return self
 
     def walk(self) -> Iterator[FlowStep]:
-        """Every step, those of repeats and sub-flows included."""
+        """Yield every step, including those inside repeats and sub-flows."""
         pending = self.steps[::-1]
         while pending:
             yield (step := pending.pop())
             pending += (step.included.steps if step.included else step.steps)[::-1]
 
     def step(self, path: str) -> FlowStep | None:
-        """By its id, after those of the repeats and sub-flows that hold it, as in `a1/b2`."""
+        """Find a step by its id, preceded by the ids of the repeats and sub-flows that hold it, as in `a1/b2`."""
         steps, step = self.steps, None
         for name in path.split("/"):
             if (step := next((step for step in steps if step.id == name), None)) is None:

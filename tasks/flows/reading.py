@@ -29,13 +29,13 @@ _UNSPACED = re.compile(rf"({'|'.join(_KINDS)})[:：]", re.IGNORECASE)
 
 
 def flow_name(path: Path, root: Path | None = None) -> str:
-    """A flow is known by its path. From the working folder, so that checkouts on other machines agree."""
+    """Return a flow's name: its path from the root or the working folder, so that all checkouts agree on it."""
     full, root = (path.parent if path.name == FILE else path).resolve(), (root or Path.cwd()).resolve()
     return (full.relative_to(root) if full.is_relative_to(root) else full).as_posix()
 
 
 def read_flow(path: Path, project: Path | None = None) -> Flow:
-    """Nothing outside the project is read, neither as a sub-flow nor through a link."""
+    """Read a flow with its sub-flows. Nothing outside the project is read, as a sub-flow or through a link."""
     file = path / FILE if path.is_dir() else path
     root = _real(project or _project_of(file))
     if not _real(file).is_relative_to(root):
@@ -44,18 +44,21 @@ def read_flow(path: Path, project: Path | None = None) -> Flow:
 
 
 def files_of(flow: Flow) -> list[Path]:
-    """Every file that the flow is made of, with those of its sub-flows."""
+    """Return every file that the flow is made of, including those of its sub-flows."""
     screens = [file for step in flow.walk() for name in step.screen_names() for file in step.screen_files(name) if file]
     return list(dict.fromkeys([*(part.file for part in flow.with_included()), *screens]))
 
 
 def _real(path: Path) -> Path:
-    """Unlike `resolve`, it does not raise for a loop of links."""
+    """Resolve a path. Unlike `Path.resolve`, this does not raise for a loop of links."""
     return Path(os.path.realpath(path))
 
 
 def _project_of(file: Path) -> Path:
-    """The nearest folder that is marked as one; else the working folder, or the one that holds the flow's."""
+    """Return a flow's project: the nearest folder with .git or agent.toml.
+
+    Without one, it is the working folder if the flow is inside that, and otherwise the parent of the flow's folder.
+    """
     folders = (_real(file.parent) / file.name).parents
     marked = (folder for folder in folders if any((folder / mark).exists() for mark in (".git", "agent.toml")))
     holder = folders[0].parent
@@ -138,7 +141,7 @@ class _Reader:
         return step
 
     def _identify(self, step: FlowStep, node: Node) -> None:
-        """A step written by hand is known by what it says, so adding others leaves its history with it."""
+        """Give a step its id. Without one in the file it is a hash of the text, so adding steps keeps its history."""
         if step.id and self._ids[step.id]:
             raise self._error(node, f"another step has the id {step.id}. Give this one its own, or none")
         name = step.id or hashlib.sha256(f"{step.kind} {step.words}".encode()).hexdigest()[:6]
@@ -186,7 +189,7 @@ class _Reader:
             raise self._error(entries[key], f"`{key}` is not known here. {advice}")
 
     def _fields(self, entries: dict[str, Node]) -> dict[str, Any]:
-        """A key with nothing after it is as good as none."""
+        """Convert a mapping's entries to model fields. A key with an empty value is left out."""
         fields = {key.replace(" ", "_"): self._plain(node) for key, node in entries.items() if node.value != ""}
         lists = (key for key in ("tags", "permissions") if isinstance(fields.get(key), str))
         return fields | {key: [name.strip() for name in fields[key].split(",")] for key in lists}

@@ -1,4 +1,4 @@
-"""Turn a run's steps into a flow, one at a time. What a person wrote in the file, comments included, is kept."""
+"""Write a run's steps into a flow, one at a time. Whatever a person wrote in the file is kept, comments included."""
 
 from __future__ import annotations
 
@@ -28,12 +28,14 @@ from tasks.parameters import Parameters, references
 from tasks.records import Step
 from tasks.runs import Run
 
-_DRAG_MS = 450  # slower than this, a finger is carrying something rather than flicking
-PICTURE = "picture"  # the method of a check's target that is expected by its pixels
+_DRAG_MS = 450  # a slower swipe is a drag
+PICTURE = "picture"  # the `method` of a target that a check compares by its pixels
 UNFINISHED = "unfinished.yaml"  # a flow under this name is neither replayed nor exported
 
 
 class Written(NamedTuple):
+    """A step that has been added to the flow, as the recorder shows it."""
+
     kind: str
     words: str
     flagged: str
@@ -45,7 +47,7 @@ def refuse_to_overwrite(folder: Path) -> None:
 
 
 def put_aside(file: Path) -> None:
-    """Keep an earlier attempt at a flow, if there is one, under a name that nothing replays."""
+    """Rename an earlier attempt at a flow, if there is one, so that it is kept but never replayed."""
     if file.exists():
         names = (file.with_name(f"unfinished-{number}.yaml") for number in itertools.count(1))
         _rename(file, next(name for name in names if not name.exists()))
@@ -55,7 +57,7 @@ def put_aside(file: Path) -> None:
 def write_flow(
     folder: Path, task: str, parameters: Parameters, append: bool = False, draft: bool = False
 ) -> Iterator[FlowWriter]:
-    """A writer that has the folder to itself. A `draft` is named unfinished.yaml until it is finished without error."""
+    """Yield a writer that has locked the folder. A `draft` is named unfinished.yaml until it ends without error."""
     with locked(folder, "recording into", timeout=0):
         writer = FlowWriter(folder, task, parameters, append, draft and not append)
         yield writer
@@ -63,7 +65,7 @@ def write_flow(
 
 
 def save_run(run: Run, folder: Path, parameters: Parameters, after: Flow | None = None) -> None:
-    """Make a flow of a run, whole or not at all. `after` is the flow that led to where the run began."""
+    """Save a run as a flow, completely or not at all. `after` is the flow that led to where the run began."""
     with write_flow(folder, run.header.task, parameters, draft=True) as writer:
         if after:
             writer.begin_with(after)
@@ -109,7 +111,7 @@ class FlowWriter:
 
     @property
     def steps(self) -> list[Written]:
-        """Those added so far."""
+        """The steps that have been added so far."""
         firsts = ((entry, *next(iter(entry.items()))) for entry in self._entries().values())
         return [Written(str(kind), str(words or ""), entry.get("flagged", "")) for entry, kind, words in firsts]
 
@@ -117,7 +119,10 @@ class FlowWriter:
         self._edit(lambda: self._set_default("app", package))
 
     def begin_with(self, flow: Flow) -> None:
-        """As a sub-flow, which keeps its checks, options and pop-ups. A sub-flow brings no start, so that is copied."""
+        """Add another flow as a sub-flow, which keeps its checks and pop-ups.
+
+        Its `start` would not apply, so copy it.
+        """
         if flow.app:
             self._set_default("app", flow.app)
         if start := flow.start.model_dump(exclude_defaults=True):
@@ -127,7 +132,7 @@ class FlowWriter:
         self._continues = True
 
     def add(self, step: Step, screen: Screen | None) -> None:
-        """A step with no action is one that could not be recorded: it only closes the step before it."""
+        """Add a step. One with no action could not be recorded: it only gives the previous step its `after` screen."""
         action = parse_action(step.action) if step.action else None
         name, step_id = self._keep(screen), secrets.token_hex(3)
         closes = not isinstance(action, Wait) or step.restated
@@ -159,7 +164,7 @@ class FlowWriter:
             self._ids.pop()
 
     def scrub_again(self) -> None:
-        """For a text that turns out to be a secret after it was written."""
+        """Mask the steps and screens again, after a text that was already written has turned out to be a secret."""
         scrub = self._parameters.scrub
 
         def change() -> None:
@@ -191,7 +196,7 @@ class FlowWriter:
         self._finished = True
 
     def publish(self) -> None:
-        """Give a finished draft the name of a flow."""
+        """Rename a finished draft to flow.yaml."""
         if self._finished and self._file.path.name == UNFINISHED and self._file.path.exists():
             refuse_to_overwrite(self._folder)
             _rename(self._file.path, self._folder / FILE)
@@ -219,7 +224,10 @@ class FlowWriter:
                         change()
 
     def _reload(self) -> bool:
-        """False if the edited file is no flow. It is then left alone, and the recording goes on in a file beside it."""
+        """Load the edited file.
+
+        If it is not a valid flow, leave it alone, go on in a file beside it, and return False.
+        """
         try:
             read_flow(self._file.path)
         except UsageError as error:
@@ -240,14 +248,17 @@ class FlowWriter:
                 del steps[place]
 
     def _start_in(self, package: str) -> None:
-        """What was done on the launcher to find the app is no part of the flow: replay starts the app itself."""
+        """Set the flow's app from the first one used.
+
+        Earlier steps on the launcher go, as replay starts the app itself.
+        """
         if package and not is_launcher(package) and "app" not in self._document and not self._continues:
             self._remove(self._ids)
             self._set_default("app", package)
             self._guessed_app = True
 
     def _set_after_screen(self, after: str | None, screen: Screen | None) -> None:
-        """Note the outcome of the open step."""
+        """Record the screen that the last step led to, and flag a tap that changed nothing."""
         if after and (entry := self._entries().get(self._open or "")):
             entry.insert(list(entry).index("id"), "after", after)
             if "tap" in entry and self._before and screen and not had_effect(self._before, screen):

@@ -1,4 +1,4 @@
-"""What the recorded runs say together: figures, weak steps, and the room that they take."""
+"""Statistics over the recorded runs, their weak steps, and the disk space that they take."""
 
 from tasks.history.history import History
 from tasks.history.steps import WeakStep

@@ -1,4 +1,4 @@
-"""Keep the runs within a size by dropping screens. Their records, and so their figures, stay."""
+"""Keep the runs within a disk budget by deleting their screens. Their records stay, and so do their statistics."""
 
 from __future__ import annotations
 
@@ -14,7 +14,10 @@ _ABANDONED_SECONDS = 24 * 3600
 
 
 def drop_screens(runs_folder: Path, runs: Sequence[Summary], budget_bytes: int) -> None:
-    """`runs` are oldest first. Each phone's latest is spared: its writer may still be making a flow of it."""
+    """Delete runs' screens until the runs, given oldest first, fit the budget.
+
+    Each phone's latest run is spared, since a flow may still be being made from it.
+    """
     latest = {run.device: run for run in runs}
     excess = sum(run.screen_bytes + run.other_bytes for run in runs) - budget_bytes
     hold = held_since(runs_folder.parent)
@@ -30,12 +33,15 @@ def drop_screens(runs_folder: Path, runs: Sequence[Summary], budget_bytes: int) 
 
 
 def _keep_priority(run: Summary) -> tuple[bool, bool, bool]:
-    """Heals wait for a review, and what a person showed or corrected cannot be had by running it again."""
+    """Return a sort key that puts last the runs most worth keeping.
+
+    Those are runs with unreviewed heals, then runs that a person recorded or corrected, then failures.
+    """
     return run.unreviewed_heals > 0, run.manual + run.reviews > 0 or run.kind == "collect", run.status != "passed"
 
 
 def _changed_at(path: Path) -> float:
-    """By this machine's clock, which a run that came from another host did not start by."""
+    """Return when a file last changed. A run's own start time may be from another host's clock."""
     try:
         return path.stat().st_mtime
     except OSError:

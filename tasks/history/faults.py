@@ -1,4 +1,4 @@
-"""Which of a run's steps went wrong, and in what way."""
+"""Find which of a run's steps went wrong, and classify the reason."""
 
 from __future__ import annotations
 
@@ -11,7 +11,7 @@ from tasks.reviews import Review
 from tasks.runs import Run
 
 FALSE_HEAL = "false heal"
-# The records keep causes as sentences; these are their telling words.
+# Records keep their causes as sentences, which these patterns classify.
 _CRASHES = {
     r"^[\w.]+ crashed\b|Android reports a crash": "crash",
     r"^[\w.]+ stopped responding": "not responding",
@@ -32,7 +32,7 @@ class Fault(NamedTuple):
 
 
 def by_flow_step(run: Run) -> dict[str, list[Step]]:
-    """The records of each step that was reached. An optional step that was only skipped was not."""
+    """Group a run's records by flow step. A skipped optional step is left out, as it was not reached."""
     records: dict[str, list[Step]] = {}
     for record in run.steps:
         if record.flow_step and record.outcome != "skipped":
@@ -41,7 +41,7 @@ def by_flow_step(run: Run) -> dict[str, list[Step]]:
 
 
 def find_faults(run: Run, reviews: Mapping[int, Review]) -> list[Fault]:
-    """At most one for each step, and at least one for a failed run. Device trouble is nobody's fault."""
+    """Return a run's faults: at most one for each step, and at least one if it failed. A device error has none."""
     if not run.ending or run.ending.status not in ("passed", "failed"):
         return []
     ending, faults = run.ending, []
@@ -64,12 +64,12 @@ def went_wrong(record: Step) -> bool:
 
 
 def is_check(record: Step) -> bool:
-    """It only looked for something. A plain wait names nothing."""
+    """Whether a record is a check. Checks are recorded as waits that name what they looked for."""
     return (record.action or "").startswith("WAIT") and bool(record.description or record.restated)
 
 
 def rejection(record: Step, reviews: Mapping[int, Review]) -> str:
-    """What it turned out to be, if a person said that the wrong thing was tapped."""
+    """Return the kind of mistake if a reviewer said that the wrong thing was tapped, or else an empty string."""
     review = reviews.get(record.number)
     if not (record.action and review and review.verdict in ("rejected", "corrected")):
         return ""
@@ -81,7 +81,7 @@ def _describe(record: Step) -> str:
 
 
 def _failure(records: Sequence[Step], run: Run) -> Step | None:
-    """A step that got over a failure by itself has not failed; one that needed a person has."""
+    """Return the record at which a step failed. Recovering unaided is no failure, but needing a person is."""
     if any(record.resolution in ("manual", "refused") for record in records):
         return next(filter(went_wrong, records), None)
     last = records[-1]

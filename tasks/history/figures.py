@@ -1,4 +1,4 @@
-"""The figures of a set of runs: in all, by flow, build and device, and over time."""
+"""Compute statistics for a set of runs: overall, by flow, build and device, and over time."""
 
 from __future__ import annotations
 
@@ -13,7 +13,7 @@ _BATCHES = 10
 
 @dataclass(frozen=True)
 class Figures:
-    """Rates run from 0 to 1, and are None where there is nothing to divide by."""
+    """Counts and rates for some runs. A rate runs from 0 to 1, and is None where there is nothing to divide by."""
 
     runs: int
     passed: int
@@ -96,7 +96,7 @@ def gather(runs: Sequence[Summary]) -> Statistics:
 
 
 def grouped(runs: Sequence[Summary], key: Callable[[Summary], str | None]) -> dict[str, list[Summary]]:
-    """Runs without a key are left out."""
+    """Group runs by a key, leaving out those that have none."""
     groups = defaultdict(list)
     for run in runs:
         if name := key(run):
@@ -105,7 +105,10 @@ def grouped(runs: Sequence[Summary], key: Callable[[Summary], str | None]) -> di
 
 
 def period_of(runs: Sequence[Summary]) -> Callable[[Summary], str]:
-    """The day. One day's runs have a trend too: they go in even batches, each named for the time that it began."""
+    """Return a function that gives a run's period in the trend.
+
+    That is its day. If all runs are from one day, they go in even batches, each named for the time when it began.
+    """
     if len({run.day for run in runs}) > 1:
         return lambda run: run.day
     starts: dict[int, str] = {}

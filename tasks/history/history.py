@@ -1,4 +1,4 @@
-"""The runs under one home."""
+"""Query the runs in one home folder."""
 
 from __future__ import annotations
 
@@ -11,14 +11,14 @@ from tasks.history.summary import Summary
 
 
 class History:
-    """Every answer is of the folders as they are at that moment."""
+    """The runs of a home. Each call reflects the folders as they are at that time."""
 
     def __init__(self, home: Path) -> None:
         self.home = home
         self.skipped: list[str] = []  # why each unreadable folder was left out of the last answer
 
     def runs(self, flow: str | None = None, kind: str | None = None) -> list[Summary]:
-        """Oldest first."""
+        """Return the runs' summaries, oldest first."""
         runs, self.skipped = read_summaries(self.home)
         return [run for run in runs if flow in (None, run.flow) and kind in (None, run.kind)]
 

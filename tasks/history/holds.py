@@ -1,4 +1,4 @@
-"""Holds keep the disk budget of every process away from new failures, until a report has been made of them."""
+"""Stop the disk budget, in any process, from deleting the screens of new failures until they have been reported."""
 
 from __future__ import annotations
 
@@ -19,7 +19,7 @@ _FOLDER = "holds"
 
 @contextlib.contextmanager
 def hold_new_failures(home: Path) -> Iterator[None]:
-    """Runs that fail or heal meanwhile keep their screens. It is a file lock, so it ends with a killed process."""
+    """Protect the screens of runs that fail or heal during the block. As a file lock, the hold ends on a kill too."""
     file = home / _FOLDER / f"{time.time_ns()}-{secrets.token_hex(4)}.lock"
     lock = FileLock(file, thread_local=False)
     with contextlib.suppress(OSError, UsageError):  # the first run says why the home cannot be written
@@ -34,7 +34,7 @@ def hold_new_failures(home: Path) -> Iterator[None]:
 
 
 def held_since(home: Path) -> float:
-    """When the oldest hold in force began, as a timestamp; infinity without one."""
+    """Return the timestamp at which the oldest active hold began, or infinity if there is none."""
     for file in sorted((home / _FOLDER).glob("[0-9]*-*.lock")):
         with contextlib.suppress(OSError):
             try:

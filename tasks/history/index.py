@@ -1,4 +1,4 @@
-"""A cache of the runs' summaries. The folders are the truth, so no answer depends on it being there or writable."""
+"""A SQLite cache of the runs' summaries. The run folders are the truth, so the cache may be missing or read-only."""
 
 from __future__ import annotations
 
@@ -15,7 +15,7 @@ from tasks.reviews import FILE as REVIEWS
 from tasks.runs import read_run
 
 FILE = "history.sqlite"
-_TABLE = "runs_3"  # count up whenever a Summary changes in shape or meaning
+_TABLE = "runs_3"  # raise the number whenever a Summary changes in shape or meaning
 _WATCHED = ("run.json", "steps.jsonl", "result.json", REVIEWS, "screens")
 _LOCK_SECONDS = 5
 
@@ -26,7 +26,7 @@ class Entry(NamedTuple):
 
 
 def read_summaries(home: Path) -> tuple[list[Summary], list[str]]:
-    """Every run, oldest first, and a sentence for each folder that cannot be read."""
+    """Return every run's summary, oldest first, and a message for each folder that cannot be read."""
     stamps, known = _stamps(home / "runs"), _load(home / FILE)
     summaries, fresh, skipped = [], {}, []
     for name, stamp in stamps.items():
@@ -46,7 +46,10 @@ def read_summaries(home: Path) -> tuple[list[Summary], list[str]]:
 
 
 def _stamps(runs: Path) -> dict[str, str]:
-    """Taken before a run is read, so that a write in between makes it stale rather than lost."""
+    """Return a stamp of each run's file sizes and times.
+
+    Stamps are taken before the runs are read, so a write in between makes the entry stale instead of going unnoticed.
+    """
     try:
         with os.scandir(runs) as entries:
             runs_only = (entry for entry in entries if entry.is_dir() and not entry.name.startswith("."))

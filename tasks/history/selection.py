@@ -1,4 +1,4 @@
-"""The runs that a user's words mean."""
+"""Select the runs that a command's arguments name."""
 
 from __future__ import annotations
 
@@ -25,7 +25,10 @@ class Selection:
 
 
 def select(home: Path, target: str | None = None, build: str | None = None, device: str | None = None) -> Selection:
-    """`target` is a run's folder or name, a flow, or a folder of flows. Recordings are no part of accuracy."""
+    """Select runs and replays. `target` is a run's folder or name, a flow, or a folder of flows.
+
+    Recordings are left out, since they say nothing about accuracy.
+    """
     for folder in (Path(target), home / "runs" / target) if target else ():
         if _is_file(folder / "run.json"):
             folder = folder.resolve()
@@ -47,7 +50,10 @@ def of_build(runs: Sequence[Summary], build: str) -> list[Summary]:
 
 
 def last_two_builds(runs: Sequence[Summary]) -> list[tuple[list[Summary], list[Summary]]]:
-    """For each app that has two, the runs of its previous build and of its latest: by version code, then first run."""
+    """Return, for each app with two builds, the runs of its previous and of its latest one.
+
+    Builds are ordered by version code, and then by their first run.
+    """
     pairs = []
     for app in grouped(runs, lambda run: run.app if run.version or run.version_code else None).values():
         builds = sorted(grouped(app, lambda run: run.build).values(), key=lambda build: int(build[0].version_code or 0))

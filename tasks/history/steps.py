@@ -1,4 +1,4 @@
-"""How each step of each flow has fared: which are weak, and which changed between two builds."""
+"""Find the flow steps that fail often, and those whose failure rate changed between two builds."""
 
 from __future__ import annotations
 
@@ -41,14 +41,14 @@ class Change:
 
 
 def find_weak_steps(runs: Sequence[Summary], threshold: float = THRESHOLD) -> list[WeakStep]:
-    """Worst first."""
+    """Return the steps whose failure rate is at or above the threshold, worst first."""
     _check(threshold)
     weak = [step for step in _failing(runs, _reached(runs)).values() if step.failure_rate >= threshold]
     return sorted(weak, key=lambda step: (-step.failure_rate, -step.failed, step.flow, step.step))
 
 
 def compare_steps(before: Sequence[Summary], after: Sequence[Summary], threshold: float = THRESHOLD) -> list[Change]:
-    """Steps that both reached, and whose failure rate moved by the threshold or more. Regressions first."""
+    """Return the steps that both sets reached and whose failure rate moved by the threshold, regressions first."""
     _check(threshold)
     reached = _reached(before), _reached(after)
     old, new = _failing(before, reached[0]), _failing(after, reached[1])

@@ -1,4 +1,4 @@
-"""One run, reduced to the row that the index keeps."""
+"""Summarise a run as the row that the index keeps."""
 
 from __future__ import annotations
 
@@ -121,7 +121,7 @@ def _heal(records: Sequence[Step]) -> Step:
 
 
 def _build(run: Run) -> AppBuild:
-    """Of the first app that was acted in. The screen before an OPEN is whatever the phone was left on."""
+    """Return the build of the first app that was acted in. The screen before an OPEN does not count."""
     builds = {app.package: app for app in run.header.apps if not is_launcher(app.package)}
     acted_in = (record.package for record in run.steps if not (record.action or "").startswith("OPEN "))
     return next((builds[package] for package in [*acted_in, *builds] if package in builds), AppBuild(package=""))

@@ -1,4 +1,4 @@
-"""Mask the credentials that apps log, which nobody declared and which are known only by their shape."""
+"""Mask the credentials in apps' logs. Nobody declared them, so they are recognised by their shape."""
 
 from __future__ import annotations
 

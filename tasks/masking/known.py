@@ -1,4 +1,4 @@
-"""The secrets that a process has met, so that what one run knows is masked in every later one."""
+"""The secrets that this process has seen, so that what one run learns is masked in every later one."""
 
 from __future__ import annotations
 
@@ -14,7 +14,7 @@ _MOST_AREAS = 100  # each is compared with every screen that is kept
 
 @dataclass
 class KnownSecrets:
-    """Only ever in memory. Threads add to it, so readers take a copy."""
+    """Secrets, kept only in memory. Several threads add to it, so readers take a copy."""
 
     names: dict[str, str] = field(default_factory=dict)  # the name of each secret's parameter, by its value
     shown_as: dict[str, str] = field(default_factory=dict)  # the secret that was typed, by what its field then showed
@@ -24,7 +24,7 @@ class KnownSecrets:
         return mask_text(text, self.with_shown(self.names.copy()))
 
     def with_shown(self, names: dict[str, str]) -> dict[str, str]:
-        """Those names, and the same for what fields made of their secrets."""
+        """Return `names`, plus the forms in which fields displayed those secrets."""
         return {shown: names[secret] for shown, secret in self.shown_as.copy().items() if secret in names} | names
 
 
@@ -32,5 +32,5 @@ _BY_HOME: dict[Path, KnownSecrets] = {}
 
 
 def known_secrets(home: Path) -> KnownSecrets:
-    """The one set that this process keeps for all its work in a home folder."""
+    """Return the one set of secrets that this process keeps for a home folder."""
     return _BY_HOME.setdefault(home.absolute(), KnownSecrets())

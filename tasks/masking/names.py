@@ -1,4 +1,4 @@
-"""The words that say that a field or a parameter holds a secret."""
+"""Recognise a secret field or parameter by its name."""
 
 from __future__ import annotations
 

@@ -26,7 +26,7 @@ _CANVAS_AREA = SCALE**2 / 20
 
 
 class TypedArea(NamedTuple):
-    """Where a secret showed after it was typed into a field that the tree does not hold, and how that looked."""
+    """The place and look of a secret that was typed into a field that is not in the view tree."""
 
     package: str
     box: Box
@@ -41,14 +41,17 @@ class TypedArea(NamedTuple):
         return cls(screen.package, box, grey / max(float(np.linalg.norm(grey)), 1))
 
     def likeness(self, screen: Screen) -> float:
-        """From 0 to 1, how much a screen shows the same there. Dimming and a dark theme make no difference."""
+        """Score from 0 to 1 how alike a screen looks in this area. Dimming and a dark theme make no difference."""
         return abs(float(self.sample @ TypedArea.on(screen, self.box).sample))
 
 
 def mask_screen(
     screen: Screen, names: Mapping[str, str], typed_areas: Sequence[TypedArea], read_lines: ReadLines | None
 ) -> Screen:
-    """The same screen, byte for byte, unless it gives a secret away. `names` has each secret's name by its value."""
+    """Return the screen with its secrets masked, or the very same object if it shows none.
+
+    `names` maps each secret's value to its name.
+    """
     changes = _masked_nodes(screen, names)
     boxes = [screen.nodes[number].box for number in changes]
     if names and screen.image:
@@ -64,7 +67,7 @@ def mask_screen(
 
 
 def _masked_nodes(screen: Screen, names: Mapping[str, str]) -> dict[int, dict[str, str]]:
-    """The attributes to change, by the number of their node."""
+    """Return the attributes to change, by the number of their node."""
     changes: dict[int, dict[str, str]] = defaultdict(dict)
     if names:
         everything = "\0".join(text for node in screen.nodes for text in (node.text, node.description, node.hint))
@@ -84,7 +87,7 @@ def _masked_nodes(screen: Screen, names: Mapping[str, str]) -> dict[int, dict[st
 
 
 def _showing_secrets(lines: list[Line], names: Mapping[str, str]) -> Iterator[tuple[list[int], str]]:
-    """Each secret's name, with the lines that show it: one, or several where it is wrapped or has a box a digit."""
+    """Yield the lines that show each secret, and its name. A wrapped secret, or one box per digit, takes several."""
     starts = [0, *itertools.accumulate(len(text) + 1 for text, _ in lines)]
     for found in find_unmasked("\n".join(text for text, _ in lines), names):
         indexes = [n for n in range(len(lines)) if starts[n] < found.end and found.start < starts[n + 1] - 1]
@@ -95,7 +98,7 @@ def _showing_secrets(lines: list[Line], names: Mapping[str, str]) -> Iterator[tu
 
 
 def _draws_unlisted_text(screen: Screen) -> bool:
-    """Whether there may be text that only OCR finds: there is no usable tree, or a silent web view or canvas in it."""
+    """Whether there may be text that only OCR finds: the tree is unusable, or has a web view or canvas with no text."""
     return not screen.hierarchy.has_usable_tree or any(
         node.kind.endswith(("WebView", "SurfaceView", "TextureView")) or node.kind == "View"
         for node in screen.hierarchy.app_nodes
@@ -104,7 +107,7 @@ def _draws_unlisted_text(screen: Screen) -> bool:
 
 
 def _is_hint(field: Node) -> bool:
-    """Phones before Android 8 do not say which text is a hint, so there it has to read like one."""
+    """Whether a field's text is its hint. Before Android 8 the tree does not say, so there it has to read like one."""
     if field.hint:
         return field.text == field.hint
     return bool(SECRET_WORDS.search(field.text)) and not re.search(r"[\d•]", field.text)

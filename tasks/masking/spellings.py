@@ -14,11 +14,12 @@ from urllib.parse import unquote
 
 from rapidfuzz.distance import Levenshtein
 
+from devices.normalise import normalise
 from devices.text import with_pairs_joined
 
 # The shorter a secret, the likelier it is to turn up in ordinary text by chance, and the stricter the search for it.
 _TINY, _SHORT, _LONG = 3, 6, 12
-_SEPARATOR = re.compile(r"[\s\-\u2010-\u2015\u2212\u200b-\u200f\u202a-\u202e\u2066-\u2069_./()+·]")
+_SEPARATOR = re.compile(r"[\s\-_./()+·]")
 _PUNCTUATION = re.compile(r"[_./()]")  # separators that also make prices and dates
 _ESCAPE = re.compile(
     r"""(?:%[0-9a-f]{2})+|(?:\\u[0-9a-f]{4})+|\\x[0-9a-f]{2}|\\[nrt"'/\\]|&#?\w{1,8};""", re.IGNORECASE
@@ -34,7 +35,7 @@ class Found(NamedTuple):
 
 
 def find_secrets(text: str, secrets: Iterable[str], misread: bool = True) -> list[Found]:
-    """Where the secrets are, from left to right and without overlaps. `misread` allows one wrong character."""
+    """Find the secrets in a text, from left to right and without overlaps. `misread` allows one wrong character."""
     layers = list(_layers(text))
     found = [place for secret in secrets for layer in layers for place in _find(layer, secret, misread)]
     exact = [place for place in found if not place.misread]
@@ -49,13 +50,13 @@ def find_secrets(text: str, secrets: Iterable[str], misread: bool = True) -> lis
 
 
 def compact(text: str) -> str:
-    """The text without case, and without the separators that regrouping adds and drops."""
+    """Fold a text's case, and remove the separators that reformatting may add or drop."""
     return "".join(map(_compact_character, text))
 
 
 @functools.cache
 def _compact_character(character: str) -> str:
-    return _SEPARATOR.sub("", unicodedata.normalize("NFKD", character.upper()).casefold())
+    return _SEPARATOR.sub("", unicodedata.normalize("NFKD", normalise(character.upper())))
 
 
 class _Layer:
@@ -106,7 +107,7 @@ def _unescape(escape: str) -> str:
 
 @functools.cache
 def _spellings(secret: str) -> set[str]:
-    """The secret and its encodings, compact. Both alphabets of base64 are the same once compact."""
+    """Return the compact forms of a secret and its encodings. Both base64 alphabets compact to the same."""
     forms = [layer.text for layer in _layers(secret)]
     for raw in {secret.encode(errors="replace"), secret.strip().encode(errors="replace")}:
         if len(raw) > _TINY:
@@ -145,7 +146,10 @@ def _is_respelling(text: str, start: int, end: int, length: int, secret: str) ->
 
 
 def _misreadings(layer: _Layer, spelling: str) -> Iterator[tuple[int, int]]:
-    """One wrong, lost or added character leaves one half of the secret whole, so the search starts from the halves."""
+    """Yield the spans that differ from the secret by one character.
+
+    One wrong, lost or added character leaves one half of the secret whole, so the search starts from the halves.
+    """
     length, half = len(spelling), len(spelling) // 2
     sizes = (length, length + 1, length - 1)
     stretches = [[(at, at + size) for size in sizes] for at in _occurrences(spelling[:half], layer.compact)]
@@ -164,7 +168,7 @@ def _misreadings(layer: _Layer, spelling: str) -> Iterator[tuple[int, int]]:
 
 
 def _stands_alone(text: str, start: int, end: int, strictly: bool = False) -> bool:
-    """Whether a stretch is no part of a longer word or number. `strictly`, letters and digits may not touch either."""
+    """Whether a span is not part of a longer word or number. If `strictly`, no letter or digit may touch it."""
     joined = r"[a-z0-9]{2}" if strictly else r"[a-z]{2}|[0-9]{2}"
     edges = (text[max(edge - 1, 0) : edge + 1] for edge in (start, end))
     return not any(re.fullmatch(joined, edge, re.IGNORECASE) for edge in edges)

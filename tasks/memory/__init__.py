@@ -1,1 +1,1 @@
-"""What earlier runs taught: routes that did a task, and maps of apps."""
+"""Store what earlier runs learnt: the routes that did a task, and maps of apps."""

@@ -1,4 +1,4 @@
-"""Each app's screens and the taps that lead between them, one JSON file an app."""
+"""Store each app's screens and the taps that lead between them, in one JSON file for each app."""
 
 from __future__ import annotations
 
@@ -22,7 +22,7 @@ _KNOWN_ROWS = 0.5
 
 
 class Face(BaseModel):
-    """What tells a screen from the others of its app, however far it is scrolled."""
+    """The words that identify a screen within its app, however far it is scrolled."""
 
     title: str = ""
     frame: list[str] = []  # the words that stay put
@@ -38,7 +38,7 @@ class Face(BaseModel):
 
 class Transition(BaseModel):
     source: int  # screens by their place in the list
-    control: str  # what tells it from the others of its screen
+    control: str  # identifies the control on its screen
     label: str
     target: int
 
@@ -59,7 +59,7 @@ class AppMap(BaseModel):
         return len(self.screens) >= _MOST_SCREENS
 
     def place(self, seen: Face, scrolled_from: int | None = None) -> int:
-        """The number of the screen, which is added when it is new."""
+        """Return the number of a screen, adding it to the map if it is new."""
         shares = {n: known.share_of_rows(seen) for n, known in enumerate(self.screens) if known.has_frame_of(seen)}
         if scrolled_from is not None and scrolled_from in shares:
             number = scrolled_from
@@ -73,24 +73,24 @@ class AppMap(BaseModel):
         return number
 
     def link(self, transition: Transition) -> None:
-        """A control leads where it last did."""
+        """Record where a control leads, replacing what was known of it."""
         start = (transition.source, transition.control)
         self.transitions = [*(t for t in self.transitions if (t.source, t.control) != start), transition]
 
 
 class Maps:
-    """`notify` is told of a file that cannot be used."""
+    """The maps in a home folder. `notify` gets a message for each file that cannot be used."""
 
     def __init__(self, home: Path, notify: Callable[[str], None] = lambda notice: None) -> None:
         self._folder, self._notify = home / "memory" / "maps", notify
 
     def read(self, package: str) -> AppMap:
-        """Empty when there is none that can be used."""
+        """Return an app's map, or an empty one if it has none that can be used."""
         return self._load(self._path(package)) or AppMap()
 
     @contextlib.contextmanager
     def editing(self, package: str) -> Iterator[AppMap]:
-        """Runs on several phones take turns. A file that cannot be used is left as it is."""
+        """Lock an app's map, yield it, and save it. A file that cannot be used is left as it is."""
         path = self._path(package)
         with contextlib.ExitStack() as held:
             try:
@@ -104,12 +104,12 @@ class Maps:
                 write_whole(path, app_map.model_dump_json(indent=1))
 
     def summary(self) -> dict[str, tuple[int, int]]:
-        """Screens and transitions, by package."""
+        """Return each map's numbers of screens and transitions, by package."""
         maps = {path.stem: self._load(path) for path in sorted(self._folder.glob("*.json"))}
         return {package: (len(m.screens), len(m.transitions)) for package, m in maps.items() if m}
 
     def forget(self, package: str | None = None) -> int:
-        """One app's map, or all. Returns how many there were."""
+        """Delete one app's map, or all of them. Returns how many were deleted."""
         paths = [path for path in self._folder.glob("*.json") if package is None or path == self._path(package)]
         for path in paths:
             try:

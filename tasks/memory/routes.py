@@ -1,4 +1,4 @@
-"""The routes that did a task. Each is a flow, with a note of what it is good for."""
+"""Store the routes that did a task. Each is a flow, with a route.json that says what it is for."""
 
 from __future__ import annotations
 
@@ -33,7 +33,7 @@ class Routes:
         self._folder = home / "memory" / "routes"
 
     def all(self) -> list[Route]:
-        """Newest first. One that is damaged, or of a newer format, is left alone and unused."""
+        """Return the routes, newest first. One that is damaged, or of a newer format, is skipped and left alone."""
         routes = []
         for file in self._folder.glob("*/route.json"):
             with contextlib.suppress(OSError, ValueError):
@@ -44,7 +44,7 @@ class Routes:
     def add(self, route: Route, write_flow: Callable[[Path], None]) -> None:
         folder = self._folder / secrets.token_hex(4)
         write_flow(folder)
-        write_whole(folder / "route.json", route.model_dump_json(indent=2))  # last, so that half a route is none
+        write_whole(folder / "route.json", route.model_dump_json(indent=2))  # last, so a partial route is never used
 
     def forget(self, route: Route) -> None:
         (route.folder / "route.json").unlink(missing_ok=True)

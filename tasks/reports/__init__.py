@@ -1,1 +1,1 @@
-"""The history, written for people and their spreadsheets."""
+"""Write the history as HTML, JUnit XML, CSV and terminal tables."""

@@ -1,4 +1,4 @@
-"""Where things go in the trend's chart, in per cent of its width and height."""
+"""Lay out the trend chart, in per cent of its width and height."""
 
 from __future__ import annotations
 
@@ -21,7 +21,7 @@ class Dot(NamedTuple):
 
 
 def trend_dots(runs: Sequence[Summary], trend: Mapping[str, Figures]) -> list[Dot]:
-    """A period with nothing but device trouble has no rate, and so no dot."""
+    """Return a dot for each period. One with only device errors has no success rate, and so no dot."""
     rates = [(period, group.success_rate) for period, group in trend.items() if group.success_rate is not None]
     rates, period = rates[-_MOST_PERIODS:], period_of(runs)
     firsts = [latest[0] for _, latest in last_two_builds(runs)]

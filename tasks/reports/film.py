@@ -1,4 +1,4 @@
-"""What the page shows of one run: a frame a step, and a closer look at each heal and failure."""
+"""Build a run's film strip for the report: a frame for each step, and close-ups of its heals and failures."""
 
 from __future__ import annotations
 
@@ -93,7 +93,7 @@ def _state(step: Step, reviews: Mapping[int, Review]) -> str:
 
 
 def _log(run: Run) -> str:
-    """Its end, from a crash onwards if that came earlier."""
+    """Return the end of a run's logcat, or the part from a crash onwards if the crash came earlier."""
     try:
         log = file.read_bytes() if (file := file_within(run.folder, "logcat.txt")) else b""
     except OSError:

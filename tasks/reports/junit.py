@@ -1,4 +1,4 @@
-"""Verdicts as JUnit XML, with Surefire's elements for earlier attempts and attachment lines for CI servers."""
+"""Write verdicts as JUnit XML, with Surefire's elements for earlier attempts and attachment lines for CI servers."""
 
 from __future__ import annotations
 
@@ -21,7 +21,7 @@ _NOT_IN_XML = re.compile("[^\t\n\r\x20-\ud7ff\ue000-\ufffd\U00010000-\U0010ffff]
 
 
 def clear_junit(file: Path) -> None:
-    """An old report must not stand for a new replay, and a path that cannot be written should show before it."""
+    """Delete an old report, so that it cannot pass for the new one. Raises early if the path cannot be written."""
     if file.is_symlink() or (file.exists() and not file.is_file()):  # such as /dev/stdout, which would be replaced
         raise UsageError(f"{file} is not a plain file. Give the report a name of its own, such as report.xml.")
     write_whole(file, "")
@@ -31,7 +31,7 @@ def clear_junit(file: Path) -> None:
 def write_junit(
     file: Path, verdicts: Sequence[Verdict], flow_files: Mapping[str, Path], home: Path, started: datetime
 ) -> None:
-    """A flow that was cancelled is an error, since a skipped one would leave the build green."""
+    """Write the report. A cancelled flow is an error, since a skipped one would leave the build green."""
     counts = Counter(verdict.status for verdict in verdicts)
     totals = {
         "name": "android-agent",
@@ -84,7 +84,7 @@ def _output_lines(attempt: Attempt, home: Path) -> Iterator[str]:
 
 
 def _evidence(folder: Path) -> Iterator[Path]:
-    """The last screen first, since GitLab shows only one."""
+    """Yield the files to attach. The last screen comes first, since GitLab shows only one."""
     with contextlib.suppress(UsageError):
         run = read_run(folder)
         last = [record.image for record in (*run.steps, run.ending) if record and record.image][-1:]
@@ -94,7 +94,7 @@ def _evidence(folder: Path) -> Iterator[Path]:
 
 
 def _relative_to_cwd(file: Path) -> str:
-    """GitLab takes only paths from the project's folder."""
+    """Return a path relative to the working folder if it is inside it. GitLab takes no other paths."""
     whole = file.resolve()
     return (whole.relative_to(Path.cwd()) if whole.is_relative_to(Path.cwd()) else whole).as_posix()
 

@@ -1,4 +1,4 @@
-"""How figures read, in the terminal and on the page alike."""
+"""Format numbers for the terminal and the HTML report."""
 
 from __future__ import annotations
 
@@ -6,7 +6,7 @@ from collections.abc import Mapping
 
 
 def percent(rate: float | None) -> str:
-    """Only none is 0%, and only all is 100%."""
+    """Format a rate. Only exactly 0 shows as 0%, and only exactly 1 as 100%."""
     if rate is None:
         return "-"
     return f"{min(max(rate, 0.01), 0.99) if 0 < rate < 1 else rate:.0%}"

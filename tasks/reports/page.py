@@ -1,4 +1,4 @@
-"""The report: one HTML file with no script and nothing to fetch, of a bounded size however long the history."""
+"""Render the report: one HTML file with no script and nothing to fetch, of bounded size however long the history."""
 
 from __future__ import annotations
 
@@ -49,12 +49,12 @@ def render(selection: Selection, threshold: float = THRESHOLD) -> str:
 
 
 def _latest_verdict(runs: Sequence[Summary]) -> Summary:
-    """Device trouble says nothing of a flow."""
+    """Return a flow's latest run that passed or failed, since a device error says nothing about the flow."""
     return next((run for run in reversed(runs) if run.status in ("passed", "failed")), runs[-1])
 
 
 def _by_priority(runs: Sequence[Summary], linked: set[str]) -> list[Summary]:
-    """What the tables link to, then the newest. Of those, runs with something to look into come first."""
+    """Choose the runs to show: those that the tables link to, then the newest. Faults and heals come first."""
     newest = sorted(runs, key=lambda run: (run.name in linked, run.started), reverse=True)[:MOST_ROWS]
     return sorted(newest, key=lambda run: (not (run.faults or run.unreviewed_heals), run.name not in linked))
 

@@ -1,4 +1,4 @@
-"""A run's screens as small pictures that a page can hold."""
+"""Shrink a run's screens to pictures that can be embedded in a page."""
 
 from __future__ import annotations
 
@@ -29,7 +29,7 @@ class Picture(NamedTuple):
 
 
 def file_within(folder: Path, name: str | None) -> Path | None:
-    """A run may come from anywhere, and what it names must not put other files into a page that gets passed on."""
+    """Return the named file if it is inside the run's folder. A run from elsewhere must not pull in other files."""
     try:
         file = (folder / (name or "")).resolve()
         return file if file.is_relative_to(folder.resolve()) and file.is_file() else None
@@ -38,7 +38,7 @@ def file_within(folder: Path, name: str | None) -> Path | None:
 
 
 def picture(folder: Path, name: str | None, around: Box | None = None) -> Picture | None:
-    """The whole screen, or a box and its surroundings. None where it was dropped, or cannot be read."""
+    """Return a picture of the whole screen, or of a box and its surroundings. None if the screen cannot be read."""
     if (file := file_within(folder, name)) is None:
         return None
     shows, data = _surroundings(around) if around else WHOLE_SCREEN, io.BytesIO()
@@ -59,7 +59,7 @@ def _surroundings(box: Box) -> Box:
 
 
 def _span(start: float, end: float, margin: float) -> tuple[float, float]:
-    """Slid back onto the screen at an edge, so that the old and the new crop are of a size."""
+    """Add a margin to a range. At an edge it slides back onto the screen, so that all crops have the same size."""
     length = min(abs(end - start) + 2 * margin, SCALE)
     first = min(max(start - margin, 0), SCALE - length)
     return first, first + length

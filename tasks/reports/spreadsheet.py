@@ -1,4 +1,4 @@
-"""CSV in which text stays text."""
+"""Write CSV in which no text is read as a spreadsheet formula."""
 
 from __future__ import annotations
 

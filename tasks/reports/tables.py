@@ -1,4 +1,4 @@
-"""The history as rows of text, for a terminal."""
+"""Format the history as tables for the terminal."""
 
 from __future__ import annotations
 

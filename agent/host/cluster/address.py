@@ -10,7 +10,7 @@ from devices.errors import UsageError
 
 
 def check_address(address: str) -> str | None:
-    """Raises unless Dask can be asked to connect. Returns a warning if there is one."""
+    """Raise unless Dask is installed and can use this address. Returns a warning if the address is insecure."""
     if find_spec("distributed") is None:
         raise UsageError("A cluster needs Dask, from the `cluster` extra. Run: pip install 'distributed>=2025.1'")
     import dask.config
@@ -33,6 +33,7 @@ def check_address(address: str) -> str | None:
 
 
 def unreachable(address: str, error: Exception) -> HostError:
+    """Build the error for a scheduler that does not answer."""
     return HostError(
         f"No Dask scheduler answers at {address} ({error.__cause__ or error}). Start one with `dask scheduler`, and "
         "check the address and the certificates."

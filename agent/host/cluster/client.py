@@ -13,7 +13,10 @@ from agent.settings import Settings
 def replay_on_cluster(
     address: str, order: ReplayOrder, settings: Settings, on_update: OnUpdate, cancel: threading.Event
 ) -> None:
-    """Tells the plan and then each verdict, whose runs are in `settings.home` by then."""
+    """Run a replay on a cluster.
+
+    `on_update` gets the plan and then each verdict. A verdict's runs are in `settings.home` by the time it arrives.
+    """
     warning = check_address(address)
     from agent.host.cluster.replay import Replay, connected
 

@@ -1,4 +1,4 @@
-"""Our part of a Dask worker, be it `agent worker` or a plain `dask worker`."""
+"""The state that android-agent keeps inside a Dask worker, whether `agent worker` or `dask worker` started it."""
 
 from __future__ import annotations
 
@@ -28,7 +28,7 @@ _installing = threading.Lock()
 
 
 class Host:
-    """The replays on one worker share its pool, so that each phone is leased to one of them."""
+    """A worker's phone pool and the replays that use it. They share the pool, so each phone is leased to only one."""
 
     def __init__(self, settings: Settings | None = None) -> None:
         self.worker_leases: dict[str, WorkerLease] = {}
@@ -40,7 +40,7 @@ class Host:
 
     @contextlib.contextmanager
     def pool(self) -> Iterator[tuple[Pool, Settings]]:
-        """Open for as long as anybody uses it."""
+        """Yield the shared pool, which stays open for as long as anybody uses it."""
         with self._lock:
             settings = self._settings = self._settings or load_settings()
             pool = self._pool = self._pool or self._opened.enter_context(open_pool(settings))
@@ -55,8 +55,9 @@ class Host:
                     self._opened.close()
 
     def run_worker_lease(self, job: str, order: ReplayOrder) -> None:
+        """Unpack a replay's flows, and serve that replay until it is over."""
         worker, client = get_worker(), get_client()
-        secede()  # it mostly waits, so its thread is left to the flows
+        secede()  # this task mostly waits, so free its thread for the flows
         with contextlib.ExitStack() as held:
             channel = held.enter_context(contextlib.closing(Channel(job, client)))
             try:
@@ -73,7 +74,7 @@ class Host:
             worker_lease.work(worker.get_current_task())
 
     async def close(self) -> None:
-        """Dask calls this when the worker stops. Flows end before their next action, and are reported."""
+        """Cancel the running flows and wait for them to be reported. Dask calls this when the worker stops."""
         deadline = time.monotonic() + _SHUTDOWN_SECONDS
         while self.worker_leases and time.monotonic() < deadline:
             for worker_lease in list(self.worker_leases.values()):
@@ -82,6 +83,7 @@ class Host:
 
 
 def host_of(worker: Worker) -> Host:
+    """Return the worker's Host, creating it on first use."""
     with _installing:
         if EXTENSION not in worker.extensions:  # a new dict, since the worker's own thread iterates over the old one
             worker.extensions = {**worker.extensions, EXTENSION: Host()}

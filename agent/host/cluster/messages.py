@@ -1,4 +1,4 @@
-"""What a replay and its workers tell each other through the scheduler."""
+"""The messages that a replay and its workers exchange through the scheduler."""
 
 from __future__ import annotations
 
@@ -12,14 +12,14 @@ from tasks.verdicts import Attempt, Cause
 
 
 class Assignment(BaseModel):
-    """The replay's, which replace its earlier ones."""
+    """What a replay currently wants of its workers. Each assignment replaces the one before."""
 
     phones: dict[str, dict[str, str]] = {}  # to use on each worker: the name there, and the name in the report
     stage: Literal["playing", "cancelled", "over"] = "over"
 
 
 class Offer(BaseModel):
-    """A phone, as one replay may use it. `taken` is by another replay, and `barred` is for good."""
+    """A phone's availability to one replay. `taken` means by another replay, and `barred` is permanent."""
 
     state: Literal["free", "taken", "unusable", "barred"]
     problem: str = ""
@@ -27,11 +27,11 @@ class Offer(BaseModel):
 
 
 class WorkerEvent(BaseModel):
-    """A worker's: its phones, an update, that an errand has started on a phone, or an attempt."""
+    """A worker's message to the replay: its phones, a progress update, the start of a flow, or a finished attempt."""
 
     worker: str
     offers: dict[str, Offer] | None = None
-    problem: str | None = None  # why it may have no phones
+    problem: str | None = None  # why the worker may have no phones
     update: Update | None = None
     ticket: str | None = None
     started_on: str | None = None
@@ -40,21 +40,24 @@ class WorkerEvent(BaseModel):
 
 
 class Channel:
-    """Runs come back with the news. As tasks' results, they would be lost with a worker that dies after a flow."""
+    """The link between one replay and its workers.
+
+    Run folders travel back with the events. As task results, they would be lost if a worker died after a flow.
+    """
 
     def __init__(self, job: str, client: Client) -> None:
         self._job, self._client = job, client
         self._queue = Queue(job, client)
 
     def upload(self, archive: bytes) -> None:
-        """The flows and builds: uploaded once, and there for workers that join later."""
+        """Upload the archive of flows and builds once. Workers that join later find it too."""
         self._client.set_metadata(f"{self._job}-archive", archive)
 
     def archive(self) -> bytes:
         return bytes(self._client.get_metadata(f"{self._job}-archive", b""))
 
     def clear(self) -> None:
-        """Metadata would stay for the scheduler's life."""
+        """Drop the archive and the assignment, which the scheduler would otherwise keep for as long as it runs."""
         self.upload(b"")
         self.assign(Assignment())
 

@@ -1,4 +1,4 @@
-"""The phones of all workers, as one replay sees them: their names, and which of them it uses."""
+"""The phones of all workers as one replay sees them: what they are called, and which of them it uses."""
 
 from __future__ import annotations
 
@@ -28,7 +28,10 @@ class Phone:
 
 
 class PhoneRegistry:
-    """A phone is known by its serial, or as SERIAL@HOST where hosts have the same one, as emulators do."""
+    """Tracks the workers' phones.
+
+    A phone goes by its serial, or by SERIAL@HOST where several hosts have the same serial, as emulators do.
+    """
 
     def __init__(self, device: str | None, phone_wait: float) -> None:
         self.problems: dict[str, str | None] = {}  # of each worker that has been heard from
@@ -40,6 +43,7 @@ class PhoneRegistry:
         self._gone: set[str] = set()
 
     def update_offers(self, worker: str, offers: dict[str, Offer], problem: str | None) -> None:
+        """Record a worker's latest list of phones. Those missing from it become unusable."""
         self.problems[worker] = problem
         for serial, offer in offers.items():
             self._known.setdefault((worker, serial), Phone(worker, serial, offer))
@@ -54,7 +58,7 @@ class PhoneRegistry:
         self._gone.add(worker)
 
     def choose(self) -> list[str]:
-        """Settle what `device` means, and return the names of its phones. Raises when none can be used."""
+        """Resolve `device` to the names of phones. Raises if none of them can be used."""
         device, serials = self._device, {phone.serial for phone in self._known.values()}
         if device.isdecimal() and len(device) < 5 and device not in serials:
             if not (count := int(device)):
@@ -72,7 +76,7 @@ class PhoneRegistry:
         return [phone.name for phone in phones[: self.count]] + missing
 
     def use_for(self, filters: Collection[PhoneFilter]) -> dict[str, dict[str, str]]:
-        """Those that no flow needs any more are let go, to be torn down and to serve other replays."""
+        """Choose the phones to use for these filters, by worker. The rest are freed for other replays."""
         bound, unbound = (
             {phone_filter.only for phone_filter in filters},
             [phone_filter for phone_filter in filters if not phone_filter.only],
@@ -94,7 +98,7 @@ class PhoneRegistry:
         return {phone.worker for phone in self._used if phone_filter.suits(phone.name)}
 
     def may_get_phone(self, phone_filter: PhoneFilter) -> bool:
-        """A phone that was well a moment ago may come back."""
+        """Whether a matching phone is usable, or was so recently enough that it may come back."""
         since = time.monotonic() - self._phone_wait
         return any(
             phone.offer.state != "barred" and (not phone.offer.problem or phone.last_healthy > since)
@@ -103,6 +107,7 @@ class PhoneRegistry:
         )
 
     def why_not(self, phone_filter: PhoneFilter) -> Offer:
+        """Return the offer that best explains why no phone passes the filter."""
         offers = [phone.offer for phone in self._selected() if phone_filter.suits(phone.name)]
         unknown = (
             f"Phone {phone_filter.only} is not attached to any worker." if phone_filter.only else "No phone is left."
@@ -110,6 +115,7 @@ class PhoneRegistry:
         return min(offers, key=lambda offer: offer.state != "barred", default=Offer(state="unusable", problem=unknown))
 
     def _selected(self) -> list[Phone]:
+        """Return the phones that `device` selects, after giving each new phone its shortest unique name."""
         known = self._known.values()
         for phone in [phone for phone in known if not phone.name]:
             others = [other for other in known if other is not phone and other.worker not in self._gone]

@@ -1,4 +1,4 @@
-"""The client's side: each attempt at a flow is a Dask task, and Dask decides where and when it runs."""
+"""The client side of a cluster replay. Each attempt at a flow is a Dask task, and Dask decides where it runs."""
 
 from __future__ import annotations
 
@@ -34,6 +34,7 @@ _BEFORE_ANY_FLOW = 1  # a priority; those of flows count down from 0
 
 @contextlib.contextmanager
 def connected(address: str) -> Iterator[Client]:
+    """Yield a Dask client, and report a scheduler that is missing or lost as a HostError."""
     logging.getLogger("distributed.client").setLevel(logging.CRITICAL)  # it logs, with a trace, what it then raises
     try:
         client = Client(address, set_as_default=False, direct_to_workers=False)
@@ -52,7 +53,7 @@ def connected(address: str) -> Iterator[Client]:
 
 @dataclass
 class ClusterCall:
-    """A case that is with Dask."""
+    """An attempt at a case that has been submitted to Dask."""
 
     rank: int
     phone_filter: PhoneFilter
@@ -63,14 +64,16 @@ class ClusterCall:
 
 
 class Replay:
+    """Submits a suite's cases to the workers until each has a verdict."""
+
     def __init__(self, client: Client, suite: Suite, on_update: OnUpdate, cancel: threading.Event) -> None:
         self._client, self._suite, self._on_update, self._cancel = client, suite, on_update, cancel
         self._job = f"replay-{secrets.token_hex(8)}"
         self._channel = Channel(self._job, client)
         self._registry = PhoneRegistry(suite.order.device, suite.settings.phone_wait)
-        self._worker_leases: dict[str, Any] = {}  # a future for each worker at work
+        self._worker_leases: dict[str, Any] = {}  # a future for each worker that serves this replay
         self._cases: list[Case] = []
-        self._waiting: set[int] = set()  # the ranks of cases
+        self._waiting: set[int] = set()  # indexes into the cases
         self._calls: dict[str, ClusterCall] = {}
         self._assignment = Assignment()
         self._archive = io.BytesIO()
@@ -96,7 +99,7 @@ class Replay:
             self._poll(add_workers=False)
 
     def _wait_for_workers(self) -> None:
-        """All of them, so that `each` leaves out no host. They may be starting, or busy with another replay."""
+        """Wait until every worker has listed its phones, so that `--each` leaves out no host."""
         settings, started = self._suite.settings, time.monotonic()
         while not self._cancel.is_set():
             self._poll(add_workers=True)
@@ -121,6 +124,7 @@ class Replay:
         self._on_update(Update(kind="planned", cases=[(case.flow, case.device) for case in self._cases]))
 
     def _submit_waiting(self) -> None:
+        """Submit the waiting cases that have a phone, and give up on those that cannot get one."""
         if self._cancel.is_set():
             self._assign(Assignment(stage="cancelled"))
             self._registry.use_for([])
@@ -139,9 +143,7 @@ class Replay:
             elif not phone_filter.only:
                 for rank in ranks:
                     self._submit(rank, phone_filter, None if workers == self._worker_leases.keys() else workers)
-            elif (
-                phone_filter not in in_flight
-            ):  # one at a time, or they would fill the places of the worker's other phones
+            elif phone_filter not in in_flight:  # one at a time, or they would use up the worker's other slots
                 self._submit(ranks[0], phone_filter, workers)
 
     def _submit(self, rank: int, phone_filter: PhoneFilter, workers: set[str] | None) -> None:
@@ -154,7 +156,10 @@ class Replay:
         self._waiting.remove(rank)
 
     def _poll(self, add_workers: bool) -> None:
-        """What has ended is noted before the news is read, since a task sends its news and then ends."""
+        """Handle new events, lost workers and calls that have to be withdrawn.
+
+        Finished tasks are noted before the events are read, because a task sends its last event and then ends.
+        """
         time.sleep(_TICK_SECONDS)
         alive = set(self._client.nthreads())
         ended = {key for key, call in self._calls.items() if call.future.done()}
@@ -210,7 +215,7 @@ class Replay:
         worker_lease.release()
 
     def _withdraw(self, key: str, over: bool) -> None:
-        """Whoever takes the ticket decides: with it back, the flow has not started and never will."""
+        """Take a call back from Dask. If its ticket is still there, the flow has not started and now never will."""
         call = self._calls[key]
         phone = call.phone or "unknown"
         if call.future.status == "error" and not isinstance(error := call.future.exception(), KilledWorker | OSError):
@@ -224,6 +229,7 @@ class Replay:
             self._record_attempt(key, Attempt(device=phone, status="error", reason=reason, cause="device"))
 
     def _record_attempt(self, key: str, attempt: Attempt | None) -> None:
+        """Close a call, then announce its case's verdict or queue the case again."""
         call = self._calls.pop(key)
         call.future.release()
         call.ticket.close()

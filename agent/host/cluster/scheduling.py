@@ -1,4 +1,4 @@
-"""The Dask tasks of a replay. The scheduler has to import this, so the heavy parts wait until a worker runs one."""
+"""The values that go with a replay's Dask tasks. The scheduler imports this module, so it stays light."""
 
 from __future__ import annotations
 
@@ -12,13 +12,13 @@ PHONE = "phone"  # the Dask resource, of which a worker has one for each phone
 
 @dataclass
 class Redacted:
-    """Dask logs the arguments of a task that fails."""
+    """Hides its content from `repr`, because Dask logs the arguments of a task that fails."""
 
     content: Any = field(repr=False)
 
 
 class PhoneFilter(NamedTuple):
-    """Which phones will do for a flow."""
+    """The phones that may play a flow: `only` this one if it is set, and `never` those."""
 
     only: str | None
     never: tuple[str, ...]
@@ -28,9 +28,9 @@ class PhoneFilter(NamedTuple):
 
 
 class Ticket:
-    """Leave to start a flow once, kept on the scheduler.
+    """Permission to start a flow exactly once, kept on the scheduler.
 
-    Dask runs a task again when its worker dies, even one that had ended. That second run finds the ticket gone.
+    Dask runs a task again when its worker dies, even a task that had ended. That second run finds the ticket gone.
     """
 
     def __init__(self, key: str, client: Client) -> None:
@@ -40,6 +40,7 @@ class Ticket:
         self._queue.put(True)
 
     def take(self) -> bool:
+        """Take the ticket. Returns False if it has been taken already."""
         return bool(self._queue.get(batch=True))
 
     def close(self) -> None:

@@ -1,4 +1,4 @@
-"""`agent worker`: a Dask worker with a thread for each phone."""
+"""Run `agent worker`: a Dask worker with one thread for each phone."""
 
 from __future__ import annotations
 
@@ -26,7 +26,7 @@ OnJoined = Callable[[str, list[str]], None]  # the worker's own address, and its
 
 
 def work(address: str, settings: Settings, joined: OnJoined) -> None:
-    """Until it is interrupted, or the scheduler has gone."""
+    """Serve this host's phones to a scheduler, until Ctrl-C or until the scheduler has gone."""
     host = Host(settings)
     with host.pool() as (pool, _):
         if all(problems := list(pool.servers.values())):
@@ -35,13 +35,13 @@ def work(address: str, settings: Settings, joined: OnJoined) -> None:
 
 
 async def _work(address: str, host: Host, phones: Callable[[], list[str]], joined: OnJoined) -> None:
-    """Dask shares out tasks by threads, and cannot add any. So between replays, more phones make it join anew."""
+    """Run the Dask worker. Dask cannot add threads, so when more phones are attached it rejoins between replays."""
     # Left to itself, Dask listens on every interface. Its status pages have no login.
     listening: dict[str, Any] = {"host": await _own_host(address), "dashboard_address": "127.0.0.1:0"}
     stop = _on_interrupt()
     while not stop.is_set():
         serials = phones()
-        # The spare thread starts the next replay's shift while every phone is playing.
+        # The spare thread starts the next replay's WorkerLease while every phone is playing.
         worker = Worker(address, nthreads=len(serials) + 1, memory_limit=0, silence_logs=logging.WARNING, **listening)
         worker.extensions[EXTENSION] = host
         async with worker:
@@ -53,7 +53,10 @@ async def _work(address: str, host: Host, phones: Callable[[], list[str]], joine
 
 
 async def _own_host(address: str) -> str:
-    """As the scheduler sees it. A Worker would try to connect for ever, and not say why it cannot."""
+    """Return this host's address as the scheduler sees it.
+
+    This also fails early if the scheduler is unreachable, where a Worker would silently retry for ever.
+    """
     try:
         connection = await connect(address, **Security().get_connection_args("worker"))
     except (OSError, TypeError, RuntimeError) as error:
@@ -64,7 +67,10 @@ async def _own_host(address: str) -> str:
 
 
 def _on_interrupt() -> asyncio.Event:
-    """A KeyboardInterrupt would cut Dask's connections before the flows in flight are reported. A second one may."""
+    """Return an event that the first Ctrl-C sets.
+
+    A KeyboardInterrupt would cut Dask's connections before the running flows are reported. A second Ctrl-C raises one.
+    """
 
     def note(number: int, frame: object) -> None:
         stop.set()

@@ -1,4 +1,4 @@
-"""One worker's share of one replay: it offers its phones, and plays on them what Dask sends."""
+"""One worker's part in one replay: it offers its phones, and plays the flows that Dask sends it."""
 
 from __future__ import annotations
 
@@ -25,13 +25,13 @@ from devices.adb.link import in_background
 from tasks.flows.model import Flow
 from tasks.verdicts import Attempt
 
-_MAX_FAILURES = 3  # failures in a row, after which a phone is given up however well it looks
+_MAX_FAILURES = 3  # in a row; a phone is then given up, even if it looks healthy
 _TICK_SECONDS = 0.2
 _IDLE_LEASE_SECONDS = 120
 
 
 def own_phones(pool: Pool, settings: Settings) -> list[PhoneState]:
-    """A worker's `device` setting keeps its other phones out of the cluster."""
+    """Return the phones that this worker offers: all of them, or those that its `device` setting names."""
     names = {name.strip() for name in (settings.device or "all").split(",")}
     return [phone for phone in pool.phones() if names & {"all", phone.serial}]
 
@@ -45,7 +45,7 @@ class _PhoneInUse:
 
 
 class WorkerLease:
-    """A phone stays leased from its set-up until the replay no longer wishes for it."""
+    """Serves one replay on one worker. A phone stays leased from its set-up until it is no longer assigned."""
 
     def __init__(self, job: str, worker: Worker, client: Client, channel: Channel, pool: Pool, suite: Suite) -> None:
         self.cancel = threading.Event()
@@ -56,15 +56,15 @@ class WorkerLease:
         self._idle: dict[str, _PhoneInUse] = {}
         self._busy: set[str] = set()
         self._failures: Counter[str] = Counter()
-        self._last_problems: dict[str, Attempt] = {}  # the last of each phone
+        self._last_problems: dict[str, Attempt] = {}  # by phone
         self._offered: dict[str, Offer] | None = None
 
     def work(self, task: Any) -> None:
-        """Until the replay is over, or Dask cancels `task` because its client has gone."""
+        """Follow the replay's assignments until it ends, or until Dask cancels `task` because its client has gone."""
         try:
             while not self.cancel.is_set():
                 if self._worker.state.tasks[task].state == "cancelled":
-                    self._channel.clear()  # a client that was killed could not
+                    self._channel.clear()  # a killed client cannot do this itself
                     break
                 self._offer()
                 assignment = self._channel.assignment()
@@ -82,6 +82,7 @@ class WorkerLease:
         keep_disk_budget(self._suite.settings)
 
     def play(self, key: str, flow: str, phone_filter: PhoneFilter) -> None:
+        """Play a flow on a matching phone, after setting that phone up if this is its first flow."""
         if (in_use := self._take(phone_filter)) is None:
             return
         healthy = False
@@ -105,7 +106,10 @@ class WorkerLease:
             self._put_back(in_use, healthy)
 
     def _take(self, phone_filter: PhoneFilter) -> _PhoneInUse | None:
-        """It waits only for phones that this replay is playing on, so two replays cannot block each other."""
+        """Take an assigned phone that passes the filter, or return None.
+
+        It waits only for phones that this same replay is using, so two replays cannot block each other.
+        """
         while not self.cancel.is_set():
             names = self._channel.assignment().phones.get(self._worker.address, {})
             with self._changed:
@@ -170,6 +174,7 @@ class WorkerLease:
         )
 
     def _offer(self) -> None:
+        """Tell the replay and Dask about this worker's phones, if anything has changed."""
         with self._changed:
             offers = {phone.serial: self._offer_of(phone) for phone in own_phones(self._pool, self._suite.settings)}
             if offers != self._offered:

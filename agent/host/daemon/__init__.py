@@ -1,1 +1,1 @@
-"""`agent serve`: a queue of jobs for a pool of phones, its HTTP API and console, and the client that commands use."""
+"""The daemon of `agent serve`: a job queue for a pool of phones, its HTTP API and console, and its client."""

@@ -1,4 +1,4 @@
-"""The HTTP application: the routes, the console's files, and how errors are answered."""
+"""Build the HTTP application from the routes, the console's files and the error handlers."""
 
 from __future__ import annotations
 
@@ -62,7 +62,7 @@ def _answer_error(request: Request, error: Exception) -> Response:
 
 
 def _answer_invalid(_: Request, error: Any) -> Response:
-    """FastAPI's own answer quotes the request, secrets included."""
+    """Answer a malformed request. FastAPI's own answer would quote the request, secrets included."""
     first = error.errors()[0]
     return _problem(422, f"{'.'.join(map(str, first['loc']))}: {first['msg']}")
 

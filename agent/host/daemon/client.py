@@ -1,4 +1,4 @@
-"""A daemon as the commands see it. Its runs come back into the command's own home."""
+"""Run a command's task or replay on a daemon, and copy the runs back into the command's own home."""
 
 from __future__ import annotations
 
@@ -26,7 +26,11 @@ _HOST_ONLY_SETTINGS = {"ocr_language", "onnx_provider", "grounder_model", "guida
 
 
 def find_daemon(settings: Settings) -> Client | None:
-    """The one that is named; else a local one with the same phones, unless it could not do as the settings say."""
+    """Return the daemon that a command should use, if any.
+
+    That is the one that the settings name, or else a local one with the same phones. A local one is not used if the
+    settings ask for something that cannot be sent with a job, such as a model.
+    """
     if settings.server:
         return Client(settings.server, settings.token.get_secret_value() if settings.token else "", settings.home)
     if settings.demo_builds or settings.endpoints() or settings.model_fields_set & _HOST_ONLY_SETTINGS:
@@ -47,7 +51,7 @@ class Client:
         return [PhoneState.model_validate(phone) for phone in self._daemon.json("GET", "devices")]
 
     def run(self, order: TaskOrder, on_update: OnUpdate) -> tuple[Result, list[str]]:
-        """With the names of the parameters that proved secret."""
+        """Run a task. Returns its result, and the names of the parameters that turned out to be secret."""
         job = self._submit_and_follow(order, on_update)
         attempt = job.verdicts[0].deciding if job.verdicts else None
         if attempt is None or attempt.status == "error" or attempt.run is None:
@@ -56,7 +60,7 @@ class Client:
         return Result(attempt.status, attempt.reason, run.folder, tuple(run.steps)), job.secret_names
 
     def replay(self, suite: Suite, on_update: OnUpdate) -> None:
-        """Raises when the verdicts do not tell how the job ended."""
+        """Upload a suite and replay it. Raises if the job ended for a reason that no verdict gives."""
         try:
             with tempfile.TemporaryFile() as archive:
                 order = pack_suite(suite, archive)
@@ -76,5 +80,5 @@ class Client:
 
 
 def _error_for(job: Job) -> BaseException:
-    """A cancel is somebody else's Ctrl-C."""
+    """Return the error to raise for a job that did not finish. A cancelled job counts as Ctrl-C."""
     return KeyboardInterrupt() if job.state == "cancelled" else _ERRORS.get(job.cause or "", HostError)(job.reason)

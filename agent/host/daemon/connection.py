@@ -1,4 +1,4 @@
-"""HTTP to a daemon, with its refusals as our errors."""
+"""Send HTTP requests to a daemon, and turn its refusals into our errors."""
 
 from __future__ import annotations
 

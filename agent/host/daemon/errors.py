@@ -1,15 +1,15 @@
-"""Refusals that have an HTTP status of their own."""
+"""Errors that the API answers with an HTTP status of their own."""
 
 from devices.errors import UsageError
 
 
 class NotFound(UsageError):
-    pass
+    """The job, run, phone or upload does not exist (404)."""
 
 
 class Conflict(UsageError):
-    """The request is well formed, but things are not as it needs them."""
+    """The request is valid, but cannot be met in the current state (409)."""
 
 
 class Full(UsageError):
-    """There will be room later."""
+    """The queue or the upload folder is full for now (429)."""

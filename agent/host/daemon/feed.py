@@ -1,4 +1,4 @@
-"""What a job has told so far, for any number of listeners."""
+"""A job's progress updates, kept for any number of listeners."""
 
 from __future__ import annotations
 
@@ -12,7 +12,7 @@ _KEPT_UPDATES = 5000
 
 
 class Feed:
-    """A listener who falls far behind misses steps. No verdict is lost by that: the job holds them all."""
+    """The latest updates of one job. A listener that falls far behind misses some, but the job keeps every verdict."""
 
     def __init__(self) -> None:
         self.count = 0
@@ -25,6 +25,7 @@ class Feed:
             self.count += 1
 
     def after(self, seen: int) -> tuple[list[Update], int]:
+        """Return the updates that follow the first `seen`, and the total number so far."""
         with self._lock:
             dropped = self.count - len(self._updates)
             return list(islice(self._updates, min(max(0, seen - dropped), len(self._updates)), None)), self.count

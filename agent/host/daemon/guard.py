@@ -1,4 +1,7 @@
-"""What every request must pass before a route sees it. The daemon controls phones, and browsers can reach loopback."""
+"""Check each request's host, origin, token and size before a route sees it.
+
+The daemon controls phones, and any web page that the user opens can send requests to loopback.
+"""
 
 from __future__ import annotations
 
@@ -54,6 +57,7 @@ class Guard:
         return await self._app(scope, receive_bounded, send_guarded)
 
     def _refusal(self, path: str, headers: Headers) -> tuple[int, str] | None:
+        """Return the status and the message with which to refuse a request, or None to let it through."""
         host, origin = headers.get("host", "").lower(), headers.get("origin")
         if re.sub(r":\d+$", "", host) not in self._hosts:  # a web page can point a name of its own at loopback
             return 403, "The daemon does not answer to this name. Start it with --allow-host NAME."
@@ -62,7 +66,7 @@ class Guard:
         if ".." in re.split(r"[/\\]", unquote(path)):
             return 400, "A path may not hold `..`."
         scheme, _, token = headers.get("authorization", "").partition(" ")
-        is_page = path == "/" or path.startswith("/console/")  # the same for everybody, and it asks for the token
+        is_page = path == "/" or path.startswith("/console/")  # static files, which then ask for the token
         if not (
             is_page
             or (scheme.lower() == "bearer" and hmac.compare_digest(token.strip().encode("latin-1"), self._token))

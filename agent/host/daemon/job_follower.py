@@ -1,4 +1,4 @@
-"""A command's watch over its job in a daemon. Each verdict is told once, when its runs are in the command's home."""
+"""Follow a command's job on a daemon. Each verdict is reported once, after its runs have been downloaded."""
 
 from __future__ import annotations
 
@@ -20,7 +20,7 @@ from tasks.verdicts import Verdict
 _POLL_SECONDS = 2
 _SHUTDOWN_SECONDS = 10
 _ABANDONED_SECONDS = 60
-_HEARTBEATS = 6  # in that time
+_HEARTBEATS = 6  # sent within that time
 
 
 class JobFollower:
@@ -32,12 +32,12 @@ class JobFollower:
         self._stopped = threading.Event()
 
     def follow(self) -> Job:
-        """Until the job is over. Whatever ends the command first cancels the job."""
+        """Report the job's updates until it is over. If the command is interrupted first, cancel the job."""
         threading.Thread(target=self._send_heartbeats, daemon=True).start()
         try:
             self._notify(f"This is job {self._job} of the daemon at {self._daemon.url}.")
             return self._wait_for_end(math.inf)
-        except (Unreachable, UsageError) as error:  # one that was started again may refuse the old token
+        except (Unreachable, UsageError) as error:  # a restarted daemon may refuse the old token
             fate = "the next daemon runs it only if it is a replay of repeatable flows"
             raise HostError(f"{error} If job {self._job} was still waiting, {fate}.") from None
         except BaseException:
@@ -49,7 +49,7 @@ class JobFollower:
             self._stopped.set()
 
     def _send_heartbeats(self) -> None:
-        """A command that is killed cannot cancel its job, so it keeps putting a cancel off."""
+        """Keep postponing a delayed cancel, so that the daemon cancels the job if this command is killed."""
         pause, delay = _ABANDONED_SECONDS / _HEARTBEATS, {"delay": _ABANDONED_SECONDS}
         while not self._stopped.is_set():
             with contextlib.suppress(AgentError):
@@ -65,7 +65,7 @@ class JobFollower:
         return job
 
     def _poll_updates(self) -> bool:
-        """Whether more may come."""
+        """Report the new updates. Returns whether the job is still queued or running."""
         reply = self._daemon.read(f"jobs/{self._job}/updates", after=self._seen, wait=_POLL_SECONDS).json()
         self._seen = reply["next"]
         for update in map(Update.model_validate, reply["updates"]):
@@ -83,7 +83,7 @@ class JobFollower:
             self._on_update(Update.announcing(verdict))
 
     def _fetch(self, run: str) -> None:
-        """A verdict stands without its run, which the daemon's disk budget may have dropped."""
+        """Download a run. If the daemon no longer has it, say so: the verdict still counts."""
         try:
             if not (self._home / "runs" / run).is_dir():
                 unpack_run(io.BytesIO(self._daemon.read(f"runs/{run}/archive").content), self._home, run)

@@ -1,4 +1,7 @@
-"""How a user's commands find that user's daemons: a card in a private folder, good while its lock is held."""
+"""Let a user's commands find that user's daemons.
+
+Each daemon writes a record in a private folder. The record is valid only while the daemon holds its home's lock.
+"""
 
 from __future__ import annotations
 
@@ -23,7 +26,7 @@ class DaemonRecord(BaseModel):
 
 @contextlib.contextmanager
 def daemon_lock(home: Path) -> Iterator[None]:
-    """Two would both start the jobs in one queue."""
+    """Hold the lock that allows one daemon for each home. Two would both start the jobs in its queue."""
     try:
         lock = FileLock(home / ".daemon.lock", thread_local=False).acquire(timeout=1)
     except Timeout:
@@ -31,15 +34,16 @@ def daemon_lock(home: Path) -> Iterator[None]:
     except OSError as error:
         raise UsageError(f"Cannot write in {home}: {error.strerror}. Set AGENT_HOME to another folder.") from error
     with lock:
-        with contextlib.suppress(OSError):  # a killed daemon's card would look good again under this lock
+        with contextlib.suppress(OSError):  # a killed daemon's record would look valid again under this lock
             _record_file(home.resolve()).unlink()
         yield
 
 
 @contextlib.contextmanager
 def registered(record: DaemonRecord) -> Iterator[None]:
+    """Publish a daemon's record for as long as the block runs."""
     file = _record_file(record.home)
-    with contextlib.suppress(OSError):  # commands then borrow its phones instead
+    with contextlib.suppress(OSError):  # without a record, commands borrow the phones directly
         file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         file.touch(0o600)
         file.write_text(record.model_dump_json(), "utf-8")
@@ -51,7 +55,7 @@ def registered(record: DaemonRecord) -> Iterator[None]:
 
 
 def running_daemons() -> Iterator[DaemonRecord]:
-    """The port of one that was killed may be anybody's by now, so its token is never sent there."""
+    """Yield the records of live daemons. A killed daemon is skipped: another program may have its port by now."""
     for file in sorted(_folder().glob("*.json")):
         with contextlib.suppress(OSError, ValueError):
             record = DaemonRecord.model_validate_json(file.read_bytes())
@@ -60,7 +64,10 @@ def running_daemons() -> Iterator[DaemonRecord]:
 
 
 def _is_served(home: Path, record: Path) -> bool:
-    """A stale card is removed. Another command may hold the lock for a moment, to do the same."""
+    """Whether a daemon holds the home's lock. If none does, remove its stale record.
+
+    Another command may hold the lock briefly for the same check, hence the short wait.
+    """
     try:
         with FileLock(home / ".daemon.lock", timeout=0.1) if home.is_dir() else contextlib.nullcontext():
             record.unlink()

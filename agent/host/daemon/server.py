@@ -1,4 +1,4 @@
-"""Start a daemon, and stop it in order."""
+"""Start a daemon, and shut it down cleanly."""
 
 from __future__ import annotations
 
@@ -39,7 +39,7 @@ class Daemon:
 def serve(
     settings: Settings, project: Path, host: str = "127.0.0.1", port: int = 0, names: Sequence[str] = ()
 ) -> Iterator[Daemon]:
-    """`names` are those by which other machines call this one."""
+    """Run a daemon for as long as the block runs. `names` are the host names by which other machines reach it."""
     token = settings.token.get_secret_value().strip() if settings.token else secrets.token_urlsafe(24)
     if not (token and token.isascii() and token.isprintable()):
         raise UsageError("The token cannot go in a header. Set AGENT_TOKEN to ASCII text, or leave it unset.")

@@ -1,4 +1,4 @@
-"""The queue at work: each job starts when a phone that suits it is free, oldest first."""
+"""Run the job queue: each job starts when a suitable phone is free, oldest first."""
 
 from __future__ import annotations
 
@@ -30,17 +30,19 @@ from tasks.records import now
 from tasks.verdicts import Cause, worst
 
 MOST_QUEUED = 500
-_KEPT_FEEDS = 20  # of jobs that are over
+_KEPT_FEEDS = 20  # finished jobs whose updates stay in memory
 _TICK_SECONDS = 0.1
 _TIDY_SECONDS = 300
 _SHUTDOWN_SECONDS = 10
-_FETCH_SECONDS = 30  # for a command to fetch the last runs of its job
+_FETCH_SECONDS = 30  # how long an attended job's screens are kept for its command to download
 _STOPPED = "The daemon was stopped."
 _ORDER: TypeAdapter[Order] = TypeAdapter(Order)
 
 
 @dataclass
 class _LiveJob:
+    """A job, with the state that is kept only in memory."""
+
     job: Job
     work: Work
     attended: bool = False
@@ -65,7 +67,7 @@ class Service:
         threading.Thread(target=self._dispatch, daemon=True).start()
 
     def submit(self, order: Order, attended: bool = False) -> Job:
-        """An `attended` job's sender fails when the daemon stops, and may then send it again."""
+        """Check an order and queue it. `attended` means that the sender waits, and may resubmit if the daemon stops."""
         work = self._work(order)
         work.refuse_unknown_parameters()
         if not (self.pool.choose(order.device).is_one_phone or isinstance(order, ReplayOrder)):
@@ -97,7 +99,10 @@ class Service:
         return sum(live.job.state == state for live in list(self._active.values()))
 
     def updates(self, job_id: str, seen: int) -> tuple[State, list[Update], int]:
-        """The state is read first, so with one that is final come all the updates."""
+        """Return a job's state, its updates after the first `seen`, and their total.
+
+        The state is read first, so a final state always comes with all of the updates.
+        """
         live = self._active.get(job_id) or self._finished.get(job_id)
         return (live.job.state, *live.feed.after(seen)) if live else (self.job(job_id).state, [], seen)
 
@@ -107,7 +112,10 @@ class Service:
         raise Conflict(f"This job is not running: it is {self.job(job_id).state}.")
 
     def cancel(self, job_id: str, delay: float = 0) -> Job:
-        """One that is running ends before its next action. A delay replaces the last one."""
+        """Cancel a job, now or after `delay` seconds. A running job ends before its next action.
+
+        A new delay replaces the previous one.
+        """
         with self._changed:
             if (live := self._active.get(job_id)) and delay:
                 live.cancel_at = time.monotonic() + delay
@@ -116,7 +124,7 @@ class Service:
             return self.job(job_id)
 
     def stop(self) -> None:
-        """Queued jobs stay, for the next daemon."""
+        """Cancel the running jobs and wait for them to end. Queued jobs are left for the next daemon."""
         with self._changed:
             self.stopping = True
             for live in self._active.values():
@@ -139,7 +147,7 @@ class Service:
         return Work(order, self.settings, self.uploads.path(upload) if upload else self.project)
 
     def _resume(self, job: Job, request: str | None) -> None:
-        """From a daemon that is gone."""
+        """Queue a job that an earlier daemon left unfinished, or mark it as interrupted if it must not run again."""
         if request is None:
             waiting = "The daemon stopped while it waited. It has secrets or must not happen twice, so submit it again."
             running = "The daemon stopped while it ran. It was not started again, as its actions may have happened."
@@ -153,6 +161,7 @@ class Service:
         return None
 
     def _dispatch(self) -> None:
+        """Start queued jobs and cancel abandoned ones, until the daemon stops."""
         tidied = time.monotonic()
         while not self.stopping:
             with self._changed:
@@ -178,7 +187,10 @@ class Service:
         return len(self._holds) < count
 
     def _offer_a_phone(self, live: _LiveJob, busy: set[str | None]) -> None:
-        """It waits for as long as other jobs have its phones, and for `phone_wait` when they are away."""
+        """Start a queued job if one of its phones is free.
+
+        It waits without limit while other jobs use its phones, but only for `phone_wait` while they are unavailable.
+        """
         try:
             if live.job.device not in busy and not self._start(live):
                 busy.add(live.job.device)
@@ -198,6 +210,8 @@ class Service:
         return lease is not None
 
     def _run(self, live: _LiveJob, choice: Choice, lease: Lease) -> None:
+        """Run a job on its own thread, and record how it ended."""
+
         def on_update(update: Update) -> None:
             if update.verdict and update.verdict.status == "cancelled" and self.stopping:
                 update.verdict.status, update.verdict.reason, update.verdict.cause = "error", _STOPPED, "host"
@@ -228,6 +242,7 @@ class Service:
         self._budget.keep_if_due()
 
     def _ending(self, live: _LiveJob) -> tuple[State, str, Cause | None]:
+        """Return a job's final state, reason and cause, worked out from its verdicts."""
         verdicts = live.job.verdicts
         # Its flows may all have passed, with the tear-down still to come.
         cut_short = live.job.kind == "replay" and live.work.cancel.is_set()

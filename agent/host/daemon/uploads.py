@@ -1,4 +1,4 @@
-"""Flows and builds that clients have sent, kept until their job is over."""
+"""Keep the flows and builds that clients upload, until their job is over."""
 
 from __future__ import annotations
 
@@ -24,6 +24,7 @@ class Uploads:
         self.folder = home / "uploads"
 
     def add(self, archive: IO[bytes]) -> str:
+        """Unpack an archive, and return the upload's name."""
         name = secrets.token_hex(8)
         if len(self._names()) >= _MOST_UPLOADS or self._megabytes() > _ROOM_MB - LARGEST_MB:
             raise Full("The daemon holds as many uploads as it may. Try again when some jobs have ended.")
@@ -43,6 +44,7 @@ class Uploads:
         shutil.rmtree(self.folder / name, ignore_errors=True)
 
     def sweep(self, in_use: Container[str | None]) -> None:
+        """Remove old uploads that no job has claimed."""
         for name in self._names():
             with contextlib.suppress(OSError):
                 if name not in in_use and (self.folder / name).stat().st_mtime < time.time() - _UNCLAIMED_SECONDS:

@@ -1,4 +1,4 @@
-"""An order that has been checked, and how each kind is carried out."""
+"""Check an order, and carry it out as a task, a replay or a recording."""
 
 from __future__ import annotations
 
@@ -26,17 +26,17 @@ from tasks.flows.reading import read_flow
 from tasks.flows.writing import refuse_to_overwrite
 from tasks.parameters import Parameters
 
-_IDLE_SECONDS = 300  # after which a recording that its person has left is saved and ended
+_IDLE_SECONDS = 300  # an untouched recording is saved and ended after this long
 _LONGEST_TITLE = 200
 
 
 class Work:
-    """Making one raises for all that is wrong with the order, short of its phones."""
+    """A checked order. The constructor raises for anything that is wrong with the order, except for its phones."""
 
     def __init__(self, order: Order, settings: Settings, root: Path) -> None:
         self.order, self.settings = order, order.settings.over(settings)
         self.cancel = threading.Event()
-        self.inbox: queue.SimpleQueue[Request] = queue.SimpleQueue()  # of a recording
+        self.inbox: queue.SimpleQueue[Request] = queue.SimpleQueue()  # the console's commands to a recording
         self.secret_names: list[str] = []
         self._root = root
         self._phone: LeasedPhone | None = None
@@ -49,13 +49,16 @@ class Work:
 
     @property
     def is_repeatable(self) -> bool:
-        """Whether it does no harm twice. Only flows say so."""
+        """Whether running it twice is harmless. That is true only of a replay whose flows are all repeatable."""
         return isinstance(self.order, ReplayOrder) and all(
             part.repeatable for flow in self._suite.every_flow for part in flow.with_included()
         )
 
     def refuse_unknown_parameters(self) -> None:
-        """An upload may be one shard of a suite, so its sender checks."""
+        """Raise for a parameter that no flow uses.
+
+        An upload may be one shard of a suite, so its sender checks instead.
+        """
         if isinstance(self.order, ReplayOrder) and not self.order.upload:
             self._suite.refuse_unknown_parameters(self.order.params | self.order.secrets)
 
@@ -71,15 +74,17 @@ class Work:
 
     @property
     def is_idle(self) -> bool:
+        """Whether this is a recording that nobody has touched for too long."""
         return isinstance(self.order, RecordOrder) and time.monotonic() > self._last_activity + _IDLE_SECONDS
 
     def renew(self) -> None:
-        """Its person is still there."""
+        """Note that the user is still there, and extend the phone's lease."""
         if self._phone:
             self._phone.renew()
             self._last_activity = time.monotonic()
 
     def _check(self) -> tuple[str, Parameters]:
+        """Validate the order, and return the job's title and parameters."""
         order = self.order
         if isinstance(order, RecordOrder):
             folder = inside(self._root, order.flow)

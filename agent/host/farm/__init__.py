@@ -1,1 +1,1 @@
-"""Many flows on many phones, and one true report."""
+"""Replay many flows on many phones, with one verdict for each."""

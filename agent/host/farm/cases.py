@@ -1,4 +1,4 @@
-"""One line of the report: a flow's attempts, whether it gets another, and what they come to."""
+"""A test case of a replay: its attempts, whether it gets another, and its verdict."""
 
 from __future__ import annotations
 
@@ -13,25 +13,27 @@ from devices.errors import DeviceError
 from tasks.history import History
 from tasks.verdicts import Attempt, Cause, Verdict
 
-_MOST_PHONES = 3  # that may fail under one flow, which may be what brings them down
+_MOST_PHONES = 3  # that may fail during one flow; the flow itself may be what breaks them
 _RECENT_RUNS = 5
 _SECONDS_A_STEP = 1.5  # for a flow that has no history
 
 
 @dataclass(eq=False)
 class Case:
+    """One line of the report: a flow, or with `--each` a flow on one phone."""
+
     flow: str
-    device: str | None = None  # the only phone that will do
+    device: str | None = None  # set if only this phone may play it
     repeatable: bool = True
     retries: int = 0
     attempts: list[Attempt] = field(default_factory=list)
 
     def suits(self, phone: str) -> bool:
-        """It never starts again on a phone that failed under it, where its last action may or may not have landed."""
+        """Whether this phone may play the case. One that failed during it may not: its last action may have landed."""
         return self.device in (None, phone) and all(attempt.device != phone for attempt in self._cut_short)
 
     def add(self, attempt: Attempt) -> Verdict | None:
-        """None when it is to be played again."""
+        """Record an attempt. Returns the verdict, or None if the case is to be played again."""
         self.attempts.append(attempt)
         if attempt.cause == "device":
             again = not attempt.began or (self.repeatable and len(self._cut_short) < _MOST_PHONES)
@@ -45,12 +47,15 @@ class Case:
         return self.give_up(attempt.reason, attempt.cause)
 
     def add_last(self, attempt: Attempt) -> Verdict:
-        """For what is only ever tried once."""
+        """Record the only attempt at something that is never retried, and return its verdict."""
         self.attempts.append(attempt)
         return self._verdict(attempt.status, attempt.reason, attempt.cause)
 
     def give_up(self, reason: str, cause: Cause | None = "device") -> Verdict:
-        """Without a cause, it was cancelled. A failure stands unless a later attempt passed."""
+        """Return the verdict of a case that gets no more attempts.
+
+        An earlier failure stands. Otherwise it is an error, or cancelled if there is no cause.
+        """
         if self._failures:
             return self._verdict("failed", self._failures[-1].reason)
         return self._verdict("error" if cause else "cancelled", reason, cause)
@@ -69,7 +74,7 @@ class Case:
 
 
 def fixture_verdict(name: str, problem: Attempt) -> Verdict | None:
-    """A set-up or tear-down that goes wrong gets a line in the report, unless the phone was to blame."""
+    """Return a verdict for a set-up or tear-down flow that went wrong, unless the phone was to blame."""
     counts = problem.run and problem.status != "cancelled" and problem.cause != "device"
     return Case(name, problem.device).add_last(problem) if counts else None
 
@@ -79,13 +84,13 @@ def cases_of(suite: Suite, flows: Sequence[str], phones: Sequence[str | None] = 
 
 
 def require_phones(phones: Sequence[str], count: int | None) -> None:
-    """For `each`, where fewer phones would make a shorter report that looks whole."""
+    """Raise if `--each` has fewer phones than were asked for, as the shorter report would look complete."""
     if count and len(phones) < count:
         raise DeviceError(f"--each is asked for {count} phones, and has {len(phones)}. Attach more, or ask for fewer.")
 
 
 def longest_first(suite: Suite, home: Path) -> list[str]:
-    """So that no long flow starts when the other phones are nearly done."""
+    """Order the flows by expected duration, so that no long one starts when the other phones are nearly done."""
     seconds = defaultdict(list)
     for run in History(home).runs(kind="replay"):
         if run.status == "passed":

@@ -1,4 +1,4 @@
-"""Spread a suite's flows over a pool's phones, a thread a phone, until every one has a verdict."""
+"""Spread a suite's flows over a pool's phones, one thread for each phone, until every flow has a verdict."""
 
 from __future__ import annotations
 
@@ -17,7 +17,7 @@ from agent.repair.pausing import Console
 from tasks.flows.model import Flow
 from tasks.verdicts import Attempt, Verdict
 
-_MAX_FAILURES = 3  # failures in a row, after which a phone is given up however well it looks
+_MAX_FAILURES = 3  # in a row; a phone is then given up, even if it looks healthy
 _TICK_SECONDS = 0.1
 _SHUTDOWN_SECONDS = 5
 
@@ -37,15 +37,15 @@ class Farm:
         self._changed = threading.Condition()
         self._waiting: list[Case] = []
         self._working: set[str] = set()
-        # Worth waiting for. Whoever names one phone hears at once that it cannot join.
+        # The phones to wait for. If only one was named, its problem is reported at once instead.
         self._expected: set[str] = set() if choice.is_one_phone else set(choice.names or ())
         self._failures: Counter[str] = Counter()
-        self._last_problems: dict[str, Attempt] = {}  # the last of each phone
+        self._last_problems: dict[str, Attempt] = {}  # by phone
         self._missing_since: dict[str, float] = {}
-        self.console: Console | None = None  # of a person, who can attend to one phone only
+        self.console: Console | None = None  # for --interactive, which takes one phone
 
     def run(self, lease: Lease | None = None) -> None:
-        """`lease` is of a phone that the job has already."""
+        """Play the whole suite. `lease` is a phone that the job holds already."""
         self._waiting = self._plan()
         self._on_update(Update(kind="planned", cases=[(case.flow, case.device) for case in self._waiting]))
         try:
@@ -86,18 +86,20 @@ class Farm:
                 lease.release()
 
     def _dispatch(self, lease: Lease) -> bool:
+        """Start a leased phone on its first case. Returns False if no waiting case suits it."""
         if (case := self._take(lease.name)) is None:
             return False
         self._working.add(lease.name)
         work = partial(self._work, lease, case)
-        # A person's prompts, and their Ctrl-C, belong to the thread that they started.
+        # Prompts and Ctrl-C work only on the main thread.
         work() if self.console else threading.Thread(target=work, daemon=True).start()
         return True
 
     def _work(self, lease: Lease, case: Case | None) -> None:
+        """Set a phone up, play cases on it for as long as there are any, and tear it down."""
         name, suite = lease.name, self._suite
         try:
-            # Whoever names one phone wants that phone, whatever its battery says.
+            # A phone that was asked for by name is used without a health check.
             phone_worker = PhoneWorker(
                 lease, suite, self._on_update, self._cancel, not self._choice.is_one_phone, self.console
             )
@@ -150,6 +152,7 @@ class Farm:
             self._on_update(Update(kind="phone", device=problem.device, message=f"Set aside. {problem.reason}"))
 
     def _give_up_without_phone(self) -> None:
+        """End the waiting cases that no usable phone, and none that may still come back, can play."""
         if self._cancel.is_set():
             return
         phones = self._pool.chosen(self._choice)

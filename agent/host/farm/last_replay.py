@@ -1,6 +1,6 @@
-"""How each flow fared in its last replay, which is what `--failed` goes by.
+"""Remember how each flow did in its last replay, for `--failed`.
 
-Runs cannot tell this: a flow that no phone took has none, and one may have passed on only some phones.
+The recorded runs cannot tell this: a flow that no phone took has no run, and one may have passed on only some phones.
 """
 
 from __future__ import annotations
@@ -27,15 +27,18 @@ _FILE = "last-replay.json"
 
 class Outcome(BaseModel):
     passed_as: set[str] = set()  # the digests of the flow, set-up and tear-down that passed; empty without a pass
-    began: bool = False  # or may have
-    failed: bool = False  # by the app's fault
+    began: bool = False  # it began, or may have
+    failed: bool = False  # the app failed, rather than the phone or the host
 
 
 _OUTCOMES = TypeAdapter(dict[str, Outcome])
 
 
 def choose_failed(suite: Suite, names: Sequence[str]) -> tuple[list[str], list[Verdict]]:
-    """Of the flows that have not passed as they are now: those to play, and verdicts for those that must not be."""
+    """Pick the flows that have not passed in their current form.
+
+    Returns those to play, and verdicts for those that must not be played again because they are not repeatable.
+    """
     home = suite.settings.home
     outcomes = _read(home)
     if outcomes.keys().isdisjoint(names):
@@ -53,7 +56,7 @@ def choose_failed(suite: Suite, names: Sequence[str]) -> tuple[list[str], list[V
 
 
 class OutcomeRecorder:
-    """Keeps the outcomes of one replay true at every moment, since it may be killed."""
+    """Writes a replay's outcomes as it goes, so that they are right even if it is killed."""
 
     def __init__(self, suite: Suite) -> None:
         self._suite = suite
@@ -62,12 +65,12 @@ class OutcomeRecorder:
         self._handed_over = False
 
     def start(self) -> None:
-        """Withdraw the older passes."""
+        """Clear the earlier passes of the flows that are about to be played."""
         self._write({name: Outcome() for name in self._suite.flows})
         self._digests = _digests(self._suite, self._suite.flows)
 
     def on_update(self, update: Update, remote: bool) -> None:
-        """Note what begins. A remote host may begin any flow unheard, once it has the order."""
+        """Note which flows have begun. Once a remote host has the order, any of them may begin without our knowing."""
         if remote and not self._handed_over:
             self._handed_over = True
             self._note_begun(self._suite.flows)
@@ -92,7 +95,10 @@ class OutcomeRecorder:
         return verdict.flow in self._started or (self._handed_over and verdict.cause in ("host", "internal"))
 
     def _flows_to_redo(self, phone: str | None, verdicts: Sequence[Verdict]) -> list[str]:
-        """A set-up or tear-down is played only around flows, so one that went wrong costs its phone's their pass."""
+        """Return the flows that lose their pass because the set-up or tear-down went wrong on this phone.
+
+        Those two are played only around other flows, so `--failed` needs some to play.
+        """
         on_phone = {verdict.flow for verdict in verdicts for attempt in verdict.attempts if attempt.device == phone}
         names = [name for name in self._suite.flows if name in on_phone] or list(self._suite.flows)
         return [name for name in names if self._suite.is_repeatable(name)] or names
@@ -118,7 +124,7 @@ def _withheld(name: str, outcome: Outcome) -> Verdict:
 
 
 def _digests(suite: Suite, names: Iterable[str]) -> dict[str, set[str]]:
-    """Only a flow that can be played again answers for edits to the set-up and tear-down."""
+    """Hash each flow's files. For a repeatable flow, the set-up and the tear-down count too."""
     around = {_digest(flow) for _, flow in suite.fixture_flows}
     return {name: {_digest(suite.flows[name]), *(around if suite.is_repeatable(name) else ())} for name in names}
 

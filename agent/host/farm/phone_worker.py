@@ -1,4 +1,4 @@
-"""One leased phone at work on a suite: it joins, plays flows, and leaves."""
+"""Use one leased phone for a suite: set it up, play flows, and tear it down."""
 
 from __future__ import annotations
 
@@ -17,7 +17,7 @@ _INSTALL_SECONDS = 1800
 
 
 class PhoneWorker:
-    """Nothing here raises: whatever goes wrong is an attempt."""
+    """Plays a suite's flows on one phone. No method raises: a problem is returned as an Attempt."""
 
     def __init__(
         self,
@@ -35,7 +35,7 @@ class PhoneWorker:
         self._own_values = suite.settings.values_of(lease.name)
 
     def join(self) -> Attempt | None:
-        """Connect, install and set up. Returns what went wrong, and then the lease is over."""
+        """Connect, install the builds and play the set-up flow. On a problem, end the lease and return the problem."""
 
         def prepare() -> None:
             self._suite.check(self._own_values)
@@ -63,7 +63,7 @@ class PhoneWorker:
         return self._phone.prepare(refresh) or self._play(name, self._suite.flows[name])
 
     def leave(self) -> Attempt | None:
-        """Tear down, and end the lease. Returns what went wrong."""
+        """Play the tear-down flow and end the lease. Returns the problem, if there was one."""
         try:
             return None if self._cancel.is_set() else self._play_fixture(self._suite.teardown)
         finally:
@@ -76,7 +76,7 @@ class PhoneWorker:
     def _play(self, name: str, flow: Flow) -> Attempt:
         parameters = self._suite.parameters(self._own_values)
         attempt = self._phone.attempt(lambda runner: runner.replay(flow, name, parameters, self._console), name)
-        attempt.began |= bool(attempt.run and flow.start.link)  # a link can act, yet is no step as a launch is
+        attempt.began |= bool(attempt.run and flow.start.link)  # opening a link can act, but leaves no step
         if attempt.status == "passed" and attempt.heals and self._suite.order.fail_on_heal:
             attempt.status = "failed"
             attempt.reason = f"It passed only by healing. {attempt.heals[0]}. Accept that with `agent review`."

@@ -1,4 +1,4 @@
-"""Which flows a replay plays: by tag and by shard."""
+"""Select the flows of a replay by tag and by shard."""
 
 from __future__ import annotations
 
@@ -10,7 +10,7 @@ from tasks.flows.model import Flow
 
 
 def tagged(flows: dict[str, Flow], tags: Sequence[str]) -> list[str]:
-    """Those with any of the tags, or all when none is given."""
+    """Return the flows that have any of the tags, or all of them if no tag is given."""
     names = [name for name, flow in flows.items() if not tags or has_any(flow, tags)]
     if not names:
         known = ", ".join(sorted({tag for flow in flows.values() for tag in flow.tags})) or "none"
@@ -24,7 +24,7 @@ def has_any(flow: Flow, tags: Sequence[str]) -> bool:
 
 
 def shard_of(names: Sequence[str], shard: str | None) -> list[str]:
-    """By name alone, never by history, which differs between machines."""
+    """Return the flows of shard I/N. The split goes by name only, since history differs between machines."""
     if shard is None:
         return list(names)
     parts = re.fullmatch(r"\s*(\d{1,6})\s*/\s*(\d{1,6})\s*", shard)

@@ -1,4 +1,4 @@
-"""The files that an order names, read and checked before any phone is touched."""
+"""Read and check the flows and builds that an order names, before any phone is touched."""
 
 from __future__ import annotations
 
@@ -17,7 +17,7 @@ from tasks.parameters import Parameters, references
 
 
 class Suite:
-    """With a root, the order's paths count from there and may not leave it."""
+    """The flows of one replay. With a `root`, the order's paths are relative to it and may not leave it."""
 
     def __init__(self, order: ReplayOrder, settings: Settings, root: Path | None = None) -> None:
         self.order, self.settings, self._root = order, order.settings.over(settings), root
@@ -47,7 +47,7 @@ class Suite:
         return all(part.repeatable for part in self.flows[name].with_included())
 
     def refuse_unknown_parameters(self, names: Iterable[str]) -> None:
-        """A value under a mistaken name would leave the default to be tested. Call it before `keep`."""
+        """Raise for a name that no flow uses, as a typo would silently test the default. Call it before `keep`."""
         parts = [part for flow in self.every_flow for part in flow.with_included()]
         known = {name.lower() for part in parts for name in (*part.params, *part.parameter_names())}
         popups = [f"{popup.when} {popup.tap}" for part in parts for popup in part.popups]
@@ -57,17 +57,20 @@ class Suite:
             raise UsageError(f"No flow has the parameter {' or '.join(unknown)}. The parameters in use are: {in_use}.")
 
     def keep(self, names: list[str]) -> None:
-        """Settle which flows are played. Only those need values for their parameters."""
+        """Narrow the suite to these flows. Only they need values for their parameters."""
         self.flows = {name: self.flows[name] for name in names}
         self.order = self.order.model_copy(update={"flows": [str(flow.file) for flow in self.flows.values()]})
         self.check()
 
     def parameters(self, own: dict[str, str]) -> Parameters:
-        """What is given outranks a phone's `own` values."""
+        """Return the parameters for a phone. The order's values override the phone's `own`."""
         return Parameters(own | self.order.params, self.order.secrets)
 
     def check(self, own: dict[str, str] | None = None) -> Parameters:
-        """That every parameter has a value, on that phone or else on some. The result knows which are secret."""
+        """Raise unless every parameter has a value, given a phone's `own` values or else those of any phone.
+
+        Returns the parameters, with the secret ones declared.
+        """
         own = self.settings.values_of_any_phone if own is None else own
         self._share_secrets(own)
         declared = self.parameters(own)
@@ -77,7 +80,7 @@ class Suite:
         return declared
 
     def _share_secrets(self, own: dict[str, str]) -> None:
-        """What any flow declares secret is masked in every run, also in those that come before it."""
+        """Register every flow's secrets up front, so that they are masked in the runs that come before it too."""
         for flow in self.every_flow:
             parameters = self.parameters(own)
             for part in flow.with_included():
@@ -86,7 +89,7 @@ class Suite:
             parameters.share(self.settings.home)
 
     def _under(self, path: str) -> list[tuple[str, Flow]]:
-        """Where the path is a flow's own folder, the sub-flows that it keeps there are played only as its parts."""
+        """Return the flows under a path. Sub-flows inside a flow's own folder are played only as its parts."""
         found = [self._named(path, file) for file in find_flows([self._path(path)], self.settings.home)]
         first = found[0][1]
         parts = first.with_included()[1:] if first.file == self._path(path) / FILE else []

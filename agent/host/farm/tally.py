@@ -1,4 +1,4 @@
-"""The verdicts of a replay as they arrive, from wherever it runs: one for each case, whatever happens."""
+"""Collect a replay's verdicts as they arrive, so that every case ends up with exactly one."""
 
 from __future__ import annotations
 
@@ -24,13 +24,16 @@ class Tally:
                 self._cases[key] = self._cases.get(key) or verdict
 
     def cut_short(self, reason: str, cause: Cause | None) -> list[Verdict]:
-        """For a replay that did not end by itself. That shows, even if it came after the last flow's verdict."""
+        """Return the verdicts of an interrupted replay. The interruption shows even if every flow had finished."""
         verdicts = self.close(reason, cause)
         shows = any(verdict.status in ("error", "cancelled") for verdict in verdicts)
         return verdicts if shows else [*verdicts, _undecided("the end of the replay", None, reason, cause)]
 
     def close(self, reason: str, cause: Cause | None) -> list[Verdict]:
-        """In the order that the flows were given. A case still open is an error, or without a cause was cancelled."""
+        """Return the verdicts in the order of the flows.
+
+        An undecided case is an error, or cancelled if there is no cause.
+        """
         with self._lock:
             cases = sorted(self._cases.items(), key=lambda case: (self._order.get(case[0][0], -1), case[0][1] or ""))
         return [verdict or _undecided(flow, device, reason, cause) for (flow, device), verdict in cases]

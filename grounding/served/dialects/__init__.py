@@ -1,4 +1,4 @@
-"""One module a family of models."""
+"""The answer formats of served models, one module for each family."""
 
 from dataclasses import replace
 

@@ -1,3 +1,5 @@
+"""The description of a dialect: how a family of models is prompted, and how its answers are read."""
+
 from __future__ import annotations
 
 from collections.abc import Callable
@@ -12,7 +14,7 @@ from grounding.served.frame import Frame, fitted
 
 
 def in_words(decision: Decision, frame: Frame) -> str:
-    """An earlier decision as prose, which a model will not mistake for the form of its answer."""
+    """Describe an earlier decision in prose, which a model will not mistake for the form of its answer."""
     match decision.action:
         case Click(point):
             did = f"tapped {frame.encode(point)}"

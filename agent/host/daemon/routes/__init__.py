@@ -1,4 +1,4 @@
-"""The API under /api, a module a subject."""
+"""The routes under /api, one module for each subject."""
 
 from agent.host.daemon.routes import archives, devices, flows, jobs, recordings, reviews, runs
 

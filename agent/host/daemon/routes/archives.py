@@ -1,4 +1,4 @@
-"""Flows on their way in, and runs on their way out."""
+"""Routes that upload flows and download runs, as zip files."""
 
 import tempfile
 from collections.abc import Iterator
@@ -24,7 +24,7 @@ class Upload(BaseModel):
 
 @router.post("/uploads", status_code=201, openapi_extra={"requestBody": {"required": True, **_ZIP}})
 async def upload(request: Request, service: ServiceArgument) -> Upload:
-    """A zip file of flows and APKs, for one replay job to name."""
+    """Upload a zip file of flows and APKs. One replay job can then name it."""
     try:
         with tempfile.TemporaryFile(dir=service.settings.home) as archive:
             async for chunk in request.stream():
@@ -38,7 +38,7 @@ async def upload(request: Request, service: ServiceArgument) -> Upload:
 
 @router.get("/runs/{run}/archive", response_class=StreamingResponse, responses={200: _ZIP})
 def run_archive(run: str, service: ServiceArgument) -> StreamingResponse:
-    """A run's folder. Unpacked under another home's runs/, it joins that history."""
+    """Download a run's folder as a zip file. Unpacked under another home's runs/, it joins that history."""
     folder = run_folder(service, run)
 
     def chunks() -> Iterator[bytes]:

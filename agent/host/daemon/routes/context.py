@@ -1,4 +1,4 @@
-"""What every route needs."""
+"""Helpers that the routes share."""
 
 from __future__ import annotations
 
@@ -24,6 +24,7 @@ ServiceArgument = Annotated[Service, Depends(_service)]
 
 
 def run_folder(service: Service, run: str) -> Path:
+    """Return a run's folder, or raise NotFound."""
     if not (RUN_NAME.fullmatch(run) and (folder := inside(service.settings.home / "runs", run)).is_dir()):
         raise NotFound(f"There is no run {run[:40]!r}.")
     return folder

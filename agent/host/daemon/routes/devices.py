@@ -1,4 +1,4 @@
-"""The phones, and the daemon's own health."""
+"""Routes for the phones and for the daemon's health."""
 
 from importlib.metadata import version
 from typing import Literal

@@ -1,4 +1,4 @@
-"""The project's flows, as the console lists them."""
+"""Routes that list and show the project's flows for the console."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""Jobs: submit one, follow it, cancel it."""
+"""Routes that submit, follow and cancel jobs."""
 
 import asyncio
 import time
@@ -27,16 +27,17 @@ def submit_job(
     service: ServiceArgument,
     attended: bool = False,
 ) -> Job:
-    """`attended` says that the caller waits for the result, and fails if the daemon stops.
+    """Queue a job.
 
-    The next daemon then does not run the job, unless it is a replay of repeatable flows.
+    `attended` says that the caller waits for the result, and fails if the daemon stops. The next daemon then does not
+    run the job, unless it is a replay of repeatable flows.
     """
     return service.submit(order, attended)
 
 
 @router.get("/jobs")
 def list_jobs(service: ServiceArgument, limit: Annotated[int, Query(ge=1, le=1000)] = 50) -> list[Job]:
-    """Newest first."""
+    """List the jobs, newest first."""
     return service.latest(limit)
 
 
@@ -47,10 +48,10 @@ def get_job(job: str, service: ServiceArgument) -> Job:
 
 @router.post("/jobs/{job}/cancel")
 def cancel_job(job: str, service: ServiceArgument, delay: Annotated[float, Query(ge=0, le=24 * 3600)] = 0) -> Job:
-    """A running job ends before its next action. One that is over stays as it is.
+    """Cancel a job. A running job ends before its next action, and a finished one stays as it is.
 
-    With a `delay` in seconds that happens later, unless another call replaces the delay. A client that keeps calling
-    so leaves no job behind when it is killed.
+    With a `delay` in seconds the job is cancelled later, unless another call replaces the delay. A client that keeps
+    calling this way leaves no job behind when it is killed.
     """
     return service.cancel(job, delay)
 
@@ -62,7 +63,7 @@ async def job_updates(
     after: Annotated[int, Query(ge=0, le=2**31)] = 0,
     wait: Annotated[float, Query(ge=0, le=60)] = 0,
 ) -> Updates:
-    """Live steps and verdicts. It answers when there is news or the job is over, or else after `wait` seconds."""
+    """Return new steps and verdicts, as soon as there are any or the job is over, or else after `wait` seconds."""
     deadline = time.monotonic() + wait
     while True:
         state, updates, count = service.updates(job, after)

@@ -1,4 +1,4 @@
-"""Steering a record job. Each route answers with what the person sees next."""
+"""Routes that control a recording from the console. Each answers with the recording's new state."""
 
 from __future__ import annotations
 
@@ -37,7 +37,7 @@ class ExpectRequest(BaseModel):
 class RecordingState(BaseModel):
     frame: int
     picture: str | None  # as a data URI; left out when the frame is the one that was `seen`, or the phone refuses it
-    password: bool  # whether the focus is in such a field
+    password: bool  # whether a password field has the focus
     steps: list[StepRow]
     paused: bool
 
@@ -64,7 +64,7 @@ def glance(service: ServiceArgument, job: str, seen: int = 0) -> RecordingState:
 def act(service: ServiceArgument, job: str, request: ActRequest) -> RecordingState:
     action = parse_action(request.action)
     if not isinstance(action, Click | LongPress | Swipe | Back | Home | Enter):
-        raise UsageError("That is no gesture or key. Use CLICK, LONG_PRESS, SWIPE, BACK, HOME or ENTER.")
+        raise UsageError("That is not a gesture or a key. Use CLICK, LONG_PRESS, SWIPE, BACK, HOME or ENTER.")
     if isinstance(action, LongPress | Swipe) and action.ms > _LONGEST_GESTURE_MS:
         raise UsageError(f"A gesture may last {_LONGEST_GESTURE_MS // 1000} s at most, so nothing was sent.")
     return RecordingState.of(_ask(service, job, Act(action, request.frame)))
@@ -102,9 +102,10 @@ def finish(service: ServiceArgument, job: str) -> RecordingState:
 
 
 def _ask(service: Service, job: str, command: Command) -> View:
+    """Hand a command to a running recording, and wait for its answer."""
     work, request = service.running(job), Request(command)
     if not isinstance(work.order, RecordOrder):
-        raise Conflict("This job is no recording, so it cannot be steered.")
+        raise Conflict("This job is not a recording, so it cannot be controlled.")
     if not isinstance(command, Glance):  # a tab that is left open must not keep the phone for ever
         work.renew()
     work.inbox.put(request)

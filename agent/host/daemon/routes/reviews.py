@@ -1,4 +1,4 @@
-"""Heals and refusals that nobody has judged, and the verdicts on them."""
+"""Routes that list the heals and refusals that await review, and take the reviewer's decisions."""
 
 from __future__ import annotations
 
@@ -34,7 +34,7 @@ class FlowDiff(BaseModel):
 
 @router.get("")
 def list_reviews(service: ServiceArgument) -> list[ReviewRow]:
-    """Newest first."""
+    """List what awaits review, newest first."""
     latest = [(item.latest, len(item.attempts)) for item in pending_reviews(service.settings.home, None)]
     latest.sort(key=lambda pair: pair[0].run.header.started.timestamp(), reverse=True)
     return [

@@ -1,4 +1,4 @@
-"""The history, as the console browses it."""
+"""Routes that browse the run history for the console."""
 
 from __future__ import annotations
 
@@ -57,7 +57,7 @@ def list_runs(
     only: Literal["failed", "healed"] | None = None,
     page: Annotated[int, Query(ge=0)] = 0,
 ) -> RunPage:
-    """Newest first."""
+    """List one page of runs, newest first."""
     runs = History(service.settings.home).runs(flow)[::-1]
     if only:
         runs = [run for run in runs if (run.healed if only == "healed" else run.status in ("failed", "error"))]
