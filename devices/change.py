@@ -1,4 +1,4 @@
-"""Whether a screen changed, leaving aside what changes by itself: clocks, the system's bars, animations."""
+"""Whether a screen changed, leaving aside what changes by itself: clocks, the system's bars, overlays, animations."""
 
 from __future__ import annotations
 
@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from devices.geometry import SCALE, Box
 from devices.hierarchy import Hierarchy, Node
 from devices.screen import THUMBNAIL, Screen
+from devices.windows import WindowKind
 
 CLOCK = re.compile(r"\d{1,2}:\d\d(:\d\d)?")
 _STATUS_BAR = Box(0, 0, SCALE, 40)
@@ -22,6 +23,7 @@ _CURSOR_CELLS = 8  # a blinking cursor touches no more cells than this
 _CALM_SHARE = 0.01
 _DRIFT_SHARE = 0.12
 _FEW_TEXTS = 3
+_SHADOW = 12
 
 Mask = NDArray[np.bool_]
 State = tuple[tuple[str, str, int], Hashable]  # of a node: which it is, and what it shows
@@ -63,7 +65,7 @@ def changed(before: Screen, after: Screen, earlier: Screen | None = None) -> boo
         if before.nodes and after.nodes and _differing(before, after) - _differing(earlier, before):
             return True
     moving = redrawn(earlier, before)
-    restless = _grown(moving)
+    restless = _grown(moving) | _under_overlays(before, after)
     for node in before.hierarchy.app_nodes:
         if CLOCK.search(node.text) or node.kind == "ProgressBar":
             restless[_cells(node.box)] = True
@@ -85,10 +87,10 @@ def had_effect(before: Screen, after: Screen) -> bool:
         return False
     if before.size != after.size:
         return True
-    top = before.size.pixel_box(_STATUS_BAR).bottom
-    rows, columns = np.nonzero(
-        np.abs(before.pixels[top:, :, 1].astype(np.int16) - after.pixels[top:, :, 1]) > _INK_STEP
-    )
+    differs = np.abs(before.pixels[:, :, 1].astype(np.int16) - after.pixels[:, :, 1]) > _INK_STEP
+    for left, top, right, bottom in map(before.size.pixel_box, [_STATUS_BAR, *_overlay_boxes(before, after)]):
+        differs[top:bottom, left:right] = False
+    rows, columns = np.nonzero(differs)
     return len(rows) > _CURSOR_CELLS and bool(np.ptp(columns) > np.ptp(rows) / 4)
 
 
@@ -114,8 +116,9 @@ def same_at(before: Screen, after: Screen, box: Box) -> bool:
         return False  # plain backgrounds look alike, so a tree that came or went calls for a new look
     if before.hierarchy.has_usable_tree:
         old, new = ({_state(n) for n in screen.nodes if n.box.contains(box.center)} for screen in (before, after))
-        return old == new and len(before.hierarchy.roots) == len(after.hierarchy.roots)
-    return redrawn_share(before, after, box) < 0.5
+        return old == new and _blocking_windows(before) == _blocking_windows(after)
+    old_cover, new_cover = (any(b.contains(box.center) for b in _overlay_boxes(screen)) for screen in (before, after))
+    return old_cover == new_cover and redrawn_share(before, after, box) < 0.5
 
 
 def redrawn_share(first: Screen, second: Screen, box: Box) -> float:
@@ -129,6 +132,24 @@ def redrawn(first: Screen, second: Screen) -> Mask:
     mask: Mask = np.abs(first.thumbnail.astype(np.int16) - second.thumbnail).max(axis=2) > _VISIBLE_STEP
     mask[_cells(_STATUS_BAR)] = False
     return mask
+
+
+def _overlay_boxes(*screens: Screen) -> list[Box]:
+    """Where any of these screens has a window that floats over the app, with a margin for its shadow."""
+    boxes = [w.box for screen in screens for w in screen.hierarchy.windows if w.kind is WindowKind.OVERLAY]
+    return [Box(x1 - _SHADOW, y1 - _SHADOW, x2 + _SHADOW, y2 + _SHADOW) for x1, y1, x2, y2 in boxes]
+
+
+def _under_overlays(*screens: Screen) -> Mask:
+    mask = np.zeros((THUMBNAIL, THUMBNAIL), bool)
+    for box in _overlay_boxes(*screens):
+        mask[_cells(box)] = True
+    return mask
+
+
+def _blocking_windows(screen: Screen) -> tuple[int, bool]:
+    """How many windows the app has, and whether the keyboard is up."""
+    return len(screen.hierarchy.app_windows), screen.hierarchy.keyboard is not None
 
 
 def _state(node: Node) -> State:

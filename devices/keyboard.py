@@ -11,6 +11,9 @@ from devices.input_masks import is_formatted
 BULLETS = "•●∙·*"
 _DUMPED_AS_DOTS = re.compile(r"[^\t\n\r\x20-\ud7ff\ue000-\ufffd]")
 _ACTION_KEY = re.compile(r"enter|return|search|go|send|done|next|回车|搜索|前往|发送|完成|下一[步个项]", re.IGNORECASE)
+_HIDE_KEY = re.compile(
+    r"input_method_nav_back|back|(hide|close|dismiss)[ _](the )?keyboard|(收起|隐藏|关闭)键盘", re.IGNORECASE
+)
 _FEWEST_BOXES = 3
 _WIDEST_BOX = 300
 
@@ -20,6 +23,11 @@ def action_key(hierarchy: Hierarchy) -> Node | None:
     keys = hierarchy.keyboard.walk() if hierarchy.keyboard else ()
     named = [key for key in keys if _ACTION_KEY.fullmatch(key.label) or "ime_action" in key.id_name]
     return max(named, key=lambda key: key.box.x2 + key.box.y2, default=None)
+
+
+def hides_keyboard(key: Node) -> bool:
+    """Whether a view in the keyboard's window puts the keyboard away. Android's own arrow is known by its id."""
+    return bool(_HIDE_KEY.fullmatch(key.id_name) or _HIDE_KEY.fullmatch(key.description))
 
 
 def typed_text(field: Node) -> str:

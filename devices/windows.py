@@ -60,7 +60,9 @@ def classify_windows(roots: list[Node], size: Size) -> list[Window]:
     keyboards = [root for root in roots if _is_keyboard(root)]
     main = _main_window([root for root in roots if root not in keyboards], size)
     windows = [
-        Window(root, WindowKind.KEYBOARD if root in keyboards else _kind(root, main, size), _occupied(root, main))
+        Window(root, WindowKind.KEYBOARD, _keyboard_box(root))
+        if root in keyboards
+        else Window(root, _kind(root, main, size), _occupied(root, main, size))
         for root in roots
     ]
     return sorted(windows, key=lambda window: (window.kind, -window.box.area))
@@ -73,8 +75,7 @@ def is_launcher(package: str) -> bool:
 def _main_window(roots: list[Node], size: Size) -> Node | None:
     """The largest window that can be an app's. None when the dump holds only bars and overlays."""
     candidates = [root for root in roots if _may_be_an_app(root, size)]
-    # System UI is in front when its content is (the shade), or when nothing else is there (the lock screen).
-    in_front = [root for root in candidates if root.package != SYSTEM_UI or _content_box(root).contains(_MIDDLE)]
+    in_front = [root for root in candidates if not _is_mostly_clear(root, size)]
     return max(in_front or candidates, key=lambda root: (root.box.area, bool(root.children)), default=None)
 
 
@@ -90,7 +91,7 @@ def _may_be_an_app(root: Node, size: Size) -> bool:
 def _kind(root: Node, main: Node | None, size: Size) -> WindowKind:
     if root is main:
         return WindowKind.APP
-    box = _occupied(root, main)
+    box = _occupied(root, main, size)
     is_bar, is_handle = _is_bar(root.box, size), _is_at_side(box, size, _HANDLE)
     if is_bar and (root.package == SYSTEM_UI or is_launcher(root.package)):
         return WindowKind.SYSTEM_BAR
@@ -116,10 +117,19 @@ def _takes_over(root: Node, box: Box) -> bool:
     return root.package != SYSTEM_UI and (is_sheet or box.area > _SPLIT_SCREEN_AREA)
 
 
-def _occupied(root: Node, main: Node | None) -> Box:
-    """Where a window is. System UI may float a notification or a bubble in a clear window as large as the screen."""
-    is_clear = root is not main and root.package == SYSTEM_UI and root.box.contains(_MIDDLE)
-    return _content_box(root) if is_clear else root.box
+def _occupied(root: Node, main: Node | None, size: Size) -> Box:
+    """The part of the screen that a window takes up."""
+    is_foreign = main is not None and root.package != main.package
+    return _content_box(root) if is_foreign and _is_mostly_clear(root, size) else root.box
+
+
+def _is_mostly_clear(root: Node, size: Size) -> bool:
+    """Whether a large window may only be there to float something small: a notification, a bubble or a handle."""
+    if not root.box.contains(_MIDDLE):
+        return False
+    if root.package == SYSTEM_UI:
+        return not _content_box(root).contains(_MIDDLE)
+    return all(_is_at_side(node.box, size, _BUBBLE) for node in root.walk() if not node.children and node is not root)
 
 
 def _content_box(root: Node) -> Box:
@@ -132,6 +142,12 @@ def _is_keyboard(root: Node) -> bool:
     if any(node.resource_id == "android:id/inputArea" for node in root.walk()):
         return True
     return bool(_KEYBOARD_PACKAGE.search(root.package)) and root.box.y1 > 200
+
+
+def _keyboard_box(root: Node) -> Box:
+    """From the top of the keys down. Some keyboards have a window as tall as the screen."""
+    keys = next((node for node in root.walk() if node.id_name == "inputArea" and node.box.area), root)
+    return root.box._replace(y1=keys.box.y1)
 
 
 def _is_bar(box: Box, size: Size) -> bool:

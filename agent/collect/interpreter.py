@@ -12,17 +12,19 @@ from agent.collect.typing import Typing, keyboard_under, on_unlisted_keyboard
 from devices.actions import Action, Back, Click, Enter, Home, Input, Open, Swipe, Wait
 from devices.change import calm, changed
 from devices.geometry import Point
-from devices.hierarchy import Hierarchy, is_launcher
-from devices.keyboard import action_key
+from devices.hierarchy import Hierarchy, Node, is_launcher
+from devices.keyboard import action_key, hides_keyboard
 from devices.screen import Screen
 from devices.touch.gestures import edge_gesture, gesture, shown_at
 from devices.touch.tracking import KeyPress, Stroke
+from grounding.perception.layers import Layers
 from tasks.parameters import Parameters, literal
 
 _KEYS: dict[str, Action] = {"KEY_BACK": Back(), "KEY_HOME": Home(), "KEY_HOMEPAGE": Home(), "KEY_ENTER": Enter()}
 _BAR_BUTTONS: dict[str, Action] = {"back": Back(), "home": Home(), "home_button": Home()}
 _TYPING_KEY = re.compile(r"KEY_([A-Z0-9]|SPACE|BACKSPACE|DOT|COMMA|MINUS|SLASH)")
 _ACTION_KEY = Point(800, 900)  # where keyboards have it: below and right of this
+_TALLEST_KEY = 150
 _BRIEF = 0.2  # seconds: a touch this short is a tap
 _SLOW_APP = 1.0  # seconds: a screen that arrives later than this was waited for
 
@@ -76,16 +78,18 @@ class Interpreter:
         start = shown_at(stroke.samples[0], rotation) if stroke.samples else Point(0, 0)
         action = gesture(stroke, (screen or latest).size, rotation) if stroke.fingers == 1 else None
 
-        if isinstance(action, Click) and (button := _bar_button(latest, start)):
+        if isinstance(action, Click) and (button := _navigation_button(latest, start)):
             return RecordedAction(button, screen)
         if isinstance(action, Swipe) and self._navigates_by_gestures(latest) and (edge := edge_gesture(action)):
             return RecordedAction(edge, screen)
         if keyboard := keyboard_under(self._captures, start, self._lifted, stroke.began):
-            submit = action_key(keyboard)
+            submit, key = action_key(keyboard), _key_at(keyboard, start) if isinstance(action, Click) else []
             if isinstance(action, Click) and submit and submit.box.contains(start):
                 return RecordedAction(Enter(), screen)
+            if any(map(hides_keyboard, key)):
+                return RecordedAction(Back(), screen)
             # Two thumbs overlap and glide typing swipes: all of it is typing, though only a tap names its key.
-            self._type(stroke, _key_label(keyboard, start) if isinstance(action, Click) else "", screen, keyboard)
+            self._type(stroke, next((node.label for node in key if node.label), ""), screen, keyboard)
             return None
         if on_unlisted_keyboard(self._captures, start, stroke.began, under_way=self._typing is not None):
             if start.x > _ACTION_KEY.x and start.y > _ACTION_KEY.y:
@@ -149,11 +153,17 @@ class Interpreter:
         return not any(node.id_name in _BAR_BUTTONS for node in hierarchy.bar_nodes)
 
 
-def _bar_button(hierarchy: Hierarchy, point: Point) -> Action | None:
-    names = [(node.id_name or node.description).lower() for node in hierarchy.bar_nodes if node.box.contains(point)]
+def _navigation_button(hierarchy: Hierarchy, point: Point) -> Action | None:
+    """Back or Home, if a tap lands on that button of the navigation bar."""
+    hit = Layers(hierarchy).hit(point)
+    if hit is None or hit.window not in hierarchy.system_bars:
+        return None
+    names = [name.lower() for node in (hit.node, *hit.node.ancestors()) for name in (node.id_name, node.description)]
     return next((_BAR_BUTTONS[name] for name in names if name in _BAR_BUTTONS), None)
 
 
-def _key_label(hierarchy: Hierarchy, point: Point) -> str:
-    keys = hierarchy.keyboard.walk() if hierarchy.keyboard else ()
-    return next((key.label for key in keys if key.label and key.box.contains(point) and key.box.height < 150), "")
+def _key_at(hierarchy: Hierarchy, point: Point) -> list[Node]:
+    """The views that make up the keyboard's key at a point, outermost first."""
+    hit = Layers(hierarchy).hit(point)
+    views = [hit.node, *hit.node.ancestors()] if hit else []
+    return [node for node in reversed(views) if node.box.height < _TALLEST_KEY]

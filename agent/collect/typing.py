@@ -10,6 +10,7 @@ from devices.geometry import Point
 from devices.hierarchy import Hierarchy, Node
 from devices.keyboard import box_row, same_field, typed_text
 from devices.screen import Screen
+from grounding.perception.layers import Layers
 
 _LAG = 0.7
 _SAME_KEYBOARD = 0.25  # of its area may differ: a pressed key, suggestions, capitals
@@ -39,7 +40,7 @@ def on_unlisted_keyboard(captures: CaptureBuffer, point: Point, landed: float, u
     if field is None or before.keyboard or point.y < max(500, field.box.y2):
         return False
     edited = then is not None and same_field(field, then) and then.text != field.text
-    on_a_control = any(node.clickable and node.box.contains(point) for node in before.app_nodes)
+    on_a_control = (hit := Layers(before).hit(point)) is not None and hit.control is not None
     return edited and (field.password or under_way) if on_a_control else edited or under_way or field.password
 
 

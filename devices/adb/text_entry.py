@@ -122,10 +122,10 @@ class TextEntry:
 
     def _replace(self, text: str, field: Node | None, secret: bool, arrived: Check) -> None:
         """Try each route until the text has `arrived` in the focused field."""
-        routes = [self._paste]
+        routes, is_private = [self._paste], secret or bool(field and field.password)
         if field is not None:
             # The phone logs what is put on its clipboard.
-            routes.insert(0 if secret or field.password else 1, self._set_text)
+            routes.insert(0 if is_private else 1, self._set_text)
         if self._may_install_keyboard:
             routes.append(self._adb_keyboard)
 
@@ -145,6 +145,9 @@ class TextEntry:
             reason = _what_it_reads(found, secret)
             if now.focused_field not in (None, found):
                 break  # the next route would type into another field
+            if is_private and found and found.text != field.text:
+                break  # the field takes this route, so the clipboard would only expose the text
+            field = found or field  # so that the next route clears what this one left
         fix = "" if self._may_install_keyboard else " If the phone blocks pasting, set adb_keyboard = true."
         raise _NotEntered(f"The text did not reach the field. {reason}{fix}")
 
@@ -180,7 +183,7 @@ class TextEntry:
     def _paste(self, text: str, field: Node | None) -> None:
         self._link.send("setClipboard", None, text)
         if field is None or typed_text(field) or field.password:
-            with contextlib.suppress(Rejected):  # nothing to clear; the read-back tells if there was
+            with contextlib.suppress(Rejected):  # an empty field refuses; reading back shows any other failure
                 self._link.send("clearInputText")
         if text:
             self._link.send("pasteClipboard")

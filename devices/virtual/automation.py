@@ -16,6 +16,7 @@ from devices.virtual.apps.app import jpeg
 from devices.virtual.faults import Fault
 from devices.virtual.log import SERVER_PID
 from devices.virtual.phone import VirtualPhone
+from devices.virtual.ui.dump import cut_below
 
 _STALE_SECONDS = 0.5
 _ACTIONS_BEFORE_DYING = 2
@@ -131,7 +132,7 @@ class Automation:
             jpeg(Image.new("RGB", phone.front.size)) if dark else phone.front.screenshot()
         ).decode()
 
-    def _dump(self, *options: object) -> str | None:
+    def _dump(self, compressed: bool = False, max_depth: int = 50, *options: object) -> str | None:
         phone = self._phone
         if Fault.NULL_DUMP in phone.faults:
             return None
@@ -141,6 +142,7 @@ class Automation:
             root = 'class="android.widget.FrameLayout" bounds="[0,0][{},{}]"'.format(*phone.front.size)
             return f'<hierarchy rotation="{phone.rotation}"><node package="{phone.front.package}" {root} /></hierarchy>'
         xml = self._stale[0] if time.monotonic() < self._stale[1] else phone.front.dump()
+        xml = cut_below(xml, max_depth)
         self._log("uidumper", " ".join(re.findall(r' text="[^"]+"', xml)))
         self._log("AccessibilityNodeInfoDumper", "Fetch time: 12ms")
         return xml[: xml.rindex("</node>") + 3] if Fault.CUT_DUMP in phone.faults else xml

@@ -36,6 +36,15 @@ class Fault(StrEnum):
     CRASH = "crash"  # and the tap is answered with false
     ANR = "anr"  # the tap waits for the app, and is answered with false
 
+    # Windows that are not the app's
+    SIDE_HANDLE = "side-handle"  # a maker's handle on the right edge
+    GESTURE_STRIPS = "gesture-strips"  # invisible windows along three edges
+    LAUNCHER_BAR = "launcher-bar"  # three navigation buttons, drawn by the launcher
+    BUBBLE = "bubble"
+    HEADS_UP = "heads-up"  # a notification over the top of the app
+    CLIPBOARD_PREVIEW = "clipboard-preview"
+    KEYBOARD_ARROW = "keyboard-arrow"  # the arrow that hides the keyboard is in the keyboard's window
+
     # The phone's state and maker
     ASLEEP = "asleep"
     SWIPE_LOCK = "swipe-lock"

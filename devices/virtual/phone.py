@@ -44,7 +44,7 @@ class VirtualPhone:
     ) -> None:
         self.serial, self.panel, self.faults = serial, panel, set(faults)
         self.screenshot_delay, self.dump_delay = screenshot_delay, dump_delay
-        self.has_buttons = has_buttons  # else it navigates by gestures
+        self.has_buttons = has_buttons or Fault.LAUNCHER_BAR in self.faults  # otherwise it navigates by gestures
         self.lock = threading.RLock()
         self.received: list[Received] = []
         self.commands: list[str] = []
@@ -64,6 +64,7 @@ class VirtualPhone:
         self.frozen_seconds = 0.0  # that a touch waits for an app that does not respond
         self.last_touch_ms = 0.0
         self.dialog_answers: list[str] = []
+        self.overlay_taps: list[Fault] = []  # which overlays took taps
         self.granted: set[tuple[str, str]] = set()
         self.install_session: list[bytes] = []
         self.clipboard = ""
@@ -73,7 +74,7 @@ class VirtualPhone:
             "global stay_on_while_plugged_in": "0",
             "global wifi_on": "1",
             "secure default_input_method": STOCK_KEYBOARD,
-            "secure navigation_mode": "0" if has_buttons else "2",
+            "secure navigation_mode": "0" if self.has_buttons else "2",
             "secure ui_night_mode": "1",
             "system accelerometer_rotation": "0",
             "system screen_off_timeout": "30000",

@@ -1,26 +1,52 @@
-"""What the virtual phone asks of an app."""
+"""The contract between the virtual phone and its apps."""
 
 from __future__ import annotations
 
 import io
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from typing import Protocol
 
 from PIL import Image
 
-from devices.geometry import Pixel, Size
-from devices.virtual.ui.view import Field
+from devices.geometry import Box, Pixel, Point, Size
+from devices.virtual.faults import Fault
+from devices.virtual.ui import system
+from devices.virtual.ui.overlays import overlays
+from devices.virtual.ui.view import DARK, LIGHT, Field, Theme, View, Window
+from devices.windows import SYSTEM_UI
 
-if TYPE_CHECKING:
-    from devices.virtual.phone import VirtualPhone
+_PHONE_POINTS = Size(360, 640)  # the smallest screen that layouts are made for
+
+
+class Android(Protocol):
+    """What an app may ask of the phone that it runs on."""
+
+    apps: dict[str, App]
+    faults: set[Fault]
+    settings: dict[str, str]
+    dialog_answers: list[str]
+    overlay_taps: list[Fault]
+    has_buttons: bool
+
+    @property
+    def display(self) -> Size: ...
+
+    @property
+    def rotation(self) -> int: ...
+
+    def launch(self, package: str) -> None: ...
+
+    def back(self) -> None: ...
+
+    def home(self) -> None: ...
 
 
 class App(ABC):
     package: str
     label: str  # shown by the launcher, and never told over adb
     icon = "star"
-    phone: VirtualPhone
+    phone: Android
     focus: Field | None = None
 
     def __init__(self, build: int = 1) -> None:
@@ -53,14 +79,46 @@ class App(ABC):
 
     @abstractmethod
     def back(self) -> bool:
-        """False when there is nowhere to go but out."""
+        """Go back one screen. False when that would leave the app."""
 
     def open_link(self, link: str) -> bool:
-        """False when the app has no such link."""
+        """Follow a deep link. False when the app has no such link."""
         return False
 
     def submit(self) -> None:
-        """The keyboard's action."""
+        """Respond to Enter, or to the keyboard's action key."""
+
+    @property
+    def _scale(self) -> float:
+        """Pixels to a point."""
+        return min(min(self.size) / _PHONE_POINTS.width, max(self.size) / _PHONE_POINTS.height)
+
+    @property
+    def _screen_box(self) -> Box:
+        return Box(0, 0, self.size.width / self._scale, self.size.height / self._scale)
+
+    @property
+    def _theme(self) -> Theme:
+        return DARK if self.phone.settings.get("secure ui_night_mode") == "2" else LIGHT
+
+    def _navigation_bar(self) -> list[Window]:
+        phone = self.phone
+        by_launcher = Fault.LAUNCHER_BAR in phone.faults
+        if not (by_launcher or phone.has_buttons):
+            return []
+        owner = system.LAUNCHER_PACKAGE if by_launcher else SYSTEM_UI
+        return [system.navigation_bar(owner, self._screen_box, self._theme, phone.back, phone.home)]
+
+    def _overlays(self) -> list[Window]:
+        return overlays(self._screen_box, self.phone.faults, self.phone.overlay_taps.append)
+
+    def _views_at(self, at: Pixel, windows: Sequence[Window]) -> list[View]:
+        """The views that a touch reaches, topmost first."""
+        point = Point(at.x / self._scale, at.y / self._scale)
+        for window in reversed(windows):
+            if window.modal or (window.takes_touches and window.root.box.contains(point)):
+                return list(window.root.under(*point))
+        return []
 
 
 def jpeg(picture: Image.Image) -> bytes:

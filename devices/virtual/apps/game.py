@@ -15,6 +15,7 @@ from devices.geometry import Box, Pixel
 from devices.virtual.apps.app import App, jpeg
 from devices.virtual.apps.game_art import Sprite, Stage, draw_frame
 from devices.virtual.ui.dump import dump
+from devices.virtual.ui.paint import paint
 from devices.virtual.ui.view import View, Window
 
 _LINES = ("Welcome to Pebble Farm, friend!", "The fields have been empty for years.", "Let us plant the first seed.")
@@ -37,14 +38,18 @@ class Game(App):
         self.offer = False
 
     def dump(self) -> str:
-        whole = Box(0, 0, *self.size)
+        whole = self._screen_box
         root = View("FrameLayout", whole, children=[View("SurfaceView", whole, id="surface")])
-        return dump([Window(self.package, root)], 1, self.phone.rotation, None)
+        return dump([Window(self.package, root), *self._windows_above()], self._scale, self.phone.rotation, None)
 
     def screenshot(self) -> bytes:
-        return jpeg(draw_frame(self.stage, self.sprites(), time.monotonic()))
+        frame = draw_frame(self.stage, self.sprites(), time.monotonic())
+        return jpeg(paint(self._windows_above(), frame, self._scale, self._theme))
 
     def tap(self, at: Pixel, held: bool) -> None:
+        if handlers := [view.on_tap for view in self._views_at(at, self._windows_above()) if view.on_tap]:
+            handlers[0]()
+            return
         point = self.stage.point(at)
         for sprite in reversed(self.sprites()):
             if sprite.box.contains(point) and (sprite.on_tap or sprite.shape == "shade"):
@@ -73,6 +78,9 @@ class Game(App):
         scenes = {"title": self._title, "story": self._story, "planting": self._field, "ripe": self._field}
         sprites = {**scenes, "farm": self._farm, "market": self._market}[self.scene]()
         return [*sprites, *self._offer()] if self.offer else sprites
+
+    def _windows_above(self) -> list[Window]:
+        return self._overlays() + self._navigation_bar()
 
     def _show(self, scene: str) -> None:
         self.scene, self._since = scene, time.monotonic()

@@ -9,6 +9,7 @@ from devices.hierarchy import SYSTEM_UI
 from devices.virtual.apps.widget_app import WidgetApp
 from devices.virtual.faults import Fault
 from devices.virtual.ui.page import Page
+from devices.virtual.ui.system import LAUNCHER_PACKAGE
 from devices.virtual.ui.view import View
 
 _COLUMNS = 4
@@ -16,7 +17,7 @@ _TINTS = ("#5f6b7a", "#e0662b", "#1f9d63", "#8a4fd3")
 
 
 class Launcher(WidgetApp):
-    package = "com.android.launcher3"
+    package = LAUNCHER_PACKAGE
     label = "Launcher"
 
     def first_page(self, page: Page) -> None:

@@ -1,4 +1,4 @@
-"""An app made of pages of widgets, laid out afresh from its state at every look."""
+"""An app made of pages of widgets, laid out from its state for every dump, screenshot and touch."""
 
 from __future__ import annotations
 
@@ -7,18 +7,19 @@ from abc import abstractmethod
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
-from devices.geometry import Box, Pixel, Point
+from PIL import Image
+
+from devices.geometry import Box, Pixel
 from devices.virtual.apps.app import App, jpeg
 from devices.virtual.faults import Fault
 from devices.virtual.ui import system
 from devices.virtual.ui.dump import dump
 from devices.virtual.ui.page import Page
 from devices.virtual.ui.paint import appearance, paint
-from devices.virtual.ui.view import DARK, LIGHT, Handler, Scroller, Theme, View, Window
+from devices.virtual.ui.view import Handler, Scroller, View, Window
 
 Layout = Callable[[Page], None]
 _KEPT_PICTURES = 8  # painting would take half of a farm benchmark's time
-_NARROW_SIDE = 360  # points across a phone
 
 
 @dataclass
@@ -121,29 +122,16 @@ class WidgetApp(App):
         looks = ([(window.modal, appearance(window.root)) for window in windows], self.size, self._theme)
         picture = next((picture for known, picture in self._painted if known == looks), None)
         if picture is None:
-            picture = jpeg(paint(windows, self.size, self._scale, self._theme))
+            picture = jpeg(paint(windows, Image.new("RGB", self.size, self._theme.paper), self._scale, self._theme))
             self._painted = ((looks, picture), *self._painted[:_KEPT_PICTURES])
         return picture
 
-    @property
-    def _scale(self) -> float:
-        return min(min(self.size) / _NARROW_SIDE, max(self.size) / 640)
-
-    @property
-    def _theme(self) -> Theme:
-        return DARK if self.phone.settings.get("secure ui_night_mode") == "2" else LIGHT
-
     def _windows(self) -> list[Window]:
-        """Bottom first."""
-        theme = self._theme
-        screen = Box(0, 0, self.size.width / self._scale, self.size.height / self._scale)
-        above = [system.status_bar(screen, theme)]
-        if self.phone.has_buttons:
-            above.append(system.navigation_bar(screen, theme, self.phone.back, self.phone.home))
-        bottom = screen.y2 - (system.NAVIGATION_BAR if self.phone.has_buttons else 0)
-        if self.focus and self.keyboard_up:
-            above.append(system.keyboard(screen, bottom, theme, self.focus, self.submit))
-            bottom = above[-1].root.box.y1
+        """Every window on the screen, bottom first."""
+        theme, screen, bar = self._theme, self._screen_box, self._navigation_bar()
+        keyboard = self._keyboard(bar[0].root.box.y1 if bar else screen.y2)
+        bottom = min((window.root.box.y1 for window in keyboard + bar), default=screen.y2)
+        above = [*keyboard, *self._overlays(), system.status_bar(screen, theme), *bar]
 
         page = Page(screen, theme, system.STATUS_BAR, bottom)
         self.visits[-1].layout(page)
@@ -161,9 +149,13 @@ class WidgetApp(App):
             windows.append(Window(self.package, card.root, modal=True))
         return windows + self.extra_windows(screen) + above
 
+    def _keyboard(self, bottom: float) -> list[Window]:
+        if not (self.focus and self.keyboard_up):
+            return []
+        has_arrow = Fault.KEYBOARD_ARROW in self.phone.faults
+        bottom -= system.NAVIGATION_BAR if has_arrow else 0
+        keys = system.keyboard(self._screen_box, bottom, self._theme, self.focus, self.submit)
+        return [system.with_hide_arrow(keys, self._theme, self.back) if has_arrow else keys]
+
     def _under(self, at: Pixel) -> list[View]:
-        point = Point(at.x / self._scale, at.y / self._scale)
-        for window in reversed(self._windows()):
-            if window.modal or window.root.box.contains(point):
-                return list(window.root.under(*point))
-        return []
+        return self._views_at(at, self._windows())

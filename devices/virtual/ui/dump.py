@@ -7,6 +7,7 @@ from collections.abc import Sequence
 
 from lxml import etree
 
+from devices.dumps import parse_xml
 from devices.geometry import Box
 from devices.virtual.ui.view import Field, View, Window
 
@@ -25,6 +26,17 @@ def dump(windows: Sequence[Window], scale: float, rotation: int, focus: Field | 
     for window in sorted(windows, key=lambda window: window.root.box.height):
         _add(document, window.root, (0, 0), window.root.box, window.package, scale, focus)
     return "<?xml version='1.0' encoding='UTF-8' standalone='yes' ?>\r\n" + etree.tostring(document, encoding="unicode")
+
+
+def cut_below(xml: str, max_depth: int) -> str:
+    """Drop the nodes that lie more than `max_depth` levels below their window's root, as the server does."""
+    if xml.count("</node>") <= max_depth:
+        return xml
+    document = parse_xml(xml.encode())
+    too_deep = document.findall("/".join(["node"] * (max_depth + 2)))
+    for element in too_deep:
+        next(element.iterancestors()).remove(element)
+    return etree.tostring(document, encoding="unicode") if too_deep else xml
 
 
 def _add(

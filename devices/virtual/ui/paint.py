@@ -7,7 +7,7 @@ from collections.abc import Hashable, Sequence
 from PIL import Image, ImageDraw
 
 from devices.fonts import font
-from devices.geometry import Box, Size
+from devices.geometry import Box
 from devices.virtual.ui.view import Slider, Theme, View, Window
 
 # Strokes on a 24-point grid; three numbers make a ring.
@@ -34,8 +34,8 @@ def appearance(view: View) -> Hashable:
     return view.box, content, style, state, tuple(map(appearance, view.drawing_order))
 
 
-def paint(windows: Sequence[Window], size: Size, scale: float, theme: Theme) -> Image.Image:
-    picture = Image.new("RGB", size, theme.paper)
+def paint(windows: Sequence[Window], picture: Image.Image, scale: float, theme: Theme) -> Image.Image:
+    """Paint windows over a picture, bottom first."""
     for window in windows:
         if window.modal:
             picture = _dimmed(picture, _DIALOG_DIM)

@@ -7,12 +7,13 @@ from collections.abc import Callable
 from functools import partial
 
 from devices.geometry import Box
-from devices.hierarchy import SYSTEM_UI
 from devices.virtual.ui.view import Field, Handler, Theme, View, Window
+from devices.windows import SYSTEM_UI
 
 STATUS_BAR = 24
 NAVIGATION_BAR = 48
 KEYBOARD_PACKAGE = "com.google.android.inputmethod.latin"
+LAUNCHER_PACKAGE = "com.android.launcher3"
 _KEY_ROWS = ("1234567890", "qwertyuiop", "asdfghjkl", "zxcvbnm")
 
 
@@ -22,7 +23,7 @@ def status_bar(screen: Box, theme: Theme) -> Window:
     return Window(SYSTEM_UI, bar)
 
 
-def navigation_bar(screen: Box, theme: Theme, back: Handler, home: Handler) -> Window:
+def navigation_bar(package: str, screen: Box, theme: Theme, back: Handler, home: Handler) -> Window:
     bar = View(
         "FrameLayout", screen._replace(y1=screen.y2 - NAVIGATION_BAR), id="navigation_bar_frame", fill=theme.card
     )
@@ -30,7 +31,7 @@ def navigation_bar(screen: Box, theme: Theme, back: Handler, home: Handler) -> W
     for place, (name, handler) in enumerate([("back", back), ("home", home), ("recent", lambda: None)]):
         box = bar.box._replace(x1=third * place, x2=third * (place + 1))
         bar.children.append(View("ImageView", box, id=name, description=name.title(), icon=name, on_tap=handler))
-    return Window(SYSTEM_UI, bar)
+    return Window(package, bar)
 
 
 def keyboard(screen: Box, bottom: float, theme: Theme, field: Field, submit: Handler) -> Window:
@@ -56,3 +57,11 @@ def keyboard(screen: Box, bottom: float, theme: Theme, field: Field, submit: Han
     key("Space", 4, 2, 6, partial(edit, lambda value: value + " "))
     key(field.action, 4, 8, 2, submit, "key_pos_ime_action")
     return Window(KEYBOARD_PACKAGE, area)
+
+
+def with_hide_arrow(keys: Window, theme: Theme, hide: Handler) -> Window:
+    """Add the strip that a keyboard has under its keys on a phone that navigates by gestures."""
+    box = keys.root.box
+    strip = Box(box.x1, box.y2, box.x2, box.y2 + NAVIGATION_BAR)
+    arrow = View("ImageView", strip._replace(x2=72), id="android:id/input_method_nav_back", icon="back", on_tap=hide)
+    return Window(keys.package, View("FrameLayout", box.union(strip), children=[keys.root, arrow], fill=theme.card))

@@ -127,3 +127,4 @@ class Window:
     package: str
     root: View
     modal: bool = False  # dims what is behind it, and takes its touches
+    takes_touches: bool = True

@@ -95,8 +95,20 @@ def test_keys_of_a_keyboard_that_is_in_no_dump_are_not_recorded_as_taps(recordin
     assert said(flow)[2:] == [("input", "${password}")]
 
 
-@pytest.mark.parametrize("buttons", [True, False])
-def test_back_and_home_by_bar_edge_and_key(recording, virtual, hand, flow, buttons):
+def test_the_arrow_that_hides_the_keyboard_is_back(recording, virtual, shop, hand, flow):
+    virtual.faults.add(Fault.KEYBOARD_ARROW)
+    with recording(app=shop.package):
+        hand.tap("Search products")
+        hand.type(*"tea")
+        hand.look()
+        person.touch(virtual, Point(100, 970))
+    assert not shop.keyboard_up
+    assert said(flow)[1:] == [("input", "tea"), ("back", "")]
+
+
+@pytest.mark.parametrize(("buttons", "faults"), [(True, ()), (True, [Fault.LAUNCHER_BAR]), (False, ())])
+def test_back_and_home_by_bar_edge_and_key(recording, virtual, hand, flow, buttons, faults):
+    virtual.faults.update(faults)
     virtual.has_buttons, virtual.settings["secure navigation_mode"] = buttons, "0" if buttons else "2"
     with recording(app="com.android.settings"):
         hand.tap("Apps")

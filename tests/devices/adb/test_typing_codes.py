@@ -59,11 +59,11 @@ class Code(WidgetApp):
             )
 
 
-def type_into(app, text):
+def type_into(app, text, secret=False):
     virtual = VirtualPhone([app])
     virtual.launch(app.package)
     with serve(virtual) as address, connect(address, None) as phone:
-        phone.act(Input(text), phone.observe())
+        phone.act(Input(text), phone.observe(), secret)
 
 
 @pytest.mark.parametrize(
@@ -125,3 +125,12 @@ def test_a_field_that_formats_passes_only_with_the_same_value():
     assert app.code == "$12.50"
     with pytest.raises(TaskFailed, match=r"It reads '\$0.25'"):
         type_into(app, "25")
+
+
+@pytest.mark.parametrize("secret", [False, True])
+def test_a_changed_text_is_not_typed_twice_and_a_secret_stays_off_the_clipboard(secret):
+    app = Code(count=1, width=200)
+    app.boxes[0].format = lambda text: text.replace("!", "")
+    with pytest.raises(TaskFailed, match="did not reach"):
+        type_into(app, "hunter2!", secret)
+    assert (app.code, app.phone.clipboard) == ("hunter2", "" if secret else "hunter2!")
