@@ -6,14 +6,8 @@ import threading
 
 import pytest
 
-from agent.moves import Cancelled
-from agent.session import Session
-from devices.adb.link import Link
-from devices.adb.phone import Phone
 from devices.errors import TaskFailed
 from devices.virtual.faults import Fault
-from grounding.outcomes.judge import Judge
-from tasks.run_writer import RunWriter
 from tools.benchmarks.soak.lane import Round, rounds, soak
 from tools.benchmarks.soak.runners import Command, Daemon, KeptAgent
 from tools.benchmarks.soak.scenarios import SCENARIOS, Scenario, record
@@ -38,8 +32,8 @@ def flows(tmp_path_factory):
 
 @pytest.fixture
 def verdicts(flows, home):
-    def verdicts(*plan, **options):
-        return {found.verdict for found in soak(KeptAgent, plan, math.inf, flows, home, **options).violations}
+    def verdicts(*plan, runner=KeptAgent, **options):
+        return {found.verdict for found in soak(runner, plan, math.inf, flows, home, **options).violations}
 
     return verdicts
 
@@ -88,29 +82,48 @@ def test_waiting_for_the_system_is_no_wrong_tap(flows, home):
     assert (found.violations, found.endings) == ([], {"passed": 1})
 
 
-def test_an_action_that_is_sent_again_is_caught(verdicts, monkeypatch):
-    send = Link.send
-    monkeypatch.setattr(Link, "send", lambda *call, **options: send(*call, **options) and send(*call, **options))
-    assert "action twice" in verdicts(Round(ADD))
+def faulty_agent(do):
+    """A runner that calls `do(runner, really)` for each round. `really(work)` runs the real agent on a task or flow."""
 
+    class Faulty(KeptAgent):
+        def _do(self, work):
+            return do(self, lambda instead=work: KeptAgent._do(self, instead))
 
-def test_a_wrong_tap_is_caught(verdicts, monkeypatch):
-    inject = Phone._inject
-    monkeypatch.setattr(Phone, "_inject", lambda phone, method, x, y: inject(phone, method, x, y - 136))
-    assert "wrong tap" in verdicts(Round(ADD))
-
-
-def test_a_dead_button_that_passes_is_caught(verdicts, monkeypatch):
-    monkeypatch.setattr(Judge, "problem", lambda *screens, **more: None)
-    assert verdicts(Round(ADD, [Trouble("dead-button")])) == {"false pass"}
+    return Faulty
 
 
 @pytest.mark.parametrize(
-    ("method", "broken"), [("append", lambda writer, step: step), ("_header_text", lambda writer: "{")]
+    ("task", "verdict"),
+    [(f"{ADD.task}, tap Add next to Cocoa", "action twice"), ("open Shop, tap Add next to Honey", "wrong tap")],
 )
-def test_a_lost_step_is_caught(verdicts, monkeypatch, method, broken):
-    monkeypatch.setattr(RunWriter, method, broken)
-    assert "lost step" in verdicts(Round(ADD))
+def test_a_tap_that_is_not_on_the_route_is_caught(verdicts, task, verdict):
+    assert verdict in verdicts(Round(ADD), runner=faulty_agent(lambda _, really: really(task)))
+
+
+def test_a_tap_that_no_step_records_is_caught(verdicts):
+    def tap_unannounced(runner, really):
+        ending = really()
+        runner.told.steps.clear()
+        return ending
+
+    assert verdicts(Round(ADD), runner=faulty_agent(tap_unannounced)) == {"action twice"}
+
+
+def test_a_dead_button_that_passes_is_caught(verdicts):
+    always_passes = faulty_agent(lambda _, really: ("passed", really()[1]))
+    assert verdicts(Round(ADD, [Trouble("dead-button")]), runner=always_passes) == {"false pass"}
+
+
+@pytest.mark.parametrize(("file", "content"), [("steps.jsonl", ""), ("run.json", "{")])
+def test_a_lost_step_is_caught(verdicts, file, content):
+    def lose(runner, really):
+        ending = really()
+        for folder in runner.told.steps:
+            (folder / "result.json").unlink()  # it counts the steps, which would give the loss away by itself
+            (folder / file).write_text(content)
+        return ending
+
+    assert "lost step" in verdicts(Round(ADD), runner=faulty_agent(lose))
 
 
 def test_a_run_that_stats_cannot_open_is_caught(verdicts, home):
@@ -118,32 +131,29 @@ def test_a_run_that_stats_cannot_open_is_caught(verdicts, home):
     assert verdicts() == {"lost step"}
 
 
-def test_a_hang_is_caught(verdicts, monkeypatch):
+def test_a_hang_is_caught(verdicts):
     over = threading.Event()
-    monkeypatch.setattr(Session, "conduct", lambda *_: over.wait() and throw(Cancelled()))
     try:
-        assert verdicts(Round(ADD), patience=1) == {"hang"}
+        assert verdicts(Round(ADD), runner=faulty_agent(lambda *_: (over.wait(), "")), patience=1) == {"hang"}
     finally:
         over.set()
 
 
 @pytest.mark.parametrize(("error", "verdict"), [(KeyError, "crash"), (TaskFailed, "false failure")])
-def test_an_agent_that_only_gives_up_is_caught(verdicts, monkeypatch, error, verdict):
-    monkeypatch.setattr(Session, "step", lambda *_: throw(error("No.")))
-    assert verdicts(Round(ADD)) == {verdict}
+def test_an_agent_that_only_gives_up_is_caught(verdicts, error, verdict):
+    assert verdicts(Round(ADD), runner=faulty_agent(lambda *_: throw(error("No.")))) == {verdict}
 
 
-def test_leaks_are_caught(flows, home, monkeypatch):
+def test_leaks_are_caught(flows, home):
     over, leaked = threading.Event(), []
 
     def leak(*_):
         leaked.append((b"x" * 20_000_000, socket.socket()))
         threading.Thread(target=over.wait).start()
-        raise Cancelled
+        return "cancelled", ""
 
-    monkeypatch.setattr(Session, "step", leak)
     try:
-        found = soak(KeptAgent, [Round(ADD)] * 6, math.inf, flows, home)
+        found = soak(faulty_agent(leak), [Round(ADD)] * 6, math.inf, flows, home)
     finally:
         over.set()
         for _, unclosed in leaked:

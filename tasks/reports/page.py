@@ -26,13 +26,16 @@ FILM_BYTES = 15_000_000
 _NEAREST = re.compile(r' Nearest: ".*?[\])]\.(?= [A-Z]|$)')  # the page has a table of them
 
 
-def render(selection: Selection, threshold: float = THRESHOLD) -> str:
+def render(
+    selection: Selection, threshold: float = THRESHOLD, most_rows: int = MOST_ROWS, film_bytes: int = FILM_BYTES
+) -> str:
+    """Render the page. It lists up to `most_rows` runs, and its film strips take up to `film_bytes`."""
     runs, templates = selection.runs, _templates()
     stats, weak = gather(runs), find_weak_steps(runs, threshold)
     flows = grouped(runs, lambda run: run.flow)
     latest = {flow: _latest_verdict(played) for flow, played in flows.items()}
-    wanted = _by_priority(runs, {run.name for run in latest.values()} | {step.last_run for step in weak})
-    listed = {run.name for run in wanted[:MOST_ROWS]}
+    wanted = _by_priority(runs, {run.name for run in latest.values()} | {step.last_run for step in weak}, most_rows)
+    listed = {run.name for run in wanted}
     return templates.get_template("page.html").render(
         selection=selection,
         stats=stats,
@@ -44,7 +47,7 @@ def render(selection: Selection, threshold: float = THRESHOLD) -> str:
         comparisons=[(old[0], new[0], compare_steps(old, new, threshold)) for old, new in last_two_builds(runs)],
         rows=[run for run in reversed(runs) if run.name in listed],
         listed=listed,
-        films=_films(selection, wanted[:MOST_FILMS], templates),
+        films=_films(selection, wanted[:MOST_FILMS], templates, film_bytes),
     )
 
 
@@ -53,14 +56,14 @@ def _latest_verdict(runs: Sequence[Summary]) -> Summary:
     return next((run for run in reversed(runs) if run.status in ("passed", "failed")), runs[-1])
 
 
-def _by_priority(runs: Sequence[Summary], linked: set[str]) -> list[Summary]:
+def _by_priority(runs: Sequence[Summary], linked: set[str], most: int) -> list[Summary]:
     """Choose the runs to show: those that the tables link to, then the newest. Faults and heals come first."""
-    newest = sorted(runs, key=lambda run: (run.name in linked, run.started), reverse=True)[:MOST_ROWS]
+    newest = sorted(runs, key=lambda run: (run.name in linked, run.started), reverse=True)[:most]
     return sorted(newest, key=lambda run: (not (run.faults or run.unreviewed_heals), run.name not in linked))
 
 
-def _films(selection: Selection, runs: Sequence[Summary], templates: Environment) -> dict[str, Markup]:
-    films, room = {}, FILM_BYTES
+def _films(selection: Selection, runs: Sequence[Summary], templates: Environment, room: int) -> dict[str, Markup]:
+    films = {}
     for run in runs:
         with contextlib.suppress(UsageError):  # it was deleted meanwhile
             film = templates.get_template("film.html").render(film=make_film(read_run(selection.folder / run.name)))

@@ -16,6 +16,7 @@ import uvicorn
 from agent.host.daemon.app import make_app
 from agent.host.daemon.registry import DaemonRecord, daemon_lock, registered
 from agent.host.daemon.service import Service
+from agent.host.daemon.work import IDLE_SECONDS
 from agent.host.pool import open_pool
 from agent.settings import Settings
 from devices.errors import UsageError
@@ -37,9 +38,18 @@ class Daemon:
 
 @contextlib.contextmanager
 def serve(
-    settings: Settings, project: Path, host: str = "127.0.0.1", port: int = 0, names: Sequence[str] = ()
+    settings: Settings,
+    project: Path,
+    host: str = "127.0.0.1",
+    port: int = 0,
+    names: Sequence[str] = (),
+    idle_seconds: float = IDLE_SECONDS,
 ) -> Iterator[Daemon]:
-    """Run a daemon for as long as the block runs. `names` are the host names by which other machines reach it."""
+    """Run a daemon for as long as the block runs.
+
+    `names` are the host names by which other machines reach it. A recording that nobody touches for `idle_seconds` is
+    saved and ended.
+    """
     token = settings.token.get_secret_value().strip() if settings.token else secrets.token_urlsafe(24)
     if not (token and token.isascii() and token.isprintable()):
         raise UsageError("The token cannot go in a header. Set AGENT_TOKEN to ASCII text, or leave it unset.")
@@ -48,7 +58,7 @@ def serve(
         stack.enter_context(daemon_lock(settings.home))
         listener = stack.enter_context(_listen(host, port))
         pool = stack.enter_context(open_pool(settings))
-        service = stack.enter_context(contextlib.closing(Service(settings, project, pool)))
+        service = stack.enter_context(contextlib.closing(Service(settings, project, pool, idle_seconds)))
         near = _EVERYWHERE.get(host, host)
         name = f"[{near}]" if ":" in near else near
         app = make_app(service, token, [name, *names, *([socket.gethostname()] if host in _EVERYWHERE else [])])

@@ -15,7 +15,7 @@ from pydantic import TypeAdapter, ValidationError
 from agent.host.daemon.errors import Conflict, Full, NotFound
 from agent.host.daemon.feed import Feed
 from agent.host.daemon.uploads import Uploads
-from agent.host.daemon.work import Work
+from agent.host.daemon.work import IDLE_SECONDS, Work
 from agent.host.leased_phone import explain
 from agent.host.orders import Order, ReplayOrder, Update
 from agent.host.pool import Choice, Pool
@@ -52,9 +52,10 @@ class _LiveJob:
 
 
 class Service:
-    def __init__(self, settings: Settings, project: Path, pool: Pool) -> None:
+    def __init__(self, settings: Settings, project: Path, pool: Pool, idle_seconds: float = IDLE_SECONDS) -> None:
         self.settings, self.project, self.pool = settings, project.resolve(), pool
         self.uploads = Uploads(settings.home)
+        self._idle_seconds = idle_seconds
         self._store = JobStore(settings.home)
         self._budget = DiskBudget(settings)
         self._active: dict[str, _LiveJob] = {}
@@ -144,7 +145,7 @@ class Service:
 
     def _work(self, order: Order) -> Work:
         upload = _upload(order)
-        return Work(order, self.settings, self.uploads.path(upload) if upload else self.project)
+        return Work(order, self.settings, self.uploads.path(upload) if upload else self.project, self._idle_seconds)
 
     def _resume(self, job: Job, request: str | None) -> None:
         """Queue a job that an earlier daemon left unfinished, or mark it as interrupted if it must not run again."""

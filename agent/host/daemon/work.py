@@ -26,19 +26,19 @@ from tasks.flows.reading import read_flow
 from tasks.flows.writing import refuse_to_overwrite
 from tasks.parameters import Parameters
 
-_IDLE_SECONDS = 300  # an untouched recording is saved and ended after this long
+IDLE_SECONDS = 300  # an untouched recording is saved and ended after this long
 _LONGEST_TITLE = 200
 
 
 class Work:
     """A checked order. The constructor raises for anything that is wrong with the order, except for its phones."""
 
-    def __init__(self, order: Order, settings: Settings, root: Path) -> None:
+    def __init__(self, order: Order, settings: Settings, root: Path, idle_seconds: float) -> None:
         self.order, self.settings = order, order.settings.over(settings)
         self.cancel = threading.Event()
         self.inbox: queue.SimpleQueue[Request] = queue.SimpleQueue()  # the console's commands to a recording
         self.secret_names: list[str] = []
-        self._root = root
+        self._root, self._idle_seconds = root, idle_seconds
         self._phone: LeasedPhone | None = None
         self._last_activity = math.inf
         title, parameters = self._check()
@@ -66,7 +66,7 @@ class Work:
         order = self.order
         if isinstance(order, ReplayOrder):
             return Farm(pool, self._suite, choice, on_update, self.cancel, lease.job).run(lease)
-        silence = _IDLE_SECONDS if isinstance(order, RecordOrder) else None
+        silence = self._idle_seconds if isinstance(order, RecordOrder) else None
         self._phone = LeasedPhone(lease, self.settings, on_update, self.cancel, silence)
         self.renew()
         attempt = self._phone.attempt(self._run(order, lease) if isinstance(order, TaskOrder) else self._record(order))
@@ -75,7 +75,7 @@ class Work:
     @property
     def is_idle(self) -> bool:
         """Whether this is a recording that nobody has touched for too long."""
-        return isinstance(self.order, RecordOrder) and time.monotonic() > self._last_activity + _IDLE_SECONDS
+        return isinstance(self.order, RecordOrder) and time.monotonic() > self._last_activity + self._idle_seconds
 
     def renew(self) -> None:
         """Note that the user is still there, and extend the phone's lease."""

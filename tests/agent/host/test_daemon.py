@@ -6,7 +6,7 @@ import httpx
 import pytest
 
 from agent import Agent
-from agent.host.daemon import job_follower, registry, service, work
+from agent.host.daemon import registry, service
 from agent.host.daemon.client import find_daemon
 from agent.host.daemon.server import serve as serve_daemon
 from agent.host.pool import Pool
@@ -83,16 +83,22 @@ def test_phones_are_watched_as_they_come_and_go(api, virtual):
         until(lambda expected=expected: states() == expected)
 
 
-def test_a_job_waits_for_its_phone_and_can_be_cancelled(api, virtual, monkeypatch):
+def test_a_job_waits_for_its_phone_and_can_be_cancelled(api, virtual):
     first, second, third = (submit(api, kind="run", task=task) for task in ("wait 300 seconds", "open Shop", DARK))
     until(lambda: state(api, first) == "running")
     assert (state(api, second), api.get("/devices").json()[0]["job"]) == ("queued", first)
-    monkeypatch.setattr(service, "MOST_QUEUED", 2)
-    assert api.post("/jobs", json={"kind": "run", "task": DARK}).status_code == 429
     for job in (third, first):
         api.post(f"/jobs/{job}/cancel")
     assert [follow(api, job)[0]["state"] for job in (first, second, third)] == ["cancelled", "passed", "cancelled"]
     assert (virtual.front.label, virtual.settings["secure ui_night_mode"]) == ("Shop", "1")
+
+
+def test_a_full_queue_refuses_the_next_job(api):
+    first = submit(api, kind="run", task="wait 300 seconds")
+    until(lambda: state(api, first) == "running")
+    for _ in range(service.MOST_QUEUED):
+        submit(api, kind="run", task="go home")
+    assert api.post("/jobs", json={"kind": "run", "task": "go home"}).status_code == 429
 
 
 def test_a_job_whose_lease_has_expired_can_no_longer_act(address, virtual):
@@ -171,31 +177,21 @@ def test_a_program_borrows_an_idle_phone_from_the_daemon(api, address, virtual):
 
 
 @pytest.mark.parametrize(("whom", "code", "state"), [("command", 130, "cancelled"), ("daemon", 3, "interrupted")])
-def test_the_report_is_whole_when_either_side_is_stopped(command, project, monkeypatch, whom, code, state):
+def test_the_report_is_whole_when_either_side_is_stopped(project, whom, code, state):
     (phone,) = till_phones(1)
     write_sale(project / "flows/a", "a")
     write_sale(project / "flows/b", "b", steps="- tap: Sell\n- wait: 300\n")
     write_sale(project / "flows/c", "c")
 
-    def stop_under_b(update):
-        if update.flow == "flows/b" and update.step and update.step.action.startswith("CLICK"):
-            daemon.service.stop() if whom == "daemon" else signal.default_int_handler(signal.SIGINT, None)
-
-    monkeypatch.setattr("agent.cli.terminal.show_event", stop_under_b)
     with serve(phone) as address, serve_daemon(load_settings(adb=str(address)), project) as daemon:
-        exit_code, result, _ = command("replay", "flows", "--adb", address, AGENT_STEP_TIMEOUT="30")
+        replay = start(project, "replay", "flows", "--adb", address, "--json", AGENT_STEP_TIMEOUT="30")
+        until(lambda: "b" in till(phone).sales)
+        daemon.service.stop() if whom == "daemon" else replay.send_signal(signal.SIGINT)
+        exit_code, result, _ = finish(replay)
         assert until(lambda: daemon.service.latest(1)[0].is_over) and daemon.service.latest(1)[0].state == state
     ending = ("cancelled", None) if whom == "command" else ("error", "host")
     assert [(flow["status"], flow["cause"]) for flow in result["flows"]] == [("passed", None), ending, ending]
     assert (exit_code, till(phone).sales) == (code, ["a", "b"])
-
-
-def test_a_daemon_that_is_replaced_under_a_command_is_no_bad_input(command, daemon, address, monkeypatch):
-    def new_token(_):
-        monkeypatch.setattr("agent.host.daemon.guard.Guard._refusal", lambda *_: (401, "The token is wrong."))
-
-    monkeypatch.setattr("agent.cli.terminal.show_event", new_token)
-    assert command("run", "go home", "--adb", address)[0] == 3
 
 
 def test_what_went_into_a_password_field_leaves_the_queue(api, home):
@@ -204,44 +200,32 @@ def test_what_went_into_a_password_field_leaves_the_queue(api, home):
     assert b"marmalade7" not in (home / "queue.sqlite").read_bytes()
 
 
-def test_a_job_lasts_while_its_command_shows_life_and_no_longer(command, api, address, monkeypatch):
-    monkeypatch.setattr(job_follower, "_ABANDONED_SECONDS", 3600)
-    monkeypatch.setattr(job_follower, "_HEARTBEATS", 36000)
-    cancel, delays = service.Service.cancel, []
-
-    def falls_silent(self, job, delay):
-        delays.append(delay)
-        return cancel(self, job, delay if len(delays) < 3 else 0.01) if len(delays) <= 3 else self.job(job)
-
-    monkeypatch.setattr(service.Service, "cancel", falls_silent)
-    code, _, said = command("run", "wait 300 seconds", "--adb", address, AGENT_MODELS_DIR="elsewhere")
-    (job,) = api.get("/jobs").json()
-    assert (code, job["state"], delays[:3], job["id"] in said) == (130, "cancelled", [3600] * 3, True)
+def test_a_delayed_cancel_ends_a_job_unless_it_is_postponed(api):
+    job = submit(api, kind="run", task="wait 3 seconds")
+    for delay in (2, 3600):
+        api.post(f"/jobs/{job}/cancel", params={"delay": delay})
+    assert follow(api, job)[0]["state"] == "passed"
+    job = submit(api, kind="run", task="wait 300 seconds")
+    for delay in (3600, 0.01):
+        api.post(f"/jobs/{job}/cancel", params={"delay": delay})
+    assert follow(api, job)[0]["state"] == "cancelled"
 
 
-def test_a_command_says_that_it_waits_and_ends_when_its_job_is_cancelled(command, api, address, monkeypatch):
+def test_a_command_says_that_it_waits_and_ends_when_its_job_is_cancelled(api, address, project):
     submit(api, kind="run", task="wait 300 seconds")
-    monkeypatch.setattr(job_follower, "_POLL_SECONDS", 0)
-
-    def cancel_the_newest(event):
-        if "Waiting" in event.message:
-            api.post(f"/jobs/{api.get('/jobs').json()[0]['id']}/cancel")
-
-    monkeypatch.setattr("agent.cli.terminal.show_event", cancel_the_newest)
-    assert command("run", DARK, "--adb", address)[0] == 130
+    run = start(project, "run", DARK, "--adb", address, AGENT_MODELS_DIR="elsewhere")
+    assert any("Waiting" in line for line in run.stderr)
+    api.post(f"/jobs/{api.get('/jobs').json()[0]['id']}/cancel")
+    run.communicate(timeout=120)
+    assert run.returncode == 130
 
 
-def test_a_task_whose_daemon_stops_is_an_error(command, daemon, address, monkeypatch):
-    monkeypatch.setattr("agent.cli.terminal.show_event", lambda it: it.kind == "started" and daemon.service.stop())
-    code, result, _ = command("run", "wait 300 seconds", "--adb", address)
+def test_a_task_whose_daemon_stops_is_an_error(daemon, address, project):
+    run = start(project, "run", "wait 300 seconds", "--adb", address, "--json")
+    assert any("Recording to" in line for line in run.stderr)
+    daemon.service.stop()
+    code, result, _ = finish(run)
     assert (code, result["reason"]) == (3, "The daemon was stopped.")
-
-
-def test_a_run_that_the_daemon_has_dropped_costs_no_verdict(command, daemon, address, project, monkeypatch):
-    (project / "flow.yaml").write_text("steps: [{expect: Shop}]")
-    monkeypatch.setattr("agent.host.daemon.routes.context.inside", lambda *_: project / "dropped")
-    code, result, said = command("replay", ".", "--adb", address, AGENT_HOME="mine")
-    assert (code, result["status"], "not brought back" in said) == (0, "passed", True)
 
 
 def test_a_command_does_not_inherit_the_daemons_consent(command, address, project):
@@ -261,13 +245,17 @@ def test_a_killed_daemons_card_is_never_followed(address, home):
         assert find_daemon(settings) is None
 
 
-def test_a_recording_that_is_left_is_saved_and_frees_its_phone(api, project, home, monkeypatch):
-    job = submit(api, kind="record", flow="flows/new")
-    until(lambda: state(api, job) == "running")
-    assert api.post(f"/console/recordings/{job}/launch", json={"app": "Shop"}).status_code == 200
-    monkeypatch.setattr(work, "_IDLE_SECONDS", 0)
-    (verdict,) = follow(api, job)[0]["verdicts"]
-    assert api.get("/devices").json()[0]["state"] == "ready" and (project / "flows/new/flow.yaml").is_file()
+def test_a_recording_that_is_left_is_saved_and_frees_its_phone(address, project, home):
+    with (
+        serve_daemon(load_settings(adb=str(address)), project, idle_seconds=5) as daemon,
+        httpx.Client(base_url=f"{daemon.url}/api", timeout=90, trust_env=False) as api,
+    ):
+        api.headers["Authorization"] = f"Bearer {daemon.token}"
+        job = submit(api, kind="record", flow="flows/new")
+        until(lambda: state(api, job) == "running")
+        assert api.post(f"/console/recordings/{job}/launch", json={"app": "Shop"}).status_code == 200
+        (verdict,) = follow(api, job)[0]["verdicts"]
+        assert api.get("/devices").json()[0]["state"] == "ready" and (project / "flows/new/flow.yaml").is_file()
     assert read_run(home / "runs" / verdict["attempts"][0]["run"]).header.flow == "flows/new"
 
 

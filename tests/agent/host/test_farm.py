@@ -5,10 +5,12 @@ import signal
 import threading
 from collections import Counter
 from datetime import timedelta
+from types import SimpleNamespace
 
 import pytest
 from lxml import etree
 
+from agent.host import dispatch
 from agent.host.farm.cases import longest_first
 from agent.host.farm.farm import Farm
 from agent.host.farm.last_replay import choose_failed
@@ -16,11 +18,13 @@ from agent.host.farm.suite import Suite
 from agent.host.orders import ReplayOrder
 from agent.host.pool import open_pool
 from agent.settings import load_settings
-from devices.errors import DeviceError, ModelError, UsageError
+from devices.errors import DeviceError, UsageError
 from devices.virtual.faults import Fault
 from devices.virtual.server import serve
 from tasks.records import now
+from tasks.reports.junit import write_junit
 from tasks.runs import read_run
+from tasks.verdicts import worst
 from tests.farm_rig import finish, sales, start, till, till_phones, write_sale, write_sales
 from tests.tasks.history.made_up import record
 
@@ -136,8 +140,7 @@ def test_a_phone_that_shut_between_flows_is_woken(farm, phones, project, fault):
     assert (statuses(verdicts), sales(phones)) == (dict.fromkeys(names, "passed"), names)
 
 
-def test_flows_wait_for_phones_that_are_still_booting(farm, phones, project, monkeypatch):
-    monkeypatch.setattr("agent.host.slot._RECHECK_SECONDS", 0.3)
+def test_flows_wait_for_phones_that_are_still_booting(farm, phones, project):
     write_sale(project / "flows/buy", "buy")
     phones[0].booted = False
     for phone in phones[1:]:
@@ -206,16 +209,12 @@ def test_a_failed_set_up_is_in_the_report_and_its_phone_plays_nothing(farm, phon
     assert till(phones[0]).opened == ["in"]
 
 
-def test_a_tear_down_that_breaks_is_in_the_report(farm, phones, project, monkeypatch):
+def test_a_tear_down_that_breaks_is_in_the_report(farm, phones, project):
     write_sale(project / "flows/buy", "buy")
-    write_sale(project / "out", "out")
-
-    def broken(*_):
-        raise ModelError("The model is gone.")
-
-    verdicts = farm(
-        "phone-01", lambda it: it.verdict and monkeypatch.setattr("agent.runner.play_flow", broken), teardown="out"
-    )
+    write_sale(project / "out", "out", steps="- {tap: Sell, at: [500, 500], screen: s1}\n")
+    (project / "out/screens").mkdir()
+    (project / "out/screens/s1.jpg").write_bytes(b"damaged")
+    verdicts = farm("phone-01", teardown="out")
     assert statuses(verdicts) == {"buy": "passed", "out [phone-01]": "error"}
 
 
@@ -325,17 +324,18 @@ def test_heals_are_listed_and_fail_on_request(command, project):
 
 
 @pytest.mark.parametrize(("error", "code", "kind"), [(KeyboardInterrupt, 130, "cancelled"), (KeyError, 3, "internal")])
-def test_a_replay_that_breaks_after_its_last_flow_is_not_green(replay, project, monkeypatch, error, code, kind):
+def test_a_replay_that_breaks_after_its_last_flow_is_not_green(address, project, home, error, code, kind):
     write_sale(project / "flows/buy", "buy")
-    run = Farm.run
+    suite = Suite(ReplayOrder(flows=["flows"], device="phone-01"), load_settings(adb=str(address)), project)
 
-    def run_and_break(farm):
-        run(farm)
-        raise error
+    def show(update):
+        if update.verdict:
+            raise error
 
-    monkeypatch.setattr(Farm, "run", run_and_break)
-    exit_code, result, _ = replay("-d", "phone-01", "--junit", "report.xml")
-    assert (exit_code, result["flows"][0]["status"]) == (code, "passed")
+    console = SimpleNamespace(interrupted=lambda: False)  # with one, the flow plays on this thread
+    verdicts = dispatch.replay(suite, show, None, console)
+    write_junit(project / "report.xml", verdicts, {}, home, now())
+    assert (worst(verdicts).exit_code, verdicts[0].status) == (code, "passed")
     assert etree.parse(project / "report.xml").xpath("//error/@type") == [kind]
 
 

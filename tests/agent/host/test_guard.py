@@ -68,12 +68,11 @@ def test_no_path_leads_outside(ask, api, project, tmp_path):
     assert (api.get("/jobs").json(), list(tmp_path.rglob("escaped"))) == ([], [])
 
 
-def test_bodies_are_bounded(ask, api, monkeypatch, home):
+def test_bodies_are_bounded(ask, api, home):
     assert ask("/api/uploads", "x", Content_Length=str(10**10)) == 413
-    monkeypatch.setattr("agent.host.daemon.guard.LARGEST_UPLOAD_MB", 0.01)
-    assert api.post("/uploads", content=iter([b"x" * 8000] * 2)).status_code == 413
-    monkeypatch.setattr("agent.host.archives._MOST_FILES", 1)
-    assert api.post("/uploads", content=zipped({"a": "", "b": ""})).status_code == 400
+    assert api.post("/jobs", content=iter([b" " * 1_100_000] * 2)).status_code == 413  # with no stated length
+    too_many = api.post("/uploads", content=zipped({str(number): "" for number in range(200_001)}))
+    assert (too_many.status_code, "200000 files" in too_many.text) == (400, True)
     assert not list(home.glob("uploads/*"))
 
 

@@ -1,6 +1,7 @@
 """The folders are the truth, whatever happens to them or to the index."""
 
 import contextlib
+import os
 import shutil
 import sqlite3
 import subprocess
@@ -41,13 +42,14 @@ def test_sixteen_writers_at_once_lose_nothing(home, pytestconfig):
     assert (found.passed, found.direct, history.skipped) == (80, 240, [])
 
 
-def test_only_what_changed_is_read_again(home, monkeypatch):
-    record(home, direct("a"))
-    before = History(home).runs()
-    new, read, read_run = record(home, direct("a")).folder, [], index.read_run
-    monkeypatch.setattr(index, "read_run", lambda folder: read.append(folder) or read_run(folder))
+def test_only_what_changed_is_read_again(home):
+    steps = record(home, direct("a")).folder / "steps.jsonl"
+    before, written = History(home).runs(), steps.stat()
+    steps.write_bytes(b"x" * (written.st_size - 1) + b"\n")  # reading this would show as damage
+    os.utime(steps, ns=(written.st_atime_ns, written.st_mtime_ns))
+    new = record(home, direct("a")).folder
     assert History(home).runs()[:1] == History(home).runs()[:1] == before
-    assert read == [new]
+    assert History(home).run_folders() == [steps.parent, new]
 
 
 def test_a_half_written_run_counts_as_far_as_it_got_and_then_as_it_ends(home):

@@ -123,13 +123,11 @@ def test_a_long_log_is_cut_around_the_crash(home):
     assert log.startswith("E FATAL EXCEPTION") and len(log) < 40_000
 
 
-def test_a_long_history_keeps_its_figures_and_gives_its_room_to_failures(home, monkeypatch):
-    monkeypatch.setattr(page, "MOST_ROWS", 4)
-    monkeypatch.setattr(page, "FILM_BYTES", 3000)
+def test_a_long_history_keeps_its_figures_and_gives_its_room_to_failures(home):
     record(home, refused("a"), status="failed", shown=screen(), flow="old")
     for _ in range(9):
         record(home, *map(direct, "abc"), shown=screen())
-    document = report(home)
+    document = html.fromstring(page.render(select(home), most_rows=4, film_bytes=3000))
     assert "9 passed, 1 failed" in document.text_content()
     assert [bool(run.find_class("strip")) for run in document.find_class("run")] == [False, False, False, True]
 
