@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -21,7 +22,7 @@ def command(
     out: Annotated[Path | None, typer.Option(metavar="PNG", help="Draw the answer and the runners-up here.")] = None,
     as_json: options.Json = False,
 ) -> None:
-    """Find one element in a saved screen. Exits with 1 when it is not there or is ambiguous."""
+    """Find one element in a saved screen. Exits with 1 if it is missing, ambiguous, disabled or covered."""
     from agent.settings import load_settings
     from agent.wiring import make_grounder
     from devices.screen import Screen
@@ -39,12 +40,18 @@ def command(
             raise UsageError(f"Cannot write {out}: {error}. Give a .png path in a folder that exists.") from error
     if as_json:
         found = _as_json(answer.match) if answer.match else {"point": None, "box": None, "confidence": 0.0}
-        terminal.say_json({**found, "refusal": answer.refusal, "nearest": [_as_json(m) for m in answer.nearest]})
+        obstacle, nearest = answer.obstacle and asdict(answer.obstacle), [_as_json(m) for m in answer.nearest]
+        terminal.say_json({**found, "refusal": answer.refusal, "obstacle": obstacle, "nearest": nearest})
     else:
-        terminal.say(_line(answer.match) if answer.match else f"Refused: {answer.refusal}.")
+        if answer.match:
+            terminal.say(_line(answer.match))
+        if answer.obstacle:
+            terminal.say(f'Refused: "{description}" {answer.obstacle}.')
+        elif not answer.match:
+            terminal.say(f"Refused: {answer.refusal}.")
         for number, match in enumerate(answer.nearest, 1):
             terminal.say(f"  #{number} {_line(match)}")
-    raise typer.Exit(0 if answer.match else 1)
+    raise typer.Exit(0 if answer.match and not answer.obstacle else 1)
 
 
 def _line(match: Match) -> str:

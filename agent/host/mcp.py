@@ -54,7 +54,8 @@ class Tools:
         if answer.match is None:
             return self._reply(str(Refused(description, answer)))
         place = place_of(answer.match)
-        return self._reply(f'"{place.label}" is at {list(place.point)}, in {list(place.box)} ({place.confidence:.0%}).')
+        found = f'"{place.label}" is at {list(place.point)}, in {list(place.box)} ({place.confidence:.0%}).'
+        return self._reply(f"{found} It {answer.obstacle}, so it cannot be tapped now." if answer.obstacle else found)
 
     def tap(self, description: Words) -> CallToolResult:
         """Tap an element in view. One that pays, deletes, sends or signs out needs a description that says so."""

@@ -8,6 +8,7 @@ from pathlib import Path
 from string import Formatter
 
 from devices.errors import UsageError
+from devices.text import decoded
 from grounding.served.decisions import Turn
 from grounding.served.dialects import DIALECTS
 from grounding.served.endpoint import Endpoint, Role
@@ -118,7 +119,7 @@ def _read_template(path: Path, role: Role) -> str:
     fields = _FIELDS[role]
     advice = f"It may use {', '.join(f'{{{field}}}' for field in fields)}; other braces are doubled."
     try:
-        template = path.read_text("utf-8-sig")
+        template = decoded(path.read_bytes(), path).replace("\r\n", "\n")
         used = {field for _, field, _, _ in Formatter().parse(template) if field is not None}
         if unknown := sorted(used.difference(fields)):
             raise ValueError(f"{{{unknown[0]}}} is not known")
