@@ -1,4 +1,4 @@
-"""The part of masking that has to read the screen: how a typed secret shows, and what else may be told of it."""
+"""Finds where a typed secret shows on the screen, so that it can be masked."""
 
 from __future__ import annotations
 
@@ -42,7 +42,7 @@ def note_typed_secret(typed: str, before: Screen, after: Screen, parameters: Par
 
 
 def masked_elements(screen: Screen, parameters: Parameters, grounder: Grounder) -> list[str]:
-    """A screen in words, for a model to read."""
+    """List a screen's elements for a model to read, with secrets masked."""
     masked = parameters.scrub_screen(screen)
     if screen.hierarchy.has_usable_tree:  # a node that is greyed out would count as not drawn, and be left out
         masked = Screen(screen.image, masked.xml, screen.size)
@@ -60,7 +60,7 @@ def read_lines(ocr: Ocr, screen: Screen) -> list[Line]:
 
 
 def _shown_in_fields(typed: str, field: Node, before: Screen, after: Screen) -> list[str]:
-    """What is new in the field, and in any others that the text spilt into."""
+    """The new text of the field, and of any other fields that the secret spread into."""
     earlier = {node.text for node in before.nodes}
     changed = [node for node in after.nodes if node.editable and not node.password and node.text not in earlier]
     return [typed_text(node) for node in changed if same_field(field, node) or _resembles(node.text, typed)]

@@ -1,4 +1,4 @@
-"""What can be done to a phone. Each action is checked when made, and `parse_action(str(action)) == action`."""
+"""The actions that a phone can be sent. Each is validated when made, and `parse_action(str(action)) == action`."""
 
 from __future__ import annotations
 

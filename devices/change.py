@@ -26,13 +26,13 @@ _FEW_TEXTS = 3
 _SHADOW = 12
 
 Mask = NDArray[np.bool_]
-State = tuple[tuple[str, str, int], Hashable]  # of a node: which it is, and what it shows
+State = tuple[tuple[str, str, int], Hashable]  # a node's identity, and what it shows
 
 _STATES: WeakKeyDictionary[Hierarchy, Counter[State]] = WeakKeyDictionary()
 
 
 def fingerprint(screen: Screen) -> Hashable:
-    """Equal for two looks at one state of an app."""
+    """A value that is equal for two captures of the same state of an app."""
     if screen.hierarchy.has_usable_tree or screen.thumbnail is None:
         return frozenset(_states(screen).items())
     return (screen.thumbnail[_cells(_STATUS_BAR)[0].stop :] >> 5).tobytes()
@@ -53,7 +53,7 @@ def calm(first: Screen, second: Screen) -> bool:
 
 
 def changed(before: Screen, after: Screen, earlier: Screen | None = None) -> bool:
-    """What already differed between `earlier` and `before`, with no action between them, does not count."""
+    """Whether the app changed from `before` to `after`. What was already changing since `earlier` is ignored."""
     earlier = earlier or before
     # A dump that fails, or works again, is no change on the screen.
     by_pixels_alone = (
@@ -65,21 +65,21 @@ def changed(before: Screen, after: Screen, earlier: Screen | None = None) -> boo
         if before.nodes and after.nodes and _differing(before, after) - _differing(earlier, before):
             return True
     moving = redrawn(earlier, before)
-    restless = _grown(moving) | _under_overlays(before, after)
+    ignored = _grown(moving) | _under_overlays(before, after)
     for node in before.hierarchy.app_nodes:
         if CLOCK.search(node.text) or node.kind == "ProgressBar":
-            restless[_cells(node.box)] = True
-    # What drifts soon leaves the place where it was seen moving, so then only a large change is sure to be another.
+            ignored[_cells(node.box)] = True
+    # A drifting background soon moves beyond where it was seen, so over one only a large change counts.
     enough = (
         _DRIFT_SHARE * moving.size
         if is_restless(earlier, before) and not before.hierarchy.has_usable_tree
         else _CURSOR_CELLS
     )
-    return int((redrawn(before, after) & ~restless).sum()) > enough
+    return int((redrawn(before, after) & ~ignored).sum()) > enough
 
 
 def had_effect(before: Screen, after: Screen) -> bool:
-    """For a recorded pair. With no trees to tell, even one redrawn digit counts, though a cursor does not."""
+    """Whether a recorded action changed anything. Without trees, one redrawn digit counts, but a cursor does not."""
     if changed(before, after):
         return True
     has_trees = before.hierarchy.has_usable_tree and after.hierarchy.has_usable_tree
@@ -95,7 +95,7 @@ def had_effect(before: Screen, after: Screen) -> bool:
 
 
 def reworded(before: Screen, after: Screen) -> set[Hashable] | None:
-    """Which texts differ, when a few texts are all that does. None when more than that changed."""
+    """The nodes whose text changed, if only a few texts did. None if anything else changed."""
     old, new = (screen.hierarchy.app_nodes for screen in (before, after))
     if [_state(node)[0] for node in old] != [_state(node)[0] for node in new]:
         return None
@@ -106,14 +106,14 @@ def reworded(before: Screen, after: Screen) -> set[Hashable] | None:
 
 
 def is_restless(first: Screen, second: Screen) -> bool:
-    """Whether more than a cursor moved between two looks."""
+    """Whether more than a cursor moved between two captures."""
     return int(redrawn(first, second).sum()) > _CURSOR_CELLS
 
 
 def same_at(before: Screen, after: Screen, box: Box) -> bool:
     """Whether a tap meant for `box` on one screen would hit the same thing on the other."""
     if before.size != after.size or before.hierarchy.has_usable_tree != after.hierarchy.has_usable_tree:
-        return False  # plain backgrounds look alike, so a tree that came or went calls for a new look
+        return False  # plain backgrounds look alike, so look again when a tree came or went
     if before.hierarchy.has_usable_tree:
         old, new = ({_state(n) for n in screen.nodes if n.box.contains(box.center)} for screen in (before, after))
         return old == new and _blocking_windows(before) == _blocking_windows(after)
@@ -126,7 +126,7 @@ def redrawn_share(first: Screen, second: Screen, box: Box) -> float:
 
 
 def redrawn(first: Screen, second: Screen) -> Mask:
-    """The cells of the thumbnail that differ, the status bar aside."""
+    """A mask of the thumbnail's cells that differ, leaving out the status bar."""
     if first.image == second.image or first.thumbnail is None or second.thumbnail is None:
         return np.zeros((THUMBNAIL, THUMBNAIL), bool)
     mask: Mask = np.abs(first.thumbnail.astype(np.int16) - second.thumbnail).max(axis=2) > _VISIBLE_STEP
@@ -154,7 +154,7 @@ def _blocking_windows(screen: Screen) -> tuple[int, bool]:
 
 def _state(node: Node) -> State:
     place = (node.class_name, node.resource_id, node.bounds.top)
-    # A clock's width follows its digits; one that can be tapped is a value that someone sets.
+    # Ignore a clock's digits and width. A time that can be tapped is a setting, not a clock.
     if CLOCK.search(node.text) and not (node.clickable or node.editable):
         return place, CLOCK.sub("", node.text)
     flags = (node.checked, node.selected, node.enabled, node.focused and node.editable)
@@ -162,7 +162,7 @@ def _state(node: Node) -> State:
 
 
 def _states(screen: Screen) -> Counter[State]:
-    """Kept, since a step compares each of its screens several times."""
+    """What each of the app's nodes shows. Cached, because a step compares each screen several times."""
     if (states := _STATES.get(screen.hierarchy)) is None:
         states = _STATES[screen.hierarchy] = Counter(map(_state, screen.hierarchy.app_nodes))
     return states

@@ -6,7 +6,7 @@ import math
 from typing import NamedTuple
 
 SCALE = 1000
-_ROUNDING = 1e-9  # or a pixel's own point could fall a hair short of it
+_ROUNDING = 1e-9  # so that a pixel converted to a point and back is the same pixel
 
 
 class Point(NamedTuple):

@@ -1,4 +1,4 @@
-"""One look at a phone: the screenshot and the view tree, either of which may be missing."""
+"""One capture of a phone: the screenshot and the view tree, either of which may be missing."""
 
 from __future__ import annotations
 
@@ -49,7 +49,7 @@ class Screen:
 
     @classmethod
     def load_paired(cls, image: Path | None, hierarchy: Path | None) -> Screen:
-        """For two files that a person put together. A tree's pixels mean nothing on a resized screenshot."""
+        """Load a screenshot and a dump, and refuse a screenshot that was scaled down from the dump's size."""
         screen = cls.load(image, hierarchy)
         if image and screen.nodes:
             shown, dumped = screen.size, parse_hierarchy(screen.xml or b"").size
@@ -66,7 +66,7 @@ class Screen:
 
     @cached_property
     def hierarchy(self) -> Hierarchy:
-        """Empty when there is no tree."""
+        """The parsed view tree. Empty when there is no dump."""
         dump = self.xml or b"<hierarchy/>", self._stated_size
         return _PARSED.get(dump) or _PARSED.setdefault(dump, parse_hierarchy(*dump))
 
@@ -89,7 +89,7 @@ class Screen:
             raise UsageError(f"The screenshot is damaged ({error}). Capture it again.") from error
 
     def crop(self, box: Box) -> Pixels | None:
-        """None without a screenshot, or for a box with no pixel on the screen."""
+        """The pixels in a box. None without a screenshot, or if the box is off the screen."""
         left, top, right, bottom = self.size.pixel_box(box)
         if self.pixels is None or right <= left or bottom <= top:
             return None

@@ -1,4 +1,4 @@
-"""Screenshots and dumps, captured apart so that slow dumps never starve the pictures."""
+"""Captures screenshots and dumps continuously, on separate threads so that slow dumps do not delay screenshots."""
 
 from __future__ import annotations
 
@@ -19,7 +19,7 @@ _IDLE_CAPTURES = 60
 
 
 class Capture(NamedTuple):
-    """It shows some moment between `asked` and `finished`."""
+    """A screenshot or a dump, which shows some moment between `asked` and `finished`."""
 
     asked: float
     finished: float
@@ -37,22 +37,22 @@ class CaptureBuffer:
         first = in_background(self._take_frame)
         self._take_dump()
         first.result()
-        self._cameras = [
-            in_background(lambda: self._roll(self._take_frame)),
-            in_background(lambda: self._roll(self._take_dump)),
+        self._threads = [
+            in_background(lambda: self._repeat(self._take_frame)),
+            in_background(lambda: self._repeat(self._take_dump)),
         ]
 
     def stop(self) -> None:
         self._stopped.set()
 
     def check(self) -> None:
-        """Raises what stopped a camera."""
-        for camera in self._cameras:
-            if camera.done():
-                camera.result()
+        """Raise the error that stopped a capturing thread, if any."""
+        for thread in self._threads:
+            if thread.done():
+                thread.result()
 
-    def hurry(self) -> None:
-        """After a lift. The capture under way began too early, and the next may end too late for a quick player."""
+    def capture_after_lift(self) -> None:
+        """Take an extra screenshot when a finger lifts, as the regular one may be too late for a quick player."""
 
         def take() -> None:
             time.sleep(_REACTION)
@@ -61,9 +61,10 @@ class CaptureBuffer:
         in_background(take)
 
     def seen_between(self, lifted: float, landed: float, took_effect: float = 0) -> Screen | None:
-        """The last screen that was captured wholly between two touches. A tree goes with it only if it still held.
+        """The last screen captured entirely between two touches, with its tree only if that was still current.
 
-        A tap does nothing until it lifts. So where no frame made it, one that ended before `took_effect` will do.
+        A tap does nothing until the finger lifts. So if there is no such screenshot, one that finished before
+        `took_effect` is used.
         """
         frames = [frame for frame in self.frames if frame.finished <= landed]
         if not frames or frames[-1].asked < lifted:
@@ -73,7 +74,7 @@ class CaptureBuffer:
         dumps = [dump for dump in self.dumps if dump.finished <= landed]
         frame = frames[-1] if frames and frames[-1].asked >= lifted else None
         image, tree = frame.screen.image if frame else None, None
-        if dumps and self._holds(dumps, frames if image else [], lifted):
+        if dumps and self._tree_is_current(dumps, frames if image else [], lifted):
             tree = dumps[-1].screen.xml
         return self._phone.screen_of(image, tree) if image or tree else None
 
@@ -81,23 +82,23 @@ class CaptureBuffer:
         return next((frame for frame in reversed(self.frames) if frame.asked <= moment), self.frames[0]).screen
 
     def forget(self, before: float) -> None:
-        """Keep the last capture that ended before a moment, and all since."""
+        """Drop old captures. The last one that finished before this moment is kept, and all later ones."""
         with self._editing:
             self.frames, self.dumps = (
-                reel[max(sum(capture.finished <= before for capture in reel) - 1, 0) :]
-                for reel in (self.frames, self.dumps)
+                captures[max(sum(capture.finished <= before for capture in captures) - 1, 0) :]
+                for captures in (self.frames, self.dumps)
             )
 
     def thin(self) -> None:
-        """While nobody touches, so that an hour's pause costs no more memory than a minute's."""
+        """Drop every other old capture while nobody touches the phone, so that a long pause does not fill memory."""
         half = _IDLE_CAPTURES // 2
         with self._editing:
             self.frames, self.dumps = (
-                reel if len(reel) < 2 * _IDLE_CAPTURES else reel[:-half:2] + reel[-half:]
-                for reel in (self.frames, self.dumps)
+                captures if len(captures) < 2 * _IDLE_CAPTURES else captures[:-half:2] + captures[-half:]
+                for captures in (self.frames, self.dumps)
             )
 
-    def _holds(self, dumps: list[Capture], frames: list[Capture], lifted: float) -> bool:
+    def _tree_is_current(self, dumps: list[Capture], frames: list[Capture], lifted: float) -> bool:
         dump = dumps[-1]
         if not frames:
             return dump.asked >= lifted
@@ -106,13 +107,13 @@ class CaptureBuffer:
         if dump.asked < lifted:
             return not any(redrawn(frame, now).any() for frame in (then, *since))
         repeated = len(dumps) > 1 and dumps[-2].asked >= lifted and same_tree(dumps[-2].screen, dump.screen)
-        # What moves all the time, such as a video, says nothing against a tree that came twice.
-        restless = (
+        # A tree that came twice is current, even if something such as a video keeps moving.
+        animated = (
             len(frames) > 2 and not calm(frames[-3].screen, frames[-2].screen) and not calm(frames[-2].screen, now)
         )
-        return calm(since[0], now) or (repeated and restless)
+        return calm(since[0], now) or (repeated and animated)
 
-    def _roll(self, take: Callable[[], None]) -> None:
+    def _repeat(self, take: Callable[[], None]) -> None:
         due = time.monotonic()
         while not self._stopped.wait(max(0.0, due - time.monotonic())):
             due = time.monotonic() + _SHORTEST_INTERVAL

@@ -1,4 +1,4 @@
-"""What a person who steers a phone from afar can ask for, and what they see. A `frame` is the picture they saw."""
+"""The commands for recording a phone remotely. A `frame` is the number of the screenshot that the person saw."""
 
 from __future__ import annotations
 

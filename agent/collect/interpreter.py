@@ -1,4 +1,4 @@
-"""What a person meant by each touch, given what was on the screen."""
+"""Turns a person's touches into actions, using what was on the screen at the time."""
 
 from __future__ import annotations
 
@@ -46,17 +46,17 @@ class Interpreter:
     def read(self, touch: Stroke | KeyPress, next_landed: float) -> Iterator[RecordedAction]:
         brief = touch.ended - touch.began < _BRIEF
         screen = self._captures.seen_between(self._lifted, touch.began, touch.ended if brief else 0)
-        deed = self._key(touch, screen) if isinstance(touch, KeyPress) else self._stroke(touch, screen, next_landed)
-        if deed is not None:
+        recorded = self._key(touch, screen) if isinstance(touch, KeyPress) else self._stroke(touch, screen, next_landed)
+        if recorded is not None:
             yield from self.finish(touch.began)
-            yield deed
-        if deed is not None or self._typing:
+            yield recorded
+        if recorded is not None or self._typing:
             self._lifted = touch.ended
         if not self._typing:
             self._captures.forget(self._lifted - 2)
 
     def finish(self, until: float) -> Iterator[RecordedAction]:
-        """What was under way when the next touch, or the end, came: typing, or waiting."""
+        """End the typing or waiting that was under way, because the next touch has come or the recording is over."""
         if typing := self._typing:
             self._typing = None
             yield self._typed(typing, until)
@@ -117,14 +117,14 @@ class Interpreter:
             which = typing.field_then.resource_id or str(typing.field_then.number)
             name = self._passwords.setdefault(which, f"password{len(self._passwords) + 1 if self._passwords else ''}")
             spelt = typing.spelt() or ""
-            # Known only from the keys, and only so that it can be scrubbed if the app shows it later.
+            # The keys give the password, which is kept only to mask it if the app shows it later.
             self._parameters.declare(name, spelt if len(spelt) > 3 else None, secret=True)
             return RecordedAction(Input(f"${{{name}}}"), typing.screen)
         text, sure = typing.result(self._captures.dumps, until)
         return RecordedAction(Input(literal(text)), typing.screen, "" if sure else "text may be incomplete")
 
     def _waited(self, until: float) -> RecordedAction | None:
-        """The person waited if the screen changed late by itself and then stood still, or if it said that it loads."""
+        """A wait, if the screen showed a spinner, or changed by itself long after the touch and then stood still."""
         frames = [frame for frame in self._captures.frames if self._lifted <= frame.asked and frame.finished <= until]
         moves = [after.asked for before, after in pairwise(frames) if not calm(before.screen, after.screen)]
         arrived = moves[-1] if moves and len(moves) < len(frames) / 2 else 0.0

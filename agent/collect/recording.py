@@ -1,4 +1,4 @@
-"""Record a person until told to stop. Each step goes to the run and to the flow as it comes."""
+"""Records a person until told to stop. Each step is written to the run and the flow as it happens."""
 
 from __future__ import annotations
 
@@ -55,7 +55,7 @@ class Recording:
             def listen() -> None:
                 for touch in touches:
                     self._inbox.put(touch)
-                    self._captures.hurry()
+                    self._captures.capture_after_lift()
 
             listener = in_background(listen)
             session.emit(
@@ -66,12 +66,12 @@ class Recording:
                     self._captures.check()
                     if listener.done():
                         listener.result()
-                    self._work(patient=True)
+                    self._handle_next(wait_for_dump=True)
                 self._await_dump(time.monotonic() + 0.3)  # the last touch may still be under way to us
-                while self._work(patient=True) or self._waiting:
+                while self._handle_next(wait_for_dump=True) or self._waiting:
                     pass
             except DeviceError:
-                while self._work(patient=False):
+                while self._handle_next(wait_for_dump=False):
                     pass
                 self._record_all(time.monotonic())
                 self._writer.finish(None)
@@ -82,7 +82,7 @@ class Recording:
         self._writer.finish(self._last_screen())
         return f"{len(self._writer)} steps were recorded."
 
-    def _work(self, patient: bool) -> bool:
+    def _handle_next(self, wait_for_dump: bool) -> bool:
         """Take the next touch or command, if what is needed to understand it has come."""
         with contextlib.suppress(queue.Empty):
             self._waiting.append(self._inbox.get(timeout=0.001 if self._waiting and self._ready() else 0.03))
@@ -90,19 +90,19 @@ class Recording:
                 self._waiting.append(self._inbox.get_nowait())
         if not self._waiting:
             self._captures.thin()
-        if not self._waiting or (patient and not self._ready()):
+        if not self._waiting or (wait_for_dump and not self._ready()):
             return False
         item = self._waiting.popleft()
         if isinstance(item, str):
             self._undo()
         else:
             following = next((t.began for t in self._waiting if not isinstance(t, str)), time.monotonic())
-            for deed in self._interpreter.read(item, following):
-                self._record(deed)
+            for recorded in self._interpreter.read(item, following):
+                self._record(recorded)
         return True
 
     def _ready(self) -> bool:
-        """A dump from after a touch tells whether it was on a keyboard, and which app it opened."""
+        """Whether the next touch can be interpreted. That takes a later dump, to show a keyboard or an opened app."""
         item, last = self._waiting[0], self._captures.dumps[-1]
         if isinstance(item, str) or time.monotonic() > item.ended + _LONGEST_HOLD_SECONDS:
             return True
@@ -115,7 +115,7 @@ class Recording:
         return overdue or last.asked > item.ended + (_APP_START_SECONDS if starting else 0)
 
     def _last_screen(self) -> Screen:
-        """Ctrl-C may come before the app has answered the last touch, and replay would then expect no answer."""
+        """The final screen, once the app has responded to the last touch. Ctrl-C may come before it has."""
         session, before = self._session, self._before_last
         deadline = time.monotonic() + _LAST_ANSWER_SECONDS
         screen = session.observe().screen
@@ -128,19 +128,21 @@ class Recording:
             time.sleep(0.02)
 
     def _record_all(self, until: float) -> None:
-        for deed in self._interpreter.finish(until):
-            self._record(deed)
+        for recorded in self._interpreter.finish(until):
+            self._record(recorded)
 
-    def _record(self, deed: RecordedAction) -> None:
-        session, action, screen = self._session, deed.action, deed.screen
+    def _record(self, recorded: RecordedAction) -> None:
+        session, action, screen = self._session, recorded.action, recorded.screen
         flags = [] if screen else ["no screen was captured before this touch"]
         step = session.begin(
-            screen, str(action) if action else None, flags=[*flags, *([deed.remark] if action and deed.remark else [])]
+            screen,
+            str(action) if action else None,
+            flags=[*flags, *([recorded.remark] if action and recorded.remark else [])],
         )
         self._front = step.package = step.package or self._front
         self._before_last = screen if isinstance(action, Click | LongPress | Enter) else None
         if action is None:
-            step.outcome, step.reasoning = "skipped", f"Not recorded: {deed.remark}."
+            step.outcome, step.reasoning = "skipped", f"Not recorded: {recorded.remark}."
         elif screen and isinstance(action, Click | LongPress | Swipe):
             point = action.start if isinstance(action, Swipe) else action.point
             match = session.grounder.describe(screen, point)

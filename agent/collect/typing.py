@@ -1,4 +1,4 @@
-"""Typing is only touches on the keyboard. The text is read from the field; the keys fill in what no dump saw."""
+"""Works out what a person typed. The text is read from the field, and the keys fill in what no dump saw."""
 
 from __future__ import annotations
 
@@ -17,7 +17,7 @@ _SAME_KEYBOARD = 0.25  # of its area may differ: a pressed key, suggestions, cap
 
 
 def keyboard_under(captures: CaptureBuffer, point: Point, lifted: float, landed: float) -> Hierarchy | None:
-    """The dump that shows the keyboard which a finger landed on. It may be a later one, as people outrun dumps."""
+    """The dump that shows the keyboard under a touch, if any. It may be a later one, as typing outruns dumps."""
     picture = captures.frame_at(landed - 0.05)
     before = [dump for dump in captures.dumps if dump.finished <= landed][-1:]
     for dump in before + [dump for dump in captures.dumps if dump.finished > landed][:2]:
@@ -33,7 +33,7 @@ def keyboard_under(captures: CaptureBuffer, point: Point, lifted: float, landed:
 
 
 def on_unlisted_keyboard(captures: CaptureBuffer, point: Point, landed: float, under_way: bool) -> bool:
-    """Some keyboards, secure ones above all, are in no dump. Their keys must not be recorded as taps."""
+    """Whether a touch seems to be on a keyboard that no dump lists, such as a secure one. Its keys are not taps."""
     before = next((d for d in reversed(captures.dumps) if d.finished <= landed), captures.dumps[0]).screen.hierarchy
     after = next((d for d in captures.dumps if d.asked > landed + 0.1), captures.dumps[-1]).screen.hierarchy
     field, then = before.focused_field, after.focused_field
@@ -57,7 +57,7 @@ class Typing:
         self.ended = lifted
 
     def result(self, dumps: list[Capture], until: float) -> tuple[str, bool]:
-        """The text, and whether it is sure. `until` is the next touch, which may have sent and cleared it."""
+        """The typed text, and whether it is certain. `until` is the next touch, which may have cleared the field."""
         readings = [(dump, node) for dump in dumps if dump.finished > self.began and (node := self._field_in(dump))]
         spelt = self.spelt()
         if spelt and self.field_then and box_row(self.field_then):
@@ -83,7 +83,7 @@ class Typing:
         return seen, any(dump.asked >= self.ended and dump.finished <= until for dump, _ in readings)
 
     def spelt(self) -> str | None:
-        """What the keys alone say, or None when one of them is unknown."""
+        """The text according to the keys alone. None if one of them is unknown."""
         stages = _stages(self._text_then, self.keys)
         return stages[-1] if stages else None
 

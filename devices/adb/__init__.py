@@ -1,4 +1,4 @@
-"""The real phone: uiautomator2 and adbutils, with their traps closed."""
+"""Drives a real phone through uiautomator2 and adbutils, and works around their faults."""
 
 import importlib
 import os

@@ -37,7 +37,7 @@ class Apps:
         return []
 
     def has_no_screen(self, package: str) -> bool:
-        """True for providers and services, which share words with real apps."""
+        """Whether a package has no launcher activity, as a provider or a service has none."""
         return "No activity found" in self._resolve(package)
 
     def build(self, package: str) -> Build:
@@ -46,7 +46,7 @@ class Apps:
         return Build(name[1] if name else None, int(code[1]) if code else None)
 
     def hardware(self) -> Hardware:
-        """What decides which splits fit. An override density is printed last, and wins."""
+        """The processors and screen density, which decide the splits to install. An override density wins."""
         abis = self._property("ro.product.cpu.abilist") or self._property("ro.product.cpu.abi")
         densities = re.findall(r"density: (\d+)", self._link.probe("wm", "density"))
         dpi = densities[-1] if densities else self._property("ro.sf.lcd_density")
@@ -94,7 +94,7 @@ class Apps:
         self._link.shell("pm", "uninstall", package, timeout=_INSTALL_TIMEOUT)
 
     def install(self, apks: Sequence[Path]) -> None:
-        """One APK, or the splits of one app. It replaces the old build, keeps its data, and never uninstalls."""
+        """Install one APK, or the splits of one app, over the old build. The app's data is kept."""
         targets = [f"/data/local/tmp/android-agent-{number}.apk" for number in range(len(apks))]
         try:
             for apk, target in zip(apks, targets, strict=True):
@@ -128,7 +128,7 @@ class Apps:
         return self._link.shell("pm", "install-commit", session[1], timeout=_INSTALL_TIMEOUT)
 
     def _launcher_activity(self, package: str) -> str | None:
-        """With several, Android resolves to its own chooser, so they are listed and the app's own is taken."""
+        """The activity that starts an app. Where Android would show its chooser, the app's own is picked."""
         component = re.compile(rf"^\s*({re.escape(package)}/\S+)", re.M)
         activities: list[str] = component.findall(self._resolve(package)) or component.findall(
             self._link.probe("cmd", "package", "query-activities", "--brief", *_LAUNCHER, package)
@@ -139,7 +139,7 @@ class Apps:
         monkey = ("monkey", "-p", package, "-c", "android.intent.category.LAUNCHER")
         rotates = self._link.probe("settings", "get", "system", "accelerometer_rotation")
         said = self._link.shell(*monkey, "1")
-        if _NO_KEYS in said:  # it has started nothing, as it plans to press keys that an emulator may lack
+        if _NO_KEYS in said:  # monkey starts nothing on an emulator that has no keys
             said = self._link.shell(*monkey, "--pct-syskeys", "0", "1")
         if rotates == "0":  # monkey switches auto-rotate on as a side effect
             self._link.probe("settings", "put", "system", "accelerometer_rotation", "0")
@@ -159,7 +159,7 @@ class Apps:
 
 
 def _own_activity_rank(component: str) -> tuple[bool, int]:
-    """Higher for the app's own screen than for a debug tool's or a library's, whose class lies in another package."""
+    """Rank an app's own activity above a debug tool's or a library's, whose class is in another package."""
     package, _, activity = component.partition("/")
     activity = package + activity if activity.startswith(".") else activity
     parts = zip(package.split("."), activity.split("."), strict=False)

@@ -1,4 +1,4 @@
-"""Android's "isn't responding" and "keeps stopping" dialogs: what one says, and whose it is."""
+"""Reads Android's "isn't responding" and "keeps stopping" dialogs, and finds which app one is about."""
 
 from __future__ import annotations
 
@@ -26,20 +26,20 @@ def dialog_title(screen: Screen) -> str:
 
 
 def dismiss_button(screen: Screen) -> Node | None:
-    """Found by its id, so in any language."""
+    """The dialog's Wait or Close button. It is found by id, so in any language."""
     return next((node for name in _HARMLESS_BUTTONS for node in screen.nodes if node.resource_id == name), None)
 
 
 def dialog_owners(link: Link, screen: Screen) -> set[str]:
-    """The packages that the dialog may be about; empty when nothing tells. Its title has only a translated label."""
+    """The packages that the dialog may be about, or none if unknown. Its title has only a translated app name."""
     if named := _WINDOW_TITLE.findall(link.probe("dumpsys", "window", "windows")):
         return set(named)
     if _SYSTEM_TITLE.match(dialog_title(screen)):
         return {SYSTEM_UI}
-    latest = last_to_fail(link)  # it may be long past, so it counts only for what nobody tests
+    latest = last_to_fail(link)  # it may be an old failure, so it is trusted only for system packages
     return {latest} if latest and is_system(latest) else set()
 
 
 def is_system(package: str) -> bool:
-    """Whether it is a part of Android that every run passes through, and so never the app under test."""
+    """Whether a package is Android itself or a launcher, and so never the app under test."""
     return package in ("android", "system", SYSTEM_UI) or is_launcher(package)

@@ -1,4 +1,4 @@
-"""Whether a phone is fit for more work. Makers differ in what they print, so silence counts for nothing."""
+"""Checks a phone's boot state, battery, temperature and storage. A value that it does not report passes."""
 
 from __future__ import annotations
 
@@ -15,7 +15,7 @@ _ANSWER_SECONDS = 5
 
 
 def unfitness(address: Address, serial: str) -> str | None:
-    """It asks through the shell alone, so it disturbs nobody who is using the phone."""
+    """Why a phone should get no more work, or None. Uses only the shell, so a running flow is not disturbed."""
     link = Link(address, serial, _ANSWER_SECONDS)
     try:
         booted = link.shell("getprop", "sys.boot_completed")

@@ -1,4 +1,4 @@
-"""One process at a time holds a phone, and gives back the settings that it changed."""
+"""Locks a phone for one process at a time, and restores the settings that the process changed."""
 
 from __future__ import annotations
 
@@ -14,26 +14,27 @@ from devices.adb.link import Link
 from devices.adb.server import Address, phone_identity
 from devices.errors import DeviceError, UsageError
 
-_MOMENT = 0.2  # seconds; a pool holds a phone that long to see whether it is free
+_LOCK_WAIT = 0.2  # seconds; a pool holds a phone that long to see whether it is free
 _HANDOVER_SECONDS = 15
 
 
 class Hold:
-    """The system frees the lock when a process is killed. It goes by the phone itself, as adb can list one twice.
+    """An exclusive lock on a phone. The system frees it if the process is killed.
 
-    A daemon that only keeps a phone warm puts it on offer, as a file. Whoever removes that file gets the phone.
+    It is keyed by the phone's identity, because adb can list one phone twice. A daemon that is not using the phone
+    offers it by creating a file, and the process that removes that file gets the phone.
     """
 
     def __init__(self, address: Address, serial: str) -> None:
         self.address, self.serial = address, serial
         by_name = _lock_path(f"{address}/{serial}")
         path = _lock_path(identity) if (identity := phone_identity(address, serial)) else by_name
-        self.journal = by_name.with_suffix(".json")  # notes to the next holder, which have to outlast a restart
+        self.journal = by_name.with_suffix(".json")  # keyed by serial, so that it survives a reboot
         self._offer = path.with_suffix(".offer")
-        timeout = _HANDOVER_SECONDS if self.reclaim() else _MOMENT
+        timeout = _HANDOVER_SECONDS if self.reclaim() else _LOCK_WAIT
         try:
             with contextlib.ExitStack() as locks:
-                # By its name too, in case the phone told its identity to only one of two processes.
+                # Lock the serial too, in case only one of two processes could read the phone's identity.
                 for lock in dict.fromkeys([path, by_name]):
                     locks.enter_context(FileLock(lock, timeout, mode=0o666, thread_local=False))
                 self._locks = locks.pop_all()
@@ -54,7 +55,7 @@ class Hold:
             self._offer.touch()
 
     def reclaim(self) -> bool:
-        """False when somebody else was first."""
+        """Remove the offer. False if there is none, or another process took it first."""
         try:
             self._offer.unlink()
         except OSError:
@@ -66,8 +67,8 @@ class Hold:
         self._locks.close()
 
 
-class BorrowedSettings:
-    """The old values are on disk before anything changes, so even a killed run's changes are undone by the next."""
+class TemporarySettings:
+    """Changes phone settings for a run. Old values are saved to disk first, so the next run undoes a killed one's."""
 
     def __init__(self, link: Link, journal: Path) -> None:
         self._link = link
@@ -82,13 +83,13 @@ class BorrowedSettings:
         if key not in self._old:
             old = self._link.probe("settings", "get", table, name)
             if len(old.split()) != 1:
-                return  # this phone will not tell, so it could not be put back
+                return  # the old value cannot be read, so it could not be restored
             self._old[key] = old
             with contextlib.suppress(OSError):
                 self._journal.write_text(json.dumps(self._old))
         self._link.probe("settings", "put", table, name, value)
 
-    def give_back(self, *only: str) -> None:
+    def restore(self, *only: str) -> None:
         with contextlib.suppress(DeviceError, OSError):  # the journal stays for the next holder
             for key in only or list(self._old):
                 if old := self._old.get(key):

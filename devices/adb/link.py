@@ -1,4 +1,4 @@
-"""Calls to one phone. Each has a deadline, only reads are ever repeated, and every failure is a DeviceError."""
+"""The connection to one phone. Every call has a time-out, only reads are retried, and failures are DeviceErrors."""
 
 from __future__ import annotations
 
@@ -31,7 +31,7 @@ _SERVER_GONE = (
 )
 _LAUNCH_TIMEOUT = 40.0
 _INPUT_TIMEOUT = 35.0  # an injected event waits up to 30 s for a frozen app
-_LAST_WORDS_TIMEOUT = 2.0  # for clearing up after a phone has hung
+_CLEAN_UP_TIMEOUT = 2.0  # for cleaning up after a phone has hung
 
 # Its debug log holds every text typed, and a program that embeds us may log at that level.
 logging.getLogger("uiautomator2.core").setLevel(logging.INFO)
@@ -42,7 +42,7 @@ class Rejected(DeviceError):
 
 
 def in_background(call: Callable[[], T]) -> Future[T]:
-    """On a daemon thread, since a pool's threads would keep the process alive while a phone hangs."""
+    """Run a call on a daemon thread. A pool's threads would keep the process alive while a phone hangs."""
     future: Future[T] = Future()
 
     def work() -> None:
@@ -69,16 +69,16 @@ class _Device(adbutils.AdbDevice):  # type: ignore[misc]
 class Link:
     def __init__(self, address: Address, serial: str, timeout: float = CALL_TIMEOUT) -> None:
         self.serial = serial
-        self._timeout = self._patience = timeout
+        self._timeout = self._normal_timeout = timeout
         self._client = Client(address, timeout)
         self._device = _Device(self._client, serial=serial)
         self._restarting = threading.Lock()
         self._automator: Any = None
         self._closed = False
-        self.calls = 0  # that the phone's server has answered in its life
+        self.calls = 0  # since the phone's server was started
 
     def start(self) -> None:
-        """The phone's server, which only rpcs need."""
+        """Start the automation server on the phone. Shell commands work without it."""
         self._automator = self._launch(lambda: uiautomator2.connect(self._device))
 
     def restart(self) -> None:
@@ -92,15 +92,15 @@ class Link:
         self._closed = True
         if self._automator:
             atexit.unregister(self._automator.stop_uiautomator)
-            wait([in_background(lambda: self._automator.stop_uiautomator(wait=False))], _LAST_WORDS_TIMEOUT)
+            wait([in_background(lambda: self._automator.stop_uiautomator(wait=False))], _CLEAN_UP_TIMEOUT)
 
     def shell(self, *words: str, timeout: float | None = None) -> str:
-        """Each word is quoted, so no text can become a command."""
+        """Run a shell command. Each word is quoted, so no text can become a command."""
         limit = timeout or self._timeout
         return str(self._call(f"run `{words[0]}`", lambda: self._device.shell(list(words), timeout=limit), limit))
 
     def probe(self, *words: str) -> str:
-        """A shell read that is only a nicety: empty when it fails."""
+        """Run a shell command whose result is optional. Returns an empty text if it fails."""
         try:
             return self.shell(*words, timeout=min(self._timeout, 5))
         except DeviceError as error:
@@ -116,7 +116,7 @@ class Link:
         self._call(f"take {source.name}", lambda: self._device.sync.push(source, target, check=True), seconds)
 
     def read(self, method: str, *params: Any) -> Any:
-        """An rpc that changes nothing, so it is asked again after restarting a server that died."""
+        """Make an RPC call that changes nothing. If the server has died, restart it and ask again."""
 
         def ask() -> Any:
             try:
@@ -128,14 +128,14 @@ class Link:
         return self._call(f"answer {method}", ask)
 
     def info(self) -> dict[str, Any]:
-        """What the server says of the screen and the app in front. Empty when it will not."""
+        """The server's report on the display and the app in front. Empty if it refuses."""
         try:
             return dict(self.read("deviceInfo") or {})
         except Rejected:
             return {}
 
     def send(self, method: str, *params: Any, lasting: float = 0) -> Any:
-        """An rpc that acts. It goes out once: when the reply is lost, nobody knows whether it happened."""
+        """Make an RPC call that acts. It is never repeated, because it may have happened even if the reply is lost."""
 
         def send() -> Any:
             try:
@@ -154,7 +154,7 @@ class Link:
         except DeviceError as error:
             raise DeviceError(f"{error} The action may have happened, so it was not sent again.") from None
         finally:
-            self._client.timeout = self._patience
+            self._client.timeout = self._normal_timeout
 
     def _rpc(self, method: str, params: tuple[Any, ...]) -> Any:
         self._refuse_if_closed()
@@ -170,10 +170,10 @@ class Link:
             self._automator.start_uiautomator()
 
     def _launch(self, call: Callable[[], T]) -> T:
-        return self._call("start its automation server", call, _LAUNCH_TIMEOUT * self._patience / CALL_TIMEOUT)
+        return self._call("start its automation server", call, _LAUNCH_TIMEOUT * self._normal_timeout / CALL_TIMEOUT)
 
     def _refuse_if_closed(self) -> None:
-        """The phone may be another job's by now."""
+        """Stop calls after `close`, when another job may have the phone."""
         if self._closed:
             raise DeviceError(f"The connection to phone {self.serial} was closed, so nothing more was sent.")
 
@@ -184,14 +184,14 @@ class Link:
             result = in_background(call).result(limit)
         except _TIMEOUTS:
             if limit >= self._timeout:
-                self._timeout = min(self._timeout, _LAST_WORDS_TIMEOUT)
+                self._timeout = min(self._timeout, _CLEAN_UP_TIMEOUT)
             raise DeviceError(
                 f"Phone {self.serial} did not {purpose} in time and seems hung. Check its cable, or restart it."
             ) from None
         except _FAILURES as error:
             # Not chained: the library's errors carry the call's parameters, typed secrets included.
             raise _explain(error, self.serial, purpose) from None
-        self._timeout = self._patience
+        self._timeout = self._normal_timeout
         return result
 
 

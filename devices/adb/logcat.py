@@ -1,4 +1,4 @@
-"""What the phone's log says during one run: the app's own lines, and its crashes and ANRs."""
+"""Reads the phone's log for one run: the app's own lines, and its crashes and ANRs."""
 
 from __future__ import annotations
 
@@ -23,7 +23,7 @@ _FAILURES = {
 }
 _CAUSE = re.compile(r"(?:\w+\.)+\w*(?:Exception|Error)\b.*|signal \d+ \(\w+\)")
 
-# How Android tells whose a process is, which is all there is to go by once it has died.
+# Log lines that name a process's package. Once the process has died, nothing else does.
 _PROCESS_TAGS = {"ActivityManager", "AndroidRuntime", "DEBUG"}
 _PROCESS_NOTES = (
     re.compile(r"(?:Start proc|Killing) (?P<pid>\d+):(?P<package>[\w.]+)"),
@@ -50,7 +50,7 @@ class Failure(NamedTuple):
 
 
 class RunLog:
-    """The log from the moment when this is made. It is never cleared, as that would take it from other tools."""
+    """The log since this object was made. The phone's log is never cleared, because other tools may need it."""
 
     def __init__(self, link: Link) -> None:
         self._link = link
@@ -58,7 +58,7 @@ class RunLog:
         self._before = self._last_line()
 
     def crash(self, packages: Collection[str]) -> str | None:
-        """How one of these apps has crashed or stopped responding, if it has."""
+        """A summary of the first crash or ANR of one of these apps, or None."""
         return next((failure.summary for failure in self._failures(packages)), None)
 
     def text(self, packages: Collection[str]) -> str:
@@ -84,7 +84,7 @@ class RunLog:
         return [failure for failure in _failures_in(new) if failure.package in packages]
 
     def _last_line(self) -> list[Line] | None:
-        """Empty for an empty log, and None when the phone will not tell."""
+        """The log's last line, as a list. Empty for an empty log, and None if the log cannot be read."""
         try:
             said = self._link.shell(*_READ, "-t", "1", timeout=5)
         except DeviceError:
@@ -123,7 +123,7 @@ def _report_lines(link: Link) -> list[Line]:
 
 
 def _failures_in(lines: Iterable[Line]) -> list[Failure]:
-    """Reports can interleave, but each is written by one thread."""
+    """Group log lines into crash and ANR reports. Reports can interleave, but one thread writes each."""
     reports: list[list[Line]] = []
     latest: dict[tuple[str, str], list[Line]] = {}
     for line in lines:
@@ -151,6 +151,6 @@ def _process_note(line: Line) -> re.Match[str] | None:
 
 
 def _is_later(time: str, other: str) -> bool:
-    """The log's times have no year, so January comes after December."""
+    """Compare two log times. They have no year, so January comes after December."""
     months = (int(time[:2]) - int(other[:2])) % 12
     return time > other if months == 0 else months < 6

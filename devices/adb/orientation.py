@@ -5,7 +5,7 @@ from __future__ import annotations
 import time
 from collections.abc import Callable
 
-from devices.adb.hold import BorrowedSettings
+from devices.adb.hold import TemporarySettings
 from devices.adb.link import Link
 from devices.errors import DeviceError, TaskFailed
 from devices.hierarchy import is_launcher
@@ -16,9 +16,9 @@ _POLL_SECONDS = 0.2
 
 
 class Orientation:
-    """A portrait launcher resets a locked rotation, so the screen is turned again whenever an app comes up."""
+    """Turns the screen again whenever an app comes up, because a portrait launcher resets a locked rotation."""
 
-    def __init__(self, link: Link, settings: BorrowedSettings, capture: Callable[[], Screen]) -> None:
+    def __init__(self, link: Link, settings: TemporarySettings, capture: Callable[[], Screen]) -> None:
         self._link, self._settings, self._capture = link, settings, capture
         self._landscape: bool | None = None
         self._front: str | None = None
@@ -33,10 +33,10 @@ class Orientation:
 
     def release(self) -> None:
         self._landscape = None
-        self._settings.give_back("system user_rotation", "system accelerometer_rotation")
+        self._settings.restore("system user_rotation", "system accelerometer_rotation")
 
     def restore(self, screen: Screen) -> Screen:
-        """The screen, turned if an app has just come up the wrong way. Only the first app has to turn."""
+        """Turn the screen if an app has just come up the wrong way. Fails only if the first app does not turn."""
         is_new, self._front = screen.package != self._front, screen.package
         if self._landscape is None or not is_new or is_launcher(screen.package):
             return screen
@@ -48,7 +48,7 @@ class Orientation:
             time.sleep(_POLL_SECONDS)
             screen = self._capture()
         if not (self._confirmed or self._is_as_wanted(screen)):
-            raise self._why_not(screen, rotation)
+            raise self._failure_to_turn(screen, rotation)
         self._confirmed = True
         return screen
 
@@ -56,11 +56,11 @@ class Orientation:
         return (screen.size.width > screen.size.height) == self._landscape
 
     def _rotation_for(self, screen: Screen) -> str:
-        """A tablet's rotation 0 may be either way."""
+        """The rotation setting that gives the wanted orientation. A tablet's rotation 0 may be landscape."""
         rotation = int(self._link.info().get("displayRotation") or 0)
         return str(rotation if self._is_as_wanted(screen) else (rotation + 1) % 2)
 
-    def _why_not(self, screen: Screen, rotation: str | None) -> Exception:
+    def _failure_to_turn(self, screen: Screen, rotation: str | None) -> Exception:
         wanted = "landscape" if self._landscape else "portrait"
         locked = self._link.probe("settings", "get", "system", "accelerometer_rotation") == "0"
         if locked and self._link.probe("settings", "get", "system", "user_rotation") == rotation:

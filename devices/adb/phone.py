@@ -13,7 +13,7 @@ from typing import Any, assert_never
 from devices.actions import Action, Back, Click, Done, Enter, Home, Input, LongPress, Open, Swipe, Wait
 from devices.adb.apps import Apps
 from devices.adb.error_dialogs import crash_dialog, dialog_owners, dialog_title, dismiss_button, is_system
-from devices.adb.hold import BorrowedSettings, Hold
+from devices.adb.hold import Hold, TemporarySettings
 from devices.adb.link import Link, Rejected, in_background
 from devices.adb.logcat import RunLog
 from devices.adb.orientation import Orientation
@@ -29,8 +29,8 @@ from devices.hierarchy import DUMP_DEPTH, is_launcher
 from devices.screen import Screen
 
 _KEY_CODES = {Back: 4, Home: 3, Enter: 66}
-_BLIND_LOOKS = 4
-_BYTES_A_BLACK_PIXEL = 0.05  # at most, in a JPEG with its status bar
+_CAPTURE_ATTEMPTS = 4
+_BYTES_PER_BLACK_PIXEL = 0.05  # at most, in a JPEG with its status bar
 _SERVER_LIFE = 2000  # calls; the phone's server leaks memory, and runs out after about a day of heavy use
 _UNKNOWN_KEY = "pressKeyCode", 0  # reaches no app
 _MOST_DISMISSALS = 3
@@ -57,7 +57,7 @@ def attach(hold: Hold, may_install_keyboard: bool = False, timeout: float = CALL
     """Keep a held phone awake and unlocked, and leave its settings as they were."""
     with contextlib.closing(Link(hold.address, hold.serial, timeout)) as link:
         link.start()
-        settings = BorrowedSettings(link, hold.journal)
+        settings = TemporarySettings(link, hold.journal)
         try:
             phone = Phone(link, settings, may_install_keyboard)
             phone.wake()
@@ -65,11 +65,11 @@ def attach(hold: Hold, may_install_keyboard: bool = False, timeout: float = CALL
             settings.set("system", "screen_off_timeout", "1800000")  # for phones on Wi-Fi, which are not plugged in
             yield phone
         finally:
-            settings.give_back()
+            settings.restore()
 
 
 class Phone:
-    def __init__(self, link: Link, settings: BorrowedSettings, may_install_keyboard: bool) -> None:
+    def __init__(self, link: Link, settings: TemporarySettings, may_install_keyboard: bool) -> None:
         self.serial = link.serial
         self.apps = Apps(link)
         self._link = link
@@ -82,7 +82,7 @@ class Phone:
 
     @cached_property
     def description(self) -> dict[str, str]:
-        """The model and the Android version, where the phone tells them."""
+        """The phone's model and Android version. Empty where it does not report them."""
         names = {"model": "ro.product.model", "android": "ro.build.version.release"}
         return {key: self._link.probe("getprop", name) for key, name in names.items()}
 
@@ -93,7 +93,7 @@ class Phone:
         return is_shut(self._link)
 
     def recycle(self) -> None:
-        """Restart the phone's server if it has done much. For moments between runs."""
+        """Restart the phone's server if it has answered many calls. Call this only between runs."""
         if self._link.calls >= _SERVER_LIFE:
             self._link.restart()
 
@@ -102,7 +102,7 @@ class Phone:
         return screen.package or str(self._link.info().get("currentPackageName") or "")
 
     def screenshot(self) -> bytes | None:
-        """None when the phone refuses."""
+        """Take a screenshot. None if the phone refuses."""
         with contextlib.suppress(Rejected, binascii.Error):
             image = base64.b64decode(self._link.read("takeScreenshot", 1, 80) or "")
             if image.startswith((b"\xff\xd8", b"\x89PNG")):
@@ -110,7 +110,7 @@ class Phone:
         return None
 
     def dump(self) -> bytes | None:
-        """None when the phone gives no tree, twice."""
+        """Dump the view tree. None if two attempts give no tree."""
         for _ in range(2):
             with contextlib.suppress(Rejected):
                 xml = self._link.read("dumpWindowHierarchy", False, DUMP_DEPTH)
@@ -119,7 +119,7 @@ class Phone:
         return None
 
     def observe(self) -> Screen:
-        """The screen, with other programs' error dialogs out of the way, and turned as a flow has asked."""
+        """Capture the screen. First dismisses other apps' error dialogs, and restores the flow's orientation."""
         screen = self._dismiss_others_errors(self._capture())
         self._note_front(screen.package)
         return self._orientation.restore(screen)
@@ -151,8 +151,8 @@ class Phone:
         return screen
 
     def _capture(self) -> Screen:
-        """Both halves at once. Either may be missing, which `Screen.gaps` reports."""
-        for _ in range(_BLIND_LOOKS):
+        """Take a screenshot and a dump at the same time. Either may be missing, which `Screen.gaps` reports."""
+        for _ in range(_CAPTURE_ATTEMPTS):
             screenshot = in_background(self.screenshot)
             xml = self.dump()
             if screen := self.screen_of(screenshot.result(), xml):
@@ -164,12 +164,12 @@ class Phone:
         )
 
     def screen_of(self, image: bytes | None, xml: bytes | None) -> Screen | None:
-        """Pair two captures, dropping a half that is damaged or blanked out."""
+        """Make a screen from a screenshot and a dump, leaving out one that is damaged or blank."""
         try:
             screen = Screen(image, xml)
             has_tree = bool(screen.nodes)
             # A protected screen may come as a valid black picture.
-            blank = not _is_plainly_a_picture(screen) and (
+            blank = not _cannot_be_black(screen) and (
                 screen.thumbnail is None or (screen.thumbnail[8:-8].max() < 6 and screen.hierarchy.has_usable_tree)
             )
         except UsageError:
@@ -217,7 +217,7 @@ class Phone:
         return int(self._link.info().get("displayRotation") or 0)
 
     def turn(self, landscape: bool | None) -> None:
-        """Hold the screen one way, or with None as the phone had it. It is read back once an app is in front."""
+        """Lock the screen in landscape or portrait. None restores the phone's own setting."""
         if landscape is None:
             self._orientation.release()
         else:
@@ -227,7 +227,7 @@ class Phone:
         return Touches(self._link)
 
     def start_log(self, app: str | None = None) -> RunLog:
-        """Begin a run, to which the apps of earlier runs are strangers."""
+        """Start a run's log, and forget which apps earlier runs used."""
         self._used_apps, self.last_front = {app} if app else set(), ""
         return RunLog(self._link)
 
@@ -257,7 +257,7 @@ class Phone:
             )
 
     def _display(self, screen: Screen) -> Size:
-        """Never cached, as phones fold and turn. An override size is printed last, and wins."""
+        """The display's size. Never cached, as phones fold and turn. An override size is printed last, and wins."""
         if screen.image is not None:
             return screen.size
         sizes = re.findall(r"size: (\d+)x(\d+)", self._link.probe("wm", "size"))
@@ -267,7 +267,7 @@ class Phone:
         return Size(height, width) if screen.hierarchy.rotation % 2 else Size(width, height)
 
 
-def _is_plainly_a_picture(screen: Screen) -> bool:
-    """A whole JPEG that is too large to be black, which spares decoding it."""
+def _cannot_be_black(screen: Screen) -> bool:
+    """Whether the screenshot is a complete JPEG that is too large to be all black. This saves decoding it."""
     image, (width, height) = screen.image or b"", screen.size
-    return image.endswith(b"\xff\xd9") and len(image) > _BYTES_A_BLACK_PIXEL * width * height
+    return image.endswith(b"\xff\xd9") and len(image) > _BYTES_PER_BLACK_PIXEL * width * height

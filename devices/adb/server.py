@@ -1,4 +1,4 @@
-"""The adb server: where it is, which phones it has, and which one is meant."""
+"""Finds the adb server, lists its phones, and chooses one."""
 
 from __future__ import annotations
 
@@ -38,7 +38,7 @@ class Address:
 
     @classmethod
     def parse(cls, text: str | None) -> Address:
-        """HOST:PORT, else adb's own variables, else adb's default."""
+        """Read HOST:PORT. Without it, use adb's environment variables, and then adb's default."""
         host = os.environ.get("ANDROID_ADB_SERVER_HOST") or cls.host
         port = os.environ.get("ANDROID_ADB_SERVER_PORT") or str(cls.port)
         if text:
@@ -51,7 +51,7 @@ class Address:
 
     @classmethod
     def parse_all(cls, text: str | None) -> list[Address]:
-        """Several, with commas between them."""
+        """Read a comma-separated list of addresses."""
         return list(dict.fromkeys(cls.parse(part.strip()) for part in (text or "").strip(", ").split(",")))
 
     def __str__(self) -> str:
@@ -79,13 +79,13 @@ class _Socket(socket.socket):
 
 class _Connection(AdbConnection):  # type: ignore[misc]
     def _safe_connect(self) -> socket.socket:
-        # The original answers any failure by starting a server on the default port.
+        # adbutils answers any failure by starting a server on the default port.
         connection = _Socket(fileno=self._create_socket().detach())
         connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         return connection
 
     def close(self) -> None:
-        # The original sleeps 10 ms, and leaves a thread that is reading blocked.
+        # adbutils sleeps 10 ms, and leaves a thread that is reading blocked.
         if not self.closed:
             with contextlib.suppress(OSError):
                 self.conn.shutdown(socket.SHUT_RDWR)
@@ -114,13 +114,13 @@ class Client(adbutils.AdbClient):  # type: ignore[misc]
         return [Listed(serial, state) for serial, state in rows]
 
     def server_version(self) -> int:
-        # Asked for before every call, on a connection of its own.
+        # Cached, because adbutils asks for it before every call, on a new connection.
         self._version = self._version or super().server_version()
         return self._version
 
 
 def list_phones(address: Address) -> list[Listed]:
-    """Every phone, usable or not. Only the default server is started when it is not running."""
+    """List every phone, usable or not. Starts the adb server if it is the default one and is not running."""
     try:
         try:
             return Client(address).phones()
@@ -137,7 +137,7 @@ def list_phones(address: Address) -> list[Listed]:
 
 
 def phone_identity(address: Address, serial: str) -> str | None:
-    """What is the same under all of a phone's names, until it restarts. None when it does not tell."""
+    """An id that is the same under all of a phone's serials until it restarts. None if the phone gives none."""
     with contextlib.suppress(adbutils.AdbError, OSError, EOFError, ValueError):
         shell = partial(Client(address, _IDENTITY_TIMEOUT).device(serial).shell, timeout=_IDENTITY_TIMEOUT)
         if _BOOT_ID.fullmatch(boot_id := str(shell(["cat", "/proc/sys/kernel/random/boot_id"]))):
@@ -152,7 +152,7 @@ def phone_identity(address: Address, serial: str) -> str | None:
 
 
 def server_of(addresses: list[Address], serial: str | None) -> Address:
-    """The first that has the phone, or else the first."""
+    """The first server that has the phone. If none has it, the first server."""
     for address in addresses if addresses[1:] else []:
         with contextlib.suppress(DeviceError):
             if any(serial in (None, phone.serial) for phone in list_phones(address)):
@@ -168,7 +168,7 @@ def choose_phone(address: Address, serial: str | None) -> str:
 
 
 def meant_phone(problems: Mapping[str, str | None], serial: str | None, server: str) -> str:
-    """`problems` has an entry for each phone that is attached."""
+    """Pick the phone that the user means. `problems` maps each attached phone to why it is unusable, or None."""
     serial = serial or os.environ.get("ANDROID_SERIAL")
     seen = ", ".join(problems)
     meant = [phone for phone in problems if serial in (None, "", phone)]

@@ -9,9 +9,9 @@ _RELIABLE_STEPS = 20  # in fewer, the call's own delay counts for too much
 
 
 class SwipeTiming:
-    """Learns from the swipes that are sent anyway, since one sent only to be timed could do something.
+    """Measures how long a swipe's step takes on this phone, from the swipes that a run sends anyway.
 
-    Until it knows better it errs on the side that keeps a gesture's kind: flicks quicker, drags slower.
+    Until it has a measurement, it makes flicks too quick and drags too slow, so that neither turns into the other.
     """
 
     def __init__(self) -> None:
@@ -27,7 +27,7 @@ class SwipeTiming:
         return max(2, round(ms / step_ms / segments))
 
     def record(self, steps: int, seconds: float) -> None:
-        """The quickest swipe counts, as a busy app or link only ever adds time."""
+        """Note how long a swipe took. The quickest counts, because a busy app or connection only adds time."""
         step_ms = max(_FASTEST_STEP_MS, seconds * 1000 / steps)
         self._step_ms = min(step_ms, self._step_ms or step_ms)
         self._reliable |= steps >= _RELIABLE_STEPS

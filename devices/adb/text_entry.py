@@ -17,7 +17,7 @@ from loguru import logger
 from uiautomator2._selector import Selector
 
 from devices.adb.apps import Apps
-from devices.adb.hold import BorrowedSettings
+from devices.adb.hold import TemporarySettings
 from devices.adb.link import Link, Rejected
 from devices.errors import TaskFailed
 from devices.hierarchy import Hierarchy, Node
@@ -39,7 +39,7 @@ class _NotEntered(TaskFailed):
 
 class TextEntry:
     def __init__(
-        self, link: Link, observe: Callable[[], Screen], settings: BorrowedSettings, may_install_keyboard: bool
+        self, link: Link, observe: Callable[[], Screen], settings: TemporarySettings, may_install_keyboard: bool
     ) -> None:
         self._link = link
         self._observe = observe
@@ -206,7 +206,7 @@ class TextEntry:
             if "result=-1" not in said:
                 raise Rejected("The adb keyboard does not receive broadcasts on this phone.")
         finally:
-            self._settings.give_back("secure default_input_method")
+            self._settings.restore("secure default_input_method")
 
 
 def _first_box(hierarchy: Hierarchy) -> Node | None:

@@ -1,4 +1,4 @@
-"""Listen to a person's fingers. Injected taps never show here: getevent reads the kernel."""
+"""Streams a person's touches from getevent. It reads the kernel, so injected taps never appear."""
 
 from __future__ import annotations
 
@@ -13,7 +13,7 @@ from devices.errors import DeviceError
 from devices.touch.getevent import parse_event, parse_panels
 from devices.touch.tracking import KeyPress, Stroke, Tracker
 
-_LONGEST_LAG = 0.5  # seconds that a line is believed to have been under way
+_LONGEST_LAG = 0.5  # seconds; the longest that a line is assumed to take to reach us
 
 
 class Touches:
@@ -33,7 +33,7 @@ class Touches:
         self._closed = False
 
     def __iter__(self) -> Iterator[Stroke | KeyPress]:
-        ahead = math.inf  # of the phone's clock, by the line that came quickest
+        ahead = math.inf  # how far our clock is ahead of the phone's, judged by the quickest line
         with contextlib.suppress(OSError), self._stream.makefile(encoding="utf-8", errors="replace") as lines:
             for line in lines:
                 now = time.monotonic()

@@ -39,12 +39,12 @@ def wake(link: Link, observe: Callable[[], Screen]) -> None:
 
 
 def is_shut(link: Link) -> bool:
-    """Dark or locked, as far as that can be told without a look."""
+    """Whether the phone says that its screen is off or locked. Takes no screenshot and no dump."""
     return link.info().get("screenOn") is False or bool(_SHOWING.search(link.probe("dumpsys", "window", "policy")))
 
 
 def _locked(link: Link, observe: Callable[[], Screen]) -> bool:
-    # Makers differ in what dumpsys prints, so the tree gets a say too.
+    # Makers differ in what dumpsys prints, so the tree is checked too.
     if _SHOWING.search(link.probe("dumpsys", "window", "policy")):
         return True
     hierarchy = observe().hierarchy

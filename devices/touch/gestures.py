@@ -1,4 +1,4 @@
-"""What a stroke meant."""
+"""Classifies a finger's stroke as a tap, a long press, a swipe or a navigation gesture."""
 
 from __future__ import annotations
 
@@ -14,7 +14,7 @@ _LONG_PRESS_MS = 500
 _LONGEST_MS = 60_000
 _EDGE = 30
 _WAYPOINTS = 12
-_STRAYING = 50  # from a straight, even swipe, beyond which the path is kept
+_STRAYING = 50  # a swipe that strays further from a straight, even line keeps its path
 
 
 def shown_at(sample: Sample, rotation: int) -> Point:
@@ -43,7 +43,7 @@ def gesture(stroke: Stroke, size: Size, rotation: int) -> Click | LongPress | Sw
 
 
 def edge_gesture(swipe: Swipe) -> Back | Home | None:
-    """What a phone that navigates by gestures takes a swipe for."""
+    """Back or Home, if gesture navigation would read this swipe as one."""
     inwards = {"right": swipe.start.x, "left": SCALE - swipe.start.x, "up": SCALE - swipe.start.y}
     if inwards.get(swipe.direction, SCALE) > _EDGE:
         return None

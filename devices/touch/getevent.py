@@ -1,4 +1,4 @@
-"""What getevent prints: its list of input devices, and its events, with labels or in hex."""
+"""Parses getevent's output: its list of input devices, and its events, labelled or in hex."""
 
 from __future__ import annotations
 
@@ -65,7 +65,7 @@ def parse_event(line: str) -> InputEvent | None:
 
 
 def parse_panels(listing: str) -> list[Panel]:
-    """The touch screens in `getevent -lp`. Where some say that they are direct, the rest are touchpads or sensors."""
+    """Find the touch screens in `getevent -lp`. If any is marked as direct, the others are touchpads or sensors."""
     panels = []
     for device, about in re.findall(r"add device \d+: (\S+)(.*?)(?=add device|\Z)", listing, re.DOTALL):
         axes = {

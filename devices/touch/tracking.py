@@ -1,4 +1,4 @@
-"""From input events to whole strokes and key presses, for multi-touch protocols A and B and for single touch."""
+"""Assembles input events into strokes and key presses, for multi-touch protocols A and B and for single touch."""
 
 from __future__ import annotations
 
@@ -11,7 +11,7 @@ from devices.touch.getevent import InputEvent, Panel
 
 
 class Sample(NamedTuple):
-    """Shares of the panel, 0 to 1. They do not turn with the screen."""
+    """A finger's position at one moment, as shares of the panel from 0 to 1. The axes do not turn with the screen."""
 
     time: float
     across: float
@@ -20,11 +20,11 @@ class Sample(NamedTuple):
 
 @dataclass
 class Stroke:
-    """From the first finger landing to the last lifting."""
+    """One touch, from when the first finger lands until the last one lifts."""
 
     began: float
     ended: float
-    samples: list[Sample] = field(default_factory=list)  # of one finger; none if its place was never told
+    samples: list[Sample] = field(default_factory=list)  # of one finger; empty if no position was reported
     fingers: int = 1
 
     def shifted(self, by: float) -> Stroke:

@@ -34,7 +34,7 @@ class Automation:
         self._phone = phone
         self._stale = ("", 0.0)
         self._actions = 0
-        self._busy_seconds = 0.0  # that the input in hand takes
+        self._busy_seconds = 0.0  # how long the current input takes
         self._reads: dict[str, Callable[..., object]] = {
             "takeScreenshot": self._screenshot,
             "dumpWindowHierarchy": self._dump,
@@ -54,7 +54,7 @@ class Automation:
         }
 
     def answer(self, body: bytes) -> bytes | None:
-        """None drops the connection."""
+        """Answer one JSON-RPC request. None means that the connection is dropped."""
         request, asked = json.loads(body), time.monotonic()
         method, params = request["method"], request.get("params") or []
         reply: dict[str, Any] = {"jsonrpc": "2.0", "id": request.get("id")}

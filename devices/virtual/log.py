@@ -30,7 +30,7 @@ class Log:
         self.lines.extend(f"{time} {pid:5} {pid:5} {level} {tag:<8}: {line}" for line in message.splitlines())
 
     def pid_of(self, process: str) -> int:
-        """Starts the process if it is not running."""
+        """The id of a package's process, which is started if it is not running."""
         if process not in self._pids:
             pid = self._pids[process] = next(self._next_pids)
             self.write(SYSTEM_PID, "I", "ActivityManager", f"Start proc {pid}:{process}/u0a150 for top-activity")

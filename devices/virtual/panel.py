@@ -33,7 +33,7 @@ class TouchPanel:
         )
 
     def report(self, fingers: list[Point], rotation: int) -> None:
-        """Where the fingers are now, as shown."""
+        """Report where the fingers are now, in the coordinates of the screen as shown."""
         events: list[tuple[str, str, int | str]] = []
         for slot in range(max(len(fingers), self._fingers)):
             lands, lifts = slot >= self._fingers, slot >= len(fingers)

@@ -61,7 +61,7 @@ class VirtualPhone:
             "ro.serialno": "EMULATOR34X1X0",
             "ro.sf.lcd_density": "320",
         }
-        self.frozen_seconds = 0.0  # that a touch waits for an app that does not respond
+        self.frozen_seconds = 0.0  # how long a touch waits for an app that does not respond
         self.last_touch_ms = 0.0
         self.dialog_answers: list[str] = []
         self.overlay_taps: list[Fault] = []  # which overlays took taps
@@ -144,7 +144,7 @@ class VirtualPhone:
             self.home()
 
     def touch(self, path: Sequence[Pixel], ms: float) -> None:
-        """One finger, from landing to lifting."""
+        """Handle one finger's touch, from landing to lifting."""
         start, end, (width, height) = path[0], path[-1], self.front.size
         still = all(math.dist(start, at) <= _TOUCH_SLOP for at in path)
         held = still and ms >= _LONG_PRESS_MS

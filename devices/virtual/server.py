@@ -20,7 +20,7 @@ _PROTOCOL_VERSION = 41
 
 @contextlib.contextmanager
 def serve(*phones: VirtualPhone, port: int = 0) -> Iterator[Address]:
-    """Port 0 takes a free one."""
+    """Run an adb server for these phones. Port 0 picks a free port."""
     try:
         server = _Server(("127.0.0.1", port), _Connection)
     except (OSError, OverflowError) as error:

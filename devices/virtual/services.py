@@ -27,7 +27,7 @@ class Services:
         self.automation = Automation(phone)
 
     def open(self, name: str) -> Service | None:
-        """None when the phone refuses the connection."""
+        """Open an adb service. None if the phone refuses the connection."""
         if Fault.HANG in self.phone.faults:
             return lambda peer, _: _wait_for_close(peer, lambda: Fault.HANG in self.phone.faults)
         if name == "sync:":
