@@ -43,7 +43,7 @@ for _package in LOGGING_PACKAGES:
 
 
 class Runner:
-    """The phone is asked for only when it is needed, so that bad input is refused without one."""
+    """Starts runs on one phone. It connects only when it has to, so that bad input is refused without a phone."""
 
     def __init__(
         self, settings: Settings, listener: Listener, phone: Callable[[], Phone], cancel: threading.Event | None = None
@@ -59,7 +59,7 @@ class Runner:
         return self._phone()
 
     def parameters(self, params: Values, secrets: Values) -> Parameters:
-        """What is given outranks the phone's own values."""
+        """Collect a run's parameters. Those given outrank the environment's, which outrank the phone's own."""
         own = self.settings.values_of(self.phone.serial) if self.settings.phones else {}
         return Parameters({**own, **from_environment(), **(params or {})}, secrets)
 
@@ -76,7 +76,7 @@ class Runner:
             session.record.save_header()
             return evidence
 
-        result = self.learn_from(session, session.conduct(do), work.source)
+        result = self.learn_from(session, session.run(do), work.source)
         if save and result.passed:
             save_as_flow(read_run(result.folder), save, parameters)
             self.notify(f"Saved as a flow in {save}")
@@ -87,7 +87,7 @@ class Runner:
         parameters.share(self.settings.home)
         with write_flow(out, task, parameters, append, draft) as writer:
             session = self.session(parameters, kind="collect", task=task, flow=flow_name(out))
-            result = session.conduct(lambda session: Recording(session, self.healer, writer, inbox).run(app))
+            result = session.run(lambda session: Recording(session, self.healer, writer, inbox).run(app))
         return self.learn_from(session, result, None if append else "demonstration")
 
     def steer(
@@ -103,9 +103,9 @@ class Runner:
         parameters = Parameters()
         parameters.share(self.settings.home)
         with write_flow(out, task, parameters, append) as writer:
-            session = self.session(parameters, kind="collect", task=task, flow=flow_name(out, project))
-            session.cancel = threading.Event()  # a cancel waits for the step in hand, which would otherwise be lost
-            result = session.conduct(lambda _: Steering(session, self.healer, writer).run(app, inbox, self.cancel))
+            never = threading.Event()  # a cancel waits for the step in progress, which would otherwise be lost
+            session = self.session(parameters, never, kind="collect", task=task, flow=flow_name(out, project))
+            result = session.run(lambda _: Steering(session, self.healer, writer).run(app, inbox, self.cancel))
         return self.learn_from(session, result, None if append else "demonstration")
 
     def replay(self, flow: Flow, name: str, parameters: Parameters, console: Console | None = None) -> Result:
@@ -113,17 +113,18 @@ class Runner:
         served = self.settings.endpoints().get("grounder") if console else None
         analyst = ServedGrounder(self.grounder, ServedModel(served)) if served else self.grounder
         pause = Pauser(session, flow, console, analyst.locate) if console else None
-        result = session.conduct(lambda _: play_flow(session, flow, self.healer, pause))
+        result = session.run(lambda _: play_flow(session, flow, self.healer, pause))
         # Mapping costs as much as replaying, and only a changed app has something new to show.
         return self.learn_from(session, result) if any(step.resolution == "healed" for step in result.steps) else result
 
     def install(self, apks: list[Path], reinstall: bool) -> None:
         self.notify(install(self.phone.apps, apks, reinstall))
 
-    def session(self, parameters: Parameters, **header: Any) -> Session:
-        phone = self.phone
+    def session(self, parameters: Parameters, cancel: threading.Event | None = None, **header: Any) -> Session:
+        """Start a session. It ends when the runner is cancelled, unless it gets a `cancel` of its own."""
+        phone, cancel = self.phone, cancel or self.cancel
         about = Header(device=Device(serial=phone.serial, **phone.description), **header)
-        self.latest = Session(phone, self.grounder, self.settings, parameters, about, self._listener, self.cancel)
+        self.latest = Session(phone, self.grounder, self.settings, parameters, about, self._listener, cancel)
         return self.latest
 
     def learn_from(self, session: Session, result: Result, source: Source | None = None) -> Result:

@@ -1,62 +1,143 @@
-"""Swipes that scroll, kept clear of the keyboard and of the edges where Android reads gestures of its own."""
+"""The lists on a screen, and swipes that scroll them while keeping clear of the keyboard and of edge gestures."""
 
 from __future__ import annotations
 
+from itertools import pairwise
+
 from devices.actions import Direction, Swipe
 from devices.geometry import WHOLE_SCREEN, Box, Point
-from devices.hierarchy import Node
+from devices.hierarchy import Node, WindowKind
 from devices.screen import Screen
 
-_CLEAR_OF_EDGES = Box(130, 130, 870, 870)
-_SLOW_MS = 500  # slow enough not to fling past a row unseen
-_SHARE = 0.75  # of the room, so that consecutive screens overlap
-_NOT_LISTS = ("Spinner", "NumberPicker", "ViewPager", "SeekBar")
 OPPOSITE: dict[Direction, Direction] = {"up": "down", "down": "up", "left": "right", "right": "left"}
+SLIDERS = ("SeekBar", "Slider", "RatingBar")
+_NOT_LISTS = ("Spinner", "NumberPicker", "ViewPager", *SLIDERS)
+_CLEAR_OF_EDGES = Box(130, 130, 870, 870)
+_GESTURE_BAR = 960  # a sideways swipe below this switches apps
+_SLOW_MS = 500  # slow enough not to fling past a row unseen
+_SHORTEST = 40  # a shorter swipe lands as a tap
+_TOOLTIP = 40_000  # the area below which a window is no page or dialog
+_SMALL_VIEW = 120_000
+# Where to swipe in a list, as shares of it: how far across, and how far along at the start and at the end.
+_USUAL_PATH = (0.5, 0.875, 0.125)  # short of a whole page, so that consecutive screens overlap
+_OTHER_PATHS = ((0.03, 0.6, 0.0), (0.8, 0.2, 0.0))
 
 
 def scroll(screen: Screen, finger: Direction, area: Box = WHOLE_SCREEN) -> Swipe:
-    room = area.intersection(_CLEAR_OF_EDGES)
-    if keyboard := screen.hierarchy.keyboard:
-        room = room._replace(y2=min(room.y2, keyboard.box.y1 - 20))
-    if finger in ("left", "right") and not room.height:
-        room = room._replace(y1=area.y1, y2=area.y2)  # a strip of tabs may lie near the top or bottom
-    x, y = room.center
-    dx = {"left": -1, "right": 1}.get(finger, 0) * room.width * _SHARE / 2
-    dy = {"up": -1, "down": 1}.get(finger, 0) * room.height * _SHARE / 2
-    return Swipe(Point(x - dx, y - dy), Point(x + dx, y + dy), _SLOW_MS)
-
-
-def scrolls(screen: Screen) -> list[Swipe]:
-    """The swipes that may bring more into view, likeliest first: down and up the main list, then along a strip."""
-    if not screen.hierarchy.has_usable_tree:
-        return [scroll(screen, "up"), scroll(screen, "down")]
-    front = min(screen.hierarchy.app_windows, key=lambda window: (window.box.area < 40_000, window.box.area))
-    lists = [node for node in front.walk() if _is_list(node)]
-    swipes = []
-    if tall := [node.box for node in lists if not _is_strip(node) and node.box.intersection(_CLEAR_OF_EDGES).area]:
-        area = max(tall, key=lambda box: box.area)
-        swipes += [scroll(screen, "up", area), scroll(screen, "down", area)]
-    if strip := next((node.box for node in lists if _is_strip(node)), None):
-        swipes += [scroll(screen, "left", strip), scroll(screen, "right", strip)]
-    return [swipe for swipe in swipes if swipe.start.distance(swipe.end) > 40]  # shorter ones land as taps
+    """Return a swipe through the middle of an area."""
+    return _swipe(screen, finger, area, _USUAL_PATH)
 
 
 def scroll_towards(screen: Screen, finger: Direction) -> Swipe:
-    """In the list that scrolls that way, else across the screen."""
+    """Return a swipe in the list that scrolls that way, or else across the screen."""
     return next((swipe for swipe in scrolls(screen) if swipe.direction == finger), scroll(screen, finger))
+
+
+def scrolls(screen: Screen) -> list[Swipe]:
+    """Return one swipe for each way that the screen scrolls: in its main list, then in its first sideways list."""
+    if not screen.hierarchy.has_usable_tree:
+        return [scroll(screen, "up"), scroll(screen, "down")]
+    lists = filter(None, [main_list(screen), next(filter(is_sideways, lists_on(screen)), None)])
+    swipes = (scroll(screen, finger, node.box) for node in lists for finger in directions(node))
+    return [swipe for swipe in swipes if _is_long_enough(swipe)]
+
+
+def swipes_in(screen: Screen, node: Node, finger: Direction) -> list[Swipe]:
+    """Return the swipes to try in a list, best first.
+
+    A map, a slider or an inner list keeps the drags that start on it, so there are swipes from other points too,
+    unless the first starts on plain text. None starts on another app's window, or on a slider that it would move.
+    """
+    swipes = [_swipe(screen, finger, node.box, path) for path in (_USUAL_PATH, *_OTHER_PATHS)]
+    avoided = [view.box for view in node.walk() if view.kind.endswith(SLIDERS) and is_sideways(node)]
+    avoided += [window.box for window in screen.hierarchy.windows if window.kind is WindowKind.OVERLAY]
+    swipes = [s for s in swipes if _is_long_enough(s) and not any(box.contains(s.start) for box in avoided)]
+    return swipes[:1] if swipes and _is_plain_text(node, swipes[0].start) else swipes
+
+
+def centring_swipe(screen: Screen, node: Node) -> Swipe | None:
+    """Return a swipe that moves a view towards the middle of its list, out from under a bar or a floating button."""
+    holder = next((above for above in node.ancestors() if _is_list(above) and not is_sideways(above)), None)
+    if holder is None:
+        return None
+    start = _room(screen, holder.box).center
+    distance = min(max(start.y - node.box.center.y, -300), 300)
+    swipe = Swipe(start, Point(start.x, min(max(start.y + distance, 0), 1000)), _SLOW_MS)
+    return swipe if _is_long_enough(swipe) else None
+
+
+def lists_on(screen: Screen) -> list[Node]:
+    """Return the lists of the window in front that can be swiped, in document order."""
+    if not screen.hierarchy.has_usable_tree:
+        return []
+    windows = screen.hierarchy.app_windows  # bottom first
+    front = next((window for window in reversed(windows) if window.box.area >= _TOOLTIP), windows[-1])
+    return [node for node in front.walk() if _is_list(node) and _can_be_swiped(node)]
+
+
+def main_list(screen: Screen) -> Node | None:
+    """Return the largest list that scrolls up and down."""
+    upright = [node for node in lists_on(screen) if not is_sideways(node)]
+    return max(upright, key=lambda node: node.box.area, default=None)
+
+
+def directions(node: Node) -> tuple[Direction, Direction]:
+    """Return the ways that a finger moves to go on in a list, and to go back."""
+    return ("left", "right") if is_sideways(node) else ("up", "down")
 
 
 def is_scroll(screen: Screen, swipe: Swipe) -> bool:
     """Whether a swipe runs along a list, rather than acting on what it starts on."""
-    sideways = swipe.direction in ("left", "right")
-    under = [node for node in screen.hierarchy.app_nodes if node.scrollable and node.box.contains(swipe.start)]
-    return any(_is_list(node) and _is_strip(node) == sideways for node in under)
+    under = (node for node in screen.hierarchy.app_nodes if _is_list(node) and node.box.contains(swipe.start))
+    return any(swipe.direction in directions(node) for node in under)
+
+
+def is_sideways(node: Node) -> bool:
+    """Whether a list scrolls left and right."""
+    items = sorted(child.bounds for child in node.children)
+    in_one_row = len(items) > 1 and len({item.top for item in items}) == 1
+    side_by_side = all(first.right <= second.left for first, second in pairwise(items))
+    return "Horizontal" in node.kind or (in_one_row and (side_by_side or node.box.height < 250))
 
 
 def _is_list(node: Node) -> bool:
     return node.visible and node.scrollable and node.box.area > 0 and not node.kind.endswith(_NOT_LISTS)
 
 
-def _is_strip(node: Node) -> bool:
-    side_by_side = len(node.children) > 1 and len({child.bounds.top for child in node.children}) == 1
-    return "Horizontal" in node.kind or (side_by_side and node.box.height < 250)
+def _can_be_swiped(node: Node) -> bool:
+    if is_sideways(node):
+        return node.box.center.y < _GESTURE_BAR
+    return node.box.intersection(_CLEAR_OF_EDGES).area > 0
+
+
+def _is_plain_text(holder: Node, point: Point) -> bool:
+    """Whether a point in a list is on a small view that shows text and has no use for a drag."""
+    under = [view for view in holder.walk() if view is not holder and view.box.contains(point)]
+    if not under or any(view.scrollable or view.editable for view in under):
+        return False
+    return under[-1].box.area < _SMALL_VIEW and any(view.text for view in under[-1].walk())
+
+
+def _is_long_enough(swipe: Swipe) -> bool:
+    return swipe.start.distance(swipe.end) > _SHORTEST
+
+
+def _room(screen: Screen, area: Box) -> Box:
+    """The part of an area that is clear of the screen's edges and of the keyboard."""
+    room = area.intersection(_CLEAR_OF_EDGES)
+    if keyboard := screen.hierarchy.keyboard:
+        room = room._replace(y2=min(room.y2, keyboard.box.y1 - 20))
+    return room
+
+
+def _swipe(screen: Screen, finger: Direction, area: Box, path: tuple[float, float, float]) -> Swipe:
+    room, (across, *along) = _room(screen, area), path
+    if finger in ("down", "right"):
+        along = [1 - share for share in along]
+    if finger in ("left", "right"):
+        lane = room if room.height else area  # a strip of tabs may lie near the top or the bottom
+        start, end = (Point(room.x1 + share * room.width, lane.y1 + across * lane.height) for share in along)
+    else:
+        lane = room if path == _USUAL_PATH else area  # the margin of a list is often free of views
+        start, end = (Point(lane.x1 + across * lane.width, room.y1 + share * room.height) for share in along)
+    return Swipe(start, end, _SLOW_MS)

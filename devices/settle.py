@@ -1,4 +1,4 @@
-"""Look at a phone until its screen stands still, or a deadline passes."""
+"""Capture a phone's screen until it stands still, or until a time-out."""
 
 from __future__ import annotations
 
@@ -10,76 +10,79 @@ from devices.change import calm, changed, redrawn_share, same_layout, same_tree
 from devices.geometry import WHOLE_SCREEN
 from devices.screen import Screen
 
-_GAP = 0.08  # seconds between looks, at least: two looks within one frame agree on anything
-_STEADY_LOOKS = 4
+_GAP_SECONDS = 0.08  # the least time between captures: two of the same frame would always agree
+_STEADY_CAPTURES = 4  # with the same tree, after which moving pixels may be taken for an animation
 
 
 @dataclass(frozen=True)
 class Observation:
+    """A screen, and the capture before it. What differs between the two moves by itself."""
+
     screen: Screen
-    earlier: Screen  # the look before, which tells what moves by itself
-    settled: bool
-    is_snapshot: bool = False  # a single look, which cannot tell what moves by itself
+    earlier: Screen
+    settled: bool  # False when the screen was still changing at the time-out
+    is_snapshot: bool = False  # a single capture, so `earlier` is `screen`
     taken: float = field(default_factory=time.monotonic)
 
     def differs(self, later: Screen) -> bool:
+        """Whether a later screen has changed, apart from what moves by itself."""
         return changed(self.screen, later, self.earlier)
 
 
 def settle(
-    observe: Callable[[], Screen],
+    capture: Callable[[], Screen],
     timeout: float,
     since: Observation | None = None,
-    patience: float = 0,
+    change_timeout: float = 0,
     expected_screen: Screen | None = None,
 ) -> Observation:
-    """Two looks that agree, since one can catch a transition; or one that agrees with the screen that was foreseen.
+    """Capture until two screens in a row agree, or until one is the `expected_screen`.
 
-    A dump can also still show the screen from before an action. With `since`, up to `patience` seconds go to
-    waiting for something else, and `timeout` counts from then.
+    A dump can still show the screen from before an action. So with `since`, up to `change_timeout` seconds go to
+    waiting for a screen that differs from it, and `timeout` counts from then.
     """
     asked = time.monotonic()
-    give_up, earlier = asked + patience, observe()
+    change_deadline, earlier = asked + change_timeout, capture()
     deadline, steady = time.monotonic() + timeout, 1
     motion: list[float] = []
     while True:
         if since and expected_screen and _has_arrived(since, expected_screen, earlier):
             return Observation(earlier, earlier, settled=True, is_snapshot=True)
-        time.sleep(max(0.0, asked + _GAP - time.monotonic()))
+        time.sleep(max(0.0, asked + _GAP_SECONDS - time.monotonic()))
         asked = time.monotonic()
-        screen = observe()
+        screen = capture()
         steady = steady + 1 if same_tree(earlier, screen) else 1
         motion.append(redrawn_share(earlier, screen, WHOLE_SCREEN))
-        if since is not None and asked < give_up and not _moved_on(since, screen):
+        if since is not None and asked < change_deadline and not _has_changed(since, screen):
             deadline, steady = time.monotonic() + timeout, 1
-        elif steady > 1 and (calm(earlier, screen) or (steady >= _STEADY_LOOKS and _in_rhythm(screen, motion))):
+        elif steady > 1 and (calm(earlier, screen) or (steady >= _STEADY_CAPTURES and _only_animates(screen, motion))):
             return Observation(screen, earlier, settled=True)
         elif time.monotonic() >= deadline:
             return Observation(screen, earlier, settled=False)
         earlier = screen
 
 
-def _has_arrived(since: Observation, expected_screen: Screen, screen: Screen) -> bool:
-    """Tree and pixels both, so that neither a stale dump nor a transition can pass for it.
+def _has_arrived(since: Observation, expected: Screen, screen: Screen) -> bool:
+    """Whether the screen is the expected one in tree and pixels, so that it is no stale dump and no transition.
 
     A switch or a count that changed in place may flip back, and no later step would notice, so it never counts.
     """
-    is_new = screen.hierarchy.has_usable_tree and not screen.hierarchy.loading and not same_layout(since.screen, screen)
-    return (
-        bool(is_new and screen.image and expected_screen.image)
-        and same_tree(expected_screen, screen)
-        and calm(expected_screen, screen)
-    )
+    hierarchy = screen.hierarchy
+    is_new = hierarchy.has_usable_tree and not hierarchy.loading and not same_layout(since.screen, screen)
+    return bool(is_new and screen.image and expected.image) and same_tree(expected, screen) and calm(expected, screen)
 
 
-def _in_rhythm(screen: Screen, motion: list[float]) -> bool:
-    """A tree that holds outranks a video. Without one: a background moves evenly, and a transition does not."""
-    latest = motion[1 - _STEADY_LOOKS :]
+def _only_animates(screen: Screen, motion: list[float]) -> bool:
+    """Whether moving pixels are a video or a background, and not a transition.
+
+    They are if there is a tree and it stays the same. Without one, a background moves evenly and a transition does not.
+    """
+    latest = motion[1 - _STEADY_CAPTURES :]
     return screen.hierarchy.has_usable_tree or max(latest) < 2 * min(latest)
 
 
-def _moved_on(since: Observation, screen: Screen) -> bool:
-    # New pixels over the old tree may be a stale dump, so the tree has to move too where there is one.
+def _has_changed(since: Observation, screen: Screen) -> bool:
+    # New pixels over the old tree may be a stale dump, so where there is a tree, it has to change too.
     stale = screen.hierarchy.has_usable_tree and same_tree(since.screen, screen)
     keyboard_moved = (since.screen.hierarchy.keyboard is None) != (screen.hierarchy.keyboard is None)
     return keyboard_moved or (not stale and since.differs(screen))

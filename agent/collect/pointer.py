@@ -16,7 +16,7 @@ from devices.hierarchy import Node
 from devices.keyboard import same_field
 from devices.screen import Screen
 from grounding.healing import Healer
-from grounding.perception.answer import Answer, Match
+from grounding.perception.answer import Match
 from tasks.flows.writing import PICTURE
 from tasks.parameters import literal
 
@@ -32,14 +32,15 @@ class Pointer:
         self._session, self._healer, self.seen = session, healer, seen
 
     def target(self, point: Point) -> Match:
-        def find(now: Screen) -> Answer:
-            match = self._under(now, point)
-            if not (same_at(self.seen, now, _around(point)) and self._reads_as_it_did(now, match)):
-                raise Declined("The screen changed under the pointer, so nothing was sent. Look again.")
-            return Answer(match)
+        """Return what is under a point, provided that it is still what the person saw there.
 
-        match = self._session.aim(find).match
-        assert match is not None
+        It need not be enabled or on top: a person may tap a disabled control on purpose.
+        """
+        now = self._session.screen
+        match = self._under(now, point)
+        is_same = same_at(self.seen, now, _around(point)) and self._reads_as_it_did(now, match)
+        if not (is_same and self._session.still_shows(match.box)):
+            raise Declined("The screen changed under the pointer, so nothing was sent. Look again.")
         return match
 
     def field(self) -> Node | None:

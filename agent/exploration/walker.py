@@ -4,14 +4,18 @@ from __future__ import annotations
 
 from collections import deque
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import partial
 
 from agent.exploration.view import Item, View, read_scene
+from agent.interaction.checks import wait_for_loading
+from agent.interaction.controls import prepare_tap
 from agent.interaction.launch import open_package
-from agent.interaction.scrolling import wait_for_loading
-from agent.moves import Effect, Forbidden, Move, Script
+from agent.interaction.locators import Locator
+from agent.interaction.scrolling import scroll_until
+from agent.moves import Effect, Forbidden, Move, Refused, Script
 from agent.session import Session
-from devices.actions import Back, Click, Swipe
+from devices.actions import Back, Swipe
 from devices.screen import Screen
 from devices.scrolling import scrolls
 from grounding.perception.answer import Answer
@@ -20,6 +24,7 @@ from tasks.memory.maps import AppMap
 BACK = "back"
 _MOST_SCROLLS = 12
 _MOST_HOPS = 14
+_READY_SECONDS = 1.0  # a control that is not ready by then is passed over, as there are others to try
 
 
 @dataclass(eq=False)
@@ -32,8 +37,23 @@ class Page:
     scrolled: int = 0
 
 
+@dataclass(frozen=True)
+class _ViewItem(Locator):
+    """A control that the explorer has seen, known by its key."""
+
+    key: str
+    read: Callable[[Screen], View]
+
+    def find(self, session: Session) -> Answer:
+        item = self.read(session.screen).item(self.key)
+        return Answer(item.match) if item else Answer(None, "not here")
+
+    def may_scroll(self, session: Session) -> bool:
+        return False  # the walker scrolls by itself, to keep track of where it is
+
+
 class Walker:
-    """`on_view` is told of every look, and `on_move` of every move."""
+    """Moves through an app for the explorer. It calls `on_view` for each screen, and `on_move` for each move."""
 
     def __init__(
         self, session: Session, app_map: AppMap, on_view: Callable[[Page, View], None], on_move: Callable[[], None]
@@ -50,28 +70,27 @@ class Walker:
         self._on_view(self.here, self.view)
 
     def catch_up(self) -> Script[None]:
-        """After a move that was not the walker's."""
+        """Work out where the app is now, after a move that the walker did not make."""
         yield from self._arrive()
 
     def tap(self, key: str, why: str, restated: str = "") -> Script[bool]:
-        """False when the control is gone, or is not to be tapped."""
+        """Tap a control. Returns False if it is gone, not ready or forbidden."""
         if not (item := (yield from self.bring_into_view(key))):
             return False
 
-        def find(screen: Screen) -> Answer:
-            now = (self.view if screen is self.view.screen else self._read(screen)).item(key)
-            return Answer(now.match if now else None)
+        def read(screen: Screen) -> View:
+            return self.view if screen is self.view.screen else self._read(screen)
 
-        if not (match := self._session.aim(find).match):
+        locator = _ViewItem(f"{item.label} next to {item.row}" if item.row else item.label, key, read)
+        # A move that is restated is the one that the task asks for, so it gets the whole time-out.
+        timeout = None if restated else _READY_SECONDS
+        try:
+            move = replace((yield from prepare_tap(self._session, locator, why, timeout=timeout)), restated=restated)
+        except Refused as refusal:
+            if restated and refusal.answer.obstacle:
+                raise
             yield from self._arrive()
             return False
-        move = Move(
-            Click(match.point),
-            why,
-            f"{item.label} next to {item.row}" if item.row else item.label,
-            match,
-            restated=restated,
-        )
         try:
             self._session.check_allowed(move)
         except Forbidden:
@@ -82,7 +101,7 @@ class Walker:
         return True
 
     def back(self) -> Script[bool]:
-        """False when it led nowhere in the app."""
+        """Press Back. Returns whether that led to another page of the app."""
         source = self.here
         if self.view.screen.hierarchy.keyboard:
             yield from self._take(Move(Back(), "Put the keyboard away."))
@@ -94,7 +113,7 @@ class Walker:
         return self.here is not source
 
     def scroll(self, swipe: Swipe) -> Script[bool]:
-        """False at the list's end."""
+        """Scroll once. Returns False at the end of the list."""
         before = self.view.face
         if not (yield from self._take(Move(swipe, "Look at the rest of the list."))).changed:
             return False
@@ -107,10 +126,13 @@ class Walker:
         swipes = scrolls(self.view.screen)
         if page.depths.get(key, _MOST_SCROLLS) <= page.scrolled:
             swipes.sort(key=lambda swipe: swipe.direction != "down")
+
+        def is_over() -> bool:
+            return bool(self.view.item(key)) or self.here is not page
+
         for swipe in swipes:
-            for _ in range(_MOST_SCROLLS):
-                if self.view.item(key) or self.here is not page or not (yield from self.scroll(swipe)):
-                    break
+            if not is_over():
+                yield from scroll_until(is_over, partial(self.scroll, swipe), _MOST_SCROLLS)
         return self.view.item(key)
 
     def go_to(self, page: Page) -> Script[bool]:

@@ -49,7 +49,7 @@ class Remote:
         self._replayed: tuple[Flow, bool] | None = None  # what the runs go on from, and whether it passed
 
     def look(self) -> Screen:
-        """Looking changes nothing, so it leaves no record."""
+        """Return the settled screen. This changes nothing, so it leaves no record."""
         return settle(self._runner.phone.observe, self._runner.settings.settle_timeout).screen
 
     def pixels(self, screen: Screen) -> Pixels | None:
@@ -59,7 +59,7 @@ class Remote:
 
     def press(self, description: str, long: bool) -> Result:
         task = f"{'long press' if long else 'tap'} {description}"
-        return self._act(task, lambda session: controls.press(session, description, _REASONING, long), description)
+        return self._act(task, lambda session: controls.tap(session, description, _REASONING, long), description)
 
     def type(self, text: str, field: str) -> Result:
         def script(session: Session) -> Script[str]:
@@ -147,10 +147,10 @@ class Remote:
         return self._runner
 
     def _act(self, task: str, script: Callable[[Session], Script[str]], asked: str = "") -> Result:
-        """Only what the caller `asked` in its own words lets a risky control be pressed."""
+        """Play a script as a run of its own. A sensitive action is allowed only if the words in `asked` ask for it."""
         session = self._ready().session(self.parameters, kind="run", task=task)
-        session.check_allowed = Guard(session, asked).check_allowed
-        return self._kept(session.conduct(lambda _: session.play(script(session))))
+        with session.using(check_allowed=Guard(session, asked).check_allowed):
+            return self._kept(session.run(lambda _: session.play(script(session))))
 
     def _kept(self, result: Result) -> Result:
         self._runs.append(result.folder)

@@ -1,23 +1,71 @@
-"""Questions about what a screen says. They go by its words alone: a check never heals."""
+"""Checks on what a screen says. They go by its words alone, so a check never heals."""
 
 from __future__ import annotations
 
 import re
-import time
-import unicodedata
+from collections.abc import Callable
 
-from agent.moves import Check
+from agent.moves import Check, Move, Script
 from agent.session import Session
+from devices.actions import Wait
 from devices.keyboard import typed_text
+from devices.normalise import normalise
 from devices.screen import Screen
+from grounding.text.words import find_phrase
 
-_ABSENCE_SECONDS = 2.0
+_ABSENCE_SECONDS = 2.0  # how long a text has to stay away; an error message comes a moment after a tap
+_QUOTED_LINES = 8
 _DENIAL = re.compile(r"(?:\b(?:not|no|never)(?: yet| been| be)*|n't(?: been| be)?) $|(?:未|不|没有?|无法)$")
 _NAMED_CONTROL = re.compile(r"the (.+?)(?: (?:button|tab|link|text|message|label|title|heading|field))?", re.IGNORECASE)
 
 
+def checking(check: Check, description: str, restated: str = "", timeout: float | None = None) -> Move:
+    """Return the move that sends nothing and waits for a check to hold."""
+    return Move(Wait(), "Check the screen.", description, check=check, timeout=timeout, restated=restated)
+
+
+def check_text(session: Session, text: str, present: bool) -> Check:
+    """Return a check that the screen shows a text, or that it does not."""
+    named = _NAMED_CONTROL.fullmatch(text)
+    wordings = [text, *([named[1].strip("\"'“”")] if named else [])]
+
+    def is_shown() -> bool:
+        if any(shows(session, wording, stated_by_app=present) for wording in wordings):
+            return True
+        return bool(re.search(r"(icon|图标)$", text) and session.find(text).match)
+
+    def check_present(_: Screen) -> str | None:
+        return None if is_shown() else f'The expected text "{text}" did not appear. {screen_says(session)}'
+
+    def check_absent(_: Screen) -> str | None:
+        if any(is_shown() for _ in session.poll(_ABSENCE_SECONDS)):
+            return f'"{text}" is on the screen, and was expected not to be. {screen_says(session)}'
+        if session.screen.hierarchy.loading:
+            return f'The screen is still loading, so "{text}" may yet appear.'
+        return None
+
+    return check_present if present else check_absent
+
+
+def wait_for_loading(session: Session, unless: Callable[[], object] = lambda: None) -> Script[bool]:
+    """Wait until the screen shows no spinner, or until `unless` holds. Returns False at the time-out."""
+
+    def check_loaded(screen: Screen) -> str | None:
+        return "The screen is still loading." if screen.hierarchy.loading and not unless() else None
+
+    if check_loaded(session.screen):
+        return not (yield Move(Wait(), "The screen is loading.", check=check_loaded)).problem
+    return True
+
+
+def screen_says(session: Session) -> str:
+    """Quote the first lines of the screen, for the message of a failed check."""
+    lines = texts(session)[:_QUOTED_LINES]
+    return f"The screen says: {' / '.join(lines).removesuffix('.')}." if lines else "The screen shows no text."
+
+
 def texts(session: Session, fields: bool = True) -> list[str]:
-    """The lines that can be read, with or without what text fields hold."""
+    """Return the lines that can be read on the screen, with or without what text fields hold."""
     screen = session.screen
     boxes = [] if fields else [node.box for node in screen.nodes if node.editable]
     return [
@@ -25,53 +73,26 @@ def texts(session: Session, fields: bool = True) -> list[str]:
     ]
 
 
-def shows(session: Session, text: str, as_said: bool = False, by_tree: bool = False) -> bool:
-    """Whole words only: "Items: 1" is not in "Items: 10".
+def shows(session: Session, text: str, stated_by_app: bool = False, by_tree: bool = False) -> bool:
+    """Whether a line of the screen has the text as whole words: "Items: 1" is not in "Items: 10".
 
-    With `as_said`, it has to be the app that says so: not the field being typed in, and not after a "not".
+    With `stated_by_app`, the text does not count in the field being typed in, or after a "not".
+    With `by_tree`, only the view tree is read, so no model runs.
     """
-    wanted = _plain(session.parameters.expand(text))
-    pattern = r"\s*".join(
-        map(re.escape, wanted.split() if session.screen.hierarchy.has_usable_tree else wanted.replace(" ", ""))
-    )
-    whole = re.compile(rf"(?<![a-z0-9]){pattern}(?![a-z0-9]|(?<=\d)[.,]\d)")
-    labels = (label for node in session.screen.hierarchy.app_nodes for label in (node.label, node.description))
-    lines = [_plain(line) for line in (labels if by_tree else texts(session))]
-    if as_said and (field := session.screen.hierarchy.focused_field) and (typed := _plain(typed_text(field))) in lines:
+    hierarchy, wanted = session.screen.hierarchy, session.parameters.expand(text)
+    labels = (label for node in hierarchy.app_nodes for label in (node.label, node.description))
+    lines = [normalise(line) for line in (labels if by_tree else texts(session))]
+    if stated_by_app and (field := hierarchy.focused_field) and (typed := normalise(typed_text(field))) in lines:
         lines.remove(typed)
-    places = [line[: found.start()] for line in lines for found in whole.finditer(line)]
-    return any(not (as_said and _DENIAL.search(before)) for before in places)
+    return any(
+        not (stated_by_app and _DENIAL.search(line[:start]))
+        for line in lines
+        for start, _ in find_phrase(line, wanted, loose_spacing=not hierarchy.has_usable_tree)
+    )
 
 
 def shows_label(session: Session, label: str) -> bool:
-    """Whether some line says this and nothing more."""
-    wanted = _plain(session.parameters.expand(label)).replace(" ", "")
-    return any(_plain(line).replace(" ", "").rstrip(".") == wanted for line in texts(session))
-
-
-def check_text(session: Session, text: str, present: bool) -> Check:
-    named = _NAMED_CONTROL.fullmatch(text)
-    wordings = [text, *([named[1].strip("\"'“”")] if named else [])]
-
-    def seen() -> bool:
-        if any(shows(session, wording, as_said=present) for wording in wordings):
-            return True
-        return bool(re.search(r"(icon|图标)$", text) and session.find(text).match)
-
-    def check(screen: Screen) -> str | None:
-        if present:
-            return None if seen() else f'"{text}" did not appear. The screen says: {" / ".join(texts(session)[:8])}'
-        # What is not there yet may be on its way, as an error message is after a tap.
-        watch_until = time.monotonic() + _ABSENCE_SECONDS
-        while not (there := seen()) and time.monotonic() < watch_until:
-            session.observe(session.observation, watch_until - time.monotonic())
-        if session.screen.hierarchy.loading:
-            return f'The screen is still loading, so "{text}" may yet appear.'
-        return f'"{text}" is on the screen.' if there else None
-
-    return check
-
-
-def _plain(text: str) -> str:
-    folded = unicodedata.normalize("NFKC", text).casefold().replace("’", "'").replace("‑", "-").replace("&", " and ")
-    return " ".join(folded.split())
+    """Whether some line of the screen says this and nothing more."""
+    wanted = session.parameters.expand(label)
+    lines = (normalise(line).rstrip(".") for line in texts(session))
+    return any((0, len(line)) in find_phrase(line, wanted, loose_spacing=True) for line in lines)

@@ -1,18 +1,24 @@
-"""Scripts that work a control and see that it answered: buttons, keys, switches, text fields and search."""
+"""Work a control and see that it answered: buttons, keys, switches, text fields and search boxes."""
 
 from __future__ import annotations
 
 import re
 from dataclasses import replace
 
-from agent.interaction.checks import shows, shows_label, texts
+from devices.input_masks import is_formatted
+
+from agent.interaction.checks import shows, shows_label, texts, wait_for_loading
+from agent.interaction.descriptions import bring_into_view
+from agent.interaction.locators import Described, Locator, SameView, SwitchOf
 from agent.interaction.reactions import check_reaction
-from agent.interaction.scrolling import reach, wait_for_loading
-from agent.moves import Move, Press, Refused, Script, step_or_fail
+from agent.interaction.waiting import wait_until_ready
+from agent.moves import Move, Refused, Script, step_or_fail
 from agent.session import Session
-from devices.actions import Action, Click, Enter, Input, Wait
+from devices.actions import Action, Click, Enter, Input, LongPress, Wait
 from devices.errors import TaskFailed
-from devices.keyboard import action_key, is_regrouped
+from devices.hierarchy import Node
+from devices.keyboard import action_key
+from devices.normalise import normalise
 from devices.screen import Screen
 from grounding.outcomes.from_tree import ERROR_TEXT
 from grounding.perception.answer import Answer, Match
@@ -23,19 +29,37 @@ _LEAVING = re.compile(r"exit|quit|close|back|leave|home|退出|关闭|返回", r
 _SEARCH_WORDS = re.compile(r"search|find|query|搜|查找", re.IGNORECASE)
 
 
-def press(session: Session, description: str, reasoning: str, long: bool = False) -> Script[str]:
-    """A tap has to do something, unless what it would select is selected already."""
-    match = session.find(description).match
-    if match and not long and is_selected(match):
-        effect = yield Move(Press(), reasoning, description)
+def prepare_tap(
+    session: Session, locator: Locator, reasoning: str, long: bool = False, timeout: float | None = None
+) -> Script[Move]:
+    """Wait until an element can take a tap, and return the move that taps it."""
+    match, nearest = yield from wait_until_ready(session, locator, timeout)
+    return Move((LongPress if long else Click)(match.point), reasoning, locator.name, match, nearest=nearest)
+
+
+def tap(session: Session, description: str, reasoning: str, long: bool = False) -> Script[str]:
+    """Tap or long press an element. The screen has to answer, unless the element was selected already."""
+    locator = Described(description)
+    move = yield from prepare_tap(session, locator, reasoning, long)
+    if move.target and not long and is_selected(move.target):
+        effect = yield move
         return f'"{description}" was tapped' if effect.changed else f'"{description}" is selected'
-    dead = f'Tapping "{description}" changed nothing on the screen.'
-    answered = check_reaction(session, dead, may_leave=bool(_LEAVING.search(description)))
-    yield from step_or_fail(Move(Press(long), reasoning, description, check=answered))
+    found_on = session.observation
+    problem = f'Tapping "{description}" changed nothing on the screen.'
+    answered = check_reaction(session, problem, may_leave=bool(_LEAVING.search(description)))
+    if session.observation is not found_on:  # making the check took a second look
+        move = yield from prepare_tap(session, locator, reasoning, long)
+    yield from step_or_fail(replace(move, check=answered))
     return f'the screen answered the tap on "{description}"'
 
 
+def view_locator(node: Node, evidence: str) -> Locator:
+    """Return a locator for a view that was picked from the tree."""
+    return SameView(node.label, Match(node.box.center, node.box, node.label, 1.0, "tree", evidence, node))
+
+
 def send(session: Session, action: Action, reasoning: str, must_change: bool) -> Script[str]:
+    """Send an action that has no target, such as a key."""
     if isinstance(action, Enter) and must_change:
         changed = yield from submit(session, reasoning)
     else:
@@ -46,16 +70,16 @@ def send(session: Session, action: Action, reasoning: str, must_change: bool) ->
 
 
 def submit(session: Session, reasoning: str) -> Script[bool]:
-    """ENTER, and then the keyboard's action key for apps that listen only to that. Whether the screen answered.
+    """Press ENTER, and if the app ignores it, the keyboard's action key. Returns whether the screen answered.
 
-    A search can bear being submitted twice; a message cannot, so it gets one key.
+    A message must not be sent twice, so where the action key says Send, only that key is pressed.
     """
     key = action_key(session.screen.hierarchy)
     purpose = key.label.lower() if key else ""
     if purpose not in ("send", "发送"):
-        patience = 0 if purpose in ("search", "搜索") else None
+        timeout = 0 if purpose in ("search", "搜索") else None
         ignored = check_reaction(session, "ENTER changed nothing.")
-        if not (yield Move(Enter(), reasoning, check=ignored, patience=patience)).problem:
+        if not (yield Move(Enter(), reasoning, check=ignored, timeout=timeout)).problem:
             return True
     if key := action_key(session.screen.hierarchy):
         ignored = check_reaction(session, "The keyboard's action key changed nothing.")
@@ -64,6 +88,7 @@ def submit(session: Session, reasoning: str) -> Script[bool]:
 
 
 def is_selected(match: Match) -> bool:
+    """Whether the element is a selected tab, a chosen radio button or the focused field."""
     family = [match.node, *list(match.node.ancestors())[:2]] if match.node else []
     return any(n.selected or (n.focused and n.editable) or (n.checked and "Radio" in n.kind) for n in family)
 
@@ -74,28 +99,38 @@ def read_switch(session: Session, description: str) -> Toggle | None:
 
 
 def set_switch(session: Session, description: str, on: bool) -> Script[bool]:
-    """False when the switch went out of sight, as behind a dialog that asks to confirm."""
+    """Tap a switch unless it reads as asked. Returns False if it went out of sight, as behind a dialog."""
     state = "on" if on else "off"
     toggle = read_switch(session, description)
     if toggle is None:
         raise Refused(f"a switch for {description}", Answer(None, "not here", session.find(description).nearest))
-    restated = f"turn {state} {description}"
-    if toggle.on == on:
-        yield Move(Wait(1), f"It is {state} already.", description, toggle.match, restated=restated)
-        return True
 
-    def unmoved(_: Screen) -> str | None:
+    def check_state(_: Screen) -> str | None:
         now = read_switch(session, description)
         return f'"{description}" did not turn {state}.' if now and now.on != on else None
 
-    tap = Move(Click(toggle.match.point), f"It is not {state} yet.", f"the {description} switch", toggle.match, unmoved)
-    yield from step_or_fail(replace(tap, restated=restated))
+    move = yield from prepare_switch(session, Described(description), toggle, on)
+    yield from step_or_fail(replace(move, check=check_state, restated=f"turn {state} {description}"))
     return read_switch(session, description) is not None
 
 
+def prepare_switch(
+    session: Session, row: Locator, toggle: Toggle, on: bool, timeout: float | None = None
+) -> Script[Move]:
+    """Return the move that puts a row's switch in a state: a tap once it is ready, or nothing if it is so already."""
+    state = "on" if on else "off"
+    if toggle.on != on:
+        switch = SwitchOf(f"the {row.name} switch", row)
+        move = yield from prepare_tap(session, switch, f"It is not {state} yet.", timeout=timeout)
+        toggle = (move.target and toggle_of(session.screen, move.target)) or toggle  # it may have flipped meanwhile
+        if toggle.on != on:
+            return move
+    return Move(Wait(1), f"It is {state} already.", row.name, toggle.match)
+
+
 def focus(session: Session, words: str) -> Script[str]:
-    """Returns the words left over."""
-    match, description, rest = yield from reach(session, words)
+    """Give the focus to the field that the words name first. Returns the words left over."""
+    match, description, rest = yield from bring_into_view(session, words)
     hierarchy = session.screen.hierarchy
     if not (match.node and match.node.editable) and any(node.editable for node in hierarchy.nodes):
         # The words found a caption, or the text that the field holds.
@@ -103,10 +138,11 @@ def focus(session: Session, words: str) -> Script[str]:
         if as_field and as_field.node and as_field.node.editable:
             match, description = as_field, f"{description} field"
     if not (match.node and match.node is hierarchy.focused_field):
-        before = session.observation
+        move = yield from prepare_tap(session, Described(description), "Focus the field.")
+        before, was = session.observation, session.screen.hierarchy.focused_field
 
-        def unfocused(now: Screen) -> str | None:
-            field, was = now.hierarchy.focused_field, hierarchy.focused_field
+        def check_focused(now: Screen) -> str | None:
+            field = now.hierarchy.focused_field
             if field and was:
                 took_it = (was.resource_id, was.label) != (field.resource_id, field.label) or was.box != field.box
             else:
@@ -115,37 +151,39 @@ def focus(session: Session, words: str) -> Script[str]:
                 )
             return None if took_it else f'"{description}" is not a field that takes the focus.'
 
-        yield from step_or_fail(Move(Press(), "Focus the field.", description, check=unfocused))
+        yield from step_or_fail(replace(move, check=check_focused))
     return rest
 
 
 def type_text(session: Session, text: str) -> Script[str]:
+    """Replace the text of the focused field, or of the only field."""
     hierarchy = session.screen.hierarchy
     fields = [node for node in hierarchy.app_nodes if node.editable]
     if not (hierarchy.focused_field or hierarchy.keyboard) and len(fields) == 1:
-        yield Move(Click(fields[0].box.center), "Focus the only field.", fields[0].label)
+        yield (yield from prepare_tap(session, view_locator(fields[0], "the only field"), "Focus the only field."))
     before, readable = session.observation, session.screen.hierarchy.focused_field is not None
 
-    def unseen(now: Screen) -> str | None:
+    def check_typed(now: Screen) -> str | None:
         # With a field in the tree, the phone has read the text back already.
         value = session.parameters.expand(text)
         hidden = session.parameters.holds_secret(value)
         if hidden or readable:
             landed = readable or before.differs(now)
         else:
-            landed = shows(session, text) or any(is_regrouped(line, value) for line in texts(session))
+            landed = shows(session, text) or any(is_formatted(line, value) for line in texts(session))
         return None if landed else "The typed text does not show on the screen. Tap a field first."
 
-    yield from step_or_fail(Move(Input(text), "Replace the field's text.", check=unseen))
+    yield from step_or_fail(Move(Input(text), "Replace the field's text.", check=check_typed))
     return "the field shows the text"
 
 
 def search(session: Session, query: str) -> Script[str]:
+    """Open the search, type and submit a query, and see that results appear."""
     yield from wait_for_loading(session)
     yield from _open_search(session)
     earlier = texts(session)
     yield from type_text(session, query)
-    live = any(session.parameters.expand(query).casefold() in text.casefold() for text in texts(session, fields=False))
+    live = any(normalise(session.parameters.expand(query)) in normalise(text) for text in texts(session, fields=False))
     filtered = live and texts(session, fields=False) != earlier
     submitted = yield from submit(session, "Submit the search.")
     if (
@@ -153,7 +191,8 @@ def search(session: Session, query: str) -> Script[str]:
         and not filtered
         and (button := next((b for b in ("Search", "搜索") if shows_label(session, b)), None))
     ):
-        submitted = (yield Move(Press(), "The app has its own button.", f"{button} button")).changed
+        move = yield from prepare_tap(session, Described(f"{button} button"), "The app has its own button.")
+        submitted = (yield move).changed
     if not (yield from wait_for_loading(session)):
         raise TaskFailed(f'The results for "{query}" never finished loading.')
     results = [text for text in texts(session, fields=False) if text not in earlier]
@@ -170,7 +209,7 @@ def search(session: Session, query: str) -> Script[str]:
 
 
 def _open_search(session: Session) -> Script[None]:
-    """The first tap often only opens a search screen."""
+    """Focus the search field. That may take two taps, as the first often only opens a search screen."""
     for _ in range(2):
         field = session.screen.hierarchy.focused_field
         only = sum(node.editable for node in session.screen.nodes) == 1
@@ -179,8 +218,8 @@ def _open_search(session: Session) -> Script[None]:
         ways = ("the search field", "the search icon", "search")
         description = next((way for way in ways if session.find(way).match), None)
         if description is None:
-            description = (yield from reach(session, "search")).description
-        yield from press(session, description, "Open the search.")
+            description = (yield from bring_into_view(session, "search")).description
+        yield from tap(session, description, "Open the search.")
         if session.screen.hierarchy.focused_field or not session.screen.hierarchy.has_usable_tree:
             return
     raise TaskFailed("No search field took the focus.")

@@ -1,4 +1,4 @@
-"""How a task or a flow ends: a crash is the cause of whatever else went wrong, and fails even a pass."""
+"""Watch for crashes during a task or a flow. A crash fails the run, and is named as the cause of any other failure."""
 
 from __future__ import annotations
 
@@ -16,7 +16,7 @@ _REPORT_SECONDS = 1.0  # for Android to log why an app did not take an input
 
 
 def conclude(session: Session, work: Callable[[], str], app: str | None = None) -> str:
-    """Do the work, and say DONE with the evidence that it returns."""
+    """Call `work` while watching the phone's log, and then record DONE with the evidence that it returns."""
     log = session.phone.start_log(app)
     evidence = ""
     failure: TaskFailed | DeviceError | None = None
@@ -33,7 +33,6 @@ def conclude(session: Session, work: Callable[[], str], app: str | None = None) 
         session.record.attach_log(log.text(apps))
     if failure:
         raise failure
-    session.flow_step = None
     session.step(Move(Done(), evidence))
     return evidence
 

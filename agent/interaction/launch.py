@@ -15,11 +15,15 @@ _SYSTEM_PROMPTS = re.compile(r"permissioncontroller|packageinstaller")
 def open_package(
     session: Session, package: str, fresh: bool, name: str, expected_screen: Screen | None = None
 ) -> Script[None]:
-    def absent(now: Screen) -> str | None:
+    """Open an app, at its first screen if `fresh`. A system prompt in front of it counts as open."""
+
+    def check_in_front(now: Screen) -> str | None:
         front = session.phone.front_app(now)
         there = (
             front == package or _SYSTEM_PROMPTS.search(front) or any(w.package == package for w in now.hierarchy.roots)
         )
         return None if there else f"{package} did not come to the front; {front or 'nothing'} is there."
 
-    yield from step_or_fail(Move(Open(package, fresh), f"Open {name}.", check=absent, expected_screen=expected_screen))
+    yield from step_or_fail(
+        Move(Open(package, fresh), f"Open {name}.", check=check_in_front, expected_screen=expected_screen)
+    )

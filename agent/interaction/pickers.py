@@ -1,20 +1,20 @@
-"""Step a date picker, wheels or calendar, until it reads the date asked."""
+"""Set a date picker, whether it has wheels or a calendar, and read the date back."""
 
 from __future__ import annotations
 
 import contextlib
 import re
 from collections import Counter
+from dataclasses import replace
 from datetime import date
 
+from agent.interaction.controls import prepare_tap, view_locator
 from agent.language.dates import month_number, read_date
-from agent.moves import Move, Script, step_or_fail
+from agent.moves import Script, step_or_fail
 from agent.session import Session
-from devices.actions import Click
 from devices.errors import TaskFailed, UsageError
 from devices.hierarchy import Node
 from devices.screen import Screen
-from grounding.perception.answer import Match
 
 _CONFIRM = re.compile(r"ok|set|done|save|confirm|apply|确定|确认|完成|设置", re.IGNORECASE)
 
@@ -38,7 +38,7 @@ def closes_picker(words: str) -> bool:
 
 
 def confirm(session: Session) -> Script[None]:
-    """A picker in a dialog keeps nothing until it is confirmed."""
+    """Tap OK if the picker is in a dialog, which keeps nothing until then."""
     buttons = [node for node in session.screen.nodes if node.clickable and _CONFIRM.fullmatch(node.label)]
     if button := next((node for node in buttons if re.search("button1|confirm|ok|positive", node.id_name)), None):
         yield from _tap(session, button, "Keep the date.")
@@ -78,14 +78,9 @@ def _page_calendar(session: Session, day: date) -> Script[None]:
 
 
 def _tap(session: Session, node: Node, reasoning: str) -> Script[None]:
-    before, target = (
-        session.observation,
-        Match(node.box.center, node.box, node.label, 1.0, "tree", "part of the picker", node),
-    )
-    stuck = f'The picker did not answer a tap on "{node.label}".'
-    yield from step_or_fail(
-        Move(Click(target.point), reasoning, node.label, target, lambda now: None if before.differs(now) else stuck)
-    )
+    move = yield from prepare_tap(session, view_locator(node, "part of the picker"), reasoning)
+    before, problem = session.observation, f'The picker did not answer a tap on "{node.label}".'
+    yield from step_or_fail(replace(move, check=lambda now: None if before.differs(now) else problem))
 
 
 def _wheels(screen: Screen) -> list[Node]:
@@ -104,13 +99,13 @@ def _parts(screen: Screen) -> dict[str, tuple[Node, int]]:
     if month is None and others and year is next(iter(shown)):
         month = others[0]  # numbers only: after a leading year, the month always comes next
     if year is None or month is None or len(others) != 2 or not (number := month_number(shown[month])):
-        raise TaskFailed(f"The picker reads {' / '.join(shown.values())}, which is not surely a date.")
+        raise TaskFailed(f"The picker reads {' / '.join(shown.values())}, which cannot be read as a date.")
     (day,) = (wheel for wheel in others if wheel is not month)
     return {"year": (year, int(shown[year][:4])), "month": (month, number), "day": (day, int(shown[day].rstrip("日")))}
 
 
 def _days(screen: Screen) -> dict[date, Node]:
-    """A calendar's cells. Some leave this year's number out of their descriptions."""
+    """Return a calendar's cells by their date. Some calendars leave the current year out of their descriptions."""
     days = {}
     for node in screen.hierarchy.app_nodes:
         with contextlib.suppress(UsageError):

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import functools
 import re
-import time
 from collections.abc import Hashable
 
 from rapidfuzz import fuzz
@@ -15,6 +14,7 @@ from devices.adb.error_dialogs import crash_dialog
 from devices.change import CLOCK, reworded
 from devices.hierarchy import is_launcher
 from devices.screen import Screen
+from grounding.text.words import compact
 
 _TICK_SECONDS = 1.1  # long enough to see what counts by the second
 _WATCH_SECONDS = 3.2  # how long a changed text has to hold, to be an answer and not a ticker
@@ -24,14 +24,17 @@ _DIGITS = re.compile(r"\d+")
 
 
 def check_reaction(session: Session, problem: str, may_leave: bool = False) -> Check:
-    """To be made before acting."""
-    look = session.observation
-    answered = (_in_the_tree if look.screen.hierarchy.has_usable_tree else _in_the_words)(session, problem)
+    """Return a check that the screen answered the next action. Call this before acting.
+
+    `problem` is the message if it does not. With `may_leave`, the action may close the app.
+    """
+    before = session.screen
+    answered = (_check_by_tree if before.hierarchy.has_usable_tree else _check_by_pixels)(session, problem)
 
     def check(now: Screen) -> str | None:
-        if is_launcher(now.package) and not is_launcher(look.screen.package) and not may_leave:
+        if is_launcher(now.package) and not is_launcher(before.package) and not may_leave:
             return f"The app closed: {now.package} is in front."
-        if _is_dark(now) and not _is_dark(look.screen):
+        if _is_dark(now) and not _is_dark(before):
             return "The screen went dark, so nothing can be seen of its answer."
         return crash_dialog(now) or answered(now)
 
@@ -39,20 +42,25 @@ def check_reaction(session: Session, problem: str, may_leave: bool = False) -> C
 
 
 def _is_dark(screen: Screen) -> bool:
-    """As when the phone falls asleep."""
+    """Whether the screen is black, as when the phone falls asleep."""
     return not screen.hierarchy.has_usable_tree and (screen.thumbnail is None or screen.thumbnail.max() < _BLACK)
 
 
-def await_wording(session: Session, recorded: Screen) -> None:
-    """A game types its dialogue out, too finely for settling to see, and an early tap only finishes the line."""
-    deadline, wanted, earlier = time.monotonic() + _TYPING_SECONDS, _wording(session, recorded), None
-    while not wanted <= (said := _wording(session, session.screen)) and said != earlier and time.monotonic() < deadline:
-        time.sleep(max(0.0, session.observation.taken + _TICK_SECONDS - time.monotonic()))
-        session.observe()
-        earlier = said
+def wait_for_dialogue(session: Session, recorded: Screen) -> None:
+    """Wait until the screen has the recorded text, or its text stops changing.
+
+    A game types its dialogue out too finely for settling to notice, and an early tap only finishes the line.
+    """
+    wanted, earlier = _lines(session, recorded), None
+    for screen in session.poll(_TYPING_SECONDS, interval=_TICK_SECONDS):
+        lines = _lines(session, screen)
+        if wanted <= lines or lines == earlier:
+            return
+        earlier = lines
 
 
-def _in_the_tree(session: Session, problem: str) -> Check:
+def _check_by_tree(session: Session, problem: str) -> Check:
+    """Any change counts. If only a few texts changed, they are watched for a while, in case they are a ticker."""
     before = session.observation
     ticking: set[Hashable] = set()
 
@@ -60,42 +68,42 @@ def _in_the_tree(session: Session, problem: str) -> Check:
         if not before.differs(now):
             return problem
         texts_alone = reworded(before.screen, now)
-        if not texts_alone or (texts_alone - ticking) & session.steady:
+        if not texts_alone or (texts_alone - ticking) & session.stable_texts:
             return None
         if texts_alone <= ticking:
             return problem
         again = reworded(now, session.observe(session.observation, _WATCH_SECONDS).screen)
         ticking.update(again or ())
-        session.steady |= texts_alone - ticking if again == set() else set()
+        session.stable_texts |= texts_alone - ticking if again == set() else set()
         return None if again is None or texts_alone - ticking else problem
 
     return check
 
 
-def _in_the_words(session: Session, problem: str) -> Check:
-    """Without a tree, a small change has to show in what can be read: the picture may never rest."""
+def _check_by_pixels(session: Session, problem: str) -> Check:
+    """A large change counts, and a small one only if it brings new text, since the picture may never stand still."""
     first = session.screen
-    time.sleep(max(0.0, session.observation.taken + _TICK_SECONDS - time.monotonic()))
-    before = session.observe()
+    before = session.observe_after(_TICK_SECONDS)
 
-    wording = functools.lru_cache(maxsize=3)(functools.partial(_wording, session))
+    lines_of = functools.lru_cache(maxsize=3)(functools.partial(_lines, session))
 
     def check(now: Screen) -> str | None:
         if before.differs(now):
             return None
-        known = wording(before.screen)
-        ticking = {_DIGITS.sub("", line) for line in wording(first) ^ known}
-        new = {line for line in wording(now) - known if _DIGITS.sub("", line) not in ticking}
+        known = lines_of(before.screen)
+        ticking = {_DIGITS.sub("", line) for line in lines_of(first) ^ known}
+        new = {line for line in lines_of(now) - known if _DIGITS.sub("", line) not in ticking}
         return None if any(not _misread(line, known) for line in new) else problem
 
     return check
 
 
-def _wording(session: Session, screen: Screen) -> set[str]:
-    lines = (CLOCK.sub("", line.text).casefold() for line in session.grounder.read(screen))
-    return {words for line in lines if len(words := re.sub(r"\W", "", line)) > 1}
+def _lines(session: Session, screen: Screen) -> set[str]:
+    """Return the screen's lines in a form that can be compared, without clocks."""
+    lines = (compact(CLOCK.sub("", line.text)) for line in session.grounder.read(screen))
+    return {line for line in lines if len(line) > 1}
 
 
 def _misread(line: str, known: set[str]) -> bool:
-    """Nearly an old line, with the same digits: OCR read the same words another way."""
+    """Whether a line is only another OCR reading of a known one: nearly the same, with the same digits."""
     return any(fuzz.ratio(line, old) > 75 and _DIGITS.findall(line) == _DIGITS.findall(old) for old in known)

@@ -1,97 +1,140 @@
-"""Bring a described thing into view: wait out loading, scroll, and get the keyboard out of the way."""
+"""Scroll until something is found: along one list, or through every list of a screen."""
 
 from __future__ import annotations
 
-import re
-import time
-from collections.abc import Callable
-from typing import NamedTuple, TypeVar
+from collections.abc import Callable, Hashable
 
-from agent.interaction.checks import shows, shows_label
-from agent.language.grammar import QUOTED
-from agent.moves import Move, Refused, Script
+from agent.interaction.checks import wait_for_loading as wait_for_loading
+from agent.moves import Move, Script
 from agent.session import Session
-from devices.actions import Back, Wait
-from devices.scrolling import scrolls
-from grounding.perception.answer import Match
+from devices.actions import Back, Direction
+from devices.hierarchy import Node
+from devices.screen import Screen
+from devices.scrolling import directions, is_sideways, lists_on, main_list, scroll, swipes_in
 
-T = TypeVar("T")
+Condition = Callable[[], object]
 _MOST_SCROLLS = 25  # each way, since a feed has no end
+_FEW_LABELS = 3
 
 
-class Reached(NamedTuple):
-    match: Match
-    description: str
-    rest: str  # words that turned out to name the next thing
+def scroll_until(found: Condition, scroll_once: Callable[[], Script[bool]], most: int = _MOST_SCROLLS) -> Script[bool]:
+    """Scroll until `found` holds after a scroll, and return whether it did. Every search by scrolling loops here.
 
-
-def reach(session: Session, words: str) -> Script[Reached]:
-    def sight() -> Reached | None:
-        description, rest = divide(session, words)
-        match = session.find(description).match
-        return Reached(match, description, rest) if match else None
-
-    yield from wait_for_loading(session, unless=sight)
-    first = session.find(words)
-    if first.refusal == "ambiguous" and not sight():
-        raise Refused(words, first, 'Say which, such as "the first ..." or "... next to ...".')
-    if reached := (yield from seek(session, sight, f'"{words}"', session.settings.step_timeout)):
-        return reached
-    raise Refused(words, first)
-
-
-def seek(
-    session: Session,
-    sight: Callable[[], T | None],
-    what: str,
-    patience: float = 0,
-    may_scroll: Callable[[], bool] = lambda: True,
-) -> Script[T | None]:
-    """Scrolls for it once. With patience, a screen that arrives late and shows no sign of loading is waited for too."""
-    deadline, scrolled = time.monotonic() + patience, False
-    while not (seen := sight()):
-        if not scrolled and (scrolled := may_scroll()):
-            seen = yield from _scroll_for(session, sight, what)
-        if seen or time.monotonic() >= deadline:
+    `scroll_once` returns False at the end of its list.
+    """
+    for _ in range(most):
+        moved = yield from scroll_once()
+        if found():
+            return True
+        if not moved:
             break
-        session.observe(session.observation, min(1.0, deadline - time.monotonic()))
-    return seen
+    return False
 
 
-def _scroll_for(session: Session, sight: Callable[[], T | None], what: str) -> Script[T | None]:
-    if session.screen.hierarchy.keyboard:
-        yield Move(Back(), f"The keyboard may hide {what}.")
-        if seen := sight():
-            return seen
-    for swipe in scrolls(session.screen):
-        for _ in range(_MOST_SCROLLS):
-            effect = yield Move(swipe, f"Scroll to look for {what}.")
-            if seen := sight():
-                return seen
-            if not effect.changed:
-                break
-    return None
+class Scroller:
+    """Scrolls one list in one direction. Without a list, it swipes across the screen."""
+
+    def __init__(self, session: Session, node: Node | None, finger: Direction, reasoning: str) -> None:
+        self._session, self._node, self._finger, self._reasoning = session, node, finger, reasoning
+        self._last_to_work = 0
+        self.at_end = False
+
+    def scroll_once(self) -> Script[bool]:
+        """Return whether the list moved. If one swipe does not move it, swipes from other points are tried."""
+        session = self._session
+        node = self._node = self._node and _same_list(session.screen, self._node)
+        swipes = swipes_in(session.screen, node, self._finger) if node else [scroll(session.screen, self._finger)]
+        for number in sorted(range(len(swipes)), key=lambda number: number != self._last_to_work):
+            effect = yield Move(swipes[number], self._reasoning)
+            if effect.changed and (node is None or _has_moved(node, _same_list(session.screen, node))):
+                self._last_to_work = number
+                return True
+        self.at_end = True
+        return False
 
 
-def wait_for_loading(session: Session, unless: Callable[[], object] = lambda: None) -> Script[bool]:
-    """False when it never ended."""
-
-    def still_loading(_: object) -> str | None:
-        return "The screen is still loading." if session.screen.hierarchy.loading and not unless() else None
-
-    if still_loading(session.screen):
-        return not (yield Move(Wait(), "The screen is loading.", check=still_loading)).problem
+def close_keyboard(session: Session, what: str) -> Script[bool]:
+    """Press Back if the keyboard is up, since it then closes the keyboard and not the page. Returns whether it was."""
+    if session.screen.hierarchy.keyboard is None:
+        return False
+    yield Move(Back(), f"The keyboard may hide {what}.")
     return True
 
 
-def divide(session: Session, words: str) -> tuple[str, str]:
-    """Only the screen can tell the label "Sound and vibration" from the two taps in "Cart and Checkout"."""
-    for joint in re.finditer(rf"{QUOTED}|between .+? and |(?P<joint>,? and |, |、)", words):
-        if not joint["joint"]:
-            continue
-        head, rest = words[: joint.start()], words[joint.end() :]
-        if shows(session, " ".join([*head.split()[-1:], joint[0], *rest.split()[:1]])):
-            continue
-        if joint[0] != ", " or shows_label(session, head):
-            return head, rest
-    return words, ""
+def search_lists(session: Session, found: Condition, what: str) -> Script[bool]:
+    """Scroll through the screen's lists until `found` holds, and return whether it did.
+
+    The main list comes first, down and back up. Then come the other lists, including those further down the main one.
+    """
+    if (yield from close_keyboard(session, what)) and found():
+        return True
+    return (yield from _Search(session, found, f"Scroll to look for {what}.").run())
+
+
+class _Search:
+    def __init__(self, session: Session, found: Condition, reasoning: str) -> None:
+        self._session, self._is_found, self._reasoning = session, found, reasoning
+        self._searched: set[Hashable] = set()
+        self._saw_other_lists = self._found = False
+
+    def run(self) -> Script[bool]:
+        screen = self._session.screen
+        main = main_list(screen)
+        if (main or not screen.hierarchy.has_usable_tree) and (yield from self._there_and_back(main)):
+            return True
+        yield from self._other_lists()
+        if main and self._saw_other_lists and not self._found:
+            down = Scroller(self._session, main, "up", self._reasoning)
+
+            def scroll_and_search() -> Script[bool]:
+                moved = yield from down.scroll_once()
+                yield from self._other_lists()
+                return moved
+
+            yield from scroll_until(lambda: self._found or self._look(), scroll_and_search)
+        return self._found
+
+    def _look(self) -> bool:
+        self._found = bool(self._is_found())
+        self._saw_other_lists |= self._next_list() is not None
+        return self._found
+
+    def _there_and_back(self, node: Node | None) -> Script[bool]:
+        for finger in directions(node) if node else ("up", "down"):
+            if (
+                yield from scroll_until(self._look, Scroller(self._session, node, finger, self._reasoning).scroll_once)
+            ):
+                return True
+        return False
+
+    def _other_lists(self) -> Script[None]:
+        """Search each list in view, other than the main one, that has not been searched."""
+        while not self._found and (node := self._next_list()):
+            self._searched.add(_identity(node))
+            yield from self._there_and_back(node)
+            if after := _same_list(self._session.screen, node):
+                self._searched.add(_identity(after))
+
+    def _next_list(self) -> Node | None:
+        screen = self._session.screen
+        main = main_list(screen)
+        return next((n for n in lists_on(screen) if n is not main and _identity(n) not in self._searched), None)
+
+
+def _identity(node: Node) -> Hashable:
+    """Tell lists apart by what they show, since they often share an id, and move when the page scrolls."""
+    return node.class_name, node.resource_id, tuple(view.label for view in node.walk() if view.label) or node.bounds
+
+
+def _same_list(screen: Screen, node: Node) -> Node | None:
+    """Find a list again on a later screen."""
+    alike = (n for n in lists_on(screen) if n.class_name == node.class_name and n.box.iou(node.box) > 0)
+    return max(alike, key=lambda n: (n.box.iou(node.box), is_sideways(n) == is_sideways(node)), default=None)
+
+
+def _has_moved(before: Node, after: Node | None) -> bool:
+    """Whether a list's items moved, on a screen that changed. A map that took the drag changes only itself."""
+    if after is None:
+        return True
+    old, new = ({(view.label, view.bounds) for view in node.walk() if view.label} for node in (before, after))
+    return len(old ^ new) > 2 or (len(old) < _FEW_LABELS and (old != new or not old))

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import re
+from functools import partial
 
 from agent.interaction.app_names import AppNames
 from agent.interaction.checks import shows_label
-from agent.interaction.controls import press
+from agent.interaction.controls import tap
 from agent.interaction.launch import open_package
-from agent.interaction.scrolling import seek
+from agent.interaction.scrolling import Scroller, scroll_until, search_lists
 from agent.language import instructions as say
 from agent.moves import Move, Refused, Script
 from agent.planning.planner import Subtask
@@ -16,7 +17,6 @@ from agent.session import Session
 from devices.actions import Home
 from devices.errors import TaskFailed
 from devices.hierarchy import is_launcher
-from devices.scrolling import scroll
 
 _APP_NAME = re.compile(r"(?!(?:the|my|a|an|your) )\w[\w.&'+-]*(?: [\w.&'+-]+){0,2}")
 _PART_OF_AN_APP = re.compile(
@@ -48,7 +48,7 @@ def enter_app(
             package
             and entry.inward
             and under_way
-            and (yield from seek(session, lambda: shows_label(session, name), name))
+            and (yield from search_lists(session, lambda: shows_label(session, name), name))
         ):
             return None
 
@@ -81,14 +81,19 @@ def enter_app(
 def _is_a_place(session: Session, words: str) -> Script[bool]:
     if not _APP_NAME.fullmatch(words) or session.find(words).refusal == "ambiguous":
         return True
-    return bool((yield from seek(session, lambda: session.find(words).match, f'"{words}"')))
+
+    def is_found() -> bool:
+        answer = session.find(words)
+        return bool(answer.match or answer.obstacle)
+
+    return is_found() or (yield from search_lists(session, is_found, f'"{words}"'))
 
 
 def _enter_section(session: Session, name: str) -> Script[str]:
     """The name is a tab or row to open, or else the title of where we are."""
     match = session.find(name).match
     if match and match.node and any(node.clickable for node in (match.node, *match.node.ancestors())):
-        return (yield from press(session, name, f"The next steps are in {name}."))
+        return (yield from tap(session, name, f"The next steps are in {name}."))
     return f"{name} is showing"
 
 
@@ -96,14 +101,13 @@ def _from_launcher(session: Session, name: str, at_home: bool) -> Script[bool]:
     if not at_home and not (yield Move(Home(), f"Only the launcher knows which app is called {name}.")).changed:
         return False
     home = session.phone.front_app(session.screen)
+    has_icon = partial(shows_label, session, name)
     # The home pages lie side by side, and the list of all apps opens upwards.
     for finger in ("left", "up"):
-        for _ in range(_LAUNCHER_PAGES):
-            if shows_label(session, name):
-                yield from press(session, name, "Its icon is in the launcher.")
-                if home and session.phone.front_app(session.screen) == home:
-                    raise TaskFailed(f'Tapping "{name}" in the launcher opened no app.')
-                return True
-            if not (yield Move(scroll(session.screen, finger), f"Look for {name} in the launcher.")).changed:
-                break
+        pages = Scroller(session, None, finger, f"Look for {name} in the launcher.")
+        if has_icon() or (yield from scroll_until(has_icon, pages.scroll_once, _LAUNCHER_PAGES)):
+            yield from tap(session, name, "Its icon is in the launcher.")
+            if home and session.phone.front_app(session.screen) == home:
+                raise TaskFailed(f'Tapping "{name}" in the launcher opened no app.')
+            return True
     return False

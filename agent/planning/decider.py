@@ -1,4 +1,4 @@
-"""The built-in decider. It follows spelt-out steps and explores for goals. DONE needs evidence from each."""
+"""The built-in decider. It follows spelt-out steps and explores for goals, and each has to leave evidence."""
 
 from __future__ import annotations
 
@@ -8,11 +8,12 @@ from typing import assert_never
 
 from agent.exploration.explorer import Explorer
 from agent.exploration.goal import Goal
-from agent.interaction import controls, pickers
+from agent.interaction import controls, pickers, sliders
 from agent.interaction.app_names import AppNames
-from agent.interaction.checks import check_text, shows_label
+from agent.interaction.checks import check_text, checking, shows_label, wait_for_loading
+from agent.interaction.descriptions import bring_into_view
 from agent.interaction.launch import open_package
-from agent.interaction.scrolling import reach, seek, wait_for_loading
+from agent.interaction.scrolling import Scroller, scroll_until, search_lists
 from agent.language import instructions as say
 from agent.language.grammar import carried_on, unquote
 from agent.language.instructions import Instruction
@@ -21,10 +22,10 @@ from agent.planning.app_entry import enter_app
 from agent.planning.goals import goal_of
 from agent.planning.planner import Subtask
 from agent.session import Session
-from devices.actions import Input, Wait
+from devices.actions import Input
 from devices.errors import TaskFailed
 from devices.hierarchy import is_launcher
-from devices.scrolling import scroll_towards
+from devices.scrolling import main_list, scroll_towards
 from grounding.perception.answer import Answer
 from grounding.perception.switches import toggle_of
 
@@ -37,7 +38,7 @@ class StepFollower:
     def __init__(self, session: Session, names: AppNames) -> None:
         self._session, self._names = session, names
         self._pending: deque[Instruction] = deque()
-        self._unseen: list[say.ExpectSwitch] = []  # switches that a dialog hid before they could be read back
+        self._unconfirmed: list[say.ExpectSwitch] = []  # switches that a dialog hid before they could be read back
         self.progress = 0  # instructions finished, and moves made in exploring
         self.explored = False
 
@@ -60,11 +61,11 @@ class StepFollower:
                 goal = goal_of(self._session, instruction, alone)
                 evidence = (yield from self._explore(goal) if goal else self._follow(instruction)) or evidence
                 alone = alone and isinstance(instruction, _CHECKS)
-                self._unseen = [wanted for wanted in self._unseen if not self._reads(wanted)]
+                self._unconfirmed = [wanted for wanted in self._unconfirmed if not self._reads(wanted)]
                 self.progress += 1
-        if self._unseen:
+        if self._unconfirmed:
             raise TaskFailed(
-                f'"{self._unseen[0].target}" was tapped, but is not seen in its new state. Confirm what it asks.'
+                f'"{self._unconfirmed[0].target}" was tapped, but is not seen in its new state. Confirm what it asks.'
             )
         return f"{'The goal was reached:' if self.explored else 'Every step was followed, and'} {evidence}."
 
@@ -88,7 +89,7 @@ class StepFollower:
                 return (yield from self._named(label))
             case say.Type(text, field):
                 if field:
-                    self._queue((yield from controls.focus(session, field)), instruction)
+                    self._do_next((yield from controls.focus(session, field)), instruction)
                 return (yield from controls.type_text(session, text))
             case say.Search(query):
                 return (yield from controls.search(session, query))
@@ -101,7 +102,7 @@ class StepFollower:
             case say.Scroll():
                 return (yield from self._scroll(instruction))
             case say.Reach(words):
-                self._queue((yield from reach(session, words)).rest, instruction)
+                self._do_next((yield from bring_into_view(session, words)).rest, instruction)
                 return f'"{words}" is in view'
             case say.Expect(text, present):
                 return (yield from self._expect(text, present))
@@ -117,68 +118,82 @@ class StepFollower:
                 assert_never(instruction)
 
     def _tap(self, words: str, instruction: Instruction) -> Script[str]:
-        _, description, rest = yield from reach(self._session, words)
+        _, description, rest = yield from bring_into_view(self._session, words)
         if (
             isinstance(instruction, say.Go)
             and instruction.may_switch_on
             and controls.read_switch(self._session, description)
         ):
             return (yield from self._switch(say.Switch(words, True)))
-        self._queue(rest, instruction)
+        self._do_next(rest, instruction)
         long = isinstance(instruction, say.Tap) and instruction.long
-        return (yield from controls.press(self._session, description, "The task says so.", long))
+        return (yield from controls.tap(self._session, description, "The task says so.", long))
 
     def _named(self, words: str) -> Script[str]:
         session = self._session
         yield from wait_for_loading(session)
         labels = (words, re.sub(r"\b(?:the|it|my|a|an) | it$", "", words), words.replace("check out", "checkout"))
         first = session.find(words)
-        if label := (
-            yield from seek(session, lambda: next((x for x in labels if shows_label(session, x)), None), words)
-        ):
-            return (yield from controls.press(session, label, "A control says just that."))
+
+        def shown_label() -> str | None:
+            return next((label for label in labels if shows_label(session, label)), None)
+
+        if not shown_label():
+            yield from search_lists(session, shown_label, words)
+        if label := shown_label():
+            return (yield from controls.tap(session, label, "A control says just that."))
         nearest = (first.match, *first.nearest) if first.match else first.nearest
-        raise Refused(words, Answer(None, "not here", nearest), _SPELL_IT_OUT)
+        raise Refused(words, Answer(None, "not here", nearest, first.obstacle), _SPELL_IT_OUT)
 
     def _switch(self, switch: say.Switch) -> Script[str]:
         session = self._session
         if switch.otherwise and not controls.read_switch(session, switch.target):
             closer = session.find(switch.otherwise).match
             if closer and not toggle_of(session.screen, closer):
-                return (
-                    yield from controls.press(session, switch.otherwise, "It has no switch, so it is to be closed.")
-                )
-        _, description, rest = yield from reach(session, switch.target)
-        self._queue(rest, switch)
+                return (yield from controls.tap(session, switch.otherwise, "It has no switch, so it is to be closed."))
+        _, description, rest = yield from bring_into_view(session, switch.target)
+        self._do_next(rest, switch)
         if not (yield from controls.set_switch(session, description, switch.on)):
-            self._unseen.append(say.ExpectSwitch(description, switch.on))
+            self._unconfirmed.append(say.ExpectSwitch(description, switch.on))
         return f'"{description}" is {"on" if switch.on else "off"}'
 
     def _expect(self, text: str, present: bool) -> Script[str]:
         words = unquote(text)
         check, restated = check_text(self._session, words, present), f"{'expect' if present else 'expect not'} {words}"
-        yield from step_or_fail(Move(Wait(), "Check the screen.", text, check=check, restated=restated))
+        yield from step_or_fail(checking(check, text, restated))
         return f'"{words}" is {"on" if present else "not on"} the screen'
 
     def _expect_switch(self, wanted: say.ExpectSwitch) -> Script[str]:
-        def untrue(_: object) -> str | None:
-            return None if self._reads(wanted) else f"It is not true that {state}."
-
         state = f'"{unquote(wanted.target)}" is {"on" if wanted.on else "off"}'
-        yield from reach(self._session, wanted.target)
-        yield from step_or_fail(
-            Move(Wait(), "Check the switch.", wanted.target, check=untrue, restated=f"check that {state}")
-        )
+
+        def check_state(_: object) -> str | None:
+            toggle = controls.read_switch(self._session, wanted.target)
+            if toggle is None:
+                return f"It is not true that {state}: it has no switch that can be read."
+            return (
+                None
+                if toggle.on == wanted.on
+                else f"It is not true that {state}: it is {'on' if toggle.on else 'off'}."
+            )
+
+        yield from bring_into_view(self._session, wanted.target)
+        yield from step_or_fail(checking(check_state, wanted.target, f"check that {state}"))
         return state
 
     def _choose(self, choice: say.Choose) -> Script[str | None]:
         session = self._session
         if choice.target and not re.fullmatch(r"\d\d?[/.-]\d\d?[/.-]\d{2,4}", choice.value):
-            match, description, _ = yield from reach(session, choice.target)
+            match, description, _ = yield from bring_into_view(session, choice.target)
+            amount = sliders.read_amount(session.parameters.expand(unquote(choice.value)))
+            if slider := sliders.slider_of(session.screen, match):
+                if amount is None:
+                    raise TaskFailed(f'"{description}" is a slider, and {choice.value} is not a number to set it to.')
+                restated = f"set {description} to {choice.value}"
+                return (yield from sliders.set_slider(session, description, slider, amount, restated))
             as_field = session.find(f"{description} field").match
             if any(found and found.node and found.node.editable for found in (match, as_field)):
                 return (yield from self._follow(say.Type(unquote(choice.value), description)))
-            yield from controls.press(session, description, "Show its choices.")
+            yield from controls.tap(session, description, "Show its choices.")
         elif choice.target:
             raise TaskFailed(f"{choice.value} could be day first or month first. Write the date as YYYY-MM-DD.")
         if session.screen.hierarchy.focused_field and not session.find(choice.value).match:
@@ -188,8 +203,8 @@ class StepFollower:
     def _pick_date(self, pick: say.PickDate) -> Script[str]:
         session = self._session
         if pick.target and not pickers.shows_picker(session.screen):
-            description = (yield from reach(session, pick.target)).description
-            yield from controls.press(session, description, "Open the date picker.")
+            description = (yield from bring_into_view(session, pick.target)).description
+            yield from controls.tap(session, description, "Open the date picker.")
         yield from pickers.pick_date(session, pick.day)
         match self._pending[0] if self._pending else None:
             case say.Tap(words) | say.Named(words) if pickers.closes_picker(words):
@@ -201,17 +216,19 @@ class StepFollower:
         return f"the picker read {pick.day}"
 
     def _scroll(self, wanted: say.Scroll) -> Script[str]:
-        swipe = scroll_towards(self._session.screen, wanted.finger)
-        for _ in range(_LONGEST_LIST):
-            effect = yield Move(swipe, "The task says so.")
-            if not (wanted.to_end and effect.changed):
-                return "the list moved" if effect.changed else "the list goes no further"
+        session = self._session
+        if not wanted.to_end:
+            effect = yield Move(scroll_towards(session.screen, wanted.finger), "The task says so.")
+            return "the list moved" if effect.changed else "the list goes no further"
+        scroller = Scroller(session, main_list(session.screen), wanted.finger, "The task says so.")
+        if (yield from scroll_until(lambda: scroller.at_end, scroller.scroll_once, _LONGEST_LIST)):
+            return "the list goes no further"
         raise TaskFailed(f"The list has not ended after {_LONGEST_LIST} scrolls. Scroll to something that it shows.")
 
     def _reads(self, wanted: say.ExpectSwitch) -> bool:
         toggle = controls.read_switch(self._session, wanted.target)
         return toggle is not None and toggle.on == wanted.on
 
-    def _queue(self, rest: str, after: Instruction) -> None:
+    def _do_next(self, rest: str, after: Instruction) -> None:
         if rest:
             self._pending.appendleft(carried_on(rest, after))

@@ -7,7 +7,7 @@ import re
 from agent.exploration.goal import TELLING, Goal, Words
 from agent.interaction import controls
 from agent.interaction.checks import shows_label
-from agent.interaction.scrolling import divide
+from agent.interaction.descriptions import split_description
 from agent.language import instructions as say
 from agent.language.grammar import unquote
 from agent.language.instructions import Instruction
@@ -26,7 +26,10 @@ _A_STATE = re.compile(
 
 
 def goal_of(session: Session, instruction: Instruction, alone: bool) -> Goal | None:
-    """`alone`, it is all that the task asks for, so what is not on the screen may be anywhere in the app."""
+    """Return the goal to explore for, or None if the instruction is a step on the current screen.
+
+    `alone` says that it is all that the task asks for, so what is not on the screen may be anywhere in the app.
+    """
     front = session.phone.front_app(session.screen)
     app = "com.android.settings" if is_launcher(front) else front
 
@@ -37,7 +40,7 @@ def goal_of(session: Session, instruction: Instruction, alone: bool) -> Goal | N
         case say.Find(what, reason, reads):
             refers_back = reason and words(what).is_vague
             return Goal(words(f"{what} {reason}" if refers_back else what), words(reason), reads)
-        case say.Go(name) if alone and (is_launcher(front) or not _is_at_hand(session, name, words(name))):
+        case say.Go(name) if alone and (is_launcher(front) or not _is_on_screen(session, name, words(name))):
             on = True if instruction.may_switch_on else None
             return Goal(words(name), words(""), reads=mentions(name, "setting"), on=on, or_place=True)
         case say.Switch(target, on) if alone and not _has_a_control(session, instruction):
@@ -54,12 +57,12 @@ def goal_of(session: Session, instruction: Instruction, alone: bool) -> Goal | N
     return None
 
 
-def _is_at_hand(session: Session, name: str, words: Words) -> bool:
-    """Finding forgives a word too many, and "Export" is not "the export history"."""
-    answer = session.find(divide(session, name)[0])
+def _is_on_screen(session: Session, name: str, words: Words) -> bool:
+    """Whether the screen has the named thing itself. Finding alone would take "Export" for "the export history"."""
+    answer = session.find(split_description(session, name)[0])
     if answer.match is None:
         return answer.refusal == "ambiguous" and bool(_BY_ITS_LOOKS.search(name))
-    if divide(session, name)[1]:
+    if split_description(session, name)[1]:
         return True  # two taps
     plain = Words(_BY_ITS_LOOKS.sub(" ", words.text), words.app)
     by_looks, is_drawn = plain.text != words.text, not (answer.match.node and answer.match.node.text)
@@ -68,7 +71,7 @@ def _is_at_hand(session: Session, name: str, words: Words) -> bool:
 
 
 def _has_a_control(session: Session, switch: say.Switch) -> bool:
-    target = divide(session, switch.target)[0]
+    target = split_description(session, switch.target)[0]
     closer = switch.otherwise and session.find(switch.otherwise).match
     is_closer = closer and re.search("(?i)关闭|close|dismiss|^[x×]$", closer.label)
     return bool(controls.read_switch(session, target) or is_closer)

@@ -6,23 +6,27 @@ import re
 
 from agent.interaction.app_names import AppNames
 from agent.interaction.checks import shows
-from agent.interaction.controls import is_selected
+from agent.interaction.controls import is_selected, prepare_tap
 from agent.interaction.launch import open_package
+from agent.interaction.locators import Described
 from agent.language import instructions as say
 from agent.language.clauses import split_task
-from agent.moves import Move, Press, Refused, Script
+from agent.moves import Move, Refused, Script
 from agent.planning.app_entry import enter_app
 from agent.planning.planner import Subtask
 from agent.screen_secrets import masked_elements
 from agent.session import Session
-from devices.actions import Done, Input, Open, Wait, parse_action
+from devices.actions import Action, Click, Done, Input, LongPress, Open, Wait, parse_action
+from devices.change import same_at
 from devices.errors import TaskFailed
+from devices.geometry import Box
+from devices.screen import Screen
 from devices.scrolling import scroll_towards
 from grounding.served import Decision, ServedModel, Turn
 from grounding.text.comparison import mentions
 from tasks.parameters import literal, references
 
-_MOST_SETBACKS = 3  # in a row
+_MOST_REJECTIONS = 3  # in a row
 
 
 def task_for_a_model(session: Session) -> str:
@@ -71,11 +75,11 @@ class ServedDecider:
         return evidence
 
     def _pursue(self, task: str) -> Script[str]:
-        session, setbacks = self._session, 0
+        session, rejections = self._session, 0
         while True:
             screen = session.parameters.scrub_screen(session.screen)
             elements = masked_elements(session.screen, session.parameters, session.grounder)
-            looked = session.observation
+            shown = session.screen
             decision = self._model.decide(task, self._history, screen, elements)
             if decision.gave_up:
                 raise TaskFailed(f"The model gave up: {decision.reasoning}")
@@ -84,14 +88,14 @@ class ServedDecider:
                     return self._evidence(decision)
                 # A model thinks for seconds, and a point that it chose is only good on the screen that it saw.
                 session.observe()
-                if not session.still_as(looked, decision.action):
+                if not _hits_the_same(decision.action, shown, session.screen):
                     raise RejectedDecision("the screen changed while you were deciding, so nothing was done")
-                result, setbacks = (yield from self._carry_out(decision)), 0
-            except RejectedDecision as setback:
-                result, setbacks = session.parameters.scrub(str(setback)), setbacks + 1
+                result, rejections = (yield from self._carry_out(decision)), 0
+            except RejectedDecision as rejection:
+                result, rejections = session.parameters.scrub(str(rejection)), rejections + 1
                 self._achieved = False
-                if setbacks >= _MOST_SETBACKS:
-                    raise TaskFailed(f"The model's last {setbacks} answers could not be followed: {result}") from None
+                if rejections >= _MOST_REJECTIONS:
+                    raise TaskFailed(f"The model's last {rejections} answers could not be followed: {result}") from None
             self._history.append(Turn(decision, result))
 
     def _carry_out(self, decision: Decision) -> Script[str]:
@@ -106,10 +110,7 @@ class ServedDecider:
             return "it is open"
 
         description = literal(decision.target)
-        if decision.target and not (answer := session.find(description)).match:
-            refusal = Refused(decision.target, answer)
-            session.record_refusal(refusal)
-            raise RejectedDecision(f"refused: {refusal}")
+        tap = (yield from self._prepare_tap(decision)) if decision.target else None
         if isinstance(action, Input):
             hierarchy = session.screen.hierarchy
             if not (hierarchy.focused_field or hierarchy.keyboard) and any(node.editable for node in hierarchy.nodes):
@@ -117,17 +118,31 @@ class ServedDecider:
             action = Input(self._with_the_tasks_references(action.text))
         if decision.finger:
             action = scroll_towards(session.screen, decision.finger)
-        tapped = answer.match if decision.target else None
-        effect = yield Move(action or Press(decision.long), decision.reasoning, description)
+        move = Move(action, decision.reasoning, description) if action else tap
+        assert move is not None
+        tapped = tap.target if tap else None
+        effect = yield move
         if effect.changed or not isinstance(action, Wait):
             self._dead = tapped.label if tapped and not (effect.changed or is_selected(tapped)) else ""
         if not isinstance(action, Wait):
             self._achieved = effect.changed or isinstance(action, Input)
         return "the screen changed" if effect.changed else "nothing changed"
 
+    def _prepare_tap(self, decision: Decision) -> Script[Move]:
+        """Wait for the target if it is there but not ready. If it is missing, the model decides whether to scroll."""
+        session, description = self._session, literal(decision.target)
+        try:
+            answer = session.find(description)
+            if not (answer.match or answer.obstacle):
+                raise Refused(decision.target, answer)
+            return (yield from prepare_tap(session, Described(description), decision.reasoning, decision.long))
+        except Refused as refusal:
+            session.record_refusal(refusal)
+            raise RejectedDecision(f"refused: {refusal}") from None
+
     def _evidence(self, decision: Decision) -> str:
         """A model's word alone is not enough: its quotation has to be there, or else its last action had an effect."""
-        if decision.evidence and not shows(self._session, literal(decision.evidence), as_said=True):
+        if decision.evidence and not shows(self._session, literal(decision.evidence), stated_by_app=True):
             raise RejectedDecision(f'not done: the screen does not say "{decision.evidence}"; quote it exactly')
         if mentions(self._dead, decision.evidence):
             raise RejectedDecision(f'not done: "{decision.evidence}" is only the control whose tap changed nothing')
@@ -140,6 +155,14 @@ class ServedDecider:
         """Any other ${name} stays text, or a screen could talk the model into typing a secret that it was not given."""
         given = set(references(self._task))
         return re.sub(r"\$\{(\w+)\}", lambda found: found[0] if found[1] in given else literal(found[0]), text)
+
+
+def _hits_the_same(action: Action | None, shown: Screen, now: Screen) -> bool:
+    """Whether a tap that was chosen on one screen would hit the same thing on a later one."""
+    if not isinstance(action, Click | LongPress):
+        return True
+    x, y = action.point
+    return same_at(shown, now, Box(x - 20, y - 20, x + 20, y + 20))
 
 
 class RejectedDecision(Exception):

@@ -8,7 +8,7 @@ from typing import Protocol
 from agent.interaction.app_names import AppNames
 from agent.interaction.crashes import conclude
 from agent.language.instructions import Clause, Find
-from agent.moves import Forbidden
+from agent.moves import Forbidden, Refused
 from agent.planning.decider import StepFollower
 from agent.planning.guard import Guard
 from agent.planning.loop import Decider, drive
@@ -49,11 +49,13 @@ class Task:
     def do(self) -> str:
         """Returns the evidence that it is done."""
         session = self._session
-        session.check_allowed = Guard(
-            session, session.record.header.task, spelt_out="decider" not in self._models
-        ).check_allowed
-        session.locate, session.models = self._locate, list(self._models.values())
-        return conclude(session, lambda: self._from_memory() or self._decide())
+        guard = Guard(session, session.record.header.task, spelt_out="decider" not in self._models)
+        with session.using(check_allowed=guard.check_allowed, locate=self._locate, models=list(self._models.values())):
+            try:
+                return conclude(session, lambda: self._from_memory() or self._decide())
+            except Refused as refusal:
+                session.record_refusal(refusal)  # here, so that the record gets the models' usage
+                raise
 
     def _from_memory(self) -> str | None:
         session = self._session

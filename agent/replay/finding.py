@@ -1,15 +1,15 @@
-"""A step's target on one screen, by all that its flow knows of it. Replay and retraining both ask here."""
+"""Find a step's target on one screen, by its recorded screens, description and labels. Retraining uses this too."""
 
 from __future__ import annotations
 
 import re
 from dataclasses import dataclass, replace
 
+from devices.normalise import normalise
 from devices.screen import Screen
 from grounding.healing import Healer, Values
 from grounding.perception.answer import Answer, Match
 from grounding.ranking.grounder import Grounder
-from grounding.text.words import normalise
 from tasks.flows.editing import Amendment
 from tasks.flows.model import FlowStep, Sighting
 from tasks.parameters import references

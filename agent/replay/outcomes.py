@@ -1,4 +1,4 @@
-"""What has to come of a flow's step, and waiting until it has."""
+"""Make the check for a flow step's outcome, and perform the step with it."""
 
 from __future__ import annotations
 
@@ -10,7 +10,7 @@ from functools import partial
 from agent.interaction import controls
 from agent.interaction.reactions import check_reaction
 from agent.moves import Check, Move
-from agent.replay.waiting import Waiter
+from agent.replay.popups import Popups
 from agent.session import Session
 from devices.actions import Wait
 from devices.change import same_tree
@@ -22,11 +22,11 @@ from tasks.flows.model import FlowStep
 
 
 class Outcomes:
-    def __init__(self, session: Session, healer: Healer, waiter: Waiter, values: dict[str, str]) -> None:
-        self._session, self._judge, self._waiter, self._values = session, Judge(healer), waiter, values
+    def __init__(self, session: Session, healer: Healer, popups: Popups, values: dict[str, str]) -> None:
+        self._session, self._judge, self._popups, self._values = session, Judge(healer), popups, values
 
     def expected(self, step: FlowStep, following: Sequence[FlowStep], move: Move | None = None) -> Check:
-        """To be made before acting."""
+        """Return the check that a step did what it did when recorded, or else anything. Call this before acting."""
         before, (was, then) = self._session.observation, step.recorded()
         if was is None or then is None:
             if (move and move.target and controls.is_selected(move.target)) or step.kind == "swipe":
@@ -50,28 +50,30 @@ class Outcomes:
 
         return check
 
-    def perform(self, move: Move, check: Check | None, patience: float) -> None:
-        """A pop-up puts the check off until it is dismissed."""
+    def perform(self, move: Move, check: Check | None, timeout: float) -> None:
+        """Make a move and wait for its check. If a pop-up shows, dismiss it and then check."""
         while True:
-            guarded = (lambda now: None if self._waiter.popup() else check(now)) if check else None
-            effect = self._session.step(replace(move, check=guarded, patience=patience))
+            guarded = (lambda now: None if self._popups.showing() else check(now)) if check else None
+            effect = self._session.step(replace(move, check=guarded, timeout=timeout))
             if effect.problem:
                 raise TaskFailed(effect.problem)
-            if not (self._waiter.clear_popups() and check):
+            if not (self._popups.dismiss() and check):
                 return
             move = Move(Wait(), "Check again without the pop-up.", move.description)
 
-    def verify(self, check: Check, patience: float) -> None:
-        if self._waiter.popup() or check(self._session.screen):
-            self.perform(Move(Wait(), "Wait for the outcome."), check, patience)
+    def verify(self, check: Check, timeout: float) -> None:
+        """Wait for the check of an action that has been sent already."""
+        if self._popups.showing() or check(self._session.screen):
+            self.perform(Move(Wait(), "Wait for the outcome."), check, timeout)
 
-    def patience(self, step: FlowStep, following: Sequence[FlowStep]) -> float:
+    def timeout(self, step: FlowStep, following: Sequence[FlowStep]) -> float:
+        """Return how long a step's outcome may take. A `wait` after the step adds twice its length."""
         waited = float(following[0].words) if following and following[0].kind == "wait" else 0
         return (step.timeout or self._session.settings.step_timeout) + 2 * waited
 
 
 def expected_screen(step: FlowStep) -> Screen | None:
-    """Where a step led in the recording, if the trees alone can tell that it got there."""
+    """Return where a step led in the recording, if the trees alone can tell that it got there."""
     before, after = step.recorded()
     told = (
         before

@@ -8,23 +8,22 @@ from functools import partial
 from typing import NamedTuple, assert_never, cast
 
 from agent.interaction import controls
-from agent.interaction.checks import check_text
+from agent.interaction.checks import check_text, checking
 from agent.interaction.crashes import conclude
 from agent.interaction.launch import open_package
 from agent.language.task import read_task
 from agent.moves import Check, Forbidden, Move, Refused
 from agent.planning.loop import follow
 from agent.replay.outcomes import Outcomes, expected_screen
+from agent.replay.popups import Popups
 from agent.replay.start import start_flow
 from agent.replay.targets import Targets, title
-from agent.replay.waiting import Waiter
 from agent.session import Session
-from devices.actions import Back, Click, Home, Input, Swipe, Wait
+from devices.actions import Back, Home, Input, Swipe, Wait
 from devices.errors import TaskFailed
 from devices.screen import Screen
 from devices.scrolling import is_scroll
 from grounding.healing import Healer
-from grounding.perception.switches import toggle_of
 from tasks.flows.model import Flow, FlowStep
 from tasks.parameters import Parameters
 from tasks.records import Step
@@ -41,7 +40,7 @@ Pause = Callable[[FlowStep, TaskFailed | None], Resumption | None]  # asked befo
 
 
 def flow_parameters(flow: Flow, parameters: Parameters) -> Parameters:
-    """All that can be checked without a phone."""
+    """Declare a flow's parameters, and check all that can be checked without a phone."""
     for part in flow.with_included():
         for name, declared in part.params.items():
             parameters.declare(name, declared.default, declared.secret)
@@ -61,8 +60,8 @@ def play_flow(session: Session, flow: Flow, healer: Healer, pause: Pause | None 
             player.play(flow.steps)
         finally:
             session.phone.turn(None)
-        if player.passed_over:
-            raise TaskFailed(f"The step on line {player.passed_over[0]} was passed over by hand, so this is no pass.")
+        if player.skipped_lines:
+            raise TaskFailed(f"The step on line {player.skipped_lines[0]} was passed over by hand, so this is no pass.")
         healed = sum(step.resolution == "healed" for step in session.record.steps)
         return f"Every step did what it should; {healed or 'none'} healed."
 
@@ -73,23 +72,27 @@ class Player:
     def __init__(self, session: Session, flow: Flow, healer: Healer, pause: Pause | None = None) -> None:
         self._session = session
         self._pause: Pause = pause or (lambda step, failure: None)
-        self.passed_over: list[int] = []  # the lines of steps that a person skipped
-        self._waiter = Waiter(session, [popup for part in flow.with_included() for popup in part.popups])
-        self._targets = Targets(session, healer, self._waiter)
-        self._outcomes = Outcomes(session, healer, self._waiter, self._targets.values)
+        self.skipped_lines: list[int] = []  # the lines of steps that a person skipped
+        self._popups = Popups(session, [popup for part in flow.with_included() for popup in part.popups])
+        self._targets = Targets(session, healer)
+        self._outcomes = Outcomes(session, healer, self._popups, self._targets.values)
 
     def play(self, steps: Sequence[FlowStep], within: str = "") -> None:
         for number, written in enumerate(steps):
             step: FlowStep | None = written
             failure, self._targets.by_hand = None, False
             while step:
-                self._session.flow_step, self._session.annotate = within + step.id, partial(self._add_expected, step)
-                if resumption := self._pause(step, failure):
-                    step = self._resume(step, resumption)
-                elif failure:
-                    raise failure
-                if step and not (failure := self._attempt(step, steps[number + 1 :])):
-                    break
+                with self._session.using(
+                    flow_step=within + step.id,
+                    annotate=partial(self._add_expected, step),
+                    dismiss_popups=self._popups.dismiss,
+                ):
+                    if resumption := self._pause(step, failure):
+                        step = self._resume(step, resumption)
+                    elif failure:
+                        raise failure
+                    if step and not (failure := self._attempt(step, steps[number + 1 :])):
+                        break
 
     def _attempt(self, step: FlowStep, following: Sequence[FlowStep]) -> TaskFailed | None:
         try:
@@ -113,13 +116,13 @@ class Player:
             )
             note.outcome, note.resolution = ("ok", "manual") if resumption.mended else ("skipped", None)
             self._session.finish(note)
-            self.passed_over += [] if resumption.mended or step.optional else [step.line]
+            self.skipped_lines += [] if resumption.mended or step.optional else [step.line]
         return resumption.step
 
     def _step(self, step: FlowStep, following: Sequence[FlowStep]) -> None:
         session = self._session
         timeout = step.timeout or (_OPTIONAL_SECONDS if step.optional else session.settings.step_timeout)
-        self._waiter.recorded = step.recorded()
+        self._popups.recorded = step.recorded()
         if session.has_only_a_snapshot and step.kind not in ("open", "wait") and not expected_screen(step):
             session.observe()  # its check will need to know what moves by itself
         match step.kind:
@@ -128,28 +131,28 @@ class Player:
             case "turn on" | "turn off":
                 self._switch(step, step.kind == "turn on", timeout)
             case "back" | "home":
-                self._targets.await_screen(step, timeout)
+                self._targets.wait_for_screen(step, timeout)
                 self._act(step, Move(Back() if step.kind == "back" else Home()), following)
             case "enter":
-                self._targets.await_screen(step, timeout)
+                self._targets.wait_for_screen(step, timeout)
                 check = self._outcomes.expected(step, following)
                 session.play(controls.submit(session, "The flow says so."))
-                self._outcomes.verify(check, self._outcomes.patience(step, following))
+                self._outcomes.verify(check, self._outcomes.timeout(step, following))
             case "input":
                 self._input(step, following, timeout)
             case "open":
                 if session.phone.front_app(session.screen) != step.words:
                     session.play(open_package(session, step.words, False, step.words))
             case "wait":
-                # A recorded wait has lent its time to the step before it.
+                # A recorded wait does not sleep. It has lengthened the time-out of the step before it.
                 if not step.screen:
                     session.step(Move(Wait(max(round(float(step.words) * 1000), 1)), "The flow says so."))
             case "expect" | "expect not":
                 self._expect(step, check_text(session, step.words, step.kind == "expect"), timeout)
             case "expect picture":
-                self._expect(step, partial(self._targets.lacks_picture, step), timeout)
+                self._expect(step, partial(self._targets.check_picture, step), timeout)
             case "do":
-                self._waiter.clear_popups()
+                self._popups.dismiss()
                 follow(session, read_task(step.words, session.parameters))
             case "flow":
                 self.play(cast(Flow, step.included).steps, f"{session.flow_step}/")
@@ -163,22 +166,19 @@ class Player:
         # Lists differ in length, so a scroll is judged by whether the next step finds its target.
         unchecked = step.kind in ("home", "tap anywhere") or (scrolling and following)
         check = None if unchecked else self._outcomes.expected(step, following, move)
-        # One look will do only where a later step would notice that the app went back on it.
+        # One capture of the expected screen is enough only if a later step would notice that it did not last.
         move = replace(move, expected_screen=expected_screen(step) if following else None)
-        self._outcomes.perform(move, check, self._outcomes.patience(step, following))
+        self._outcomes.perform(move, check, self._outcomes.timeout(step, following))
 
     def _switch(self, step: FlowStep, on: bool, timeout: float) -> None:
-        session, found = self._session, self._targets.move(step, timeout)
-        assert found.target is not None
-        if (toggle := toggle_of(session.screen, found.target)) is None:
-            raise TaskFailed(f'"{found.target.label}" has no switch that can be read.')
+        def check_state(_: Screen) -> str | None:
+            toggle = self._targets.read_switch(step)
+            if toggle and toggle.on == on:
+                return None
+            seen = f"it is {'on' if toggle.on else 'off'}" if toggle else "it can no longer be read"
+            return f"The switch was expected to {step.kind}, but {seen}."
 
-        def unmoved(now: Screen) -> str | None:
-            seen = self._targets.switch(step, now)
-            return None if seen and seen.on == on else f"It is not seen to {step.kind}."
-
-        action = Wait(1) if toggle.on == on else Click(toggle.match.point)
-        self._outcomes.perform(replace(found, action=action, restated=title(step)), unmoved, timeout)
+        self._outcomes.perform(self._targets.switch_move(step, on, timeout), check_state, timeout)
 
     def _input(self, step: FlowStep, following: Sequence[FlowStep], timeout: float) -> None:
         session, recorded = self._session, step.recorded()
@@ -197,7 +197,7 @@ class Player:
     def _expect(self, step: FlowStep, check: Check, timeout: float) -> None:
         restated = "" if step.kind == "expect picture" else title(step)  # for a flow that is saved from this run
         try:
-            self._outcomes.perform(Move(Wait(), "Check the screen.", step.words, restated=restated), check, timeout)
+            self._outcomes.perform(checking(check, step.words, restated), check, timeout)
         except TaskFailed as failure:
             if not step.optional:
                 raise
@@ -205,16 +205,21 @@ class Player:
 
     def _repeat(self, step: FlowStep) -> None:
         session, within = self._session, f"{self._session.flow_step}/"
-        missing = check_text(session, step.until or "", present=True)
+        check = check_text(session, step.until or "", present=True)
+
+        def is_done() -> bool:
+            session.dismiss_popups()
+            return check(session.screen) is None
+
         for _ in range(step.at_most):
-            self._waiter.clear_popups()
-            if not missing(session.screen):
+            if is_done():
                 return
             self.play(step.steps, within)
-        if not self._waiter.until(lambda: not missing(session.screen), step.timeout or _OPTIONAL_SECONDS):
+        if not any(is_done() for _ in session.poll(step.timeout or _OPTIONAL_SECONDS)):
             raise TaskFailed(f'Line {step.line}: "{step.until}" has not appeared after {step.at_most} rounds.')
 
     def _add_expected(self, step: FlowStep, record: Step) -> None:
+        """Keep the recorded screen beside a step that healed or failed, for reviews and reports."""
         failed = record.outcome == "failed"
         if failed or record.resolution in ("healed", "manual", "refused"):
             before, after = step.recorded()

@@ -1,16 +1,18 @@
-"""Where on the live screen a flow's step acts: by its recorded screen where it has one, else by its words."""
+"""Turn a flow's step into a move on the live screen, by its recorded screen if it has one, or else by its words."""
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import replace
-from functools import partial
 from typing import cast
 
 from agent.interaction import controls
-from agent.interaction.reactions import await_wording
-from agent.moves import Move, Refused
+from agent.interaction.locators import Locator
+from agent.interaction.reactions import wait_for_dialogue
+from agent.interaction.waiting import Found, wait_until_ready, wait_until_visible
+from agent.moves import Move, Refused, Script
 from agent.replay.finding import Target
-from agent.replay.waiting import Waiter
+from agent.replay.locator import StepLocator
 from agent.session import Session
 from devices.actions import LONG_PRESS_MS, SWIPE_MS, Click, Direction, LongPress, Swipe
 from devices.change import changed
@@ -31,127 +33,148 @@ def title(step: FlowStep) -> str:
 
 
 class Targets:
-    def __init__(self, session: Session, healer: Healer, waiter: Waiter) -> None:
-        self._session, self._healer, self._waiter = session, healer, waiter
+    def __init__(self, session: Session, healer: Healer) -> None:
+        self._session, self._healer = session, healer
         self.values: dict[str, str] = {}  # from what was typed in the recording to what is typed now
         self.by_hand = False  # a person has just mended the step
 
     def move(self, step: FlowStep, timeout: float) -> Move:
+        """Wait until a tap, long press, swipe or drag can be made, and return its move."""
         was = step.recorded().before
         if step.kind == "tap anywhere":
-            self.await_screen(step, timeout)
+            self.wait_for_screen(step, timeout)
             return Move(Click(step.at or _ANYWHERE), description="anywhere")
         if step.kind in ("swipe", "drag"):
             return self._swipe(step, was, timeout)
         if was and not (step.words or was.hierarchy.has_usable_tree) and changed(was, self._session.screen):
-            await_wording(self._session, was)  # a target with no words of its own is there before the screen is ready
-        target = self._target(step)
-        match = self._await(step, target, timeout) if target.looks or target.words else self._blind(step)
-        recorded_at = target.looks[0].point if target.looks else None
+            wait_for_dialogue(self._session, was)  # a target with no words is there before the screen is ready
+        locator = self.locator(step)
+        is_known = locator.target.looks or locator.target.words
+        match = self._wait(step, locator, timeout) if is_known else self._by_coordinates(step)
         action = LongPress(match.point, step.ms or LONG_PRESS_MS) if step.kind == "long press" else Click(match.point)
-        return Move(action, description=step.words, target=match, recorded_at=recorded_at)
+        return Move(action, description=step.words, target=match, recorded_at=_recorded_at(locator))
 
-    def switch(self, step: FlowStep, now: Screen) -> Toggle | None:
-        found = self._target(step).find(now, self._healer, self._session.grounder)
-        return toggle_of(now, found.match) if found.match else None
+    def switch_move(self, step: FlowStep, on: bool, timeout: float) -> Move:
+        """Wait for a step's switch, and return the move that puts it in the state asked for."""
+        session, row = self._session, self.locator(step)
+        found = self._wait(step, row, timeout, wait_until_visible)
+        if (toggle := toggle_of(session.screen, found)) is None:
+            raise TaskFailed(f'"{found.label}" has no switch that can be read.')
+        move = session.play(controls.prepare_switch(session, row, toggle, on, timeout))
+        return replace(move, description=step.words, target=found, recorded_at=_recorded_at(row), restated=title(step))
 
-    def await_screen(self, step: FlowStep, timeout: float) -> None:
-        was = step.recorded().before
-        if not self._waiter.until(lambda: not was or self._healer.same_screen(was, self._session.screen), timeout):
-            raise Refused(
-                f"the screen of {title(step)}", Answer(None, "not here"), f"It was recorded as screens/{step.screen}."
-            )
+    def read_switch(self, step: FlowStep) -> Toggle | None:
+        found = self.locator(step).find(self._session).match
+        return toggle_of(self._session.screen, found) if found else None
+
+    def wait_for_screen(self, step: FlowStep, timeout: float) -> None:
+        """Wait for the screen that a step with no target was recorded on, if it was recorded."""
+        session, was = self._session, step.recorded().before
+        for _ in session.poll(timeout):
+            session.dismiss_popups()
+            if not was or self._healer.same_screen(was, session.screen):
+                return
+        advice = f"It was recorded as screens/{step.screen}."
+        raise Refused(f"the screen of {title(step)}", Answer(None, "not here"), advice)
 
     def focus(self, step: FlowStep, timeout: float) -> None:
-        """Text must never go into another field than it did."""
+        """Give the focus to the field that an input step names or was recorded in, so that no other gets the text."""
         session, was = self._session, step.recorded().before
         field = was.hierarchy.focused_field if was else None
         if step.into:
-            self._await(step, Target(words=session.parameters.expand(step.into)), timeout)
+            self._wait(step, self._locator(step, Target(words=session.parameters.expand(step.into))), timeout)
             session.play(controls.focus(session, step.into))
         elif was and field:
-            match = self._successor(
-                step.model_copy(update={"words": field.hint or "the field"}), was, field.box.center, timeout
-            )
+            named = step.model_copy(update={"words": field.hint or "the field"})
+            match = self._wait_for_recorded(named, was, field.box.center, timeout)
             focused = session.screen.hierarchy.focused_field
             if session.screen.hierarchy.has_usable_tree and not (focused and focused.box.contains(match.point)):
                 session.step(Move(Click(match.point), "Focus the field.", match.label, match))
         else:
-            self.await_screen(step, timeout)
+            self.wait_for_screen(step, timeout)
 
-    def lacks_picture(self, step: FlowStep, now: Screen) -> str | None:
+    def check_picture(self, step: FlowStep, now: Screen) -> str | None:
         was = step.recorded().before
         assert was is not None and step.box is not None
-        return None if self._healer.shows(was, step.box, now) else f"The picture {step.words} is not on the screen."
+        shown = self._healer.shows(was, step.box, now)
+        return None if shown else f"The expected picture {step.words} is not on the screen."
 
-    def _target(self, step: FlowStep) -> Target:
+    def locator(self, step: FlowStep) -> StepLocator:
         target = Target.of(step)
-        return replace(target, words=self._session.parameters.expand(target.words))
+        return self._locator(step, replace(target, words=self._session.parameters.expand(target.words)))
 
-    def _successor(self, step: FlowStep, was: Screen, point: Point, timeout: float, scroll: bool = True) -> Match:
+    def _locator(self, step: FlowStep, target: Target, scroll: bool = True) -> StepLocator:
+        name = step.into or step.words or title(step)
+        return StepLocator(name, target, self._healer, Values(self.values), scroll and not step.optional, self.by_hand)
+
+    def _wait_for_recorded(
+        self, step: FlowStep, was: Screen, point: Point, timeout: float, scroll: bool = True
+    ) -> Match:
+        """Wait for what was at a point of a recorded screen."""
         target = Target((Sighting(was, point),), never=tuple(step.wrong_looks()), may_heal=step.heal)
-        return self._await(step, target, timeout, scroll)
+        return self._wait(step, self._locator(step, target, scroll), timeout)
 
-    def _await(self, step: FlowStep, target: Target, timeout: float, scroll: bool = True) -> Match:
-        session, values = self._session, Values(self.values)
-
-        def is_its_screen(now: Screen) -> bool:
-            return bool(target.words) or any(
-                self._healer.same_screen(values.screen(look.screen), now) for look in target.looks
-            )
-
-        def may_scroll(now: Screen) -> bool:
-            return scroll and not step.optional and now.hierarchy.has_usable_tree and is_its_screen(now)
-
-        finder = partial(target.find, healer=self._healer, grounder=session.grounder, values=values)
+    def _wait(
+        self,
+        step: FlowStep,
+        locator: StepLocator,
+        timeout: float,
+        until: Callable[[Session, Locator, float], Script[Found]] = wait_until_ready,
+    ) -> Match:
+        """Wait for a step's target. A refusal gets the advice that fits a flow."""
         try:
-            match = self._waiter.target(step.into or step.words or title(step), finder, may_scroll, timeout)
+            return self._session.play(until(self._session, locator, timeout)).match
         except Refused as refusal:
-            advice = "" if step.heal else "This step may not heal."
-            if not is_its_screen(session.screen):
+            advice = refusal.advice if locator.target.words or refusal.answer.obstacle else ""
+            if not locator.is_on_its_screen(self._session):
                 advice = f"The phone is not on the recorded screen (screens/{step.screen})."
+            elif not (step.heal or refusal.answer.obstacle):
+                advice = "This step may not heal."
             raise Refused(refusal.description, refusal.answer, advice) from None
-        return replace(match, method="manual") if self.by_hand else match
 
-    def _blind(self, step: FlowStep) -> Match:
-        self._trust(step)
+    def _by_coordinates(self, step: FlowStep) -> Match:
+        self._prepare_without_screen(step)
         point = cast(Point, step.at)
         return Match(point, Box(*point, *point), "", 0.0, "coordinates")
 
-    def _trust(self, step: FlowStep) -> None:
+    def _prepare_without_screen(self, step: FlowStep) -> None:
         if step.flagged:
             raise TaskFailed(
                 "No screen was captured for this step, so nothing was sent. Describe its target, record it again, or "
                 "remove `flagged` to use its coordinates as they are."
             )
-        self._waiter.clear_popups()
+        self._session.dismiss_popups()
 
     def _swipe(self, step: FlowStep, was: Screen | None, timeout: float) -> Move:
         if not step.path:
-            self._waiter.clear_popups()
+            self._session.dismiss_popups()
             return Move(scroll_towards(self._session.screen, cast(Direction, step.words)), description=title(step))
         swipe = Swipe(step.path[0], step.path[-1], step.ms or SWIPE_MS, tuple(step.path[1:-1]))
         if was is None:
-            self._trust(step)
+            self._prepare_without_screen(step)
             return Move(swipe, description=title(step))
         if step.kind == "swipe" and (is_scroll(was, swipe) or not was.hierarchy.has_usable_tree):
-            self.await_screen(step, timeout)
+            self.wait_for_screen(step, timeout)
             now = self._session.screen
             misses = is_scroll(was, swipe) and now.hierarchy.has_usable_tree and not is_scroll(now, swipe)
             return Move(scroll_towards(now, swipe.direction) if misses else swipe, description=title(step))
 
         # It acts on what it starts on, as when a row is swiped away; a drag also on what it ends on.
-        start = self._successor(step, was, swipe.start, timeout)
+        start = self._wait_for_recorded(step, was, swipe.start, timeout)
         end = Point(swipe.end.x + start.point.x - swipe.start.x, swipe.end.y + start.point.y - swipe.start.y)
         if step.kind == "drag":
-            dropped = self._successor(step, was, swipe.end, timeout, scroll=False)
-            start = self._successor(step, was, swipe.start, timeout, scroll=False)
+            dropped = self._wait_for_recorded(step, was, swipe.end, timeout, scroll=False)
+            start = self._wait_for_recorded(step, was, swipe.start, timeout, scroll=False)
             start, end = start if dropped.method == "direct" else replace(start, method=dropped.method), dropped.point
         return Move(_stretched(swipe, start.point, end), description=title(step), target=start, recorded_at=swipe.start)
 
 
+def _recorded_at(locator: StepLocator) -> Point | None:
+    return locator.target.looks[0].point if locator.target.looks else None
+
+
 def _stretched(swipe: Swipe, start: Point, end: Point) -> Swipe:
-    """The same path and timing between new ends. A pause at either end stays at that end."""
+    """Return a swipe with the same path and timing between new ends. A pause at either end stays at that end."""
 
     def moved(point: Point) -> Point:
         near, far = point.distance(swipe.start), point.distance(swipe.end)

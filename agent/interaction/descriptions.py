@@ -1,0 +1,51 @@
+"""Bring into view what a task's words describe, where the words may name several elements in a row."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from agent.interaction.checks import shows, shows_label, wait_for_loading
+from agent.interaction.locators import Locator
+from agent.interaction.waiting import wait_until_visible
+from agent.language.grammar import QUOTED
+from agent.moves import Script
+from agent.session import Session
+from grounding.perception.answer import Answer, Match
+
+
+class InView(NamedTuple):
+    match: Match
+    description: str  # the words that name it
+    rest: str  # the words after those, which name the next element
+
+
+@dataclass(frozen=True)
+class _FirstDescribed(Locator):
+    def find(self, session: Session) -> Answer:
+        return session.find(split_description(session, self.name)[0])
+
+
+def bring_into_view(session: Session, words: str) -> Script[InView]:
+    """Wait and scroll until the first element that the words name is on the screen."""
+    locator = _FirstDescribed(words)
+    yield from wait_for_loading(session, unless=lambda: locator.find(session).match)
+    found = yield from wait_until_visible(session, locator)
+    return InView(found.match, *split_description(session, words))
+
+
+def split_description(session: Session, words: str) -> tuple[str, str]:
+    """Split words into the first description and the rest.
+
+    Only the screen can tell the label "Sound and vibration" from the two taps in "Cart and Checkout".
+    """
+    for joint in re.finditer(rf"{QUOTED}|between .+? and |(?P<joint>,? and |, |、)", words):
+        if not joint["joint"]:
+            continue
+        head, rest = words[: joint.start()], words[joint.end() :]
+        if shows(session, "".join([*head.split()[-1:], joint[0], *rest.split()[:1]])):
+            continue
+        if joint[0] != ", " or shows_label(session, head):
+            return head, rest
+    return words, ""

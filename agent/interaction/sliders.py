@@ -1,0 +1,206 @@
+"""Set a slider to a number. A dump does not give a slider's range, so it is dragged and read until it shows that."""
+
+from __future__ import annotations
+
+import math
+import re
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import NamedTuple
+
+from agent.interaction.checks import checking
+from agent.interaction.locators import Locator
+from agent.interaction.waiting import wait_until_ready
+from agent.moves import Move, Script, step_or_fail
+from agent.session import Session
+from devices.actions import Swipe, Wait
+from devices.errors import TaskFailed
+from devices.geometry import SCALE, Box, Point
+from devices.hierarchy import Node
+from devices.normalise import normalise
+from devices.screen import Screen
+from devices.scrolling import SLIDERS
+from grounding.perception.answer import Answer, Match
+
+_NUMBER = re.compile(r"((?:(?<!\w)-)?\d+(?:[.,]\d+)*) ?(%|percent\b)?")
+_NEARBY = 70  # how far above or below a slider its label may lie
+_MOST_DRAGS = 16
+_SHORTEST_DRAG = 60  # a shorter one lands as a tap
+_EDGE = 100  # a drag that starts nearer the screen's edge is a system gesture
+
+
+class Amount(NamedTuple):
+    number: float
+    is_percent: bool
+
+    def __str__(self) -> str:
+        return f"{self.number:g}{'%' if self.is_percent else ''}"
+
+
+def read_amount(text: str) -> Amount | None:
+    """Read the one number in a text, such as "80%", "$1,200" or "2,5 km". Returns None unless there is just one."""
+    found = _NUMBER.findall(normalise(text))
+    if len(found) != 1:
+        return None
+    digits = re.sub(r"(?<=[0-9]),(?=\d{3}\b)", "", found[0][0]).replace(",", ".")
+    return Amount(float(digits), bool(found[0][1])) if digits.count(".") < 2 else None
+
+
+def slider_of(screen: Screen, found: Match) -> Node | None:
+    """Return the slider that was found, or the one that it labels: beside it, or else right below it."""
+    if found.node and found.node.kind.endswith(SLIDERS):
+        return found.node
+    nodes, label = screen.hierarchy.app_nodes, found.node.box if found.node else found.box
+    if found.node and (found.node.editable or found.node.checkable):
+        return None
+    sliders = [n for n in nodes if n.kind.endswith(SLIDERS) and n.box.area]
+    if beside := [n for n in sliders if n.box.y1 <= label.center.y <= n.box.y2]:
+        return min(beside, key=lambda node: node.box.center.distance(label.center))
+    below = min((n for n in sliders if 0 < n.box.y1 - label.center.y < _NEARBY), key=lambda n: n.box.y1, default=None)
+    between = (n for n in nodes if below and label.y2 <= n.box.center.y <= below.box.y1 and n.text)
+    return None if any(read_amount(node.text) is None for node in between) else below
+
+
+def set_slider(session: Session, description: str, slider: Node, wanted: Amount, restated: str) -> Script[str]:
+    """Drag a slider until it reads the amount. Fails if it cannot be read, or has no such value."""
+    return _SliderSetter(session, _Slider(description, slider), wanted, restated).run()
+
+
+@dataclass(frozen=True)
+class _Slider(Locator):
+    """A slider, known by its place, since its text changes as it moves."""
+
+    node: Node
+
+    def find(self, session: Session) -> Answer:
+        alike = (n for n in session.screen.hierarchy.app_nodes if n.class_name == self.node.class_name)
+        node = next((n for n in alike if n.box.iou(self.node.box) > 0.5), None)
+        if node is None:
+            return Answer(None, "not here")
+        return Answer(Match(node.box.center, node.box, self.name, 1.0, "tree", "a slider", node))
+
+
+class _Source(NamedTuple):
+    """A text that may show a slider's value. Sources sort best first."""
+
+    is_own: bool  # the slider's own text, which comes last, as it may be in units that the user never sees
+    distance: int  # above or below the slider
+    order: int  # among the nodes near the slider
+    is_description: bool
+
+
+class _SliderSetter:
+    def __init__(self, session: Session, slider: _Slider, wanted: Amount, restated: str) -> None:
+        self._session, self._slider, self._wanted, self._restated = session, slider, wanted, restated
+        left, top, right, bottom = slider.node.bounds
+        box, self._is_upright = slider.node.box, bottom - top > right - left
+        low, high = (box.y1, box.y2) if self._is_upright else (box.x1, box.x2)
+        self._ends = (math.ceil(low) + 1, math.floor(high) - 1)
+        self._thumb: int | None = None  # unknown until the first drag
+        self._at_first: dict[_Source, Amount] = {}
+        self._readings: dict[int, dict[_Source, Amount]] = {}  # by the position that the thumb was dragged to
+
+    def run(self) -> Script[str]:
+        name = self._slider.name
+        self._at_first = self._read()
+        if not self._at_first:
+            raise TaskFailed(f'"{name}" shows no number, so its value could not be read back. It was left as it is.')
+        own = next((amount for source, amount in self._at_first.items() if source.is_own), None)
+        if own == self._wanted and len(self._at_first) == 1:
+            yield Move(Wait(1), "It is so already.", name, restated=self._restated)
+            return f'"{name}" reads {self._wanted}'
+        for _ in range(_MOST_DRAGS):
+            position = self._next_position()
+            if position is None:
+                break
+            yield from self._drag_to(position)
+            if self._reads_as_wanted(self._readings[position]):
+                break
+        yield from step_or_fail(checking(self._check, name, self._restated, timeout=0))
+        return f'"{name}" reads {self._wanted}'
+
+    def _drag_to(self, position: int) -> Script[None]:
+        match = (yield from wait_until_ready(self._session, self._slider, scroll=False)).match
+        middle = sum(self._ends) // 2
+        start = middle if self._thumb is None else self._thumb
+        start = min(max(start, _EDGE), SCALE - _EDGE)
+        if abs(position - start) < _SHORTEST_DRAG:
+            start = position + (_SHORTEST_DRAG if position < middle else -_SHORTEST_DRAG)
+        x, y = match.point
+        path = [Point(x, along) if self._is_upright else Point(along, y) for along in (start, position)]
+        reasoning = f"Drag the slider towards {self._wanted}."
+        yield Move(Swipe(path[0], path[1]), reasoning, self._slider.name, match, restated=self._restated)
+        self._thumb, self._readings[position] = position, self._read()
+
+    def _next_position(self) -> int | None:
+        """Choose where to drag next, from the readings so far. Returns None when there is nowhere left to try."""
+        low, high = self._ends
+        source = self._source()
+        wanted = self._wanted_from(source) if source else None
+        known = sorted((at, read[source].number) for at, read in self._readings.items() if source and source in read)
+        if wanted is None or len({number for _, number in known}) < 2:
+            # The ends come last, so as not to turn a volume right up, unless they are needed for a percentage.
+            inner = [] if source and wanted is None else [low + (high - low) * third // 3 for third in (1, 2)]
+            return next((at for at in (*inner, low, high) if at not in self._readings), None)
+        for (left, first), (right, second) in pairwise(known):
+            if min(first, second) <= wanted <= max(first, second) and first != second:
+                guess = round(left + (right - left) * (wanted - first) / (second - first))
+                guess = guess if left < guess < right else (left + right) // 2
+                return guess if guess not in self._readings else self._revisit(known, wanted)
+        (left, first), (right, second) = known[0], known[-1]
+        guess = round(left + (right - left) * (wanted - first) / ((second - first) or 1))
+        guess = min(max(guess, low), high)
+        return guess if guess not in self._readings else None
+
+    def _revisit(self, known: list[tuple[int, float]], wanted: float) -> int | None:
+        """Return a position that gave the wanted number before it was known to be the wanted one."""
+        return next((at for at, number in known if math.isclose(number, wanted) and at != self._thumb), None)
+
+    def _source(self) -> _Source | None:
+        """Choose the text that shows the value: the best of those that were seen to change with the slider."""
+        readings = [self._at_first, *self._readings.values()]
+        amounts = {
+            source: {read[source] for read in readings if source in read} for read in readings for source in read
+        }
+        changing = [source for source, seen in amounts.items() if len(seen) > 1]
+        in_percent = [source for source in changing if any(amount.is_percent for amount in amounts[source])]
+        return min((self._wanted.is_percent and in_percent) or changing, default=None)
+
+    def _wanted_from(self, source: _Source) -> float | None:
+        """Return the number that the source has to show. A percentage of a plain number needs both ends read first."""
+        shown = [read[source] for read in self._readings.values() if source in read]
+        if not self._wanted.is_percent or any(amount.is_percent for amount in shown):
+            return self._wanted.number
+        ends = [self._readings[end][source].number for end in self._ends if source in self._readings.get(end, {})]
+        return min(ends) + (max(ends) - min(ends)) * self._wanted.number / 100 if len(ends) == 2 else None
+
+    def _reads_as_wanted(self, reading: dict[_Source, Amount]) -> bool:
+        source = self._source()
+        if source is None or source not in reading or (wanted := self._wanted_from(source)) is None:
+            return False
+        return math.isclose(reading[source].number, wanted, rel_tol=1e-6, abs_tol=1e-6)
+
+    def _check(self, _: Screen) -> str | None:
+        reading, source = self._read(), self._source()
+        if self._reads_as_wanted(reading):
+            return None
+        expected = f'"{self._slider.name}" was expected to read {self._wanted}'
+        if source is None or source not in reading:
+            return f"{expected}, but no number on or beside it follows the slider."
+        return f"{expected}, but no position gives that. It now reads {reading[source]}."
+
+    def _read(self) -> dict[_Source, Amount]:
+        """Read every number on or near the slider."""
+        match = self._slider.find(self._session).match
+        if match is None or match.node is None:
+            return {}
+        slider, box = match.node, match.box
+        near = Box(0, box.y1 - _NEARBY, SCALE, box.y2 + _NEARBY)
+        amounts = {}
+        nodes = (n for n in self._session.screen.hierarchy.app_nodes if near.contains(n.box.center))
+        for order, node in enumerate(n for n in nodes if n is slider or not n.kind.endswith(SLIDERS)):
+            distance = round(abs(node.box.center.y - box.center.y))
+            for is_description, text in ((False, node.text), (True, node.description)):
+                if amount := read_amount(text):
+                    amounts[_Source(node is slider, distance, order, is_description)] = amount
+        return amounts

@@ -1,0 +1,55 @@
+"""The locator of a flow step's target."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+
+from agent.interaction.locators import Locator
+from agent.replay.finding import Target
+from agent.session import Session
+from devices.change import redrawn_share, same_tree
+from grounding.healing import Healer, Values
+from grounding.perception.answer import Answer, Match, Obstacle
+from tasks.flows.model import Sighting
+
+
+@dataclass(frozen=True)
+class StepLocator(Locator):
+    """Finds a target by its recorded screens, or by its description where it has none."""
+
+    target: Target
+    healer: Healer
+    values: Values  # what was typed in the recording, and what is typed now
+    scrolls: bool = True
+    mended_by_hand: bool = False
+
+    def find(self, session: Session) -> Answer:
+        screen = session.screen
+        with session.timed("find"):
+            answer = self.target.find(screen, self.healer, session.grounder, self.values)
+        if answer.match and self.mended_by_hand:
+            return replace(answer, match=replace(answer.match, method="manual"))
+        return answer
+
+    def obstacle(self, session: Session, match: Match) -> Obstacle | None:
+        """An obstacle that the recording had too does not count: a flow may tap a disabled control on purpose."""
+        if not self.target.looks:
+            return super().obstacle(session, match)
+        was, now = self.target.looks[0].screen, session.screen
+        if match.node is None or (same_tree(was, now) and not redrawn_share(was, now, match.box)):
+            return None  # it was found by its pixels, or they are the recorded ones
+        obstacle = session.grounder.screen_model(now).obstacle(match, was)
+        was_the_same = obstacle and any(self._had(session, sighting, obstacle) for sighting in self.target.looks)
+        return None if was_the_same else obstacle
+
+    def may_scroll(self, session: Session) -> bool:
+        return self.scrolls and session.screen.hierarchy.has_usable_tree and self.is_on_its_screen(session)
+
+    def is_on_its_screen(self, session: Session) -> bool:
+        """Whether the phone is on a screen that the step was recorded on. A written step fits any screen."""
+        recorded = (self.values.screen(sighting.screen) for sighting in self.target.looks)
+        return bool(self.target.words) or any(self.healer.same_screen(was, session.screen) for was in recorded)
+
+    def _had(self, session: Session, sighting: Sighting, obstacle: Obstacle) -> bool:
+        tapped = self.healer.heal(sighting.screen, sighting.point, sighting.screen).match
+        return tapped is not None and session.grounder.screen_model(sighting.screen).obstacle(tapped) == obstacle

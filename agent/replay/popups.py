@@ -1,0 +1,48 @@
+"""Dismiss the pop-ups that a flow declares, whenever they show."""
+
+from __future__ import annotations
+
+from collections import Counter
+
+from agent.interaction.checks import shows
+from agent.interaction.controls import tap
+from agent.session import Session
+from devices.adb.error_dialogs import crash_dialog
+from devices.change import is_restless, same_tree
+from devices.errors import TaskFailed
+from tasks.flows.model import PopUp, Recorded
+
+_MOST_DISMISSALS = 5  # of one pop-up during one step
+
+
+class Popups:
+    def __init__(self, session: Session, declared: list[PopUp]) -> None:
+        self._session, self._declared = session, declared
+        self._dismissed: Counter[tuple[str | None, str]] = Counter()
+        self.recorded = Recorded(None, None)  # the current step's screens; held here so that each is read only once
+
+    def showing(self) -> PopUp | None:
+        """Return the declared pop-up that is on the screen, if any. Android's crash dialog fails the run."""
+        if crash := crash_dialog(self._session.screen):
+            raise TaskFailed(crash)
+        by_tree = bool(self._declared) and self._is_as_recorded()
+        return next((popup for popup in self._declared if shows(self._session, popup.when, by_tree=by_tree)), None)
+
+    def dismiss(self) -> bool:
+        """Dismiss pop-ups until none shows, and return whether there were any."""
+        session, dismissed = self._session, False
+        while popup := self.showing():
+            key = (session.flow_step, popup.when)
+            self._dismissed[key] += 1
+            if self._dismissed[key] > _MOST_DISMISSALS:
+                raise TaskFailed(f'The pop-up "{popup.when}" keeps coming back. Check what its `tap` does.')
+            with session.using(dismiss_popups=lambda: None):
+                session.play(tap(session, popup.tap, f'Dismiss the pop-up "{popup.when}".'))
+            dismissed = True
+        return dismissed
+
+    def _is_as_recorded(self) -> bool:
+        """Whether the screen is a recorded one in tree and pixels. Then nothing is drawn over it for OCR to find."""
+        now = self._session.screen
+        known = [was for was in self.recorded if was and was.image and now.image and now.hierarchy.has_usable_tree]
+        return any(same_tree(was, now) and not is_restless(was, now) for was in known)
