@@ -6,8 +6,9 @@ from itertools import pairwise
 
 from devices.actions import Direction, Swipe
 from devices.geometry import WHOLE_SCREEN, Box, Point
-from devices.hierarchy import Node, WindowKind
+from devices.hierarchy import Node
 from devices.screen import Screen
+from devices.windows import WindowKind
 
 OPPOSITE: dict[Direction, Direction] = {"up": "down", "down": "up", "left": "right", "right": "left"}
 SLIDERS = ("SeekBar", "Slider", "RatingBar")

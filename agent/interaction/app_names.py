@@ -10,6 +10,7 @@ from importlib import resources
 
 from devices.actions import PACKAGE
 from devices.adb.apps import Apps
+from devices.normalise import normalise
 
 _COMMON_WORDS = {"com", "org", "net", "android", "app", "apps", "mobile", "main", "home", "example", "google"}
 
@@ -56,7 +57,7 @@ def _words(package: str) -> set[str]:
 
 
 def _squeezed(name: str) -> str:
-    return re.sub(r"[\W_]+", "", name.casefold())
+    return re.sub(r"[\W_]+", "", normalise(name))
 
 
 @cache

@@ -5,8 +5,6 @@ from __future__ import annotations
 import re
 from dataclasses import replace
 
-from devices.input_masks import is_formatted
-
 from agent.interaction.checks import shows, shows_label, texts, wait_for_loading
 from agent.interaction.descriptions import bring_into_view
 from agent.interaction.locators import Described, Locator, SameView, SwitchOf
@@ -17,6 +15,7 @@ from agent.session import Session
 from devices.actions import Action, Click, Enter, Input, LongPress, Wait
 from devices.errors import TaskFailed
 from devices.hierarchy import Node
+from devices.input_masks import is_formatted
 from devices.keyboard import action_key
 from devices.normalise import normalise
 from devices.screen import Screen
