@@ -115,7 +115,7 @@ class _Parser:
         sentence = bool(grammar.DETERMINER.search(unquoted)) and not found.role
         if quoted and len(terms(unquoted)) <= 2 and not any(term.is_action for term in terms(unquoted)):
             found.label, found.quoted = " ".join(quoted), True
-        elif re.match(r"[A-Z\d]", text) and not sentence and not has_han(text):
+        elif re.match(r"[a-z]?[A-Z]|\d", text) and not sentence and not has_han(text):
             found.label = found.phrase
         else:
             names = _LATIN_RUN.findall(unquoted) if has_han(text) else _PROPER_NAME.findall(unquoted[1:])

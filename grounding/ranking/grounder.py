@@ -18,21 +18,25 @@ from grounding.models.runtime import providers
 from grounding.models.store import ModelStore
 from grounding.perception.answer import Answer, Match
 from grounding.perception.candidates import Candidate
+from grounding.perception.nodes import control_of
+from grounding.perception.obstacles import UNDER_KEYBOARD
 from grounding.perception.ocr import Ocr, TextLine
-from grounding.perception.screen_model import ScreenModel
+from grounding.perception.screen_model import ScreenModel, ScreenModels
+from grounding.ranking.cards import line_at, split_cards
+from grounding.ranking.decision import as_match, decide
+from grounding.ranking.headings import without_headings
 from grounding.ranking.layout import in_order
-from grounding.ranking.naming import descriptions, tapped
+from grounding.ranking.naming import descriptions
 from grounding.ranking.plugin import Plugin
-from grounding.ranking.scoring import Scorer, fitted_weights
-from grounding.ranking.verdict import as_match, decide
+from grounding.ranking.scoring import Scorer, fitted_weights, is_on_top
 from grounding.text.meaning import Meaning
 
-_SURE = 0.9  # an answer from the tree this likely is not worth reading the pixels for
+_SURE = 0.9  # when the tree gives an answer this likely, the pixels are not read
 _EXACT = 0.99
 
 
 class Grounder:
-    """Models load when first needed. Not for several threads at once."""
+    """Finds things on screens by description. Models load when first needed. It is not thread-safe."""
 
     def __init__(
         self,
@@ -51,39 +55,46 @@ class Grounder:
         self.meaning = Meaning(store, provider, notify or (lambda notice: None))
         self.weights = fitted_weights()
         self._provider, self._plugin_file = provider, plugin
-        self._last: ScreenModel | None = None
+        self._screen_models = ScreenModels(self.ocr)
 
     def locate(self, screen: Screen, description: str) -> Answer:
+        """Find what the description means.
+
+        A disabled control is found, so that it can be read, and the answer's `obstacle` says that it is disabled.
+        What is covered, dimmed or not drawn is refused, with the `obstacle` as the reason and itself as the nearest.
+        """
         if not description.strip():
             raise UsageError('The description is empty. Say what to find, such as "the Sign in button".')
         if self._plugin:
             return self._plugin.locate(screen, description)
         screen_model = self.screen_model(screen)
-        if exact := _only_control_labelled(description, screen_model):
-            return Answer(as_match(exact, _EXACT, "the exact label"))
-        if screen_model.in_tree:
-            answer = self._choose(screen_model, screen_model.in_tree, description)
-            if answer.match and answer.match.confidence >= _SURE:
-                return answer
-        return self._choose(screen_model, screen_model.everything, description)
+        answer = self._find_visible(screen_model, description)
+        if answer.match is None:
+            hidden = self._find_hidden(screen_model, description) if answer.refusal == "not here" else None
+            return _refusal_of(hidden, screen_model) if hidden else answer
+        if button := _button_under_keyboard(answer.match, screen_model):
+            return _refusal_of(button, screen_model)
+        obstacle = screen_model.obstacle(answer.match)
+        if obstacle and obstacle.kind != "disabled":
+            return Answer(None, "not here", (answer.match, *answer.nearest), obstacle)
+        return replace(answer, obstacle=obstacle)
 
     def read(self, screen: Screen) -> list[TextLine]:
-        """The text that a person can see, in reading order."""
+        """Return the text that a person can see, in reading order."""
         texts = [replace(text, control=None) for text in self.screen_model(screen).texts]
         return [TextLine(text.text, text.box) for text in in_order(texts)]
 
     def describe(self, screen: Screen, point: Point) -> Match | None:
-        """The thing under a tap, labelled with words that `locate` resolves back to it.
+        """Return the thing under a tap, labelled with a description that `locate` resolves back to it.
 
-        Where no words do, the label is the plainest that was tried and the confidence is 0.
+        If no description does, the label is the plainest one tried and the confidence is 0.
         """
         screen_model = self.screen_model(screen)
-        target = tapped(point, screen_model.in_tree, screen_model)
-        candidates = (
-            screen_model.in_tree if target and (target.labels or target.kind != "area") else screen_model.everything
-        )
-        if (target := tapped(point, candidates, screen_model)) is None:
+        if (target := screen_model.candidate_at(point)) is None:
             return None
+        candidates = screen_model.in_tree if target in screen_model.in_tree else screen_model.everything
+        if line := line_at(target, point, screen_model):
+            target, candidates = line, split_cards(candidates, line.text, screen_model)
         match = as_match(target, 0.0, "under the tap")
         tried = list(dict.fromkeys(descriptions(target, candidates, screen_model)))
         for description in tried:
@@ -93,27 +104,56 @@ class Grounder:
         return replace(match, label=tried[0])
 
     def forget(self) -> None:
-        """Drop what is remembered of earlier screens."""
-        self._last = None
+        """Drop what is cached of earlier screens."""
+        self._screen_models.clear()
         self.ocr.forget()
 
     def screen_model(self, screen: Screen) -> ScreenModel:
-        if self._last is None or (self._last.screen.image, self._last.screen.xml) != (screen.image, screen.xml):
-            self._last = ScreenModel(screen, self.ocr)
-        return self._last
+        return self._screen_models.of(screen)
 
     @cached_property
     def _plugin(self) -> Plugin | None:
         return Plugin(self._plugin_file, self._provider) if self._plugin_file else None
 
-    def _choose(self, screen_model: ScreenModel, candidates: list[Candidate], description: str) -> Answer:
+    def _find_visible(self, screen_model: ScreenModel, description: str) -> Answer:
+        """Try the cheapest evidence first: an exact label, then the tree, then the pixels too."""
+        if exact := _only_control_labelled(description, screen_model):
+            return Answer(as_match(exact, _EXACT, "the exact label"))
+        if screen_model.in_tree:
+            answer = self._choose(screen_model, description, with_pixels=False)
+            if answer.match and answer.match.confidence >= _SURE:
+                return answer
+        return self._choose(screen_model, description, with_pixels=True)
+
+    def _choose(self, screen_model: ScreenModel, description: str, with_pixels: bool) -> Answer:
+        asked, candidates = prepare(description, screen_model, with_pixels)
         scorer = Scorer(screen_model, candidates, self.meaning, self.weights)
-        asked = understand(description, candidates)
         return decide(scorer.visible(scorer.rank(asked)), scorer, asked, screen_model)
+
+    def _find_hidden(self, screen_model: ScreenModel, description: str) -> Candidate | None:
+        """Return the covered, dimmed or undrawn element that the description would mean if it could be seen."""
+        hidden = screen_model.hidden
+        if not hidden:
+            return None
+        nodes = {candidate.node for candidate in hidden}
+        candidates = hidden + [c for c in screen_model.in_tree if c.node not in nodes]
+        scorer = Scorer(screen_model, candidates, self.meaning, self.weights)
+        best = scorer.rank(understand(description, candidates))[0]
+        return best.candidate if best.candidate in hidden and not best.ruled_out and scorer.odds(best) > 0 else None
+
+
+def prepare(description: str, screen_model: ScreenModel, with_pixels: bool) -> tuple[Description, list[Candidate]]:
+    """Parse the description, and gather the candidates to rank for it."""
+    candidates = screen_model.everything if with_pixels else screen_model.in_tree
+    asked = understand(description, candidates)
+    split = split_cards(candidates, asked.phrase, screen_model, read_all=with_pixels)
+    if split != candidates:
+        asked = understand(description, split)
+    return asked, without_headings(split, asked)
 
 
 def understand(description: str, candidates: list[Candidate]) -> Description:
-    """A description that is a label on the screen is that label, whatever else it could be read as."""
+    """Parse a description. One that equals a label on the screen is that label, however else it could be read."""
     labels = [label for candidate in candidates for label in candidate.labels]
     if normalise(description) in map(normalise, labels):
         return Description(written=description, phrase=description, label=description)
@@ -121,9 +161,24 @@ def understand(description: str, candidates: list[Candidate]) -> Description:
 
 
 def _only_control_labelled(description: str, screen_model: ScreenModel) -> Candidate | None:
-    wanted = normalise(description)
-    named = [c for c in screen_model.in_tree if wanted in map(normalise, c.labels) and screen_model.shows(c)]
-    tappable = [c for c in named if c.control and c.control.contains(c.point)]
-    if len({c.group for c in tappable}) != 1:
+    named = [c for c in _controls_labelled(description, screen_model.in_tree) if is_on_top(c, screen_model)]
+    if len({c.group for c in named}) != 1:
         return None
-    return min(tappable, key=lambda c: (c.kind != "field", normalise(c.text) != wanted))
+    return min(named, key=lambda c: (c.kind != "field", normalise(c.text) != normalise(description)))
+
+
+def _controls_labelled(label: str, candidates: list[Candidate]) -> list[Candidate]:
+    wanted = normalise(label)
+    return [c for c in candidates if wanted in map(normalise, c.labels) and c.control and c.control.contains(c.point)]
+
+
+def _button_under_keyboard(match: Match, screen_model: ScreenModel) -> Candidate | None:
+    """Return the control that was meant when the match is only a title: "Sign in" above a hidden Sign in button."""
+    if screen_model.screen.hierarchy.keyboard is None or match.node is None or control_of(match.node):
+        return None
+    twins = _controls_labelled(match.label, screen_model.hidden)
+    return next((twin for twin in twins if screen_model.obstacle(twin) == UNDER_KEYBOARD), None)
+
+
+def _refusal_of(hidden: Candidate, screen_model: ScreenModel) -> Answer:
+    return Answer(None, "not here", (as_match(hidden, 0.0, "out of reach"),), screen_model.obstacle(hidden))

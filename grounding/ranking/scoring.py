@@ -12,6 +12,7 @@ from pathlib import Path
 from devices.geometry import WHOLE_SCREEN, Box
 from grounding.description.model import Description, Relation
 from grounding.perception.candidates import Candidate
+from grounding.perception.obstacles import DISABLED, obstacle_in_tree
 from grounding.perception.screen_model import ScreenModel
 from grounding.ranking.layout import Layout, is_between, region_distance, region_misfit
 from grounding.ranking.model_scores import score_with_models
@@ -85,9 +86,11 @@ class Scorer:
         return [
             s
             for s in ranked
-            if not s.candidate.doubtful
-            or (not s.ruled_out and self.odds(s) > -2 and self._screen_model.shows(s.candidate))
+            if (is_on_top(s.candidate, self._screen_model) if self._could_win(s) else not s.candidate.doubtful)
         ]
+
+    def _could_win(self, scored: Scored) -> bool:
+        return not scored.ruled_out and self.odds(scored) > -2
 
     def _by_appearance(self, asked: Description, as_anchor: bool) -> list[Scored]:
         """Score each candidate by its words, icon, role, colour and region."""
@@ -249,6 +252,17 @@ class Scorer:
     def _contenders(self, pool: list[Scored], margin: float = _CONTENDER_MARGIN) -> list[Scored]:
         remaining = sorted((s for s in pool if not s.ruled_out), key=self.odds, reverse=True)
         return [s for s in remaining if self.odds(s) >= self.odds(remaining[0]) - margin]
+
+
+def is_on_top(candidate: Candidate, screen_model: ScreenModel) -> bool:
+    """Whether a candidate can be seen, and no other view takes its taps.
+
+    Seeing its label is not enough: a sheet's button may lie over one that says the same.
+    """
+    if candidate.source != "tree":
+        return True
+    obstacle = obstacle_in_tree(screen_model.layers, candidate.node, candidate.point)
+    return obstacle in (None, DISABLED) and screen_model.shows(candidate)
 
 
 def distinct(ranked: list[Scored]) -> list[Scored]:

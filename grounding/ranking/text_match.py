@@ -10,11 +10,13 @@ from grounding.description import purposes
 from grounding.description.model import Description
 from grounding.perception.candidates import Candidate, side_by_side
 from grounding.text.comparison import SYNONYM, agreement, contradicts, mentions, share
+from grounding.text.dates import has_date
 from grounding.text.vocabulary import terms
-from grounding.text.words import compact, has_han, words
+from grounding.text.words import compact, has_han, holds_phrase, words
 
-CLAUSE_END = re.compile(r"[/|·•?？!！:：()（）《》“”\"\n]|\. |。| [-–—] ")
+CLAUSE_END = re.compile(r"[/|·•?？!！()（）《》“”\"\n]|(?<!\d)[:：]|[:：](?!\d)|\. |。| [-–—] ")
 _LIST_ITEM_END = re.compile(r" & | and |[和与]")
+_VALUE = re.compile(r"\d:\d\d|[$€£¥￥₹₩₽#] ?\d|\d ?[%€元]|\d[.,]\d\d\b|\d{4}")
 _PRESENT = 0.8  # a term that scores this much is certainly in the text
 _LIKELY = 0.5  # and one that scores this much probably is
 _FAINT = 0.3
@@ -197,6 +199,8 @@ class TextMatcher:
             wraps = candidate.paragraph is not None and label == candidate.text and not asked.label
             return 0.6 if wraps else 1.0 if label == asked.phrase else 0.97
         best = _share_explained(label, asked.written)
+        if self._is_named_by_value(label):
+            return max(0.95 * best, 0.8)
         if best == 0 or (candidate.paragraph and label == candidate.text and not asked.label):
             return 0.6 * best
         clauses = [*CLAUSE_END.split(label), _LIST_ITEM_END.split(label)[0]]
@@ -209,6 +213,16 @@ class TextMatcher:
         in_prose = len(self._terms) > 1 and len(terms(label)) > 5 and asked.phrase in label
         specific = asked.role == "link" or in_prose or len(self._terms) > 2
         return max(0.95 * best, 0.8 if specific and mentions(label, asked.phrase) else 0.0)
+
+    def _is_named_by_value(self, label: str) -> bool:
+        """Whether the phrase is a time, date, price or reference number that the label shows among other words.
+
+        Such a value picks out its row, as "07:30" does "07:30 Weekdays", but not a command such as "Delete 07:30".
+        """
+        phrase = self._asked.phrase
+        if not (_VALUE.search(phrase) or has_date(phrase)) or not holds_phrase(label, phrase):
+            return False
+        return not terms(label)[0].is_action or words(label)[0] == words(phrase)[0]
 
     def _best_by_weight(self, scores: Sequence[float]) -> float:
         heaviest = max(term.weight for term in self._terms)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import unicodedata
 from collections.abc import Sequence
 from functools import lru_cache
 from itertools import pairwise
@@ -9,8 +10,9 @@ from itertools import pairwise
 from rapidfuzz import fuzz
 from rapidfuzz.distance import OSA
 
+from devices.normalise import normalise
 from grounding.text.vocabulary import FILLERS, NEGATIONS, Term, terms
-from grounding.text.words import compact, has_han, words
+from grounding.text.words import compact, has_han, holds_phrase, is_unspaced, words
 
 SYNONYM = 0.85  # the lowest score of a term that is present, as a synonym or with a typo
 NEAR = 0.6  # the score of a term with a related meaning
@@ -41,10 +43,12 @@ def contradicts(one: str, other: str) -> bool:
     """Whether two texts conflict.
 
     They do when they are opposites ("Sign in", "Sign out"), when one denies the other ("Save", "Don't save"), or when
-    their numbers differ ("Item 12", "Item 13").
+    their numbers or currencies differ ("Item 12", "Item 13").
     """
     ours, theirs = _with_parts(terms(one)), _with_parts(terms(other))
     if opposes(ours, theirs):
+        return True
+    if (our_money := _currencies(one)) and (their_money := _currencies(other)) and our_money.isdisjoint(their_money):
         return True
     our_numbers, their_numbers = ({term.text for term in side if term.is_number} for side in (ours, theirs))
     if our_numbers - their_numbers and their_numbers - our_numbers:
@@ -70,6 +74,8 @@ def agreement(wanted: str, text: str) -> tuple[float, ...]:
     def score(term: Term) -> float:
         if has_han(term.text):
             literal = _characters_found(term.text, compact(wanted), joined)
+        elif is_unspaced(term.text):
+            literal = float(holds_phrase(text, term.text))
         else:
             literal = float(f" {term.text} " in spaced)
         by_parts = 0.9 * share(term.parts, [score(part) for part in term.parts])
@@ -81,6 +87,10 @@ def agreement(wanted: str, text: str) -> tuple[float, ...]:
 def share(of: Sequence[Term], scores: Sequence[float]) -> float:
     """Return the mean of the scores, weighted by their terms."""
     return sum(t.weight * score for t, score in zip(of, scores, strict=True)) / sum(t.weight for t in of) if of else 0.0
+
+
+def _currencies(text: str) -> set[str]:
+    return {normalise(character) for character in text if unicodedata.category(character) == "Sc"}
 
 
 def _with_parts(said: tuple[Term, ...]) -> list[Term]:

@@ -17,7 +17,7 @@ from scipy.optimize import minimize
 from scipy.special import logsumexp
 
 from devices.screen import Screen
-from grounding.ranking.grounder import Grounder, understand
+from grounding.ranking.grounder import Grounder, prepare
 from grounding.ranking.scoring import WEIGHTS_FILE, Scorer, distinct
 from tasks.cases import Case, read_cases
 
@@ -97,8 +97,9 @@ def choices(grounder: Grounder, cases: list[Example]) -> list[Choice]:
     for mode in ("tree", "pixels"):
         for case, app, screens in _with_absent_purposes(cases):
             screen_model = grounder.screen_model(screens[mode])
-            scorer = Scorer(screen_model, screen_model.everything, grounder.meaning, START)
-            ranked = scorer.visible(scorer.rank(understand(case.description, screen_model.everything)))
+            asked, candidates = prepare(case.description, screen_model, with_pixels=True)
+            scorer = Scorer(screen_model, candidates, grounder.meaning, START)
+            ranked = scorer.visible(scorer.rank(asked))
             standing = distinct([scored for scored in ranked if not scored.ruled_out])
             rows = [[scored.evidence.get(name, 0) for name in START] for scored in standing] + [[0] * len(START)]
             right = [bool(case.box and case.box.contains(scored.candidate.point)) for scored in standing]
