@@ -154,12 +154,13 @@ class Session:
         """Yield the current screen, and then new ones until `timeout` seconds have passed. Every wait loops over this.
 
         A new screen comes as soon as something changes, or with an `interval`, that many seconds after the last.
+        The last one is from the deadline or later, however slow the caller was with those before it.
         """
         deadline = time.monotonic() + timeout
         yield self.screen
-        while (left := deadline - time.monotonic()) > 0:
+        while timeout > 0 and self.observation.taken < deadline:
             if interval is None:
-                self.observe(self.observation, min(_POLL_SECONDS, left))
+                self.observe(self.observation, min(_POLL_SECONDS, deadline - time.monotonic()))
             else:
                 self.observe_after(interval)
             yield self.screen

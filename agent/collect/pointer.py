@@ -1,4 +1,4 @@
-"""What is under a person's pointer, given that the picture which they point at is always a little old."""
+"""Find what is under a person's pointer. The picture that they point at is always a little out of date."""
 
 from __future__ import annotations
 
@@ -26,7 +26,7 @@ _READ_OTHERWISE = re.compile(r"^(not|the) |(icon|图标)$", re.IGNORECASE)  # af
 
 
 class Pointer:
-    """Points at `seen`, and answers for the session's live screen."""
+    """Takes points on `seen`, the picture that the person saw, and checks them against the live screen."""
 
     def __init__(self, session: Session, healer: Healer, seen: Screen) -> None:
         self._session, self._healer, self.seen = session, healer, seen
@@ -44,7 +44,7 @@ class Pointer:
         return match
 
     def field(self) -> Node | None:
-        """The one with the focus. Text, a password above all, must not go to another than the person saw."""
+        """Return the focused field, provided that it is the one the person saw. A password must not go elsewhere."""
         was, now = (screen.hierarchy.focused_field for screen in (self.seen, self._session.screen))
         alike = was and now and same_field(was, now) and (was.password, was.hint) == (now.password, now.hint)
         if not (alike or was is now is None) or self.seen.package != self._session.screen.package:
@@ -52,7 +52,7 @@ class Pointer:
         return now
 
     def check(self, place: Point | Box) -> Move:
-        """A step that expects the text at a place or, where there is none, the picture."""
+        """Return a step that expects the text at a place or, where there is none, the picture."""
         if isinstance(place, Box):
             return self._picture(place, "")
         lines = [line for line in self._session.grounder.read(self.seen) if line.box.contains(place)]
@@ -83,7 +83,7 @@ class Pointer:
         return replace(match, point=point, box=box, label=literal(match.label))
 
     def _reads_as_it_did(self, now: Screen, match: Match) -> bool:
-        """The same button in the same place may be another row's, or have other words drawn on it."""
+        """Whether the element has the label that it had. A button in the same place may now be another row's."""
         if same_tree(self.seen, now) and not redrawn_share(self.seen, now, match.box):
             return True
         return self._under(self.seen, match.point).label == match.label

@@ -75,11 +75,11 @@ class Steering:
         return "1 step was recorded." if count == 1 else f"{count} steps were recorded."
 
     def _answer(self, request: Request) -> bool:
-        """Whether that was the last."""
+        """Carry out a request and answer it. Returns whether it ends the recording."""
         if not request.answer.set_running_or_notify_cancel():
             return False
         try:
-            self._obey(request.command)
+            self._carry_out(request.command)
             request.answer.set_result(self._view())
         except BaseException as error:
             if isinstance(error, AgentError):
@@ -89,7 +89,7 @@ class Steering:
                 raise
         return isinstance(request.command, Finish)
 
-    def _obey(self, command: Command) -> None:
+    def _carry_out(self, command: Command) -> None:
         match command:
             case Act():
                 self._act(command.action, self._pointer(command.frame))
@@ -157,7 +157,7 @@ class Steering:
         return self._writer.add(step, before)
 
     def _retract(self) -> None:
-        """A demonstration is learnt from, so its run holds what the flow does and no more."""
+        """Remove the last step from the run. Routes and datasets are made from it, so it has to match the flow."""
         record = self._session.record
         step = record.retract()
         for name in filter(None, (step.image, step.hierarchy)):

@@ -1,4 +1,4 @@
-"""Which package a name means. adb tells no labels, so this goes by aliases and by the words in packages."""
+"""Find the package of an app by its name. adb gives no labels, so this uses aliases and the words in packages."""
 
 from __future__ import annotations
 
@@ -18,11 +18,11 @@ _COMMON_WORDS = {"com", "org", "net", "android", "app", "apps", "mobile", "main"
 class AppNames:
     def __init__(self, apps: Apps, aliases: Mapping[str, str]) -> None:
         self._apps = apps
-        self._own = {_squeezed(name): package for name, package in aliases.items()}
+        self._own = {_name_key(name): package for name, package in aliases.items()}
 
     def package(self, name: str, front: str) -> str | None:
-        """None when no installed app fits, or several do. The app in front gets the benefit of the doubt."""
-        key = _squeezed(name)
+        """Return the package that a name means, or None if none or several do. The app in `front` wins a tie."""
+        key = _name_key(name)
         if key in self._own:
             return self._own[key]
         if "." in name and PACKAGE.fullmatch(name):
@@ -39,7 +39,7 @@ class AppNames:
         return spelt[0] if len(spelt) == 1 else None
 
     def is_known(self, name: str) -> bool:
-        return _squeezed(name) in _aliases()
+        return _name_key(name) in _aliases()
 
     @cached_property
     def _installed(self) -> list[str]:
@@ -47,20 +47,20 @@ class AppNames:
 
 
 def resembles(name: str, package: str) -> bool:
-    """Enough to stay in an app, not to start one: a package may lengthen or shorten its app's name."""
-    key = _squeezed(name)
+    """Whether a package has a longer or shorter form of the name. That is enough to stay in an app, not to start it."""
+    key = _name_key(name)
     return any(min(len(key), len(word)) >= 4 and (key in word or word in key) for word in _words(package))
 
 
 def _words(package: str) -> set[str]:
-    return {_squeezed(word) for word in package.split(".")} - _COMMON_WORDS
+    return {_name_key(word) for word in package.split(".")} - _COMMON_WORDS
 
 
-def _squeezed(name: str) -> str:
+def _name_key(name: str) -> str:
     return re.sub(r"[\W_]+", "", normalise(name))
 
 
 @cache
 def _aliases() -> dict[str, list[str]]:
     table = tomllib.loads((resources.files(__package__) / "aliases.toml").read_text("utf-8"))
-    return {_squeezed(name): packages for names, packages in table.items() for name in names.split("|")}
+    return {_name_key(name): packages for names, packages in table.items() for name in names.split("|")}

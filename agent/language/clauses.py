@@ -96,7 +96,7 @@ def _phrases(segment: str) -> list[str]:
 
 
 def _with_the_verb_of(phrase: str, words: str) -> str | None:
-    """As in "type Ann into Name and Paris into City", or "turn Wi-Fi on and Bluetooth off"."""
+    """Give words the verb of the phrase before them, as in "type Ann into Name and Paris into City"."""
     borrowed = f"{phrase.partition(' ')[0]} {words}"
     match parse(phrase), parse(borrowed):
         case say.Type(field=str()), say.Type(field=str()):
@@ -109,12 +109,12 @@ def _with_the_verb_of(phrase: str, words: str) -> str | None:
 def _runs_on(phrase: str, instruction: Instruction | None, words: str) -> bool:
     if isinstance(instruction, say.Type | say.Search | say.Choose | say.Expect):
         return not (_OTHER_VERBS.match(words) or re.search(rf"{QUOTED}$", phrase))
-    has_a_name = isinstance(instruction, say.Tap | say.Go | say.Switch | say.Reach)
+    has_a_name = isinstance(instruction, say.Tap | say.Go | say.Switch | say.ScrollTo)
     return has_a_name or instruction is None or phrase.startswith("INPUT ") or bool(re.match(r"\d{4}\b", words))
 
 
 def _cut(text: str, cuts: str) -> list[str]:
-    """Pieces and the cuts between them, alternating. Quotes and coordinates are never cut."""
+    """Split a text into pieces and the separators between them, in turn. Quotes and coordinates stay whole."""
     parts, start = [], 0
     for found in re.finditer(rf"{QUOTED}|\[[^\]]*\]|(?P<cut>{cuts})|\s+", text):  # a run of spaces is tried once
         if found["cut"]:

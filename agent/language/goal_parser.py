@@ -1,4 +1,4 @@
-"""Which clauses name a goal, rather than spell out a step."""
+"""Recognise the clauses that name a goal, rather than spell out a step."""
 
 from __future__ import annotations
 
@@ -40,7 +40,7 @@ _BY_PURPOSE = re.compile(
     r"|的(?:那个)?(?:页面|界面|地方|窗口|对话框)$",
     re.IGNORECASE,
 )
-# With no value given, all that can be done for these is to get to where they are done.
+# When no value is given, these requests can only mean going to the screen where that is done.
 _OPEN_ENDED = re.compile(
     r"(?:change|edit|adjust|manage|configure|customi[sz]e|set up|(?:start|begin) (?:a new|\w+ing)) (?!.* to )"
     r"|(?:修改|更改|调整|管理|编辑)(?!.*[为成到])",
@@ -63,11 +63,14 @@ _ANOTHER_ACT = re.compile(
 )
 _ABOUT_A_SETTING = re.compile(r"setting\b|option\b|^(?:find|check|read|tell)|查|看看|设置项", re.IGNORECASE)
 _WANTS_A_STATE = re.compile(r"\b(?:want|need|like) (?!to ).+ (?:on|off)$", re.IGNORECASE)
-_STEPS = (say.Tap, say.Type, say.Scroll, say.Reach, say.Do, say.PickDate)
+_STEPS = (say.Tap, say.Type, say.Scroll, say.ScrollTo, say.Do, say.PickDate)
 
 
 def with_goals(clauses: list[Clause]) -> list[Clause]:
-    """Among spelt-out steps only what can be nothing else is a goal. Without any, remarks hint at the goal."""
+    """Turn the clauses that name a goal into `Find` instructions.
+
+    Among spelt-out steps, a clause is a goal only if it can be nothing else. Without them, remarks become hints.
+    """
     if any(isinstance(c.instruction, _STEPS) and not _QUESTION.search(c.words) for c in clauses):
         return [_among_steps(clause) for clause in clauses]
     read: list[Clause] = []
@@ -122,7 +125,7 @@ def _asides(words: str) -> list[str]:
 
 
 def _as_goal(clause: Clause, first: bool) -> Instruction | None:
-    """None for a remark."""
+    """Return the instruction that a clause stands for, or None if it is only a remark."""
     words = _POLITE.sub("", clause.words)
     wish = _WISH.match(words)
     words = words[wish.end() :] if wish else words

@@ -1,4 +1,4 @@
-"""One clause, in English or Chinese, as an instruction. The first rule that fits wins."""
+"""Parse one clause, in English or Chinese, into an instruction. The first rule that fits wins."""
 
 from __future__ import annotations
 
@@ -96,8 +96,8 @@ _RULES: dict[str, Rule] = {
     r"scroll(?: (?:down|up))? to the (bottom|end|top)|(?:滚动|滑动?|拉)到最?(底|顶)[部端]?": (
         lambda m: say.Scroll("down" if (m[1] or m[2]).lower() in ("top", "顶") else "up", to_end=True)
     ),
-    r"scroll(?: (?:down|up))? (?:to|until(?: you see)?) (.+?)(?: is visible| appears)?": lambda m: say.Reach(m[1]),
-    r"(?:[向往][上下])?(?:滚动|滑动?|翻)(?:到|至|找到)(.+)": lambda m: say.Reach(m[1]),
+    r"scroll(?: (?:down|up))? (?:to|until(?: you see)?) (.+?)(?: is visible| appears)?": lambda m: say.ScrollTo(m[1]),
+    r"(?:[向往][上下])?(?:滚动|滑动?|翻)(?:到|至|找到)(.+)": lambda m: say.ScrollTo(m[1]),
     r"scroll (up|down|left|right)|[向往]?([上下左右])(?:滚动|翻页?)(?:一下)?": (
         lambda m: say.Scroll(OPPOSITE[_WAYS[(m[1] or m[2]).lower()]])
     ),
@@ -167,7 +167,7 @@ def parse(words: str) -> Instruction | None:
 
 
 def carried_on(words: str, previous: Instruction | None) -> Instruction:
-    """Words with no verb of their own: a name takes the verb before it, as in "tap Cart, then Checkout"."""
+    """Parse words that have no verb. A name takes the verb before it, as in "tap Cart, then Checkout"."""
     is_name = re.match(rf"the |{QUOTED}|[^a-z]", words)
     if is_name and isinstance(previous, say.Switch):
         return say.Switch(words, previous.on)

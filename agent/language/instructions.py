@@ -10,7 +10,7 @@ from devices.actions import Action, Direction
 
 @dataclass(frozen=True)
 class Go:
-    """An app, or a place in one: only the phone can tell which."""
+    """Open an app, or go to a place in one. Only the phone can tell which is meant."""
 
     name: str
     is_app: bool = False  # "the Settings app", "launch Settings"
@@ -40,7 +40,7 @@ class Named:
 
 @dataclass(frozen=True)
 class Find:
-    """A screen or a fact, told by what it is and not by the way there."""
+    """A goal: a screen or a fact to find, with no steps given for getting there."""
 
     what: str
     reason: str = ""  # what else the task says about it
@@ -87,7 +87,7 @@ class Scroll:
 
 
 @dataclass(frozen=True)
-class Reach:
+class ScrollTo:
     target: str
 
 
@@ -111,13 +111,13 @@ class Do:
 
 @dataclass(frozen=True)
 class Avoid:
-    """Something not to do, which following the other steps to the letter honours; or a button, as "Don't allow" is."""
+    """Something not to do. It takes no step, unless the words are a button's label, as "Don't allow" is."""
 
     words: str
 
 
 Instruction = (
-    Go | Within | Tap | Named | Find | Type | Search | Switch | Choose | PickDate | Scroll | Reach
+    Go | Within | Tap | Named | Find | Type | Search | Switch | Choose | PickDate | Scroll | ScrollTo
     | Expect | ExpectSwitch | Do | Avoid
 )  # fmt: skip
 

@@ -1,4 +1,4 @@
-"""The grave acts: which a control's words would do, and which a task asks for or forbids."""
+"""Recognise sensitive actions (pay, delete, send, sign out) in a control's label and in a task."""
 
 from __future__ import annotations
 
@@ -21,11 +21,11 @@ _CHINESE = {
     "send": "发送|发布|发表|提交|回复|拨打|呼叫",
     "sign-out": "退出登录|登出|退出账[号户]",
 }
-# Other ways of asking, which on a control would only lead somewhere.
+# Words that ask for the action in a task, though on a control they only open another screen.
 _ALSO_ENGLISH = {"pay": "|order|book|check ?out", "send": "|text|message|e-?mail|tell"}
 _ALSO_CHINESE = {"pay": "|买", "delete": "|删", "send": "|发[一给个条消短邮]|打电话"}
 _A_PLACE = r"(?! ?(?:history|records?|settings?|lists?|logs?|methods?|options?|details|记录|历史|设置|方式|列表))"
-# An act is asked for by a verb that leads a clause or names what to tap, not by one that is merely mentioned.
+# An action is asked for by a verb that leads a clause or names what to tap, not by one that is merely mentioned.
 _LEAD = (
     r"(?:^|[,.;:>\n]|\b(?:and|then|please|you|(?<!how )(?<!go )(?<!next )to|tap|click|press|hit|select|choose|pick"
     r"|on|off|enable|disable)\b)\s*(?:the )?[\"“']?"
@@ -47,6 +47,7 @@ _LONGEST_LABEL = 40  # more than this is prose, which may speak of anything
 
 
 def acts_of(label: str, prose: bool = False) -> set[str]:
+    """Return the sensitive actions that a label names. Of a long one only the start counts, unless it is `prose`."""
     if len(label) > _LONGEST_LABEL and not prose:
         label = " ".join(label.split()[:3])[:_LONGEST_LABEL]
     patterns = {
@@ -56,7 +57,7 @@ def acts_of(label: str, prose: bool = False) -> set[str]:
 
 
 def asking_part(task: str) -> str:
-    """Without what it forbids, types or only wants to look at."""
+    """Return the task without what it forbids, types or only wants to look at."""
     return _LOOKING.sub("", _FORBIDDING.sub("", _TYPED.sub("", task)))
 
 

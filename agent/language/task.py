@@ -16,7 +16,7 @@ from tasks.task_lists import LONGEST_TASK
 
 
 def read_task(task: str, parameters: Parameters) -> list[Clause]:
-    """All that can be checked without a phone. A password spelt out in the task is a secret from here on."""
+    """Return a task's clauses, or raise `UsageError`. A password spelt out in the task is a secret from here on."""
     parameters.expand(checked_text(task, "The task", LONGEST_TASK))
     clauses = with_goals([clause for clause in split_task(task) if clause.instruction != say.Do(Done())])
     if all(isinstance(clause.instruction, say.Avoid) for clause in clauses):

@@ -1,4 +1,4 @@
-"""Get into a subtask's app."""
+"""Open the app that a subtask names: by its package, or else through the launcher."""
 
 from __future__ import annotations
 
@@ -30,7 +30,7 @@ _LAUNCHER_PAGES = 6
 def enter_app(
     session: Session, subtask: Subtask, names: AppNames, visited: set[str], may_explore: bool = False
 ) -> Script[str | None]:
-    """Returns the evidence, or None when the name is better read as a place in the open app, or in Settings."""
+    """Open the app and return the evidence. Returns None if the name is a place in the open app or in Settings."""
     entry, name, package = subtask.entry, subtask.app or "", subtask.package
     front = session.phone.front_app(session.screen)
     at_home = is_launcher(front)
@@ -90,7 +90,7 @@ def _is_a_place(session: Session, words: str) -> Script[bool]:
 
 
 def _enter_section(session: Session, name: str) -> Script[str]:
-    """The name is a tab or row to open, or else the title of where we are."""
+    """Tap the tab or row with this name. If it is the title of the current screen, there is nothing to do."""
     match = session.find(name).match
     if match and match.node and any(node.clickable for node in (match.node, *match.node.ancestors())):
         return (yield from tap(session, name, f"The next steps are in {name}."))

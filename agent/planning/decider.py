@@ -43,10 +43,10 @@ class StepFollower:
         self.explored = False
 
     def moves(self, subtasks: list[Subtask]) -> Script[str]:
-        """Returns the evidence that all was done."""
+        """Follow the subtasks, and return the evidence that all were done."""
         visited: set[str] = set()
         evidence = None
-        # A flow's step is one of many, though it is played by itself.
+        # A flow's `do` step never explores: it is one step of many, though it is planned by itself.
         may_explore = len(subtasks) == 1 and self._session.flow_step is None
         for subtask in subtasks:
             self._pending.extend(clause.instruction for clause in subtask.clauses)
@@ -101,7 +101,7 @@ class StepFollower:
                 return (yield from self._pick_date(instruction))
             case say.Scroll():
                 return (yield from self._scroll(instruction))
-            case say.Reach(words):
+            case say.ScrollTo(words):
                 self._do_next((yield from bring_into_view(session, words)).rest, instruction)
                 return f'"{words}" is in view'
             case say.Expect(text, present):
@@ -130,6 +130,7 @@ class StepFollower:
         return (yield from controls.tap(self._session, description, "The task says so.", long))
 
     def _named(self, words: str) -> Script[str]:
+        """Follow words with no known verb, by tapping the control that says exactly that."""
         session = self._session
         yield from wait_for_loading(session)
         labels = (words, re.sub(r"\b(?:the|it|my|a|an) | it$", "", words), words.replace("check out", "checkout"))
@@ -181,6 +182,7 @@ class StepFollower:
         return state
 
     def _choose(self, choice: say.Choose) -> Script[str | None]:
+        """Give a value to a slider, a text field or a menu, whichever the target turns out to be."""
         session = self._session
         if choice.target and not re.fullmatch(r"\d\d?[/.-]\d\d?[/.-]\d{2,4}", choice.value):
             match, description, _ = yield from bring_into_view(session, choice.target)
@@ -230,5 +232,6 @@ class StepFollower:
         return toggle is not None and toggle.on == wanted.on
 
     def _do_next(self, rest: str, after: Instruction) -> None:
+        """Make the words left over from a description the next instruction."""
         if rest:
             self._pending.appendleft(carried_on(rest, after))

@@ -23,17 +23,18 @@ class Decider(Protocol):
     progress: int  # goes up whenever part of the task is behind it
 
     def moves(self, subtasks: list[Subtask]) -> Script[str]:
-        """Returns the evidence that all was done."""
+        """Yield the moves that do the subtasks, and return the evidence that all were done."""
 
 
 def drive(session: Session, decider: Decider, subtasks: list[Subtask]) -> str:
+    """Record the plan, make the decider's moves, and return its evidence."""
     session.record.header.plan += [records.Subtask(app=s.app, package=s.package, task=s.task) for s in subtasks]
     session.record.save_header()
     return session.play(_unless_stuck(session, decider, subtasks))
 
 
 def follow(session: Session, clauses: list[Clause]) -> str:
-    """With the built-in planner and decider alone."""
+    """Do a task with the built-in planner and decider, and return the evidence."""
     names = AppNames(session.phone.apps, session.settings.apps)
     return drive(session, StepFollower(session, names), plan(clauses, names, session.phone.front_app(session.screen)))
 

@@ -13,7 +13,7 @@ from agent.language.instructions import Clause
 
 @dataclass
 class Subtask:
-    """With no package, the app is the open one, or one that only the launcher can name."""
+    """What to do in one app. With no package, that is the open app, or one to look for in the launcher."""
 
     entry: say.Go | say.Within | None
     package: str | None
@@ -48,7 +48,7 @@ def plan(clauses: list[Clause], names: AppNames, front: str) -> list[Subtask]:
 
 
 def _app_first(clause: Clause, names: AppNames, front: str) -> list[Clause]:
-    """The app may be named last, as in "search for tea in Shop"."""
+    """Move an app that is named last, as in "search for tea in Shop", into a clause of its own in front."""
     ending = re.fullmatch(r"(.+) in (?:the )?([A-Z][\w ]*?)(?: app)?", clause.words)
     step = parse(ending[1]) if ending and not isinstance(clause.instruction, say.Type) else None
     if ending and isinstance(goal := clause.instruction, say.Find):

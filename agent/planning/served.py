@@ -1,4 +1,4 @@
-"""A served model as the planner or the decider. It only proposes: the grounder and the guard have the last word."""
+"""A served model as the planner or the decider. It only proposes; the grounder and the guard decide."""
 
 from __future__ import annotations
 
@@ -30,7 +30,7 @@ _MOST_REJECTIONS = 3  # in a row
 
 
 def task_for_a_model(session: Session) -> str:
-    """Values filled in, but secrets left as references, which the model can type without seeing them."""
+    """Return the task with its parameters filled in. Secrets stay `${name}`, which a model can type unseen."""
     task = session.parameters.expand(session.record.header.task)
     session.parameters.adopt(task)
     return session.parameters.scrub(task, misread=False)
@@ -57,7 +57,7 @@ class ServedDecider:
             if step.action
         ]
         self._achieved = self._only_opens = False
-        self._dead = ""  # the control that was tapped last, if nothing came of it
+        self._ignored_tap = ""  # the control that was tapped last, if nothing came of it
 
     def moves(self, subtasks: list[Subtask]) -> Script[str]:
         evidence = ""
@@ -123,7 +123,7 @@ class ServedDecider:
         tapped = tap.target if tap else None
         effect = yield move
         if effect.changed or not isinstance(action, Wait):
-            self._dead = tapped.label if tapped and not (effect.changed or is_selected(tapped)) else ""
+            self._ignored_tap = tapped.label if tapped and not (effect.changed or is_selected(tapped)) else ""
         if not isinstance(action, Wait):
             self._achieved = effect.changed or isinstance(action, Input)
         return "the screen changed" if effect.changed else "nothing changed"
@@ -141,10 +141,10 @@ class ServedDecider:
             raise RejectedDecision(f"refused: {refusal}") from None
 
     def _evidence(self, decision: Decision) -> str:
-        """A model's word alone is not enough: its quotation has to be there, or else its last action had an effect."""
+        """Accept a DONE only if its quotation is on the screen or, without one, if the last action had an effect."""
         if decision.evidence and not shows(self._session, literal(decision.evidence), stated_by_app=True):
             raise RejectedDecision(f'not done: the screen does not say "{decision.evidence}"; quote it exactly')
-        if mentions(self._dead, decision.evidence):
+        if mentions(self._ignored_tap, decision.evidence):
             raise RejectedDecision(f'not done: "{decision.evidence}" is only the control whose tap changed nothing')
         if not decision.evidence and not self._achieved:
             raise RejectedDecision("not done: nothing on the screen was quoted, and your last answer changed nothing")
@@ -152,7 +152,7 @@ class ServedDecider:
         return f"The model judges it done: {decision.reasoning} {shown}"
 
     def _with_the_tasks_references(self, text: str) -> str:
-        """Any other ${name} stays text, or a screen could talk the model into typing a secret that it was not given."""
+        """Escape each ${name} that the task lacks, or a screen could talk the model into typing another secret."""
         given = set(references(self._task))
         return re.sub(r"\$\{(\w+)\}", lambda found: found[0] if found[1] in given else literal(found[0]), text)
 

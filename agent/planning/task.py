@@ -47,7 +47,7 @@ class Task:
         self.source: Source | None = None  # who found the way; None when memory did
 
     def do(self) -> str:
-        """Returns the evidence that it is done."""
+        """Do the task, and return the evidence that it is done."""
         session = self._session
         guard = Guard(session, session.record.header.task, spelt_out="decider" not in self._models)
         with session.using(check_allowed=guard.check_allowed, locate=self._locate, models=list(self._models.values())):
@@ -74,7 +74,7 @@ class Task:
             return None
 
     def _is_better_done_afresh(self, source: Source) -> bool:
-        """Spelt-out steps cost nothing to follow again. A question needs today's answer, and the map knows the way."""
+        """Whether to skip a cached route: spelt-out steps cost nothing to follow, and a question needs a new answer."""
         asks = any(isinstance(clause.instruction, Find) and clause.instruction.reads for clause in self._clauses)
         return not self._models.keys() - {"grounder"} and (source == "steps" or (source == "exploration" and asks))
 

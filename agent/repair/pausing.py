@@ -1,4 +1,4 @@
-"""A person watches a replay, and steps in. Nothing in the flow changes until they confirm it."""
+"""Pause a replay so that a person can step in. Nothing in the flow changes until they confirm it."""
 
 from __future__ import annotations
 
@@ -39,7 +39,7 @@ class Pauser:
         self._session, self._flow, self._console, self._locate = session, flow, console, locate
 
     def __call__(self, step: FlowStep, failure: TaskFailed | None) -> Resumption | None:
-        """Before a step, or after it failed."""
+        """Ask the person how to go on, if they pressed a key before a step or the step has failed."""
         session, console = self._session, self._console
         if failure is None and not console.interrupted():
             return None
@@ -61,7 +61,7 @@ class Pauser:
                 return Resumption(self._current(session.flow_step) if may_retry else None, mended=True)
 
     def _mark(self, step: FlowStep, failure: TaskFailed | None) -> bool:
-        """Whether this step was mended. Marking the tap before it mends that one, and leaves this as it is."""
+        """Ask what went wrong and amend the flow. Returns whether this step was mended, and not an earlier one."""
         session, error = self._session, self._console.ask("What went wrong", _ERRORS)
         if error == "t":
             longer = (step.timeout or session.settings.step_timeout) * _LONGER
@@ -111,7 +111,7 @@ class Pauser:
         return None
 
     def _label(self, look: Sighting) -> str | None:
-        """Only one that leads to that element by itself."""
+        """Return the element's label, if that label alone finds it."""
         match = self._session.grounder.locate(look.screen, look.label).match if look.label else None
         return look.label if match and match.label == look.label and match.box.contains(look.point) else None
 

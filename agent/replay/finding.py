@@ -17,6 +17,8 @@ from tasks.parameters import references
 
 @dataclass(frozen=True)
 class Target:
+    """All that a flow knows about the element that a step acts on."""
+
     looks: tuple[Sighting, ...] = ()
     words: str = ""  # a description, where no recording stands for it
     labels: tuple[str, ...] = ()
@@ -41,9 +43,12 @@ class Target:
         )
 
     def find(self, now: Screen, healer: Healer, grounder: Grounder, values: Values | None = None) -> Answer:
+        """Take an exact match by a recorded screen or a label. Failing that, heal, if all ways of finding agree."""
         answers = []
-        for look in self.looks:
-            answers.append(healer.heal(values.screen(look.screen) if values else look.screen, look.point, now))
+        for sighting in self.looks:
+            answers.append(
+                healer.heal(values.screen(sighting.screen) if values else sighting.screen, sighting.point, now)
+            )
             if (match := answers[-1].match) and match.method == "direct":
                 answers[-1] = self._unless_rejected(answers[-1], now, healer)
                 if answers[-1].match:
@@ -66,7 +71,7 @@ class Target:
         return self._unless_rejected(found[0], now, healer)
 
     def _may_be_here(self, now: Screen, healer: Healer) -> bool:
-        return bool(self.words) or any(healer.same_screen(look.screen, now) for look in self.looks)
+        return bool(self.words) or any(healer.same_screen(sighting.screen, now) for sighting in self.looks)
 
     def _unless_rejected(self, answer: Answer, now: Screen, healer: Healer) -> Answer:
         assert answer.match is not None

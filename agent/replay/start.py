@@ -19,7 +19,7 @@ _BUNDLES = (".apks", ".xapk", ".zip")
 
 
 def install(apps: Apps, paths: Sequence[Path], reinstall: bool) -> str:
-    """An APK, its splits, a folder of them or an archive of them. Returns what is on the phone now."""
+    """Install an APK, its splits, or a folder or archive of them. Returns a sentence on what the phone has now."""
     with tempfile.TemporaryDirectory() as scratch:
         apks = [apk for path in paths for apk in _apks(apps, path, Path(scratch))]
         manifests = [manifest for apk in apks if (manifest := read_manifest(apk))]

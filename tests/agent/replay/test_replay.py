@@ -201,5 +201,5 @@ def test_an_unchanged_flow_reads_no_pixels_even_for_its_pop_ups(agent, flow, mon
     assert agent.run("open Settings, tap Display and tap Navigate up", save=flow).passed
     with (flow / "flow.yaml").open("a") as file:
         file.write("popups:\n  - {when: Rate us, tap: Later}\n")
-    monkeypatch.setattr("grounding.models.runtime.SharedSession.run", lambda *_: pytest.fail("A model ran"))
+    monkeypatch.setattr("onnxruntime.InferenceSession.run", lambda *_: pytest.fail("A model ran"))
     assert agent.replay(flow).passed
