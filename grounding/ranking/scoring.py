@@ -237,6 +237,9 @@ class Scorer:
         matching = distinct(
             self._contenders([s for s in possible if s.evidence.get("words_found", 0) >= 0.6], margin=4)
         )
+        exact = [s for s in matching if s.evidence["label_explained"] >= 0.9]
+        if asked.label and len(exact) > 1:  # "the second Claim button" does not count a title "Claim a bonus"
+            matching = exact
         chosen, by_words = pick_by_order(
             asked, [s.candidate for s in matching], {s.candidate: s.distance for s in possible}
         )

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import unicodedata
 from collections.abc import Sequence
 from functools import lru_cache
@@ -17,6 +18,7 @@ from grounding.text.words import compact, has_han, holds_phrase, is_unspaced, wo
 SYNONYM = 0.85  # the lowest score of a term that is present, as a synonym or with a typo
 NEAR = 0.6  # the score of a term with a related meaning
 _DISTANT = 0.3
+_SIGN = re.compile(r"(?<!\w)([-+])[^\w\s]?\d")
 
 
 def similarity(one: str, other: str) -> float:
@@ -43,13 +45,14 @@ def contradicts(one: str, other: str) -> bool:
     """Whether two texts conflict.
 
     They do when they are opposites ("Sign in", "Sign out"), when one denies the other ("Save", "Don't save"), or when
-    their numbers or currencies differ ("Item 12", "Item 13").
+    their numbers, signs or currencies differ ("Item 12", "Item 13").
     """
     ours, theirs = _with_parts(terms(one)), _with_parts(terms(other))
     if opposes(ours, theirs):
         return True
-    if (our_money := _currencies(one)) and (their_money := _currencies(other)) and our_money.isdisjoint(their_money):
-        return True
+    for our_marks, their_marks in ((_currencies(one), _currencies(other)), (_signs(one), _signs(other))):
+        if our_marks and their_marks and our_marks.isdisjoint(their_marks):
+            return True
     our_numbers, their_numbers = ({term.text for term in side if term.is_number} for side in (ours, theirs))
     if our_numbers - their_numbers and their_numbers - our_numbers:
         return True
@@ -91,6 +94,10 @@ def share(of: Sequence[Term], scores: Sequence[float]) -> float:
 
 def _currencies(text: str) -> set[str]:
     return {normalise(character) for character in text if unicodedata.category(character) == "Sc"}
+
+
+def _signs(text: str) -> set[str]:
+    return set(_SIGN.findall(normalise(text)))
 
 
 def _with_parts(said: tuple[Term, ...]) -> list[Term]:

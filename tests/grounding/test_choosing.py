@@ -132,6 +132,7 @@ def test_a_row_is_tapped_by_the_value_in_its_text(value, right, others):
         ("07:30", ["07:30 Weekdays", "07:30 Weekends"]),
         ("07:30", ["Delete 07:30 alarm"]),
         ("$4.99", ["€4.99"]),
+        ("+10", ["\u221210"]),
         ("iPhone 15", ["iPhone 15 Pro Max"]),
     ],
 )
@@ -223,6 +224,20 @@ def test_the_answer_says_what_keeps_a_button_from_taking_a_tap(grounder, descrip
     assert (answer.obstacle and answer.obstacle.kind) in ({"dimmed", "covered"} if kind == "dimmed" else {kind})
     assert bool(answer.match) == (kind in ("disabled", None))
     assert (answer.match or answer.nearest[0]).label == "Pay"
+
+
+def test_a_title_is_not_taken_for_the_button_under_the_keyboard(grounder):
+    name = Field("Name")
+
+    def layout(page, note):
+        page.text("Register", font=24)
+        page.field(name, "name")
+        page.add(page.pill(Box(16, 640, 344, 684), "Register", note("register"), "submit"))
+
+    app = Sketch(layout)
+    app.focus, app.keyboard_up = name, True
+    answer = grounder.locate(app.look(), "Register")
+    assert (answer.match, answer.obstacle.kind) == (None, "keyboard")
 
 
 def test_a_disabled_switch_can_still_be_read():

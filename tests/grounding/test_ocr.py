@@ -37,6 +37,13 @@ def test_right_to_left_words_are_reversed_but_not_numbers_or_latin_words(kept):
     assert line.part(0, len(word)).box == Box(10 * len(kept) + 10, 0, 10 * len(scanned), 20)
 
 
+class UncheckedStore(ModelStore):
+    """A store that takes the files in its folder on trust."""
+
+    def fetch(self, file):
+        return self.path(file)
+
+
 def test_another_script_uses_its_own_recogniser_from_the_models_folder(page, tmp_path, monkeypatch):
     monkeypatch.setenv("HF_HUB_OFFLINE", "1")
     page.paint("Seoul", 40, 300)
@@ -48,8 +55,7 @@ def test_another_script_uses_its_own_recogniser_from_the_models_folder(page, tmp
     path = store.path(ocr_files.recogniser_file("ko"))
     path.parent.mkdir(parents=True, exist_ok=True)
     shutil.copy(ocr_files.recogniser_path(None, store), path)
-    monkeypatch.setattr(store, "state", lambda file: "ready")
-    assert [line.text for line in Ocr(store, "ko").read(page.screen())] == ["Seoul"]
+    assert [line.text for line in Ocr(UncheckedStore(tmp_path), "ko").read(page.screen())] == ["Seoul"]
 
 
 def test_languages_in_latin_and_chinese_script_need_no_download():

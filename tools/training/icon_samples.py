@@ -1,4 +1,4 @@
-"""Chooses what the icon model practises on: mostly the concepts that phones use, then other icons, then non-icons."""
+"""Chooses the icon model's training samples: mostly the concepts that phones use, then other icons and non-icons."""
 
 import random
 from dataclasses import dataclass

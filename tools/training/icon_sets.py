@@ -72,7 +72,7 @@ class _Labels:
                 self._named[name] += (index,)
 
     def exact(self, family: str, name: str) -> tuple[int, ...]:
-        """By the name as it stands, else without its variant number, else without its frame."""
+        """Look a name up as it is, then without its variant number, then without its frame."""
         if family in _BRANDS:
             named = self._named.get(f"{family}:{name}") or self._named.get(name, ())
             return tuple(index for index in named if index > self._logo) or (self._logo,)

@@ -19,7 +19,7 @@ _UNSPACED = re.compile(f"[{UNSPACED}]+")
 
 
 def choose_pieces(english: list[str], foreign: list[str], glossary: list[str], teacher_pieces: list[str]) -> list[str]:
-    """`teacher_pieces` come most frequent first."""
+    """Return the vocabulary. `teacher_pieces` must be in order of frequency, highest first."""
     words = [word for text in english + glossary for word in split_words(text)]
     for language in ["en", *LANGUAGES.values()]:
         if language in wordfreq.available_languages():

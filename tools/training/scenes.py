@@ -30,7 +30,7 @@ FONTS = Path("/usr/share/fonts")
 
 
 class Painter:
-    """Every method returns an RGB patch, cropped as a proposal or a tree node would crop it."""
+    """Paints training samples. Each method returns an RGB patch, cropped as a proposal or a tree node would be."""
 
     def __init__(self, coloured_art: list[np.ndarray]) -> None:
         latin = [*sorted(FONTS.rglob("Roboto-[RMBL]*.ttf")), *sorted(FONTS.rglob("DejaVuSerif.ttf"))]
@@ -103,7 +103,7 @@ class Painter:
         return self.icon(np.asarray(mask), may_have_plate=False)
 
     def hamburger(self) -> np.ndarray:
-        """Apps draw their own: thin or thick, close or spaced, often with a short line."""
+        """Paint a menu icon as apps draw their own: thin or thick, close or spaced, often with a short line."""
         mask, gap, stroke = Image.new("L", (64, 64)), random.randint(12, 24), random.randint(3, 7)
         ends = [58, 58, 58]
         if chance(0.6):

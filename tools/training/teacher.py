@@ -12,7 +12,7 @@ NAME = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 
 
 class Teacher:
-    """Keeps its answers in a file, because asking is the slow part of training."""
+    """Encodes texts with the teacher model, caching the results in a file, since that is the slow part of training."""
 
     def __init__(self, cache: Path) -> None:
         self._cache = cache

@@ -22,7 +22,7 @@ SHARPNESS = 12
 
 
 class Table:
-    """The rows being trained. Each starts as the teacher's reading of its piece, and is held near it."""
+    """The table being trained. Each row starts as the teacher's vector for its piece, and is held near it."""
 
     def __init__(self, pieces: list[str], meanings: torch.Tensor) -> None:
         self.vocabulary = Vocabulary(pieces)
@@ -39,7 +39,7 @@ class Table:
 
 
 def _first_weight(piece: str) -> float:
-    """Common words and word fragments say little; a pair of words starts as a correction of nearly nothing."""
+    """Return a piece's starting weight: low for common words and fragments, and nearly zero for a pair of words."""
     if " " in piece:
         return 0.02
     word, unspaced = piece.removeprefix(WORD_START), "\u3040" <= piece[0] <= "\u9fff"
@@ -65,7 +65,7 @@ def matching_loss(first: torch.Tensor, second: torch.Tensor) -> torch.Tensor:
 
 
 def train(table: Table, pairs: Translations, targets: dict[str, torch.Tensor], groups: list[list[str]], steps: int):
-    """English follows the teacher; translations and synonyms must pick each other out of a batch."""
+    """Train the table so that English matches the teacher, and translations and synonyms are nearest to each other."""
     english = list(pairs)
     foreign = {
         text: [t for language, t in sorted(pairs[text]) for _ in range(5 if language == "zh" else 1)]

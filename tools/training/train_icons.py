@@ -93,7 +93,7 @@ class _Calibration(quantization.CalibrationDataReader):
 
 
 def export(net: IconNet, views: np.ndarray, path: Path) -> None:
-    """Seven-bit weights in int8: the full range overflows on x86 processors without VNNI."""
+    """Export the model with seven-bit weights in int8. The full range overflows on x86 processors without VNNI."""
     outputs = ["chances", "meaning", "vector"]
     with tempfile.TemporaryDirectory() as folder:
         exact = Path(folder) / "float.onnx"
