@@ -15,7 +15,6 @@ from typing import Any
 
 import cv2
 import numpy as np
-from bidi import get_display
 from numpy.typing import NDArray
 
 from devices.geometry import WHOLE_SCREEN, Box, PixelBox
@@ -56,6 +55,8 @@ class TextLine:
         """
         if not any(unicodedata.bidirectional(character) in ("R", "AL") for character in self.text):
             return self
+        from bidi import get_display  # slow to import
+
         text = get_display(self.text, base_dir="R")  # the reordering for display is its own inverse
         places: dict[str, list[float]] = defaultdict(list)
         for character, centre in zip(self.text, self.centres, strict=True):

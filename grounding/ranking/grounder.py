@@ -173,10 +173,13 @@ def _controls_labelled(label: str, candidates: list[Candidate]) -> list[Candidat
 
 
 def _button_under_keyboard(match: Match, screen_model: ScreenModel) -> Candidate | None:
-    """Return the control that was meant when the match is only a title: "Sign in" above a hidden Sign in button."""
-    if screen_model.screen.hierarchy.keyboard is None or match.node is None or control_of(match.node):
+    """Return the button under the keyboard that has the match's label, if the match is only a title or a caption."""
+    if screen_model.screen.hierarchy.keyboard is None or (node := match.node) is None:
         return None
-    twins = _controls_labelled(match.label, screen_model.hidden)
+    is_a_caption = node.editable and match.label not in (node.text, node.hint, node.description)
+    if control_of(node) and not is_a_caption:
+        return None
+    twins = _controls_labelled(match.label, [c for c in screen_model.hidden if c.kind != "field"])
     return next((twin for twin in twins if screen_model.obstacle(twin) == UNDER_KEYBOARD), None)
 
 

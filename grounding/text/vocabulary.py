@@ -25,8 +25,7 @@ FILLERS = frozenset(
 )
 # Words that a label may gain or lose and still name the same thing.
 _OPTIONAL_WORDS = frozenset(
-    stem(word)
-    for word in """
+    """
     go open view see get make put take look find check choose select pick enter type tap click press access need
     button btn icon ic iv tv img layout container tab page screen item option section app now current on up
     another other different
@@ -100,7 +99,7 @@ def _term(written: list[str], key: str) -> Term:
     text = ("" if has_han(key) else " ").join(written)
     senses, near = vocabulary.senses.get(key, set()), vocabulary.near.get(key, set())
     weight = 0.5 if has_han(text) and len(text) == 1 and not senses else 1.0
-    if key in _OPTIONAL_WORDS or text in _OPTIONAL_WORDS:
+    if key in _optional_stems() or text in _OPTIONAL_WORDS:
         weight = 0.2
     elif not senses.isdisjoint(_VAGUE):
         weight = 0.6
@@ -108,6 +107,11 @@ def _term(written: list[str], key: str) -> Term:
     significant = [part for part in parts if part.senses and part.weight == 1]
     compound = len(significant) > 1 or (significant and len(written) > 2 and not has_han(text))
     return Term(text, key, weight, frozenset(senses), frozenset(near), parts if compound else ())
+
+
+@cache
+def _optional_stems() -> frozenset[str]:
+    return frozenset(map(stem, _OPTIONAL_WORDS))
 
 
 @cache
