@@ -79,16 +79,16 @@ class Examples:
     def preferences(self) -> Iterator[Entry]:
         """Yield pairs in which the history suggests one step and the screen another. The screen's step is preferred."""
         indexes = list(self._right)
-        for told in indexes:
+        for expected in indexes:
             shown = self._rng.choice(indexes)
-            picture, own = self._pictures[shown], self._pictures[told]
-            acts = [replace(self._decisions[index], reasoning="") for index in (shown, told)]
+            picture, own = self._pictures[shown], self._pictures[expected]
+            acts = [replace(self._decisions[index], reasoning="") for index in (shown, expected)]
             if acts[0] != acts[1] and picture.path != own.path:
                 yield _entry(
-                    self._decider_prompt(told, picture),
+                    self._decider_prompt(expected, picture),
                     picture,
                     chosen=self._answer(shown),
-                    rejected=self._answer(told),
+                    rejected=self._answer(expected),
                 )
 
     def corrections(self) -> Iterator[Entry]:

@@ -1,4 +1,4 @@
-// Shows the page that the address names. A page's signal aborts when it is left.
+// Shows the page that the URL names. Each page gets a signal that aborts when the user leaves it.
 
 import { token } from "./api.js";
 import { fill, h } from "./dom.js";

@@ -23,7 +23,7 @@ router = APIRouter(prefix="/console", tags=["console"])
 
 class FlowRow(BaseModel):
     name: str
-    latest: RunRow | None = None  # its latest replay
+    latest: RunRow | None  # its latest replay
     problem: str | None = None  # why the daemon cannot play it
 
 

@@ -19,12 +19,12 @@ export async function jobPage(signal, id) {
   let planned = 1;
   signal.addEventListener("abort", () => recording.abort());
 
-  function hear(update) {
+  function onUpdate(update) {
     if (update.kind === "planned") planned = update.cases.length;
     if (update.verdict) decided.push(update.verdict);
     if (update.verdict && planned > 1) fill(verdicts, verdictTable(decided));
     if (update.kind === "ready") {
-      cancel.hidden = true; // it would save, as the recorder's own button says
+      cancel.hidden = true; // cancelling would save the flow, and the recorder has its own button for that
       fill(work, recorder(recording.signal, id)).querySelector(".screen").focus({ preventScroll: true });
     } else if (update.device && !update.verdict && job.kind !== "record") {
       if (!lanes.has(update.device)) lanes.set(update.device, lane(update.device, work, signal));
@@ -48,7 +48,7 @@ export async function jobPage(signal, id) {
       try {
         const { updates, next, state } = await get(`${url}/updates?after=${after}&wait=${wait}`, signal);
         [after, wait, problem.textContent] = [next, state === "queued" ? 1 : 20, ""];
-        if (isOpen(job.state)) updates.forEach(hear); // a live screen would mislead beside steps of the past
+        if (isOpen(job.state)) updates.forEach(onUpdate); // not for a finished job, where a live screen beside old steps would mislead
         if (!isOpen(state)) return conclude(await get(url, signal));
         if (status.textContent !== state) fill(status, pill(state));
       } catch (error) {

@@ -7,7 +7,7 @@ const PARAMETER = /(?<!\$)\$\{(\w+)\}/g;
 
 export function phonesPage(signal) {
   const [grid, recent, problem] = [h("div.tiles"), h("div.stack"), alert()];
-  const tiles = new Map(); // kept, so that neither a picture nor the focus is lost
+  const tiles = new Map(); // reused between refreshes, so that pictures and the focus are kept
   const none = empty("No phone is attached", "Plug one in with USB debugging on. It shows here by itself.");
   none.hidden = true;
   let shownJobs;

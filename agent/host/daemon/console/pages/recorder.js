@@ -1,4 +1,4 @@
-// Steers a record job. Commands go one at a time, each naming the frame that the person saw.
+// Controls a recording. Commands go one at a time, each naming the frame that the person saw.
 
 import { get, path, poll, post } from "../api.js";
 import { fill, h } from "../dom.js";
@@ -35,7 +35,7 @@ export function recorder(signal, job) {
   let turn = Promise.resolve();
   let waiting = 0;
   let failures = 0;
-  let aimedAt = null; // the frame under a gesture in hand
+  let aimedAt = null; // the frame on which the current gesture began
   let checking = false;
 
   /** What was asked behind a command that fails is dropped: a password must not follow a tap that missed its field. */
@@ -100,7 +100,7 @@ export function recorder(signal, job) {
     const typed = { text: text.value, secret: secret.checked };
     if (!typed.text && !evenIfEmpty) return;
     text.value = "";
-    if (typed.text) secret.checked = false; // the tick is for the next text, however many taps come first
+    if (typed.text) secret.checked = false; // the checkbox applies to the next text only, however many taps come first
     ask("type", () => ({ ...typed, frame: sight.frame }));
   }
 
@@ -122,7 +122,7 @@ export function recorder(signal, job) {
     if (control && event.key === "z") undo.click();
     else if (event.key === "Escape" && checking) setChecking(false);
     else if (event.key in PHONE_KEYS) event.repeat || press(PHONE_KEYS[event.key]);
-    else if (control ? event.key === "v" : /^(\S|Dead|Process)$/u.test(event.key)) return text.focus(); // it lands there
+    else if (control ? event.key === "v" : /^(\S|Dead|Process)$/u.test(event.key)) return text.focus(); // so that the key is typed there
     else return;
     event.preventDefault();
   }
