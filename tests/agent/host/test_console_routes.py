@@ -57,7 +57,7 @@ def test_only_a_recording_that_runs_is_steered(api):
         return job
 
     task = start(kind="run", task="wait 200 seconds")
-    assert "no recording" in api.post(f"console/recordings/{task}/undo").json()["detail"]
+    assert "not a recording" in api.post(f"console/recordings/{task}/undo").json()["detail"]
     api.post(f"jobs/{task}/cancel")
 
     url = f"console/recordings/{start(kind='record', flow='new')}"
