@@ -48,10 +48,6 @@ def holds(field: Node, text: str) -> bool:
     return is_formatted(typed_text(field), dumped)
 
 
-def is_regrouped(shown: str, text: str) -> bool:
-    return is_formatted(shown, text)
-
-
 def same_field(first: Node, second: Node) -> bool:
     """Whether two nodes from different dumps can be one field."""
     if first.resource_id or second.resource_id:

@@ -118,6 +118,17 @@ def test_a_game_under_overlays_has_no_tree_and_they_take_their_taps(virtual, add
     assert virtual.overlay_taps == [Fault.SIDE_HANDLE]
 
 
+def test_a_dead_tap_in_a_game_with_a_side_handle_fails(virtual, address, tmp_path):
+    game, flow = virtual.apps[GAME], tmp_path / "play"
+    virtual.faults.add(Fault.SIDE_HANDLE)
+    with Agent(adb=str(address), step_timeout=2) as agent:
+        assert agent.run(f"open {GAME} and tap Play", save=flow).passed
+        assert game.scene == "story"
+        game.tap = lambda at, held: None
+        result = agent.replay(flow)
+    assert (result.passed, virtual.received[-1].kind, game.scene) == (False, "tap", "title")
+
+
 def test_a_list_scrolls_under_a_makers_windows(virtual, address):
     virtual.faults.update([Fault.SIDE_HANDLE, Fault.GESTURE_STRIPS, Fault.BUBBLE, Fault.LAUNCHER_BAR])
     virtual.launch("com.android.settings")

@@ -19,7 +19,6 @@ from devices.virtual.ui.paint import paint
 from devices.virtual.ui.view import View, Window
 
 _LINES = ("Welcome to Pebble Farm, friend!", "The fields have been empty for years.", "Let us plant the first seed.")
-_LETTERS_A_SECOND = 40
 _GREEN, _AMBER, _BLUE, _WOOD = "#3f9b3a", "#e08a1e", "#2f7fd1", "#7a4e2a"
 _CROPS = {"Carrot": "#f07f13", "Tomato": "#d7362b", "Plum": "#7d3fa8"}
 
@@ -28,6 +27,7 @@ class Game(App):
     package = "com.example.farm"
     label = "Pebble Farm"
     offer_chance = 0.5
+    letters_a_second = 40  # how fast dialogue is typed out
 
     def clear_data(self) -> None:
         self.bought: list[str] = []
@@ -100,7 +100,7 @@ class Game(App):
 
     def _story(self) -> list[Sprite]:
         x, bottom = self.stage.box.center.x, self.stage.box.y2
-        said = _LINES[self._line][: int((time.monotonic() - self._since) * _LETTERS_A_SECOND)]
+        said = _LINES[self._line][: int((time.monotonic() - self._since) * self.letters_a_second)]
         return [
             Sprite("farmer", _around(x - 100, bottom - 250, 110, 140)),
             Sprite("speech", _around(x, bottom - 120, 336, 120), said),
@@ -108,7 +108,7 @@ class Game(App):
         ]
 
     def _next_line(self) -> None:
-        if (time.monotonic() - self._since) * _LETTERS_A_SECOND < len(_LINES[self._line]):
+        if (time.monotonic() - self._since) * self.letters_a_second < len(_LINES[self._line]):
             self._since = time.monotonic() - 60  # an early tap only finishes the line
         elif self._line + 1 < len(_LINES):
             self._line, self._since = self._line + 1, time.monotonic()

@@ -6,7 +6,6 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from agent.collect.commands import Act, Declined, Expect, Finish, Glance, Launch, Pause, Request, Type, Undo
-from agent.collect.steering import steer
 from agent.runner import Runner
 from agent.settings import load_settings
 from agent.wiring import HeldPhone
@@ -55,7 +54,7 @@ def steering(runner, flow):
     def steering(app=None, append=False):
         person = Person(runner())
         with ThreadPoolExecutor() as pool:
-            running = pool.submit(steer, person.runner, flow, "a task", app, append, person.inbox)
+            running = pool.submit(person.runner.steer, flow, "a task", app, append, person.inbox)
             try:
                 person.ask(Glance())
                 yield person

@@ -2,6 +2,7 @@ from functools import partial
 
 import pytest
 
+from agent import Agent
 from devices.actions import Input
 from devices.adb.phone import connect
 from devices.errors import TaskFailed
@@ -92,6 +93,15 @@ def test_a_row_of_boxes_gets_the_whole_text(options, text):
 def test_a_screen_that_submits_on_the_last_digit_gets_the_code_once(options):
     app = Code(**options)
     type_into(app, "4829")
+    assert app.submitted == ["4829"]
+
+
+def test_a_task_types_a_code():
+    app = Code(on_full="leave")
+    virtual = VirtualPhone([app])
+    virtual.launch(app.package)
+    with serve(virtual) as address, Agent(adb=str(address)) as agent:
+        assert agent.run("type 4829").passed
     assert app.submitted == ["4829"]
 
 
