@@ -21,7 +21,7 @@ _TOOLTIP = 40_000  # the area below which a window is no page or dialog
 _SMALL_VIEW = 120_000
 # Where to swipe in a list, as shares of it: how far across, and how far along at the start and at the end.
 _USUAL_PATH = (0.5, 0.875, 0.125)  # short of a whole page, so that consecutive screens overlap
-_OTHER_PATHS = ((0.03, 0.6, 0.0), (0.8, 0.2, 0.0))
+_OTHER_PATHS = ((0.05, 0.55, 0.0), (0.95, 0.15, 0.0), (0.95, 1.0, 0.3))
 
 
 def scroll(screen: Screen, finger: Direction, area: Box = WHOLE_SCREEN) -> Swipe:
@@ -57,14 +57,18 @@ def swipes_in(screen: Screen, node: Node, finger: Direction) -> list[Swipe]:
 
 
 def centring_swipe(screen: Screen, node: Node) -> Swipe | None:
-    """Return a swipe that moves a view towards the middle of its list, out from under a bar or a floating button."""
-    holder = next((above for above in node.ancestors() if _is_list(above) and not is_sideways(above)), None)
-    if holder is None:
-        return None
-    start = _room(screen, holder.box).center
-    distance = min(max(start.y - node.box.center.y, -300), 300)
-    swipe = Swipe(start, Point(start.x, min(max(start.y + distance, 0), 1000)), _SLOW_MS)
-    return swipe if _is_long_enough(swipe) else None
+    """Return a swipe that moves a view towards the middle of its list: off the edge, or out from under a bar."""
+    for holder in filter(_is_list, node.ancestors()):
+        finger = directions(holder)[0]
+        start = _swipe(screen, finger, holder.box, (0.5, 0.5, 0.5)).start
+        room, middle = _room(screen, holder.box), node.box.center
+        if is_sideways(holder):
+            end = Point(min(max(2 * start.x - middle.x, room.x1), room.x2), start.y)
+        else:
+            end = Point(start.x, min(max(2 * start.y - middle.y, room.y1), room.y2))
+        if _is_long_enough(swipe := Swipe(start, end, _SLOW_MS)):
+            return swipe
+    return None
 
 
 def lists_on(screen: Screen) -> list[Node]:
@@ -139,6 +143,5 @@ def _swipe(screen: Screen, finger: Direction, area: Box, path: tuple[float, floa
         lane = room if room.height else area  # a strip of tabs may lie near the top or the bottom
         start, end = (Point(room.x1 + share * room.width, lane.y1 + across * lane.height) for share in along)
     else:
-        lane = room if path == _USUAL_PATH else area  # the margin of a list is often free of views
-        start, end = (Point(lane.x1 + across * lane.width, room.y1 + share * room.height) for share in along)
+        start, end = (Point(room.x1 + across * room.width, room.y1 + share * room.height) for share in along)
     return Swipe(start, end, _SLOW_MS)

@@ -42,8 +42,10 @@ class Scroller:
     def scroll_once(self) -> Script[bool]:
         """Return whether the list moved. If one swipe does not move it, swipes from other points are tried."""
         session = self._session
-        node = self._node = self._node and _same_list(session.screen, self._node)
-        swipes = swipes_in(session.screen, node, self._finger) if node else [scroll(session.screen, self._finger)]
+        node = self._node and _same_list(session.screen, self._node)
+        swipes = [] if self._node else [scroll(session.screen, self._finger)]
+        if node:
+            self._node, swipes = node, swipes_in(session.screen, node, self._finger)
         for number in sorted(range(len(swipes)), key=lambda number: number != self._last_to_work):
             effect = yield Move(swipes[number], self._reasoning)
             if effect.changed and (node is None or _has_moved(node, _same_list(session.screen, node))):

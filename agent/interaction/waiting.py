@@ -54,16 +54,16 @@ def _wait(
         return answer
 
     def is_in_view() -> bool:
-        return bool(look().match or (answer.obstacle and answer.obstacle.kind in ("disabled", "moving")))
+        return bool(look().match or answer.obstacle)
 
     for _ in session.poll(timeout):
         look()
-        if may_uncover and _is_covered(answer):
-            may_uncover = False
-            yield from _uncover(session, locator, look, answer, scroll)
         if scroll and before_scrolling is None and _is_missing(session, answer) and locator.may_scroll(session):
             before_scrolling = answer
             yield from search_lists(session, is_in_view, f'"{locator.name}"')
+        if may_uncover and _is_covered(answer):
+            may_uncover = False
+            yield from _uncover(session, locator, look, answer, scroll)
         if answer.match:
             return Found(answer.match, answer.nearest)
     if answer.obstacle:
@@ -99,7 +99,11 @@ def _is_moving(observation: Observation, match: Match) -> bool:
 
 
 def _is_covered(answer: Answer) -> bool:
-    return answer.obstacle is not None and answer.obstacle.kind in ("covered", "keyboard")
+    """Whether the element is hidden in a way that closing the keyboard or scrolling may cure.
+
+    One that has only just entered its list has nothing drawn in the sliver that shows.
+    """
+    return answer.obstacle is not None and answer.obstacle.kind in ("covered", "keyboard", "not drawn")
 
 
 def _is_missing(session: Session, answer: Answer) -> bool:
