@@ -6,6 +6,7 @@ from agent import Agent
 from devices.actions import Input
 from devices.adb.phone import connect
 from devices.errors import TaskFailed
+from devices.screen import Screen
 from devices.virtual.apps.widget_app import WidgetApp
 from devices.virtual.phone import VirtualPhone
 from devices.virtual.server import serve
@@ -103,6 +104,19 @@ def test_a_task_types_a_code():
     with serve(virtual) as address, Agent(adb=str(address)) as agent:
         assert agent.run("type 4829").passed
     assert app.submitted == ["4829"]
+
+
+def test_a_secret_code_is_masked_in_its_boxes(home):
+    app = Code(count=6)
+    virtual = VirtualPhone([app])
+    virtual.launch(app.package)
+    with serve(virtual) as address, Agent(adb=str(address)) as agent:
+        assert agent.run("type ${password}", params={"password": "482913"}).passed
+    assert (app.code, virtual.clipboard) == ("482913", "")
+    dumps = [Screen(None, path.read_bytes()) for path in home.rglob("*.xml")]
+    shown = {node.text for dump in dumps for node in dump.nodes if node.editable}
+    assert shown - {""}
+    assert not shown & set("482913")
 
 
 def test_a_text_that_fits_one_box_stays_in_it():
