@@ -106,7 +106,7 @@ class Parameters:
     def note_shown(self, typed: str, shown: str) -> None:
         """If a secret was typed, also mask from now on the form in which the field displayed it."""
         names = self._names_to_mask()
-        if (found := find_unmasked(typed, names, misread=False)) and not self.holds_secret(shown):
+        if (found := find_unmasked(typed, names, misread=False)) and not _REFERENCE.fullmatch(self.scrub(shown, False)):
             self.known.shown_as[shown] = self.known.shown_as.get(found[0].secret, found[0].secret)
 
     def holds_secret(self, text: str) -> bool:

@@ -78,6 +78,7 @@ class Step(BaseModel):
     outcome: Outcome = "ok"
     problem: str = ""
     restated: str = ""  # words that would redo it, where coordinates would not
+    masked: bool = False  # whether a secret was masked in `description` or `restated`
     package: str = ""
     # In a replay
     flow_step: str | None = None

@@ -57,7 +57,7 @@ class RunWriter:
             step.expected = Expected(image=image, box=box.rounded() if box else None)
 
     def append(self, step: Step) -> Step:
-        step = self._scrubbed(step)
+        step = self._scrubbed_step(step)
         append_line(self.folder / "steps.jsonl", step.model_dump_json())
         self.steps.append(step)
         return step
@@ -82,7 +82,7 @@ class RunWriter:
     def scrub_again(self) -> None:
         """Mask the whole run again, after a text that was already written has turned out to be a secret."""
         self.save_header()
-        self.steps = [self._scrubbed(step) for step in self.steps]
+        self.steps = [self._scrubbed_step(step) for step in self.steps]
         written = Run(self.folder, self.header, self.steps, None)
         for step in self.steps:
             if screen := written.screen(step):
@@ -120,6 +120,11 @@ class RunWriter:
 
     def _save(self, name: str, screen: Screen) -> tuple[str | None, str | None]:
         return save_screen(self.folder, name, self._parameters.scrub_screen(screen))
+
+    def _scrubbed_step(self, step: Step) -> Step:
+        clean = self._scrubbed(step)
+        clean.masked |= (clean.description, clean.restated) != (step.description, step.restated)
+        return clean
 
     def _scrubbed(self, record: Record) -> Record:
         def scrub(key: str, value: Any) -> Any:

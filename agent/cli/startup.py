@@ -7,6 +7,7 @@ import itertools
 import os
 import signal
 import sys
+import threading
 from pathlib import Path
 
 
@@ -17,6 +18,7 @@ def treat_signals_as_ctrl_c() -> None:
     """
     for stop in (signal.SIGINT, signal.SIGTERM):
         signal.signal(stop, signal.default_int_handler)
+    sys.unraisablehook = _interrupt_again
     if sys.platform != "win32" and signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:  # as under nohup
         terminals = [descriptor for descriptor in (1, 2) if os.isatty(descriptor)]
 
@@ -27,6 +29,14 @@ def treat_signals_as_ctrl_c() -> None:
             raise KeyboardInterrupt
 
         signal.signal(signal.SIGHUP, hang_up)
+
+
+def _interrupt_again(lost: sys.UnraisableHookArgs) -> None:
+    """Python drops an exception that is raised inside a finalizer, and with it the signal, so send that again."""
+    if issubclass(lost.exc_type, KeyboardInterrupt):
+        threading.Timer(0.05, signal.raise_signal, [signal.SIGINT]).start()
+    else:
+        sys.__unraisablehook__(lost)
 
 
 def remove_old_junit(arguments: list[str]) -> None:

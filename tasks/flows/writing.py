@@ -144,6 +144,8 @@ class FlowWriter:
                 self._start_in(action.package if isinstance(action, Open) else step.package)
                 entry = _restated(step, name) if step.restated else _entry(action, step, screen, name)
                 entry["id"] = step_id
+                if step.masked:
+                    self._untie_from_secrets(entry)
                 self._declare(references(" ".join(value for value in entry.values() if isinstance(value, str))))
                 self._document["steps"].append(entry)
 
@@ -173,7 +175,8 @@ class FlowWriter:
             for entry, (kind, words, _) in zip(self._entries().values(), self.steps, strict=True):
                 if kind not in ("open", "swipe", "wait") and (clean := scrub(words)) != words:
                     entry[kind] = clean
-                    self._declare(references(clean))
+                    self._untie_from_secrets(entry)
+                    self._declare(references(entry[kind]))
 
         for name in self._screens:
             files = {file.suffix: file for file in (self._folder / "screens").glob(f"{name}.*")}
@@ -271,6 +274,20 @@ class FlowWriter:
         with locked(self._folder, "editing"):
             self._screens.append(self._file.keep(scrubbed))
         return self._screens[-1]
+
+    def _untie_from_secrets(self, entry: CommentedMap) -> None:
+        """Keep a masked word in a label or a check from following the password's value in later replays.
+
+        With the password "wrong", `expect not: Wrong email` must not become `expect not: ${password} email`. A recorded
+        target needs no words, and any other step gets a parameter of its own.
+        """
+        kind, words = next(iter(entry.items()))
+        if kind == "input" or not isinstance(words, str):
+            return
+        for name in references(words):
+            if self._parameters.shareable(name) is None:
+                stand_in = "•••" if "screen" in entry else f"${{masked_{entry['id']}_{name}}}"
+                entry[kind] = entry[kind].replace(f"${{{name}}}", stand_in)
 
     def _declare(self, names: Iterable[str]) -> None:
         for name in names:

@@ -1,8 +1,9 @@
-"""Find a secret in a text: as given, in another case, regrouped, escaped, encoded, or with one character misread."""
+"""Find a secret in a text: as given, in another case, regrouped, cut off, escaped, encoded or misread."""
 
 from __future__ import annotations
 
 import base64
+import contextlib
 import functools
 import html
 import re
@@ -12,18 +13,19 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 from urllib.parse import unquote
 
-from rapidfuzz.distance import Levenshtein
+from rapidfuzz.distance import Levenshtein, Postfix, Prefix
 
 from devices.normalise import normalise
 from devices.text import with_pairs_joined
 
 # The shorter a secret, the likelier it is to turn up in ordinary text by chance, and the stricter the search for it.
 _TINY, _SHORT, _LONG = 3, 6, 12
-_SEPARATOR = re.compile(r"[\s\-_./()+·]")
-_PUNCTUATION = re.compile(r"[_./()]")  # separators that also make prices and dates
+_SEPARATOR = re.compile(r"[\s\-_./()+·,']")
+_PUNCTUATION = re.compile(r"[_./(),']")  # separators that also make prices and dates
 _ESCAPE = re.compile(
-    r"""(?:%[0-9a-f]{2})+|(?:\\u[0-9a-f]{4})+|\\x[0-9a-f]{2}|\\[nrt"'/\\]|&#?\w{1,8};""", re.IGNORECASE
+    r"""(?:%[0-9a-f]{2})+|(?:\\u[0-9a-f]{4})+|(?:\\x[0-9a-f]{2})+|\\[nrt"'/\\]|&#?\w{1,8};""", re.IGNORECASE
 )
+_ELLIPSES = ("…", "...", "*", "•")
 _MOST_LAYERS = 3  # of escaping, as for a URL inside JSON inside JSON
 
 
@@ -35,7 +37,10 @@ class Found(NamedTuple):
 
 
 def find_secrets(text: str, secrets: Iterable[str], misread: bool = True) -> list[Found]:
-    """Find the secrets in a text, from left to right and without overlaps. `misread` allows one wrong character."""
+    """Find the secrets in a text, from left to right and without overlaps.
+
+    `misread` also finds a secret with one wrong character, or with its start or end cut off.
+    """
     layers = list(_layers(text))
     found = [place for secret in secrets for layer in layers for place in _find(layer, secret, misread)]
     exact = [place for place in found if not place.misread]
@@ -100,6 +105,9 @@ def _unescape(escape: str) -> str:
         return unquote(escape)
     if escape[0] == "&":
         return html.unescape(escape)
+    if escape[1] in "xX":
+        with contextlib.suppress(UnicodeDecodeError):  # bytes of UTF-8, or else a code point each
+            return bytes.fromhex(escape.lower().replace("\\x", "")).decode()
     if escape[1] in "uUxX":
         return with_pairs_joined("".join(chr(int(code[1:], 16)) for code in escape.split("\\")[1:]))
     return " " if escape[1].isalpha() else escape[1]
@@ -134,7 +142,7 @@ def _find(layer: _Layer, secret: str, misread: bool) -> Iterator[Found]:
             if _is_respelling(text, start, end, len(spelling), secret):
                 yield Found(origins[start], origins[end], secret, False)
     if misread and len(spelling := compact(secret)) >= _SHORT:
-        for start, end in _misreadings(layer, spelling):
+        for start, end in (*_misreadings(layer, spelling), *_parts(layer, spelling)):
             yield Found(origins[start], origins[end], secret, True)
 
 
@@ -165,6 +173,20 @@ def _misreadings(layer: _Layer, spelling: str) -> Iterator[tuple[int, int]]:
             if plausible and Levenshtein.distance(read, spelling, score_cutoff=1) == 1:
                 yield span
                 break
+
+
+def _parts(layer: _Layer, spelling: str) -> Iterator[tuple[int, int]]:
+    """Yield the spans that show only the secret's start or end: beside an ellipsis, or too long a start for chance."""
+    for at in _occurrences(spelling[:_SHORT], layer.compact):
+        length = Prefix.similarity(spelling, layer.compact[at : at + len(spelling)])
+        start, end = layer.span(at, at + length)
+        if length >= max(_LONG, len(spelling) / 2) or layer.text[end:].lstrip().startswith(_ELLIPSES):
+            yield start, end
+    for at in _occurrences(spelling[-_SHORT:], layer.compact):
+        length = Postfix.similarity(spelling, layer.compact[: at + _SHORT])
+        start, end = layer.span(at + _SHORT - length, at + _SHORT)
+        if layer.text[:start].rstrip().endswith(_ELLIPSES):
+            yield start, end
 
 
 def _stands_alone(text: str, start: int, end: int, strictly: bool = False) -> bool:

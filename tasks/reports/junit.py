@@ -24,6 +24,8 @@ def clear_junit(file: Path) -> None:
     """Delete an old report, so that it cannot pass for the new one. Raises early if the path cannot be written."""
     if file.is_symlink() or (file.exists() and not file.is_file()):  # such as /dev/stdout, which would be replaced
         raise UsageError(f"{file} is not a plain file. Give the report a name of its own, such as report.xml.")
+    if file.exists() and file.stat().st_size and b"<testsuite" not in file.read_bytes()[:200]:
+        raise UsageError(f"{file} is not a JUnit report, and would be overwritten. Choose another name, or remove it.")
     write_whole(file, "")
     file.unlink()
 

@@ -20,6 +20,7 @@ from tasks.files import write_whole
 from tasks.flows.model import Flow
 from tasks.flows.reading import files_of
 from tasks.home import make_home
+from tasks.masking.known import known_secrets
 from tasks.verdicts import Verdict
 
 _FILE = "last-replay.json"
@@ -61,12 +62,16 @@ class OutcomeRecorder:
     def __init__(self, suite: Suite) -> None:
         self._suite = suite
         self._digests: dict[str, set[str]] = {}
+        self._unsettled: dict[str, Outcome] = {}
         self._started: set[str] = set()
         self._handed_over = False
 
     def start(self) -> None:
         """Clear the earlier passes of the flows that are about to be played."""
-        self._write({name: Outcome() for name in self._suite.flows})
+        # An unrepeatable flow that began and did not pass stays so until it begins again.
+        earlier = _read(self._suite.settings.home)
+        self._unsettled = {name: was for name, was in earlier.items() if was.began and not was.passed_as}
+        self._write({name: self._unsettled.get(name, Outcome()) for name in self._suite.flows})
         self._digests = _digests(self._suite, self._suite.flows)
 
     def on_update(self, update: Update, remote: bool) -> None:
@@ -87,7 +92,7 @@ class OutcomeRecorder:
             if not verdict.passed:
                 for name in [verdict.flow] if outcome else self._flows_to_redo(verdict.device, verdicts):
                     outcomes[name].passed_as = set()
-        self._write(outcomes)
+        self._write({name: now if now.began else self._unsettled.get(name, now) for name, now in outcomes.items()})
 
     def _may_have_begun(self, verdict: Verdict) -> bool:
         if verdict.attempts:
@@ -124,8 +129,13 @@ def _withheld(name: str, outcome: Outcome) -> Verdict:
 
 
 def _digests(suite: Suite, names: Iterable[str]) -> dict[str, set[str]]:
-    """Hash each flow's files. For a repeatable flow, the set-up and the tear-down count too."""
+    """Hash each flow's files. For a repeatable flow, the set-up, the tear-down and the values given count too."""
+    mask = known_secrets(suite.settings.home).mask
     around = {_digest(flow) for _, flow in suite.fixture_flows}
+    around |= {
+        hashlib.sha256(f"{name}={mask(value)}".encode(errors="replace")).hexdigest()
+        for name, value in suite.order.params.items()
+    }
     return {name: {_digest(suite.flows[name]), *(around if suite.is_repeatable(name) else ())} for name in names}
 
 
