@@ -9,8 +9,8 @@ import numpy as np
 
 from agent.exploration.goal import TELLING, Goal, Scores, Words
 from agent.exploration.safe_to_tap import is_option
-from agent.exploration.view import Item, View
 from agent.interaction.pickers import shows_picker
+from grounding.perception.controls import Control, Controls
 from grounding.text.comparison import contradicts
 
 _ENOUGH = 0.72  # of a goal's words: three in four
@@ -29,12 +29,14 @@ class Evidence:
     leads: tuple[str, ...] = ()  # the keys of controls that may lead to something better
 
 
-def weigh(view: View, trail: list[Item], goal: Goal) -> Evidence | None:
+def weigh(controls: Controls, trail: list[Control], goal: Goal) -> Evidence | None:
     """`trail` is the controls that led here."""
-    words, heading = goal.words, headings(view, trail)
+    words, heading = goal.words, headings(controls, trail)
     named = words.said_by(heading)
-    rows = {item: said for item in view.items if words.share(said := _shown_by(item, view, trail, goal)) > _A_WORD}
-    around = words.said_by([*way_here(view, trail), *_ids(view)])
+    rows = {
+        item: said for item in controls.items if words.share(said := _shown_by(item, controls, trail, goal)) > _A_WORD
+    }
+    around = words.said_by([*way_here(controls, trail), *_ids(controls)])
     ranked = sorted(rows, key=lambda item: -words.share(rows[item] * (1 - 0.7 * np.maximum(named, around))))
     by_name = _is_named(words, named, heading)
     if not (by_name or (ranked and _is_answer(ranked[0], rows[ranked[0]], around, goal))):
@@ -46,13 +48,13 @@ def weigh(view: View, trail: list[Item], goal: Goal) -> Evidence | None:
     telling = words.weights >= TELLING
     is_head = np.array([term.text == words.head for term in words.terms])
     # Prose, the way here and any row may back up the lesser words. What the goal is has to be named outright.
-    outright = [named, words.said_by(_ids(view)), *(rows[item] for item in ranked if _is_about(item, goal))]
-    prose = words.said_by(text for item in view.items if item.role == "text" and by_name for text in item.texts)
+    outright = [named, words.said_by(_ids(controls)), *(rows[item] for item in ranked if _is_about(item, goal))]
+    prose = words.said_by(text for item in controls.items if item.role == "text" and by_name for text in item.texts)
     found = np.where(is_head, np.minimum(found, np.max(outright, axis=0)), np.maximum(found, prose))
     unsaid = [term.text for term, lacks in zip(words.terms, telling & (found < 1), strict=True) if lacks]
     if unsaid and not (by_name and words.head not in unsaid and telling.sum() > 2 * len(unsaid)):
         return None
-    if words.share(found) < _ENOUGH or _is_another(words, found, named, heading, view):
+    if words.share(found) < _ENOUGH or _is_another(words, found, named, heading, controls):
         return None
 
     is_plain = by_name or goal.reads or ranked[0].role == "toggle"
@@ -60,57 +62,57 @@ def weigh(view: View, trail: list[Item], goal: Goal) -> Evidence | None:
     return Evidence(
         words.share(found) + 0.3 * words.share(named) + 0.1 * goal.reason.share_in(*heading),
         is_plain and words.share(found) >= _ALL and not unsaid,
-        _quoted(view, trail, ranked[:2]) + "".join(f'; it does not mention "{word}"' for word in unsaid),
+        _quoted(controls, trail, ranked[:2]) + "".join(f'; it does not mention "{word}"' for word in unsaid),
         None if by_name else ranked[0].key,
-        tuple(item.key for item in view.items if _may_lead_on(item, view, words, held)),
+        tuple(item.key for item in controls.items if _may_lead_on(item, controls, words, held)),
     )
 
 
-def headings(view: View, trail: list[Item]) -> list[str]:
+def headings(controls: Controls, trail: list[Control]) -> list[str]:
     """What the screen is called: by itself, by the control that opened it, and by its looks."""
     opener = trail[-1] if trail else None
-    return [*view.titles, *view.tabs, *(_names(opener) if opener else []), *_sorts(view, opener)]
+    return [*controls.titles, *controls.tabs, *(_names(opener) if opener else []), *_sorts(controls, opener)]
 
 
-def way_here(view: View, trail: list[Item]) -> list[str]:
+def way_here(controls: Controls, trail: list[Control]) -> list[str]:
     """A tab that was passed through, and is still on offer, is not a part of the way."""
-    offered = {item.key for item in view.items if item.role == "link" and item.texts}
+    offered = {item.key for item in controls.items if item.role == "link" and item.texts}
     passed = [name for item in trail if item.key not in offered for name in _names(item)]
     return [*passed, *(text for item in trail[-1:] for text in item.texts if len(text) <= _LONGEST_ROW)]
 
 
-def _names(control: Item) -> list[str]:
+def _names(control: Control) -> list[str]:
     """An id may say anything, so it counts only where the control's own words do not name it."""
     if control.role == "chooser" or not control.texts or (control.shows_a_number and len(control.texts) == 1):
         return control.wording
     return list(filter(None, [control.label, control.row, control.icon]))
 
 
-def _sorts(view: View, opener: Item | None) -> list[str]:
-    kinds = " ".join(node.kind for node in view.screen.hierarchy.app_nodes)
-    field = view.screen.hierarchy.focused_field
+def _sorts(controls: Controls, opener: Control | None) -> list[str]:
+    kinds = " ".join(node.kind for node in controls.screen.hierarchy.app_nodes)
+    field = controls.screen.hierarchy.focused_field
     searching = field and re.search("(?i)search|query|搜", f"{field.id_name} {field.label}")
     is_sort = {
-        "calendar date picker": bool(re.search("DatePicker|CalendarView", kinds)) or shows_picker(view.screen),
+        "calendar date picker": bool(re.search("DatePicker|CalendarView", kinds)) or shows_picker(controls.screen),
         "clock time picker": "TimePicker" in kinds,
         "search": bool(searching),
-        "sign in": sum(node.password for node in view.screen.nodes) == 1
-        and any(item.is_button and Words("sign in").are_all_in(item.label) for item in view.items),
-        "suggestions": bool(searching) and sum(i.role == "link" and i.box.width > 600 for i in view.items) > 1,
-        "list picker dropdown menu": sum(is_option(item, view, opener) for item in view.items) > 1,
-        "menu": view.floats and not view.titles,
-        "side menu, drawer": any(item.in_drawer for item in view.items),
+        "sign in": sum(node.password for node in controls.screen.nodes) == 1
+        and any(item.is_button and Words("sign in").are_all_in(item.label) for item in controls.items),
+        "suggestions": bool(searching) and sum(i.role == "link" and i.box.width > 600 for i in controls.items) > 1,
+        "list picker dropdown menu": sum(is_option(item, controls, opener) for item in controls.items) > 1,
+        "menu": controls.in_pop_up and not controls.titles,
+        "side menu, drawer": any(item.in_drawer for item in controls.items),
     }
     return [words for words, holds in is_sort.items() if holds]
 
 
-def _ids(view: View) -> list[str]:
+def _ids(controls: Controls) -> list[str]:
     """The layout's own names often say what its texts take for granted."""
-    layouts = (node for node in view.screen.hierarchy.app_nodes if node.children and not node.clickable)
+    layouts = (node for node in controls.screen.hierarchy.app_nodes if node.children and not node.clickable)
     return list({node.id_name.replace("_", " ") for node in layouts if node.box.area > 200_000 and node.id_name})
 
 
-def _shown_by(item: Item, view: View, trail: list[Item], goal: Goal) -> Scores:
+def _shown_by(item: Control, controls: Controls, trail: list[Control], goal: Goal) -> Scores:
     words, opener = goal.words, trail[-1] if trail else None
     texts = [text for text in item.texts if len(text) <= _LONGEST_ROW]
     is_value = item.shows_a_number and item.role in ("text", "link")
@@ -120,7 +122,7 @@ def _shown_by(item: Item, view: View, trail: list[Item], goal: Goal) -> Scores:
         )
     if item.role != "link":
         return words.said_by([*texts, item.parts[0].caption])
-    if is_option(item, view, opener) or (view.floats and not view.titles and _MENU.search(words.text)):
+    if is_option(item, controls, opener) or (controls.in_pop_up and not controls.titles and _MENU.search(words.text)):
         return words.said_by(texts[:1])
     has_value = sum(bool(part.text) for part in item.parts) > 1
     return words.said_by(texts if goal.reads and has_value and words.share_in(item.label) > 0.2 else [])
@@ -144,7 +146,7 @@ def _is_sort(name: str) -> bool:
     return name.endswith("picker")
 
 
-def _is_answer(row: Item, said: Scores, around: Scores, goal: Goal) -> bool:
+def _is_answer(row: Control, said: Scores, around: Scores, goal: Goal) -> bool:
     """One row says most of what the way here does not. An entry of a list is a way to its page, and not the page."""
     words = goal.words
     if words.is_vague or words.share(said) < 0.45 * (1 - words.share(around)) or (said * words.weights).max() < TELLING:
@@ -152,45 +154,47 @@ def _is_answer(row: Item, said: Scores, around: Scores, goal: Goal) -> bool:
     return _is_about(row, goal)
 
 
-def _is_about(row: Item, goal: Goal) -> bool:
+def _is_about(row: Control, goal: Goal) -> bool:
     """Rather than only using a word of it, as "34 Reviews" does of the reviews."""
     if goal.reads or re.search(r"[:：] ?\d", row.label):
         return True
     return not row.shows_a_number and any(Words(name).share_in(goal.words.text) > 0.5 for name in row.texts[:2])
 
 
-def _is_another(words: Words, found: Scores, named: Scores, heading: list[str], view: View) -> bool:
+def _is_another(words: Words, found: Scores, named: Scores, heading: list[str], controls: Controls) -> bool:
     """Signs of a sibling: "End" for the start, item 12 for item 13, or a control that has the missing word."""
     for index, term in enumerate(words.terms):
         if words.weights[index] < 0.4:
             continue
-        if contradicts(term.text, view.name) or (named[index] < 1 and any(contradicts(term.text, n) for n in heading)):
+        if contradicts(term.text, controls.name) or (
+            named[index] < 1 and any(contradicts(term.text, n) for n in heading)
+        ):
             return True
         if found[index] < 1 and (
             term.is_number
-            or any(words.said_by(item.texts[:1])[index] == 1 for item in view.items if item.role == "link")
+            or any(words.said_by(item.texts[:1])[index] == 1 for item in controls.items if item.role == "link")
         ):
             return True
     return False
 
 
-def _may_lead_on(item: Item, view: View, words: Words, held: Scores) -> bool:
+def _may_lead_on(item: Control, controls: Controls, words: Words, held: Scores) -> bool:
     """It says more of the goal than the screen's name does, or is the button of a dialog that stands in the way."""
-    if item.role not in ("link", "chooser") or item.label in view.tabs:
+    if item.role not in ("link", "chooser") or item.label in controls.tabs:
         return False
     said = words.said_by(item.texts[:1])
-    return bool((words.weights * (said if view.floats else said - held)).max() >= 0.4)
+    return bool((words.weights * (said if controls.in_pop_up else said - held)).max() >= 0.4)
 
 
-def _quoted(view: View, trail: list[Item], rows: list[Item]) -> str:
-    where = f'the screen "{" / ".join([*view.titles[:1], *view.tabs])}"' if view.name else "the screen"
+def _quoted(controls: Controls, trail: list[Control], rows: list[Control]) -> str:
+    where = f'the screen "{" / ".join([*controls.titles[:1], *controls.tabs])}"' if controls.name else "the screen"
     way = f", reached by {' > '.join(item.label for item in trail)}," if trail else ""
-    others = [item for item in view.items if item.texts and item.label != view.name and item.parts[0].text]
-    told = [item for item in rows if item.label != view.name] or others[:3]
-    return f"{where}{way} shows " + (", ".join(f'"{_with_value(item, view)}"' for item in told) or "no other text")
+    others = [item for item in controls.items if item.texts and item.label != controls.name and item.parts[0].text]
+    told = [item for item in rows if item.label != controls.name] or others[:3]
+    return f"{where}{way} shows " + (", ".join(f'"{_with_value(item, controls)}"' for item in told) or "no other text")
 
 
-def _with_value(item: Item, view: View) -> str:
+def _with_value(item: Control, controls: Controls) -> str:
     """A label's value is in its control, or the next text."""
     texts = item.texts[:2]
     if item.role == "toggle":
@@ -198,7 +202,7 @@ def _with_value(item: Item, view: View) -> str:
     elif item.role == "text" and not item.shows_a_number:
         texts += [
             o.label
-            for o in view.items[view.items.index(item) + 1 :][:1]
+            for o in controls.items[controls.items.index(item) + 1 :][:1]
             if o.role == "text" and re.search(r"\d", o.label)
         ]
     return ": ".join(text[:_LONGEST_ROW] for text in texts)

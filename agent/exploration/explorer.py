@@ -9,20 +9,20 @@ from dataclasses import dataclass
 from agent.exploration import lexicon
 from agent.exploration.evidence import Evidence, weigh
 from agent.exploration.goal import Goal
-from agent.exploration.priority import LIKELY, promises, remembered_ways
-from agent.exploration.safe_to_tap import only_leads
+from agent.exploration.priority import LIKELY, priorities, remembered_ways
+from agent.exploration.safe_to_tap import is_safe_to_tap
 from agent.exploration.states import control_for, put_in_state
-from agent.exploration.view import View
 from agent.exploration.walker import BACK, Page, Walker
 from agent.interaction.scrolling import wait_for_loading
 from agent.moves import Script
 from agent.session import Session
 from devices.errors import TaskFailed
 from devices.scrolling import scrolls
+from grounding.perception.controls import Controls
 from tasks.memory.maps import AppMap, Maps
 from tasks.records import now
 
-_SCROLLS = {"up": 0.5, "down": 0.05, "left": 0.3}  # the promise of a swipe, by the finger's way
+_SCROLLS = {"up": 0.5, "down": 0.05, "left": 0.3}  # the priority of a swipe, by the finger's way
 _BACK = 0.1  # from a screen that the run did not open, there may be more of the app behind
 _A_HOP = 0.04
 _A_LEVEL = 0.03
@@ -76,34 +76,36 @@ class Explorer:
                 return evidence.quote
         raise TaskFailed(self._account())
 
-    def _take_in(self, page: Page, view: View) -> None:
+    def _take_in(self, page: Page, controls: Controls) -> None:
         goal = self._goal
         opener = page.trail[-1] if page.trail else None
-        doors = [i for i in view.items if (page, i.key) not in self._seen and only_leads(i, view, opener, goal)]
+        links = [
+            i for i in controls.items if (page, i.key) not in self._seen and is_safe_to_tap(i, controls, opener, goal)
+        ]
         # Being partway to the goal makes every control here likelier.
-        warmth = 0.4 * goal.words.share_in(*view.titles, *(item.label for item in page.trail))
+        warmth = 0.4 * goal.words.share_in(*controls.titles, *(item.label for item in page.trail))
         found = dict(
-            zip((d.key for d in doors), promises(doors, view, goal, self._session.grounder.meaning), strict=True)
+            zip((d.key for d in links), priorities(links, controls, goal, self._session.grounder.meaning), strict=True)
         )
         # Tabs and toolbars follow one about, but each screen has a menu of its own.
         known = {key for other, key in self._seen if other.name == page.name or not lexicon.MENUS.search(key)}
-        found = {key: promise - _SEEN_ELSEWHERE * (key in known) for key, promise in found.items()}
-        found |= {s.direction: _SCROLLS[s.direction] for s in scrolls(view.screen) if s.direction in _SCROLLS}
+        found = {key: priority - _SEEN_ELSEWHERE * (key in known) for key, priority in found.items()}
+        found |= {s.direction: _SCROLLS[s.direction] for s in scrolls(controls.screen) if s.direction in _SCROLLS}
         if page.trail:
             found.pop("down", None)  # it was opened at its top
         else:
             found[BACK] = _BACK
-        for key, promise in found.items():
+        for key, priority in found.items():
             if (page, key) not in self._seen:
                 self._seen.add((page, key))
-                self._open[page, key] = promise + warmth
+                self._open[page, key] = priority + warmth
         for (number, key), worth in self._remembered.items():
             if number == page.number and (page, key) not in self._tried:
                 lead = (page, key if key in page.depths else "up")
                 if lead in self._open:
                     self._open[lead] = max(self._open[lead], 2 + 2 * worth)
 
-        evidence = None if goal.is_state else weigh(view, page.trail, goal)
+        evidence = None if goal.is_state else weigh(controls, page.trail, goal)
         best = self._best
         goes_on = best and opener and opener.key in best.evidence.leads and page is not best.page
         if evidence and (not best or evidence.strength + _A_LEAD * bool(goes_on) > best.evidence.strength):
@@ -131,7 +133,7 @@ class Explorer:
 
     def _follow(self, lead: Lead) -> Script[None]:
         (page, key), walker = lead, self._walker
-        promise = self._open.pop(lead)
+        priority = self._open.pop(lead)
         self._tried.append(lead)
         if not (yield from walker.go_to(page)):
             self._open = {other: worth for other, worth in self._open.items() if other[0] is not page}
@@ -142,7 +144,7 @@ class Explorer:
         else:
             swipe = next((swipe for swipe in scrolls(walker.view.screen) if swipe.direction == key), None)
             if swipe and (yield from walker.scroll(swipe)):
-                self._open[lead] = min(promise, 1) - _A_SCROLL
+                self._open[lead] = min(priority, 1) - _A_SCROLL
                 walker.look()
 
     def _spent(self) -> str:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from agent.exploration import lexicon
 from agent.exploration.goal import Goal
-from agent.exploration.view import Item, View
+from grounding.perception.controls import Control, Controls
 from grounding.text.meaning import Meaning
 from tasks.memory.maps import AppMap
 
@@ -13,11 +13,12 @@ _A_STEP_AWAY = 0.95
 _WORTH_THE_WAY = 0.7  # of a goal's words, on a remembered screen
 
 
-def promises(doors: list[Item], view: View, goal: Goal, meaning: Meaning) -> list[float]:
+def priorities(links: list[Control], controls: Controls, goal: Goal, meaning: Meaning) -> list[float]:
     phrase = " ".join(filter(None, [goal.reason.text, goal.words.text, goal.value]))
-    closeness = meaning.closeness(phrase, [" ".join(door.texts[:2]) or door.label for door in doors]) if doors else []
+    closeness = meaning.closeness(phrase, [" ".join(link.texts[:2]) or link.label for link in links]) if links else []
     return [
-        _by_words(door, goal) + 0.6 * close + _by_kind(door, view) for door, close in zip(doors, closeness, strict=True)
+        _by_words(link, goal) + 0.6 * close + _by_kind(link, controls)
+        for link, close in zip(links, closeness, strict=True)
     ]
 
 
@@ -43,21 +44,21 @@ def remembered_ways(app_map: AppMap, goal: Goal) -> dict[tuple[int, str], float]
     return ways
 
 
-def _by_words(door: Item, goal: Goal) -> float:
-    said = goal.words.said_by(door.wording)
+def _by_words(link: Control, goal: Goal) -> float:
+    said = goal.words.said_by(link.wording)
     any_word = float((said * goal.words.weights).max(initial=0))
-    hinted = float((goal.reason.said_by(door.wording) * goal.reason.weights).max(initial=0))
-    usual = any(place.share_in(door.label) > 0.8 for place in goal.likely_places)
+    hinted = float((goal.reason.said_by(link.wording) * goal.reason.weights).max(initial=0))
+    usual = any(place.share_in(link.label) > 0.8 for place in goal.likely_places)
     return goal.words.share(said) + 0.35 * any_word + 0.3 * hinted + 0.35 * usual
 
 
-def _by_kind(door: Item, view: View) -> float:
-    names = [door.label, door.icon] if door.texts else [door.icon, door.identifier]
-    is_short = len(door.label) < 30
-    if is_short and any(lexicon.MENUS.search(name) for name in names) and not door.row:
+def _by_kind(link: Control, controls: Controls) -> float:
+    names = [link.label, link.icon] if link.texts else [link.icon, link.identifier]
+    is_short = len(link.label) < 30
+    if is_short and any(lexicon.MENUS.search(name) for name in names) and not link.row:
         return 0.45
     if is_short and any(lexicon.HUBS.search(name) or lexicon.PASSES.search(name) for name in names):
         return 0.35
-    if "WebView" in door.lineage or door.row or not is_short:
+    if "WebView" in link.ancestry or link.row or not is_short:
         return 0.0  # content, of which there is no end
-    return 0.28 if door.in_drawer or not door.scrolls else 0.14
+    return 0.28 if link.in_drawer or not link.scrolls else 0.14

@@ -6,8 +6,8 @@ import re
 
 from agent.exploration import lexicon
 from agent.exploration.goal import Goal, Words
-from agent.exploration.view import Item, View
 from agent.language.sensitive_actions import acts_of
+from grounding.perception.controls import Control, Controls
 from grounding.text.comparison import contradicts
 from grounding.text.words import compact
 
@@ -16,18 +16,22 @@ _TOOLBAR = 110  # how far down a screen it reaches
 _SIGN_IN = re.compile(r"(?:sign|log) ?(?:in|up)|register|登录|注册", re.IGNORECASE)
 
 
-def only_leads(item: Item, view: View, opener: Item | None, goal: Goal) -> bool:
+def is_safe_to_tap(item: Control, controls: Controls, opener: Control | None, goal: Goal) -> bool:
     """`opener` is the control that brought the view up."""
-    if item.role not in ("link", "chooser") or not item.is_live:
+    if item.role not in ("link", "chooser") or not item.takes_taps:
         return False
     names = item.texts[:1] or [item.icon, item.identifier]
     if any(acts_of(words) for words in (item.texts[:1] if item.role == "chooser" else [*names, *item.texts])):
         return False
     if item.role == "chooser" or lexicon.PASSES.search(item.label):
         return True
-    if is_option(item, view, opener) or any(lexicon.RETREATS.search(name) for name in names) or item.label in view.tabs:
+    if (
+        is_option(item, controls, opener)
+        or any(lexicon.RETREATS.search(name) for name in names)
+        or item.label in controls.tabs
+    ):
         return False
-    if _changes(item) or _submits(item, view):
+    if _changes(item) or _submits(item, controls):
         return False
     if _opens_a_form(item):
         return True
@@ -39,26 +43,28 @@ def only_leads(item: Item, view: View, opener: Item | None, goal: Goal) -> bool:
     if may_act and item.row:
         return False  # "Add" on every row acts on its row
     is_nameless = not item.texts and item.box.y1 > _TOOLBAR
-    unsure = may_act or is_nameless or item.is_button or not item.nodes or _is_form(view)
+    unsure = may_act or is_nameless or item.is_button or not item.nodes or _is_form(controls)
     return not unsure or _is_spoken_of(item, goal)
 
 
-def is_option(item: Item, view: View, opener: Item | None) -> bool:
+def is_option(item: Control, controls: Controls, opener: Control | None) -> bool:
     """Whether a tap on it would pick a value."""
     if item.role == "toggle":
         return not re.search("Switch|CheckBox|Toggle", " ".join(node.kind for node in item.nodes))
-    if view.segments(item):
+    if controls.segments(item):
         return True
-    if item.role != "link" or (item.is_button and view.floats and "Picker" not in item.lineage):
+    if item.role != "link" or (item.is_button and controls.in_pop_up and "Picker" not in item.ancestry):
         return False
-    dropped_down = view.floats and opener is not None and (opener.role == "chooser" or len(opener.texts) > 1)
+    dropped_down = controls.in_pop_up and opener is not None and (opener.role == "chooser" or len(opener.texts) > 1)
     asks = (
-        any(lexicon.CHOOSING.search(title) for title in view.titles) and len(item.texts) == 1 and item.box.width > 500
+        any(lexicon.CHOOSING.search(title) for title in controls.titles)
+        and len(item.texts) == 1
+        and item.box.width > 500
     )
-    return dropped_down or asks or bool(_OPTION_LISTS.search(item.lineage))
+    return dropped_down or asks or bool(_OPTION_LISTS.search(item.ancestry))
 
 
-def _changes(item: Item) -> bool:
+def _changes(item: Control) -> bool:
     if item.texts:
         return (
             any(lexicon.CHANGES.search(name) for name in (item.label, *item.parts[0].names)) or item.icon == "confirm"
@@ -66,34 +72,36 @@ def _changes(item: Item) -> bool:
     return any(lexicon.CHANGES.search(words) for words in (item.icon, *item.identifier.split()))
 
 
-def _submits(item: Item, view: View) -> bool:
+def _submits(item: Control, controls: Controls) -> bool:
     """A form's own button, or the one that says yes to a dialog."""
-    if any(compact(item.label) == compact(title) for title in view.titles):
+    if any(compact(item.label) == compact(title) for title in controls.titles):
         return True
-    has_fields = any(other.role == "field" for other in view.items)
+    has_fields = any(other.role == "field" for other in controls.items)
     if _SIGN_IN.match(item.label):
         # "Log in" under a form for signing up leads to the other form.
-        return has_fields and item.is_button and not contradicts(item.label, view.name)
+        return has_fields and item.is_button and not contradicts(item.label, controls.name)
     return _is_confirming(item) or (has_fields and bool(re.match("(?i)continue|next|继续|下一步", item.label)))
 
 
-def _opens_a_form(item: Item) -> bool:
+def _opens_a_form(item: Control) -> bool:
     """The plus that floats over a list, or stands in its toolbar."""
-    floats = re.search(r"(?i)FloatingActionButton|\bfab", item.lineage) or item.box.y1 < _TOOLBAR
+    floats = re.search(r"(?i)FloatingActionButton|\bfab", item.ancestry) or item.box.y1 < _TOOLBAR
     return item.icon == "add" and bool(floats) and not item.scrolls
 
 
-def _is_form(view: View) -> bool:
+def _is_form(controls: Controls) -> bool:
     """Or a panel of settings, where anything may be a choice."""
-    roles = [item.role for item in view.items]
-    return roles.count("field") > 1 or (view.floats and ("toggle" in roles or "field" in roles) and bool(view.titles))
+    roles = [item.role for item in controls.items]
+    return roles.count("field") > 1 or (
+        controls.in_pop_up and ("toggle" in roles or "field" in roles) and bool(controls.titles)
+    )
 
 
-def _is_confirming(item: Item) -> bool:
+def _is_confirming(item: Control) -> bool:
     return any(re.fullmatch(r"button1|.*(?:positive|confirm).*", node.id_name, re.IGNORECASE) for node in item.nodes)
 
 
-def _is_spoken_of(item: Item, goal: Goal) -> bool:
+def _is_spoken_of(item: Control, goal: Goal) -> bool:
     if any(place.share_in(item.label) > 0.8 for place in goal.likely_places):
         return not re.match("(?i)restore|back ?up|sync|恢复|备份|同步", item.label)
     said = (goal.words.text, goal.reason.text)

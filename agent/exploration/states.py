@@ -7,13 +7,14 @@ import re
 from agent.exploration.evidence import headings, way_here
 from agent.exploration.goal import Goal, Words
 from agent.exploration.safe_to_tap import is_option
-from agent.exploration.view import STATE, Item, View
 from agent.exploration.walker import Walker
 from agent.interaction import pickers
 from agent.moves import Move, Script
 from agent.session import Session
 from devices.actions import Wait
 from devices.errors import TaskFailed
+from grounding.perception.controls import Control, Controls
+from grounding.perception.nodes import without_state
 from grounding.text.comparison import contradicts
 from grounding.text.vocabulary import NEGATIONS
 from grounding.text.words import words as spelt
@@ -22,17 +23,17 @@ _SAVE = re.compile("save|apply|保存|应用", re.IGNORECASE)
 _VERBS = "use enable show allow 使用 启用 开启 显示 允许"  # a switch's label may add these and mean the same
 
 
-def control_for(view: View, trail: list[Item], goal: Goal) -> Item | None:
+def control_for(controls: Controls, trail: list[Control], goal: Goal) -> Control | None:
     """None also when several fit equally."""
     if goal.on is None and goal.value is None:
         return None
-    opener, around = trail[-1] if trail else None, [*headings(view, trail), *way_here(view, trail)]
+    opener, around = trail[-1] if trail else None, [*headings(controls, trail), *way_here(controls, trail)]
     # "Dark" is the dark theme under a caption "Theme".
-    captions = [item for item in view.items if item.role == "text" and len(item.label) < 30]
+    captions = [item for item in controls.items if item.role == "text" and len(item.label) < 30]
     fitting = []
-    for item in view.items:
+    for item in controls.items:
         above = [caption.label for caption in captions if caption.box.y2 <= item.box.y1 + 5][-1:]
-        picks = is_option(item, view, opener)
+        picks = is_option(item, controls, opener)
         is_of_its_kind = goal.on is not False if picks else item.role == "toggle" and goal.value is None
         if is_of_its_kind and _is_just(_name(item), goal, [*around, *above]):
             fitting.append(item)
@@ -41,7 +42,7 @@ def control_for(view: View, trail: list[Item], goal: Goal) -> Item | None:
     return fitting[0] if len(fitting) == 1 else None
 
 
-def put_in_state(session: Session, walker: Walker, control: Item, goal: Goal) -> Script[str]:
+def put_in_state(session: Session, walker: Walker, control: Control, goal: Goal) -> Script[str]:
     page, name, on = walker.here, _name(control), goal.on is not False
     picks = is_option(control, walker.view, page.trail[-1] if page.trail else None)
     state = f'"{name}" is {"selected" if picks else "on" if on else "off"} in "{page.name}"'
@@ -52,7 +53,7 @@ def put_in_state(session: Session, walker: Walker, control: Item, goal: Goal) ->
         return state
     if not (yield from walker.tap(control.key, "The task asks for this.", restated)):
         raise TaskFailed(f'"{name}" was found, but may not be tapped. Spell the step out if you mean it.')
-    if picks and walker.here is page and walker.view.floats and _reads(walker.view, control, on):
+    if picks and walker.here is page and walker.view.in_pop_up and _reads(walker.view, control, on):
         # A dialog keeps nothing until it is confirmed.
         before = session.screen
         yield from pickers.confirm(session)
@@ -79,16 +80,16 @@ def _save(walker: Walker) -> Script[str]:
     return ", which was then saved" if saved else ""
 
 
-def _reads(view: View, control: Item, on: bool) -> bool:
+def _reads(controls: Controls, control: Control, on: bool) -> bool:
     # A chosen button may stop being a control, and so have another key.
-    now = view.item(control.key) or next(
-        (i for i in view.items if i.texts[:1] == control.texts[:1] and view.segments(i)), None
+    now = controls.item(control.key) or next(
+        (i for i in controls.items if i.texts[:1] == control.texts[:1] and controls.segments(i)), None
     )
-    return now is not None and view.is_chosen(now) == on
+    return now is not None and controls.is_chosen(now) == on
 
 
-def _name(control: Item) -> str:
-    return next(filter(None, (STATE.sub("", text) for text in control.texts)), control.parts[0].caption)
+def _name(control: Control) -> str:
+    return next(filter(None, (without_state(text) for text in control.texts)), control.parts[0].caption)
 
 
 def _is_just(label: str, goal: Goal, around: list[str]) -> bool:

@@ -1,17 +1,19 @@
-"""What a run's record says about how its apps' screens hang together."""
+"""Learn from a run's record which control leads to which screen of an app."""
 
 from __future__ import annotations
 
 from collections import defaultdict
 from typing import NamedTuple
 
-from agent.exploration.view import View, read_tree
+from agent.exploration.faces import face_of
 from agent.session import Session
 from devices.actions import Click, Swipe, parse_action
 from devices.errors import UsageError
 from devices.geometry import Point
 from devices.hierarchy import is_launcher
 from devices.screen import Screen
+from grounding.perception.controls import Control
+from grounding.perception.screen_model import ScreenModel
 from tasks.memory.maps import AppMap, Maps, Transition
 from tasks.records import Ending, Step
 from tasks.runs import Run, read_run
@@ -19,12 +21,12 @@ from tasks.runs import Run, read_run
 
 class _Visit(NamedTuple):
     number: int  # in the run
-    view: View
+    screen_model: ScreenModel
     action: str  # what was done there, where it worked
 
 
 def learn_map(session: Session) -> None:
-    """Call it when the run has ended. It goes by the record, whose secrets are scrubbed, and never fails a run."""
+    """Add an ended run to its apps' maps. Reads the record, whose secrets are masked, and never fails the run."""
     if not session.settings.memory:
         return
     maps = Maps(session.settings.home, session.notify)
@@ -44,7 +46,7 @@ def _visits(run: Run, session: Session) -> dict[str, list[_Visit]]:
         if saved and saved.hierarchy.has_usable_tree and not saved.hierarchy.loading and not is_launcher(saved.package):
             screen = session.parameters.scrub_screen(Screen(None, saved.xml, saved.size))
             action = record.action if isinstance(record, Step) and record.outcome == "ok" else None
-            visits[screen.package].append(_Visit(number, read_tree(screen), action or ""))
+            visits[screen.package].append(_Visit(number, session.grounder.screen_model(screen), action or ""))
     return visits
 
 
@@ -55,12 +57,15 @@ def _learn(app_map: AppMap, visits: list[_Visit]) -> None:
             return
         led_here = before and before.number + 1 == visit.number and before.action.startswith(("CLICK", "SWIPE"))
         action = parse_action(before.action) if before and led_here else None
-        source, here = here, app_map.place(visit.view.face, here if isinstance(action, Swipe) else None)
-        if before and isinstance(action, Click) and source != here and (door := _door_at(before.view, action.point)):
-            app_map.link(Transition(source=source, control=door[0], label=door[1], target=here))
+        source, here = here, app_map.place(face_of(visit.screen_model), here if isinstance(action, Swipe) else None)
+        link = _link_at(before.screen_model, action.point) if before and isinstance(action, Click) else None
+        if link and source != here:
+            label = f"{link.row} {link.label}".strip()
+            app_map.link(Transition(source=source, control=link.key, label=label, target=here))
 
 
-def _door_at(view: View, point: Point) -> tuple[str, str] | None:
-    under = [item for item in view.items if item.role in ("link", "chooser") and item.box.contains(point)]
-    door = min(under, key=lambda item: item.box.area, default=None)
-    return (door.key, f"{door.row} {door.label}".strip()) if door else None
+def _link_at(screen_model: ScreenModel, point: Point) -> Control | None:
+    """The link or drop-down that a tap at the point reached."""
+    hit = screen_model.hit(point)
+    links = (control for control in screen_model.controls_in_front.items if control.role in ("link", "chooser"))
+    return next((link for link in links if hit and hit.control and link.control is hit.control), None)

@@ -18,6 +18,7 @@ from devices.hierarchy import is_launcher
 from devices.screen import Screen
 from grounding.healing import Healer
 from grounding.perception.answer import Answer, Match
+from grounding.perception.layers import Layers
 from grounding.perception.switches import toggle_of
 from grounding.text.comparison import NEAR, agreement
 from tasks.flows.model import Flow
@@ -49,7 +50,7 @@ class CachedRoute:
         return f'Every step did what it did for "{self.route.task}".'
 
     def find(self, screen: Screen, description: str) -> Answer | None:
-        """What the same words meant last time, healed."""
+        """Find what the same words meant when the route was learnt."""
         for step in self._flow.steps:
             if step.words == description and step.at and (was := step.recorded().before):
                 answer = self._healer.heal(was, step.at, screen)
@@ -81,8 +82,8 @@ def recall(session: Session, healer: Healer) -> CachedRoute | None:
 
 
 def remember(run: Run, source: Source, home: Path, parameters: Parameters) -> None:
-    """Only for a run that passed. A newer route for a task takes the place of the older."""
-    task, steps = run.header.task, _the_way(run, source)
+    """Keep a passed run as its task's route, in place of any older one."""
+    task, steps = run.header.task, _useful_steps(run, source)
     if not task or all(
         (step.action or "").startswith(("DONE", "WAIT", "OPEN")) and not step.restated for step in steps
     ):
@@ -105,23 +106,23 @@ def remember(run: Run, source: Source, home: Path, parameters: Parameters) -> No
 
 
 def save_as_flow(run: Run, folder: Path, parameters: Parameters) -> None:
-    """A task that passed, without its wandering."""
+    """Save a passed task as a flow, without its wrong turns."""
     source = run.header.source or "steps"
-    save_run(run if source == "steps" else replace(run, steps=_the_way(run, source)), folder, parameters)
+    save_run(run if source == "steps" else replace(run, steps=_useful_steps(run, source)), folder, parameters)
 
 
-def _the_way(run: Run, source: Source) -> list[Step]:
+def _useful_steps(run: Run, source: Source) -> list[Step]:
     steps = [step for step in run.steps if step.action and step.outcome != "failed"]
     if source == "steps":
         return steps
     steps = _without_wrong_turns(run, steps, source)
-    return steps if _TOGGLING.search(run.header.task) else [_as_a_setting(run, step) for step in steps]
+    return steps if _TOGGLING.search(run.header.task) else [_restated_as_a_state(run, step) for step in steps]
 
 
 def _without_wrong_turns(run: Run, steps: list[Step], source: Source) -> list[Step]:
-    """A stretch that ends where it began is dropped, if it can only have looked around.
+    """Drop each stretch of steps that ends where it began, if it can only have looked around.
 
-    Exploring changes nothing, so all its loops go. Of anyone else's, only going in and backing straight out.
+    Exploring changes nothing, so all its loops are dropped. Otherwise only a tap followed by Back is.
     """
     kept: list[tuple[Step, object]] = []
     for step in steps:
@@ -146,22 +147,22 @@ def _without_wrong_turns(run: Run, steps: list[Step], source: Source) -> list[St
 
 
 def _may_matter(run: Run, step: Step, source: Source) -> bool:
-    """A button, or something that the task speaks of, may have done what no screen shows."""
+    """Whether a step may have had an unseen effect: it tapped a button, or something that the task mentions."""
     if step.restated or source == "exploration" or step.target is None:
         return bool(step.restated)
     screen, point = run.screen(step), Point(*step.target.point)
-    is_button = screen is not None and any(n.kind == "Button" and n.box.contains(point) for n in screen.nodes)
+    hit = Layers(screen.hierarchy).hit(point) if screen else None
+    is_button = hit is not None and (hit.control or hit.node).kind == "Button"
     return is_button or max(agreement(step.target.label or step.description, run.header.task), default=0) >= NEAR
 
 
-def _as_a_setting(run: Run, step: Step) -> Step:
-    """A tap that flipped a switch would flip it back the next time, so it is kept as the state that it led to."""
+def _restated_as_a_state(run: Run, step: Step) -> Step:
+    """Restate a tap that flipped a switch as "turn on" or "turn off", or it would flip it back next time."""
     screen, action = run.screen(step), parse_action(step.action or "")
     if step.restated or not (screen and screen.hierarchy.has_usable_tree and isinstance(action, Click)):
         return step
-    under = [node for node in screen.hierarchy.app_nodes if node.box.contains(action.point)]
-    node = min(under, key=lambda node: node.box.area, default=None)
-    toggle = toggle_of(screen, Match(action.point, node.box, "", 1, "tree", node=node)) if node else None
+    hit = Layers(screen.hierarchy).hit(action.point)
+    toggle = toggle_of(screen, Match(action.point, hit.node.box, "", 1, "tree", node=hit.node)) if hit else None
     later = next(
         (run.screen(other) for other in run.steps if other.number > step.number), run.screen(run.ending or step)
     )

@@ -10,8 +10,8 @@ import numpy as np
 
 from devices.caching import cached_property
 from grounding.healing.evidence import Evidence, odds
-from grounding.healing.outline import Element, Outline
 from grounding.healing.rows import belonging
+from grounding.perception.elements import Element, ElementTree
 from grounding.text.labels import topics
 
 _BARS = (4.0, 2.0, 0.5, 0.0)  # the surest pairs first, so that they are evidence for their neighbours
@@ -24,7 +24,7 @@ Key = Callable[[Element], Hashable]
 
 
 class Alignment:
-    def __init__(self, old: Outline, new: Outline) -> None:
+    def __init__(self, old: ElementTree, new: ElementTree) -> None:
         self.old, self.new = old, new
         self.successors: dict[Element, Element] = {}
         self.predecessors: dict[Element, Element] = {}
@@ -50,7 +50,9 @@ class Alignment:
         found = [other for key in _keys(element, self.old) for other in self._index.get(key, ())]
         found += self._likely_siblings(element)
         found += [
-            heir.parent for child in element.children[:_CROWD] if (heir := self.successors.get(child)) and heir.parent
+            successor.parent
+            for child in element.children[:_CROWD]
+            if (successor := self.successors.get(child)) and successor.parent
         ]
         if self._unanchored:
             _, nearest = self._places.query(element.box, range(1, min(_NEAREST, len(self._unanchored)) + 1))
@@ -119,7 +121,9 @@ class Alignment:
             return self.new.roots[:_CROWD]
         found = []
         siblings = element.parent.children[max(element.place - 1, 0) : element.place + 2]
-        places = [(heir.parent, heir.place) for sibling in siblings if (heir := self.successors.get(sibling))]
+        places = [
+            (successor.parent, successor.place) for sibling in siblings if (successor := self.successors.get(sibling))
+        ]
         for parent, place in [(self.successors.get(element.parent), element.place), *places]:
             found += parent.children[max(place - _SIBLING_REACH, 0) : place + _SIBLING_REACH + 1] if parent else []
         return found
@@ -143,12 +147,12 @@ class Alignment:
         return {key: group for key, group in index.items() if len(group) <= _CROWD}
 
 
-def _keys(element: Element, outline: Outline) -> list[Hashable]:
+def _keys(element: Element, tree: ElementTree) -> list[Hashable]:
     keys: list[Hashable] = [("id", element.node.id_name)] if element.node.id_name else []
-    if title := outline.title(element):
+    if title := tree.title(element):
         keys += [("title", title.label, element.node.class_name), *(("label", label) for label in title.labels)]
         keys += topics(element.label)
-    return keys + [("beside", text.label, element.role) for text in outline.captions(element)[:1]]
+    return keys + [("beside", text.label, element.role) for text in tree.context(element)[:1]]
 
 
 def _grouped(elements: Iterable[Element], key: Key) -> dict[Hashable, list[Element]]:

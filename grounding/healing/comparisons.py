@@ -1,27 +1,33 @@
-"""The last few outlines and alignments, so that several targets and repeated polls share the work."""
+"""Keeps the last few comparisons of two screens, so that several targets and repeated polls share the work."""
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from functools import lru_cache
 
 from devices.change import same_tree
 from devices.screen import Screen
 from grounding.healing.alignment import Alignment
-from grounding.healing.identity import difference
-from grounding.healing.outline import Outline
+from grounding.healing.same_screen import difference
+from grounding.perception.elements import ElementTree
+from grounding.perception.screen_model import ScreenModel
 
-_REMEMBERED = 12  # an outcome compares five screens in seven ways
+_KEPT = 12  # judging one step compares five screens in seven ways
 
 
 class Comparisons:
-    def __init__(self) -> None:
-        self.outline = lru_cache(_REMEMBERED)(Outline)
-        self.alignment = lru_cache(_REMEMBERED)(self._align)
-        self.is_unchanged = lru_cache(_REMEMBERED)(same_tree)
-        self.difference = lru_cache(_REMEMBERED)(self._difference)
+    def __init__(self, model_of: Callable[[Screen], ScreenModel]) -> None:
+        self._model_of = model_of
+        self._alignment = lru_cache(_KEPT)(Alignment)
+        self._difference = lru_cache(_KEPT)(difference)
+        self.is_unchanged = lru_cache(_KEPT)(same_tree)
 
-    def _align(self, was: Screen, now: Screen) -> Alignment:
-        return Alignment(self.outline(was), self.outline(now))
+    def tree(self, screen: Screen) -> ElementTree:
+        return self._model_of(screen).tree
 
-    def _difference(self, was: Screen, now: Screen) -> str | None:
-        return None if self.is_unchanged(was, now) else difference(self.alignment(was, now))
+    def alignment(self, was: Screen, now: Screen) -> Alignment:
+        return self._alignment(self.tree(was), self.tree(now))
+
+    def difference(self, was: Screen, now: Screen) -> str | None:
+        """Why they are different screens, or None if they are the same."""
+        return None if self.is_unchanged(was, now) else self._difference(self.alignment(was, now))

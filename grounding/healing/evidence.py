@@ -8,8 +8,8 @@ from itertools import islice
 from typing import NamedTuple
 
 from grounding.healing.appearance import resemblance
-from grounding.healing.outline import FEW_TEXTS, Element, Outline
 from grounding.healing.rows import belonging
+from grounding.perception.elements import FEW_TEXTS, Element, ElementTree
 from grounding.perception.nodes import control_of
 from grounding.text.labels import Likeness, label_key, likeness
 from grounding.text.words import has_letters
@@ -36,7 +36,7 @@ def chance(log_odds: float) -> float:
 class Evidence:
     """`successors` is the alignment so far: an element is also known by where its neighbours went."""
 
-    def __init__(self, old: Outline, new: Outline, successors: Mapping[Element, Element]) -> None:
+    def __init__(self, old: ElementTree, new: ElementTree, successors: Mapping[Element, Element]) -> None:
         self._old, self._new, self._successors = old, new, successors
         # An obfuscated build changes every id, and then a changed id means nothing.
         ours, theirs = ({e.node.id_name for e in side.elements if e.in_front} - {""} for side in (old, new))

@@ -5,35 +5,37 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import Literal
 
-from grounding.healing.outline import Element, Outline
+from grounding.perception.elements import Element, ElementTree
 from grounding.text.labels import agree
 
 Belonging = Literal["same", "other", "unknown"]
 
 
-def belonging(old: Outline, new: Outline, successors: Mapping[Element, Element], a: Element, b: Element) -> Belonging:
+def belonging(
+    old: ElementTree, new: ElementTree, successors: Mapping[Element, Element], a: Element, b: Element
+) -> Belonging:
     """Whether `b` belongs to the text that `a` belonged to."""
-    ours, theirs = old.captions(a), new.captions(b)
+    ours, theirs = old.context(a), new.context(b)
     if not ours:
         return "unknown"
     caption = ours[0]
-    heir = successors.get(caption)
-    if heir in theirs or (
-        (heir is None or old.is_repeated(caption.label)) and any(agree(caption.label, t.label) for t in theirs)
+    successor = successors.get(caption)
+    if successor in theirs or (
+        (successor is None or old.is_repeated(caption.label)) and any(agree(caption.label, t.label) for t in theirs)
     ):
         return "same"
-    if heir is None:
+    if successor is None:
         return "other" if theirs else "unknown"
-    if a.row and a.row.holds(caption) and heir.row:
-        return "same" if heir.row.holds(b) or (b.row and b.row.holds(heir)) else "other"
+    if a.row and a.row.holds(caption) and successor.row:
+        return "same" if successor.row.holds(b) or (b.row and b.row.holds(successor)) else "other"
     if old.look_alikes_between(a, caption):
         return "unknown"  # the text is a nearer look-alike's
     # In a flat layout it is the order that binds them, whatever else has come between.
-    if (caption.node.number < a.node.number) != (heir.node.number < b.node.number):
+    if (caption.node.number < a.node.number) != (successor.node.number < b.node.number):
         return "other"
-    if theirs and _is_between(theirs[0], heir, b) and _style(theirs[0]) == _style(heir):
+    if theirs and _is_between(theirs[0], successor, b) and _style(theirs[0]) == _style(successor):
         return "other"
-    return "other" if new.look_alikes_between(b, heir) else "same"
+    return "other" if new.look_alikes_between(b, successor) else "same"
 
 
 def _is_between(element: Element, one: Element, other: Element) -> bool:

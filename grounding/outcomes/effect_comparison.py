@@ -8,9 +8,9 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from grounding.healing.alignment import Alignment
-from grounding.healing.outline import Element
 from grounding.healing.values import Values
 from grounding.outcomes.effects import TIME, Effects, list_of, shown, slot, state
+from grounding.perception.elements import Element
 from grounding.text.labels import label_key, likeness, unnumbered
 from grounding.text.words import has_letters
 

@@ -8,7 +8,7 @@ from collections.abc import Hashable
 
 from devices.caching import cached_property
 from grounding.healing.alignment import Alignment
-from grounding.healing.outline import Element, Outline
+from grounding.perception.elements import Element, ElementTree
 from grounding.text.labels import label_key, unnumbered
 
 TIME = "<time>"
@@ -97,7 +97,7 @@ class Effects:
     def _pairs(self) -> list[tuple[Element, Element]]:
         return [(a, b) for a, b in self.alignment.successors.items() if a.in_front and b.in_front]
 
-    def _only_in(self, side: Outline) -> list[Element]:
+    def _only_in(self, side: ElementTree) -> list[Element]:
         """Texts that the other look lacks. Of look-alikes, those that the alignment left over."""
         is_old = side is self.alignment.old
         other = self.alignment.new if is_old else self.alignment.old
@@ -124,6 +124,6 @@ class Effects:
         return len(keyboards) == 1 and element.box.y2 > max(keyboards[0].box.y1, 500) - _ABOVE_KEYBOARD
 
 
-def _speaking(outline: Outline) -> list[Element]:
-    valued = [e for e in outline.elements if e.in_front and e.role in ("field", "slider")]
-    return [e for e in outline.front_texts if e.role not in ("field", "slider")] + valued
+def _speaking(tree: ElementTree) -> list[Element]:
+    valued = [e for e in tree.elements if e.in_front and e.role in ("field", "slider")]
+    return [e for e in tree.front_texts if e.role not in ("field", "slider")] + valued

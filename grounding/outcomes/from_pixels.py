@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterable
 
 from devices.caching import cached_property
-from grounding.healing.pixels.dots import grown
-from grounding.healing.pixels.frame import Frame
 from grounding.healing.pixels.label_reader import LabelReader
 from grounding.healing.pixels.layout import Layout
-from grounding.healing.pixels.sameness import Sameness
+from grounding.healing.pixels.same_screen import FrameComparison
 from grounding.outcomes.pixel_changes import REACH, BackgroundMotion, Change, Changes, persists
+from grounding.perception.frame import Frame
+from grounding.perception.frame_geometry import grown
 
 _STATUS_BAR = 24  # dots; its clock and icons change by themselves
 _NEAR = 30
@@ -84,7 +84,7 @@ class Expectation:
         return [change for change in self._recorded.all if change.spot.y > _STATUS_BAR]
 
     def _is_one_screen(self, layout: Layout) -> bool:
-        return Sameness(layout, self._label_reader).holds
+        return FrameComparison(layout, self._label_reader).is_same_screen
 
     def _took_effect(self, result: Layout) -> bool:
         live = Changes(Layout(self._before, result.now))

@@ -9,11 +9,11 @@ from dataclasses import dataclass
 from devices.change import changed, same_tree
 from devices.screen import Screen
 from grounding.healing.comparisons import Comparisons
-from grounding.healing.outline import Element, Outline
 from grounding.healing.values import Values
 from grounding.outcomes.effect_comparison import EffectComparison, restless_slots, verdict
 from grounding.outcomes.effects import Effects, shown, slot
 from grounding.outcomes.redrawing import missing_redraw
+from grounding.perception.elements import Element, ElementTree
 from grounding.text.comparison import mentions
 from grounding.text.labels import agree, label_key
 
@@ -77,9 +77,9 @@ class Outcome:
 
     def _arrival(self) -> str | None:
         """On the right screen, what was entered on the last one must show where it showed then."""
-        recorded, live = self.screens.outline(self.recorded_after), self.screens.outline(self.after)
-        entered = _entries(self.screens.outline(self.before))
-        for entry in _entries(self.screens.outline(self.recorded_before)):
+        recorded, live = self.screens.tree(self.recorded_after), self.screens.tree(self.after)
+        entered = _entries(self.screens.tree(self.before))
+        for entry in _entries(self.screens.tree(self.recorded_before)):
             echo = next((text for text in recorded.front_texts if text.label == entry and text.role != "field"), None)
             wanted = label_key(self.values.text(entry))
             if echo and wanted in entered and not any(mentions(shown(text), wanted) for text in live.front_texts):
@@ -101,7 +101,7 @@ class Outcome:
         """The recorded result shows one of the options that were offered, and the live one shows another."""
         start = self.screens.alignment(self.recorded_before, self.before)
         recorded, live = (
-            {t.label for t in self.screens.outline(s).front_texts} for s in (self.recorded_after, self.after)
+            {t.label for t in self.screens.tree(s).front_texts} for s in (self.recorded_after, self.after)
         )
         offered = [text for text in start.old.front_texts if text.row or text.role == "toggle"]
         chosen = [text for text in offered if text.label in recorded]
@@ -112,18 +112,18 @@ class Outcome:
         return f'It shows "{other.node.label}" instead of "{option.node.label}".' if other else None
 
     def _unfinished(self) -> str | None:
-        recorded, live = self.screens.outline(self.recorded_after), self.screens.outline(self.after)
+        recorded, live = self.screens.tree(self.recorded_after), self.screens.tree(self.after)
         is_bare = len(live.front_texts) <= len(recorded.front_texts)
         is_loading = self.after.hierarchy.loading and not self.recorded_after.hierarchy.loading
         return "It is still loading." if is_bare and is_loading else None
 
     def _complaint(self) -> Element | None:
-        recorded, before, after = map(self.screens.outline, (self.recorded_after, self.before, self.after))
+        recorded, before, after = map(self.screens.tree, (self.recorded_after, self.before, self.after))
         known = {text.label for text in before.front_texts}
         for text in _complaints(after):
             if text.label not in known and not any(agree(text.label, other.label) for other in recorded.front_texts):
                 # A complaint that the recording made too may have been reworded.
-                recorded_known = {each.label for each in self.screens.outline(self.recorded_before).front_texts}
+                recorded_known = {each.label for each in self.screens.tree(self.recorded_before).front_texts}
                 if all(each.label in recorded_known for each in _complaints(recorded)):
                     return text
         return None
@@ -134,13 +134,13 @@ class Outcome:
         return why and self.screens.difference(self.values.screen(self.recorded_after), self.after)
 
 
-def _complaints(outline: Outline) -> list[Element]:
+def _complaints(tree: ElementTree) -> list[Element]:
     """The rows of a feed and the names of settings may speak of errors too."""
-    rows = Counter(slot(text) for text in outline.front_texts if text.row)
-    plain = (text for text in outline.front_texts if text.role in ("view", "field") and rows[slot(text)] < 3)
+    rows = Counter(slot(text) for text in tree.front_texts if text.row)
+    plain = (text for text in tree.front_texts if text.role in ("view", "field") and rows[slot(text)] < 3)
     return [text for text in plain if ERROR_TEXT.search(text.label)]
 
 
-def _entries(outline: Outline) -> set[str]:
-    fields = (e for e in outline.elements if e.in_front and e.role == "field" and not e.node.password)
-    return {shown(field) for field in fields} - {label for e in outline.elements for label in e.labels} - {""}
+def _entries(tree: ElementTree) -> set[str]:
+    fields = (e for e in tree.elements if e.in_front and e.role == "field" and not e.node.password)
+    return {shown(field) for field in fields} - {label for e in tree.elements for label in e.labels} - {""}

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from functools import lru_cache
+from functools import lru_cache, partial
 
 from devices.change import changed, had_effect
 from devices.screen import Screen
@@ -18,9 +18,7 @@ class Judge:
 
     def __init__(self, healer: Healer) -> None:
         self._screens, self._frame = healer.screens, healer.pixels.frame
-        self._expectation = lru_cache(maxsize=4)(
-            lambda *images: Expectation(healer.pixels.label_reader, *map(self._frame, images))
-        )
+        self._expectation = lru_cache(maxsize=4)(partial(Expectation, healer.pixels.label_reader))
 
     def problem(
         self,
@@ -48,5 +46,5 @@ class Judge:
     ) -> str | None:
         if any(screen.image is None for screen in (recorded_before, recorded_after, before, after)):
             return None if changed(before, after, earlier) else "Nothing changed on the screen."
-        images = recorded_before.image, recorded_after.image, before.image, (earlier and earlier.image) or before.image
-        return self._expectation(*images).problem(self._frame(after.image))
+        screens = recorded_before, recorded_after, before, earlier if earlier and earlier.image else before
+        return self._expectation(*map(self._frame, screens)).problem(self._frame(after))

@@ -9,10 +9,10 @@ import cv2
 import numpy as np
 
 from devices.caching import cached_property
-from grounding.healing.pixels.dots import Spot, around
-from grounding.healing.pixels.images import Image, cut, peaks, strongest_channel
 from grounding.healing.pixels.layout import Layout
 from grounding.healing.pixels.search import correlation
+from grounding.perception.frame_geometry import Spot, around
+from grounding.perception.image_tools import Image, cut, peaks, strongest_channel
 
 REACH = 10  # small enough for one digit to matter
 _MOST = 80

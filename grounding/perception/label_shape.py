@@ -1,4 +1,4 @@
-"""A quick test, with no neural model, of whether a part of a screenshot shows a given line of text."""
+"""Quick tests of what is written at a place, with no neural model, so that OCR is seldom needed."""
 
 from __future__ import annotations
 
@@ -9,11 +9,13 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image, ImageDraw, ImageFont
 
-from devices.screen import Pixels
+from devices.geometry import Box
+from devices.screen import Pixels, Screen
 
 Ink = NDArray[np.float32]  # 0 for the background, up to 1 for a stroke
 
-_ALIKE = 0.7
+_ALIKE = 0.72
+_MARGIN = 12  # to each side of an edge, in thousandths of the screen's width: about a letter
 _LONGEST_LABEL = 80
 _HEIGHT = 16  # both lines are scaled to this many rows before they are compared
 _SLICE = 12  # columns that are compared at a time, about one letter
@@ -26,6 +28,17 @@ def has_shape_of(crop: Pixels, label: str) -> bool:
         return False
     # Buttons often draw their text in capitals.
     return any(_likeness(drawn, _written(text)) >= _ALIKE for text in dict.fromkeys((label, label.upper())))
+
+
+def has_ink_across_a_side(screen: Screen, box: Box) -> bool:
+    """Whether there are strokes just inside and just outside a box's left or right edge, as text over it leaves."""
+    middle = box._replace(y1=box.y1 + box.height / 5, y2=box.y2 - box.height / 5)
+
+    def has_strokes(x: float) -> bool:
+        crop = screen.crop(middle._replace(x1=x, x2=x + _MARGIN))
+        return crop is not None and int(np.ptp(crop, axis=0).max()) > 60
+
+    return any(has_strokes(edge - _MARGIN - 2) and has_strokes(edge + 2) for edge in (box.x1, box.x2))
 
 
 def _ink(crop: Pixels) -> Ink | None:

@@ -11,7 +11,7 @@ from devices.hierarchy import Hierarchy, Node
 from devices.windows import WindowKind
 from grounding.perception.nodes import LARGEST_CONTROL, control_of, is_within, takes_taps, window_of
 
-_LARGEST_POP_UP = 750_000
+LARGEST_POP_UP = 750_000
 _OVER_THE_APP = (WindowKind.KEYBOARD, WindowKind.OVERLAY, WindowKind.SYSTEM_BAR)
 
 
@@ -42,7 +42,7 @@ class Layers:
     def pop_up(self) -> Node | None:
         """The window of the dialog, sheet or menu that blocks the page, if there is one."""
         largest = max(self.windows, key=lambda window: window.box.area, default=None)
-        return largest if largest and largest.box.area < _LARGEST_POP_UP else None
+        return largest if largest and largest.box.area < LARGEST_POP_UP else None
 
     @cached_property
     def open_drawers(self) -> list[Node]:
@@ -66,16 +66,13 @@ class Layers:
         if hit is None or hit.window is not window_of(node):
             return hit.window if hit else None
         taker = next((above for above in (hit.node, *hit.node.ancestors()) if takes_taps(above)), None)
-        if taker is None or is_within(node, taker) or is_within(taker, node):
-            return None
-        return taker if self.in_front[taker] > self.in_front.get(node, -1) else None
+        return taker if taker and self.lies_over(taker, node, point) else None
 
-    def drawn_over(self, node: Node) -> Iterator[Node]:
-        """The views that take taps, are drawn after the node, and overlap it. Those inside it count too."""
-        place = self.in_front.get(node, len(self.in_front))
-        for other, other_place in self.in_front.items():
-            if other_place > place and other.clickable and other.box.intersection(node.box).area:
-                yield other
+    def lies_over(self, front: Node, back: Node, point: Point) -> bool:
+        """Whether one view is drawn over another at the point, without being a part of it."""
+        if front not in self.in_front or back not in self.in_front or not front.box.contains(point):
+            return False
+        return self.in_front[front] > self.in_front[back] and not is_within(front, back)
 
     def visible_part(self, box: Box, window: Node) -> Box | None:
         """The part of a window's box that the keyboard, the system's bars and floating windows leave free."""

@@ -3,12 +3,15 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterable
+
+from rapidfuzz import fuzz
 
 from devices.geometry import Box, Point
 from devices.hierarchy import Node
 from devices.screen import Screen
 from grounding.perception.answer import Obstacle
-from grounding.perception.label_shape import has_shape_of
+from grounding.perception.label_shape import has_ink_across_a_side, has_shape_of
 from grounding.perception.layers import Layers
 from grounding.perception.nodes import control_of, is_disabled, is_within, role_of, text_of, window_of
 from grounding.perception.ocr import Ocr
@@ -16,14 +19,17 @@ from grounding.perception.pixel_probe import PixelProbe
 from grounding.perception.tree import is_spoken_only
 from grounding.text.comparison import agreement, share
 from grounding.text.vocabulary import terms
+from grounding.text.words import compact, has_han
 
 DISABLED = Obstacle("disabled", "is disabled")
 DIMMED = Obstacle("dimmed", "is dimmed behind a pop-up")
 NOT_DRAWN = Obstacle("not drawn", "is not drawn")
 UNDER_KEYBOARD = Obstacle("keyboard", "is covered by the keyboard")
 _LONGEST_NAME = 40
+_LARGEST_ICON = 30_000
+_LINE_REACH = 200  # how far to each side of a node OCR looks for a line that runs across it
 # Latin and Chinese, with signs. What OCR makes of another script is no evidence against the tree.
-_READABLE = re.compile(r"[\x00-\u024f\u4e00-\u9fff\W]+")
+_READABLE = re.compile(r"[\x00-\u024f\u4e00-\u9fff\W]*")
 
 
 def covered_by(name: str) -> Obstacle:
@@ -63,22 +69,63 @@ def obstacle_in_pixels(probe: PixelProbe, box: Box, node: Node | None) -> Obstac
     return None if node is None and probe.is_drawn(box, with_edge=True) else NOT_DRAWN
 
 
-def obstacle_over_label(screen: Screen, ocr: Ocr, node: Node, box: Box) -> Obstacle | None:
-    """Whether something that the tree leaves out is drawn where the node's label should be."""
-    label, crop = _expected_label(node, screen), screen.crop(box)
-    if sum(map(str.isalnum, label)) < 3 or crop is None or has_shape_of(crop, label):
-        return None
+def obstacle_in_lettering(screen: Screen, ocr: Ocr, node: Node, box: Box) -> Obstacle | None:
+    """Whether something that the tree leaves out is drawn over a node, going by what is written there."""
+    label = _expected_label(node, screen)
     if not _READABLE.fullmatch(label):
+        return None
+    if _letters(label) >= 3:
+        return _other_than_its_label(screen, ocr, node, box, label)
+    return _text_across(screen, ocr, node, box)
+
+
+def _other_than_its_label(screen: Screen, ocr: Ocr, node: Node, box: Box, label: str) -> Obstacle | None:
+    crop = screen.crop(box)
+    if crop is None or has_shape_of(crop, label):
         return None
     lines = ocr.read(screen, box)
     read = " ".join(line.text for line in lines)
-    # A text that is cut short still shows its beginning, and a button may draw its spoken name instead.
-    own = " ".join(f"{each.text} {each.description} {each.hint}" for each in node.walk())
-    if reads_as(label, read) or (sum(map(str.isalnum, read)) > 1 and reads_as(read, own)):
+    # A text that is cut short shows only some of its words, and a button may draw its description instead.
+    if reads_as(label, read) or (_letters(read) > 1 and _is_part_of(read, node.walk())):
         return None
-    if words := [line for line in lines if sum(map(str.isalnum, line.text)) >= 3]:
+    if _is_clipped(node, box):
+        return None  # half a line of text cannot be read
+    if words := [line for line in lines if _letters(line.text) >= 3]:
         return covered_by(_quoted(min(words, key=lambda line: line.box.center.distance(box.center)).text))
-    return covered_by("something that is drawn over it") if text_of(node) and not node.editable else None
+    # A focused field's label may have floated out of it.
+    return covered_by("something that is drawn over it") if text_of(node) and not node.focused else None
+
+
+def _text_across(screen: Screen, ocr: Ocr, node: Node, box: Box) -> Obstacle | None:
+    """For an icon, a switch or an empty field: a line of text that runs across its edge and is not in the tree."""
+    if (box.area > _LARGEST_ICON and not node.editable) or not has_ink_across_a_side(screen, box):
+        return None
+    for line in ocr.read(screen, box._replace(x1=box.x1 - _LINE_REACH, x2=box.x2 + _LINE_REACH)):
+        is_across = line.box.share_inside(box) < 0.8 and line.box.intersection(box).width > min(box.width / 2, 60)
+        if is_across and _letters(line.text) >= 4:
+            there = (each for each in screen.nodes if each.box.intersection(line.box).area)
+            if not _is_part_of(line.text, there):
+                return covered_by(_quoted(line.text))
+    return None
+
+
+def _is_part_of(read: str, nodes: Iterable[Node]) -> bool:
+    """Whether what OCR read is among the nodes' own words. OCR often drops spaces."""
+    said = " ".join(f"{node.text} {node.description} {node.hint}" for node in nodes)
+    is_as_long = len(compact(said)) >= len(compact(read))
+    return reads_as(read, said) or (is_as_long and fuzz.partial_ratio(compact(read), compact(said)) >= 85)
+
+
+def _is_clipped(node: Node, box: Box) -> bool:
+    """Whether the node is cut off by the edge of its list, or by a window over it."""
+    lists = (above.bounds for above in node.ancestors() if role_of(above) == "list")
+    edges = ((edge, own) for bounds in lists for edge, own in zip(bounds[1::2], node.bounds[1::2], strict=True))
+    return box.height < node.box.height or any(edge == own for edge, own in edges)
+
+
+def _letters(text: str) -> int:
+    """How much there is to read. A Chinese character counts as two letters."""
+    return sum(1 + has_han(character) for character in text if character.isalnum())
 
 
 def _expected_label(node: Node, screen: Screen) -> str:

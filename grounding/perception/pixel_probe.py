@@ -8,11 +8,12 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from devices.geometry import SCALE, Box, Size
+from devices.geometry import SCALE, Box, PixelBox, Size
 from devices.screen import Pixels, Screen
 
 _WIDTH = 360  # about one pixel a dp
 _SCRIM = 190  # white behind the lightest usual scrim stays below this
+_DIMMED_WHITE = 140  # white text behind a half-black scrim stays below this
 _SYSTEM_BARS = (45, 940)
 # OpenCV's hue runs from 0 to 180. Neighbours overlap, as people's names for them do.
 _HUES = {
@@ -32,13 +33,14 @@ class PixelProbe:
 
     def __init__(self, screen: Screen) -> None:
         assert screen.pixels is not None
+        self._screen = screen
         scale = min(1.0, _WIDTH / min(screen.size))
         self.size = Size(*(max(1, round(side * scale)) for side in screen.size))
         self.small: Pixels = np.asarray(cv2.resize(screen.pixels, self.size, interpolation=cv2.INTER_AREA), np.uint8)
 
     @cached_property
     def is_blank(self) -> bool:
-        """A secure window is captured black; such a screenshot is no evidence against the tree."""
+        """Whether the screenshot shows nothing, as that of a secure window does. It is then no evidence."""
         return not self.is_drawn(Box(0, _SYSTEM_BARS[0], SCALE, _SYSTEM_BARS[1]))
 
     def is_drawn(self, box: Box, with_edge: bool = False) -> bool:
@@ -53,6 +55,8 @@ class PixelProbe:
         if self.panel:
             halo = Box(self.panel.x1 - 6, self.panel.y1 - 3, self.panel.x2 + 6, self.panel.y2 + 3)
             return float((_brightest(crop) > _SCRIM).mean()) < 0.02 + box.share_inside(halo)
+        if self._dimmed_around is not None:
+            return not self._dimmed_around.contains(box.center)
         # Without a panel to go by: dark ink on a dull grey page, which no theme has.
         page = np.median(crop.reshape(-1, 3), axis=0)
         return bool(crop.max() < page.max() + 15 and 85 < page.min() < 135 and np.ptp(page) < 8 and crop.min() < 60)
@@ -120,6 +124,24 @@ class PixelProbe:
             if np.median(body[~outside]) > np.median(body[outside]) + 15:
                 return box._replace(y2=SCALE) if box.y2 >= _SYSTEM_BARS[1] - 2 else box
         return None
+
+    @cached_property
+    def _dimmed_around(self) -> Box | None:
+        """The spinner or message, perhaps of no size, that is all that is lit on a dimmed page. None on other pages."""
+        top, bottom = (round(edge * self.size.height / SCALE) for edge in _SYSTEM_BARS)
+        body = self.small[top:bottom]
+        if not self._screen.hierarchy.has_usable_tree or body.size == 0:
+            return None  # a game's scene can be as dark as it likes
+        page = np.median(body[::4, ::4].reshape(-1, 3), axis=0)
+        # Under a scrim, a light theme's white page turns grey, and so does a dark theme's white text.
+        was_white = 60 < page.min() < _SCRIM and np.ptp(page) < 12
+        if not was_white and page.max() > 60:
+            return None
+        lit = _brightest(body) > (page.max() + 15 if was_white else _DIMMED_WHITE)
+        x, y, width, height = cv2.boundingRect(lit.astype(np.uint8))
+        box = self.size.box(PixelBox(x, y + top, x + width, y + top + height))
+        is_central = abs(box.center.x - SCALE / 2) < 30 and abs(box.center.y - SCALE / 2) < 120
+        return box if box.area == 0 or (is_central and box.area < 120_000) else None
 
     def _crop(self, box: Box) -> Pixels:
         left, top, right, bottom = self.size.pixel_box(box)

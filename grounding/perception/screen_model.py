@@ -13,10 +13,13 @@ from devices.screen import Screen
 from grounding.perception.answer import Match, Obstacle
 from grounding.perception.candidates import Candidate
 from grounding.perception.captions import attach_captions
+from grounding.perception.controls import Controls, group_into_controls
+from grounding.perception.elements import ElementTree
+from grounding.perception.frame import Frame
 from grounding.perception.icons import Icon, propose, read_icons
-from grounding.perception.layers import Hit, Layers
+from grounding.perception.layers import LARGEST_POP_UP, Hit, Layers
 from grounding.perception.nodes import control_of, window_of
-from grounding.perception.obstacles import obstacle_in_pixels, obstacle_in_tree, obstacle_over_label, reads_as
+from grounding.perception.obstacles import obstacle_in_lettering, obstacle_in_pixels, obstacle_in_tree, reads_as
 from grounding.perception.ocr import Ocr, TextLine
 from grounding.perception.pixel_probe import PixelProbe
 from grounding.perception.pixels import pixel_candidates
@@ -25,6 +28,7 @@ from grounding.text.words import has_letters
 
 _MOST_ICONS = 150
 _LEAST_ICONNESS = 0.25
+_NAMEABLE_ICONNESS = 0.3
 _SMALL_PICTURE = 30_000
 _FINGER = 40  # how far a tap may land from a thing whose control is not known, in thousandths of the screen's width
 _KEPT_MODELS = 10  # judging one step compares five screens, and polls for more
@@ -42,6 +46,15 @@ class ScreenModel:
     @cached_property
     def layers(self) -> Layers:
         return Layers(self.screen.hierarchy)
+
+    @cached_property
+    def tree(self) -> ElementTree:
+        return ElementTree(self.screen, self.layers)
+
+    @cached_property
+    def frame(self) -> Frame:
+        """Only for a screen with a screenshot."""
+        return Frame(self.screen)
 
     @cached_property
     def probe(self) -> PixelProbe | None:
@@ -91,6 +104,27 @@ class ScreenModel:
                 field.identifier += " search"
         return found
 
+    @cached_property
+    def controls_in_front(self) -> Controls:
+        """The controls that the tree puts in front, whatever the pixels say."""
+        return group_into_controls(self.screen, self.layers, self.in_front)
+
+    @cached_property
+    def controls(self) -> Controls:
+        """The controls that can be seen, with their icons named. Read from the pixels where there is no tree."""
+        if self.screen.hierarchy.has_usable_tree:
+            listed = self.controls_in_front
+            shown = {c for c in self.in_tree if not c.text or self.shows(c)}
+            controls = replace(listed, items=[replace(i) for i in listed.items if shown.intersection(i.parts)])
+        else:
+            controls = group_into_controls(self.screen, self.layers, self.everything)
+        wordless = [i for i in controls.items if i.role == "link" and not any(part.text for part in i.parts)]
+        icons = self.glyphs([control.parts[0] for control in wordless])
+        for control in wordless:
+            if (icon := icons.get(control.parts[0])) and icon.iconness > _NAMEABLE_ICONNESS and icon.name != "logo":
+                control.icon = icon.name
+        return controls
+
     def hit(self, point: Point) -> Hit | None:
         """The view that a tap at the point reaches."""
         return self.layers.hit(point)
@@ -118,7 +152,7 @@ class ScreenModel:
         if node is None or is_from_pixels:
             return obstacle_in_pixels(self.probe, target.box, None)
         box = self.layers.visible_part(node.box, window_of(node)) or node.box
-        return obstacle_in_pixels(self.probe, box, node) or self._obstacle_over_label(node, target.point)
+        return obstacle_in_pixels(self.probe, box, node) or self._obstacle_in_lettering(node, target.point)
 
     def shows(self, candidate: Candidate) -> bool:
         """Whether a candidate can be seen although another overlaps it. May run OCR on its crop, so ask it of few."""
@@ -132,7 +166,7 @@ class ScreenModel:
         """The box of the dialog, sheet or menu in front."""
         if self.probe and self.probe.panel:
             return self.probe.panel
-        return next((window.box for window in self.layers.windows if window.box.area < 700_000), None)
+        return next((window.box for window in self.layers.windows if window.box.area < LARGEST_POP_UP), None)
 
     def icons(self, boxes: list[Box]) -> list[Icon]:
         """What the icon model sees in each box."""
@@ -186,11 +220,11 @@ class ScreenModel:
         has_images = recorded.image is not None and self.screen.image is not None
         return has_images and not redrawn_share(recorded, self.screen, box)
 
-    def _obstacle_over_label(self, node: Node, point: Point) -> Obstacle | None:
+    def _obstacle_in_lettering(self, node: Node, point: Point) -> Obstacle | None:
         """A control with no text of its own is checked by the text inside it that is nearest to the tap."""
         parts = [c for c in self.in_front if c.node and (c.node is node or (c.text and control_of(c.node) is node))]
         part = min(parts, key=lambda c: (c.node is not node, self._gap(c.box, point)), default=None)
-        return obstacle_over_label(self.screen, self.ocr, part.node, part.box) if part and part.node else None
+        return obstacle_in_lettering(self.screen, self.ocr, part.node, part.box) if part and part.node else None
 
     def _candidate_at(self, point: Point, candidates: list[Candidate]) -> Candidate | None:
         hit = self.hit(point)

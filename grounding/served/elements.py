@@ -28,5 +28,7 @@ def _line(candidate: Candidate) -> str:
         states = [state for state, holds in flags.items() if holds]
     text = node.hint if node and node.password else candidate.text
     labels = dict.fromkeys(filter(None, [candidate.caption, *candidate.names, text]))
+    if node and node.password and "password" not in labels:
+        labels["password"] = None
     noun = "button" if kind in ("text", "area") and candidate.control else kind
     return " ".join([noun, *(f'"{label}"' for label in labels), *([f"({', '.join(states)})"] if states else [])])

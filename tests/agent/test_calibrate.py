@@ -8,7 +8,7 @@ from devices.errors import UsageError
 from devices.geometry import Box, Point
 from grounding.healing.calibration.figures import Trial, figures, recommend
 from grounding.healing.calibration.tiers import HARDER, PUBLISHED, scenarios
-from grounding.healing.succession import Succession
+from grounding.healing.proposal import Proposal
 from grounding.perception.answer import Match
 from tasks.files import save_screen
 from tests.grounding.healing.trees import at, button, look, page, rows, tap
@@ -41,7 +41,7 @@ def test_the_tiers_change_what_they_say():
 
 def trial(survives, confidence, is_right=True):
     match = Match(Point(0, 0), Box(0, 0, 1, 1), "", confidence, "healed")
-    return Trial("tier", survives, Succession(match), survives and is_right)
+    return Trial("tier", survives, Proposal(match), survives and is_right)
 
 
 def test_rates_are_as_published():

@@ -25,7 +25,7 @@ _UNPLACED = "Airtest without the recorded place"
 
 
 def ours(case: Case, folder: Path, grounder: Grounder) -> dict:
-    grounder.ocr.forget()
+    grounder.forget()
     start = time.process_time()
     (attempt,) = attempt_cases([case], folder, grounder, pixels=True)
     return {

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from grounding.healing.calibration.tiers import Scenario
 from grounding.healing.healer import Healer
 from grounding.healing.profiles import DEFAULT_PROFILE, PROFILES, Profile
-from grounding.healing.succession import Succession
+from grounding.healing.proposal import Proposal
 
 _SWEEP = (0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.85, 0.9, 0.95, 0.99)
 _TOLERATED = 0.005  # of all accepted heals
@@ -19,7 +19,7 @@ _WORTH_IT = 0.02  # the recall that a bolder profile must add
 class Trial(NamedTuple):
     tier: str
     survives: bool
-    found: Succession  # without its nodes, which would keep every changed screen in memory
+    found: Proposal  # without its nodes, which would keep every changed screen in memory
     is_right: bool
 
 
@@ -52,7 +52,7 @@ def attempt(healer: Healer, scenario: Scenario, crowded: bool = False) -> Trial:
     now, successor = scenario.build(crowded)
     found = healer.weigh(scenario.was, scenario.target, now)
     is_right = found.match is not None and found.match.node is not None and found.match.node.number == successor
-    kept = Succession(found.match and replace(found.match, node=None), found.lead)
+    kept = Proposal(found.match and replace(found.match, node=None), found.lead)
     return Trial(scenario.tier.name, successor is not None, kept, is_right)
 
 

@@ -12,11 +12,11 @@ from devices.geometry import SCALE, Box, PixelBox, Size
 from devices.screen import Pixels, Screen
 from grounding.healing.calibration.figures import Trial
 from grounding.healing.healer import Healer
-from grounding.healing.pixels.dots import grown
 from grounding.healing.pixels.extent import control_at
-from grounding.healing.pixels.frame import Frame
 from grounding.healing.pixels.layout import landmarks
-from grounding.healing.succession import Succession
+from grounding.healing.proposal import Proposal
+from grounding.perception.frame import Frame
+from grounding.perception.frame_geometry import grown
 
 _LANDMARKS = 16  # of each screen, tried as taps
 _TALLER = 0.25
@@ -45,7 +45,7 @@ def attempt_pixels(healer: Healer, scenario: PixelScenario) -> Trial:
     now = Screen(cv2.imencode(".jpg", picture[..., ::-1], (cv2.IMWRITE_JPEG_QUALITY, 85))[1].tobytes())
     found = healer.weigh(was, target.center, now)
     is_right = bool(found.match and place and now.size.box(place).contains(found.match.point))
-    return Trial(tier, place is not None, Succession(found.match, found.lead), is_right)
+    return Trial(tier, place is not None, Proposal(found.match, found.lead), is_right)
 
 
 def _controls(screen: Screen) -> list[Box]:

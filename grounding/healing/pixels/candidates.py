@@ -6,12 +6,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property, reduce
 
-from grounding.healing.pixels.dots import Rect, grown
 from grounding.healing.pixels.extent import Control, control_at
 from grounding.healing.pixels.label_reader import LabelReader, Line, is_line, is_worded, runs_on, says_the_same, tight
 from grounding.healing.pixels.layout import Layout
 from grounding.healing.pixels.likeness import Likeness
 from grounding.healing.pixels.search import Placement, refined, sightings
+from grounding.perception.frame_geometry import Rect, grown
 from grounding.text.labels import has_digits
 
 _RESIZES = (0.72, 0.81, 0.9, 1.11, 1.24, 1.39)

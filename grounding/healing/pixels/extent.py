@@ -9,9 +9,9 @@ from typing import Literal
 import cv2
 import numpy as np
 
-from grounding.healing.pixels.dots import Rect, Spot, around, grown, shifted
-from grounding.healing.pixels.frame import Frame
-from grounding.healing.pixels.images import Image, colour_steps, cut, outlines_across, square
+from grounding.perception.frame import Frame
+from grounding.perception.frame_geometry import Rect, Spot, around, grown, shifted
+from grounding.perception.image_tools import Image, colour_steps, cut, outlines_across, square
 
 _VIEW = (480, 170)  # how far from the point a shape may reach, across and down
 _EDGE_LEVELS = (10, 24, 56)

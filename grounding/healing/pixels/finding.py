@@ -8,15 +8,15 @@ from dataclasses import replace
 import numpy as np
 
 from grounding.healing.pixels.candidates import Candidate, Candidates
-from grounding.healing.pixels.dots import Rect, Spot, around, grown
 from grounding.healing.pixels.extent import control_at
-from grounding.healing.pixels.images import cut
 from grounding.healing.pixels.label_reader import LabelReader, is_being_typed
 from grounding.healing.pixels.layout import Layout
-from grounding.healing.pixels.sameness import Sameness
+from grounding.healing.pixels.same_screen import FrameComparison
 from grounding.healing.pixels.search import Placement
 from grounding.healing.pixels.twins import Surroundings, order
 from grounding.perception.answer import Answer, Match
+from grounding.perception.frame_geometry import Rect, Spot, around, grown
+from grounding.perception.image_tools import cut
 
 _RUNNERS_UP = 3
 _IN_PLACE = 14  # dots: a bobbing button strays this far
@@ -31,7 +31,7 @@ class Finding:
     def __init__(self, layout: Layout, spot: Spot, label_reader: LabelReader) -> None:
         self._layout, self._spot, self._label_reader = layout, spot, label_reader
         self._was, self._now = layout.was, layout.now
-        self._control, self._sameness = control_at(self._was, spot), Sameness(layout, label_reader)
+        self._control, self._sameness = control_at(self._was, spot), FrameComparison(layout, label_reader)
         self._candidates = Candidates(layout, self._control, label_reader)
 
     def answer(self) -> Answer:

@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 from rapidfuzz.distance import Levenshtein
 
-from grounding.healing.pixels.dots import Rect, Spot, around, grown
 from grounding.healing.pixels.extent import Control
-from grounding.healing.pixels.frame import Frame
+from grounding.perception.frame import Frame
+from grounding.perception.frame_geometry import Rect, Spot, around, grown
 from grounding.perception.ocr import Ocr
 from grounding.text.comparison import contradicts
 from grounding.text.labels import has_digits

@@ -9,10 +9,10 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from grounding.healing.pixels.dots import Rect, Spot, around, grown
-from grounding.healing.pixels.frame import Frame
-from grounding.healing.pixels.images import Image, cut, peaks
 from grounding.healing.pixels.search import Placement, correlation, scaled
+from grounding.perception.frame import Frame
+from grounding.perception.frame_geometry import Rect, Spot, around, grown
+from grounding.perception.image_tools import Image, cut, peaks
 
 REACH = 18  # a landmark is a square that reaches this far from its centre
 _SLACK = 22  # how far a landmark may stray from where anchoring would put it

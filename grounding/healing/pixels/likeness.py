@@ -6,10 +6,10 @@ import cv2
 import numpy as np
 
 from devices.caching import cached_property
-from grounding.healing.pixels.dots import Rect, grown
-from grounding.healing.pixels.frame import Frame
-from grounding.healing.pixels.images import Image, square, strokes, strongest_channel
 from grounding.healing.pixels.search import Placement
+from grounding.perception.frame import Frame
+from grounding.perception.frame_geometry import Rect, grown
+from grounding.perception.image_tools import Image, square, strokes, strongest_channel
 
 _MARGIN = 12
 _FLAW = 0.25  # of the ink's contrast: rescaling and JPEG leave less, another digit more

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from grounding.healing.pixels.dots import Rect
-from grounding.healing.pixels.images import cut
 from grounding.healing.pixels.label_reader import LabelReader
 from grounding.healing.pixels.layout import Layout
 from grounding.healing.pixels.likeness import Likeness
 from grounding.healing.pixels.search import Placement, refined, sightings
+from grounding.perception.frame_geometry import Rect
+from grounding.perception.image_tools import cut
 
 _RESIZES = [1.08**step for step in range(-9, 10) if step]
 _EVEN = 1.0

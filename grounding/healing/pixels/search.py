@@ -9,9 +9,9 @@ import cv2
 import numpy as np
 
 from devices.geometry import Size
-from grounding.healing.pixels.dots import Rect, Spot, grown
-from grounding.healing.pixels.frame import Frame
-from grounding.healing.pixels.images import Image, cut, resized, strokes
+from grounding.perception.frame import Frame
+from grounding.perception.frame_geometry import Rect, Spot, grown
+from grounding.perception.image_tools import Image, cut, resized, strokes
 
 _FAINTEST = 0.15  # of the pattern's contrast: correlation alone would find it in the noise of an even area
 

@@ -7,12 +7,12 @@ from collections.abc import Sequence
 import cv2
 import numpy as np
 
-from grounding.healing.pixels.dots import Rect, Spot, around, grown, shifted
 from grounding.healing.pixels.extent import Control
-from grounding.healing.pixels.frame import Frame
-from grounding.healing.pixels.images import Image, cut, square, strokes, strongest_channel
 from grounding.healing.pixels.label_reader import LabelReader, is_worded
 from grounding.healing.pixels.search import Placement
+from grounding.perception.frame import Frame
+from grounding.perception.frame_geometry import Rect, Spot, around, grown, shifted
+from grounding.perception.image_tools import Image, cut, square, strokes, strongest_channel
 
 _VIEW = (440, 150)
 _INK = 18

@@ -3,11 +3,11 @@ import numpy as np
 import pytest
 
 from devices.screen import Screen
-from grounding.healing.pixels.dots import Rect
-from grounding.healing.pixels.frame import Frame
-from grounding.healing.pixels.images import outlines_across
 from grounding.healing.pixels.likeness import Likeness
 from grounding.healing.pixels.search import Placement
+from grounding.perception.frame import Frame
+from grounding.perception.frame_geometry import Rect
+from grounding.perception.image_tools import outlines_across
 
 
 def lettered(text, ripple):

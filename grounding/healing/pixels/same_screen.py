@@ -8,29 +8,29 @@ import cv2
 import numpy as np
 
 from devices.caching import cached_property
-from grounding.healing.pixels.dots import Rect, grown
-from grounding.healing.pixels.frame import Frame
-from grounding.healing.pixels.images import colour_steps, outlines_across
 from grounding.healing.pixels.label_reader import LabelReader, is_being_typed
 from grounding.healing.pixels.layout import Layout, Sighting
+from grounding.perception.frame import Frame
+from grounding.perception.frame_geometry import Rect, grown
+from grounding.perception.image_tools import colour_steps, outlines_across
 
 _SURELY, _POSSIBLY = 0.6, 0.12  # shares of the landmarks
 _WITH_WORDS = 0.44
 _MOVED = 0.88  # a landmark that may be anywhere must be a closer likeness
 
 
-class Sameness:
+class FrameComparison:
     def __init__(self, layout: Layout, label_reader: LabelReader) -> None:
         self._layout, self._label_reader = layout, label_reader
         self._ways = layout, layout.back
 
     @cached_property
     def is_possible(self) -> bool:
-        """Needs no model."""
+        """Whether the landmarks allow it to be the same screen. Runs no OCR."""
         return self._is_in_place(_POSSIBLY) and not any(_is_dimmed(way) or _has_new_panel(way) for way in self._ways)
 
     @cached_property
-    def holds(self) -> bool:
+    def is_same_screen(self) -> bool:
         if not any(way.landmarks for way in self._ways):
             old, new = (cv2.mean(way.was.colour) for way in self._ways)
             return bool(np.abs(np.subtract(old, new)).max() < 24)
@@ -42,6 +42,7 @@ class Sameness:
 
     @cached_property
     def anywhere(self) -> float:
+        """The share of the landmarks that both frames have, wherever they are."""
         return min(_share(way, _found_anywhere(way)) for way in self._ways)
 
     @cached_property
@@ -89,12 +90,12 @@ def _reaches(layout: Layout, score: Callable[[Sighting], float], mean: float) ->
 
 
 def _is_dimmed(layout: Layout) -> bool:
-    """More of the landmarks that are found are faint than clear."""
+    """Whether more of the landmarks that are found are faint than clear."""
     return not _reaches(layout, lambda seen: seen.is_clear if seen.is_alike else 0.5, 0.5)
 
 
 def _has_new_panel(layout: Layout) -> bool:
-    """A pop-up that does not dim: a box over the middle of the screen, whose corners and contents are all new."""
+    """Whether one frame has a pop-up that dims nothing: a box over the middle whose corners and contents are new."""
     for panel in layout.was.kept(_central_panels):
         on_it = [grown(panel, 12).contains(mark.spot) for mark in layout.landmarks]
         known = [

@@ -1,4 +1,4 @@
-"""Lengths in this package are dots: the screen's short side has 480, and unlike 0-1000 they are square."""
+"""Places on a `Frame`, in its own pixels. Its short side has 480, and unlike the units of 0-1000 they are square."""
 
 from __future__ import annotations
 

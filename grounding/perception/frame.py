@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from dataclasses import dataclass
 from math import ceil, floor
 from typing import Any, TypeVar, cast
 
@@ -12,40 +13,22 @@ import numpy as np
 from devices.caching import cached_property
 from devices.geometry import SCALE, Box, Point, Size
 from devices.screen import Pixels, Screen
-from grounding.healing.pixels.dots import SHORT_SIDE, Rect, Spot, grown
-from grounding.healing.pixels.images import Image, colour_steps, resized, strokes
+from grounding.perception.frame_geometry import SHORT_SIDE, Rect, Spot, grown
+from grounding.perception.image_tools import Image, colour_steps, resized, strokes
 
 T = TypeVar("T")
 
 _LONGEST_SIDE = 8 * SHORT_SIDE
 _BAR_NOISE = 10
 _JPEG_END = b"\xff\xd9"
-_REDUCTIONS = {4: cv2.IMREAD_REDUCED_COLOR_4, 2: cv2.IMREAD_REDUCED_COLOR_2, 1: cv2.IMREAD_COLOR}
-
-
-class _Draft(Screen):
-    """A JPEG is decoded at a half or a quarter where that leaves enough, which is several times faster."""
-
-    @cached_property
-    def size(self) -> Size:
-        assert self.pixels is not None
-        return Size(*self.pixels.shape[1::-1])
-
-    @cached_property
-    def pixels(self) -> Pixels | None:
-        whole = Screen(self.image)
-        if self.image is None or not self.image.endswith(_JPEG_END):
-            return whole.pixels
-        flag = next(
-            flag for factor, flag in _REDUCTIONS.items() if factor == 1 or min(whole.size) >= factor * SHORT_SIDE
-        )
-        decoded = cv2.imdecode(np.frombuffer(self.image, np.uint8), flag | cv2.IMREAD_IGNORE_ORIENTATION)
-        return whole.pixels if decoded is None else np.asarray(cv2.cvtColor(decoded, cv2.COLOR_BGR2RGB), np.uint8)
+_REDUCTIONS = {4: cv2.IMREAD_REDUCED_COLOR_4, 2: cv2.IMREAD_REDUCED_COLOR_2}
 
 
 class Frame:
+    """A screenshot at a standard size, for comparing it with others. Get it from `ScreenModel.frame`."""
+
     def __init__(self, screen: Screen) -> None:
-        self.screen = screen = _Draft(screen.image)
+        self.screen = screen = _reduced(screen)
         assert screen.pixels is not None
         zoom = min(SHORT_SIDE / min(screen.size), _LONGEST_SIDE / max(screen.size))
         self.size = Size(*(2 * max(1, round(side * zoom / 2)) for side in screen.size))
@@ -100,7 +83,35 @@ class Frame:
         return Box(*self.point(Spot(rect.x1, rect.y1)), *self.point(Spot(rect.x2, rect.y2)))
 
     def snapped(self, rect: Rect, step: int = 1) -> Rect:
-        """Out to whole dots, and cut to the screen."""
+        """The rectangle grown to whole pixels, and cut to the screen."""
         x1, y1, x2, y2 = rect
         whole = Rect(floor(x1 / step) * step, floor(y1 / step) * step, ceil(x2 / step) * step, ceil(y2 / step) * step)
         return whole.intersection(self.rect)
+
+
+@dataclass(frozen=True, eq=False)
+class _ReducedScreen(Screen):
+    """A JPEG screenshot that is decoded at a fraction of its size."""
+
+    reduction: int = 1
+
+    @cached_property
+    def size(self) -> Size:
+        assert self.pixels is not None
+        return Size(*self.pixels.shape[1::-1])
+
+    @cached_property
+    def pixels(self) -> Pixels | None:
+        flags = _REDUCTIONS[self.reduction] | cv2.IMREAD_IGNORE_ORIENTATION
+        decoded = cv2.imdecode(np.frombuffer(self.image or b"", np.uint8), flags)
+        if decoded is None:
+            return Screen(self.image).pixels  # which says what is wrong with it
+        return np.asarray(cv2.cvtColor(decoded, cv2.COLOR_BGR2RGB), np.uint8)
+
+
+def _reduced(screen: Screen) -> Screen:
+    """A large JPEG at a half or a quarter of its size, which decodes several times faster. Any other as it is."""
+    if screen.image is None or not screen.image.endswith(_JPEG_END):
+        return screen
+    reduction = next((factor for factor in _REDUCTIONS if min(screen.size) >= factor * SHORT_SIDE), None)
+    return _ReducedScreen(screen.image, reduction=reduction) if reduction else screen

@@ -1,4 +1,4 @@
-"""Small operations on arrays of dots."""
+"""Small operations on the images of a `Frame`."""
 
 from __future__ import annotations
 
@@ -9,13 +9,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from devices.geometry import Size
-from grounding.healing.pixels.dots import Rect, Spot
+from grounding.perception.frame_geometry import Rect, Spot
 
 Image = NDArray[Any]
 
 
 def cut(image: Image, rect: Rect, step: int = 1) -> Image:
-    """`step` is how many dots a pixel of the image stands for."""
+    """A part of an image. `step` is how many times smaller than the frame the image is."""
     x1, y1, x2, y2 = [round(edge / step) if edge > 0 else 0 for edge in rect]
     return image[y1:y2, x1:x2]
 
@@ -44,7 +44,7 @@ def square(side: int) -> Image:
 
 
 def outlines_across(is_even: Image, column: int) -> list[Image]:
-    """Of the even patches that cross a column, and of their holes that do. A few others may come with them."""
+    """The outlines of the even patches and holes that cross a column. A few others may come with them."""
     patches = cv2.copyMakeBorder(is_even.view(np.uint8), 1, 1, 1, 1, cv2.BORDER_CONSTANT, value=(0,))
     line = patches[:, column + 1]
     for row in [0, *(np.flatnonzero(np.diff(line)) + 1).tolist()]:
@@ -73,5 +73,5 @@ def peaks(levels: Image, least: float, apart: int, most: int) -> list[tuple[Spot
 
 
 def colour_steps(colour: Image) -> Image:
-    """How much the colour changes at each dot."""
+    """How much the colour changes at each pixel."""
     return strongest_channel(cv2.morphologyEx(colour, cv2.MORPH_GRADIENT, square(2)))
