@@ -1,4 +1,4 @@
-"""Whether a screen is the goal. A control that only leads there is no evidence of having arrived."""
+"""Decides whether a screen is the goal. A control that only leads there is no evidence of having arrived."""
 
 from __future__ import annotations
 
@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from agent.exploration.goal import TELLING, Goal, Scores, Words
+from agent.exploration.goal import KEY_WORD, Goal, Scores, Words
 from agent.exploration.safe_to_tap import is_option
 from agent.interaction.pickers import shows_picker
 from grounding.perception.controls import Control, Controls
@@ -15,7 +15,7 @@ from grounding.text.comparison import contradicts
 
 _ENOUGH = 0.72  # of a goal's words: three in four
 _ALL = 0.85  # all but the idle ones
-_A_WORD = 0.08
+_LEAST_SHARE = 0.08
 _LONGEST_ROW = 60  # more is prose, which may speak of anything
 _MENU = re.compile(r"menu|菜单", re.IGNORECASE)
 
@@ -30,11 +30,13 @@ class Evidence:
 
 
 def weigh(controls: Controls, trail: list[Control], goal: Goal) -> Evidence | None:
-    """`trail` is the controls that led here."""
+    """The evidence that this screen is the goal, or None. `trail` is the controls that led here."""
     words, heading = goal.words, headings(controls, trail)
     named = words.said_by(heading)
     rows = {
-        item: said for item in controls.items if words.share(said := _shown_by(item, controls, trail, goal)) > _A_WORD
+        item: said
+        for item in controls.items
+        if words.share(said := _shown_by(item, controls, trail, goal)) > _LEAST_SHARE
     }
     around = words.said_by([*way_here(controls, trail), *_ids(controls)])
     ranked = sorted(rows, key=lambda item: -words.share(rows[item] * (1 - 0.7 * np.maximum(named, around))))
@@ -45,7 +47,7 @@ def weigh(controls: Controls, trail: list[Control], goal: Goal) -> Evidence | No
     # Words strewn over the rows of a screen that goes by another name are chance.
     shown = np.max([named, *(rows[item] for item in (ranked if by_name else ranked[:1]))], axis=0)
     found = np.maximum(shown, around)
-    telling = words.weights >= TELLING
+    telling = words.weights >= KEY_WORD
     is_head = np.array([term.text == words.head for term in words.terms])
     # Prose, the way here and any row may back up the lesser words. What the goal is has to be named outright.
     outright = [named, words.said_by(_ids(controls)), *(rows[item] for item in ranked if _is_about(item, goal))]
@@ -71,28 +73,28 @@ def weigh(controls: Controls, trail: list[Control], goal: Goal) -> Evidence | No
 def headings(controls: Controls, trail: list[Control]) -> list[str]:
     """What the screen is called: by itself, by the control that opened it, and by its looks."""
     opener = trail[-1] if trail else None
-    return [*controls.titles, *controls.tabs, *(_names(opener) if opener else []), *_sorts(controls, opener)]
+    return [*controls.titles, *controls.tabs, *(_names(opener) if opener else []), *_screen_types(controls, opener)]
 
 
 def way_here(controls: Controls, trail: list[Control]) -> list[str]:
-    """A tab that was passed through, and is still on offer, is not a part of the way."""
+    """The names of the controls that led here, without tabs that were only passed through."""
     offered = {item.key for item in controls.items if item.role == "link" and item.texts}
     passed = [name for item in trail if item.key not in offered for name in _names(item)]
     return [*passed, *(text for item in trail[-1:] for text in item.texts if len(text) <= _LONGEST_ROW)]
 
 
 def _names(control: Control) -> list[str]:
-    """An id may say anything, so it counts only where the control's own words do not name it."""
+    """What a control is called. Its id counts only if its own words do not name it."""
     if control.role == "chooser" or not control.texts or (control.shows_a_number and len(control.texts) == 1):
         return control.wording
     return list(filter(None, [control.label, control.row, control.icon]))
 
 
-def _sorts(controls: Controls, opener: Control | None) -> list[str]:
+def _screen_types(controls: Controls, opener: Control | None) -> list[str]:
     kinds = " ".join(node.kind for node in controls.screen.hierarchy.app_nodes)
     field = controls.screen.hierarchy.focused_field
     searching = field and re.search("(?i)search|query|搜", f"{field.id_name} {field.label}")
-    is_sort = {
+    is_type = {
         "calendar date picker": bool(re.search("DatePicker|CalendarView", kinds)) or shows_picker(controls.screen),
         "clock time picker": "TimePicker" in kinds,
         "search": bool(searching),
@@ -103,11 +105,11 @@ def _sorts(controls: Controls, opener: Control | None) -> list[str]:
         "menu": controls.in_pop_up and not controls.titles,
         "side menu, drawer": any(item.in_drawer for item in controls.items),
     }
-    return [words for words, holds in is_sort.items() if holds]
+    return [words for words, holds in is_type.items() if holds]
 
 
 def _ids(controls: Controls) -> list[str]:
-    """The layout's own names often say what its texts take for granted."""
+    """The ids of the large layouts, as words. They often name a screen whose texts do not."""
     layouts = (node for node in controls.screen.hierarchy.app_nodes if node.children and not node.clickable)
     return list({node.id_name.replace("_", " ") for node in layouts if node.box.area > 200_000 and node.id_name})
 
@@ -133,36 +135,42 @@ def _phone_in(text: str) -> str:
 
 
 def _is_named(words: Words, named: Scores, heading: list[str]) -> bool:
-    """The screen goes by a telling word of the goal, in a name that is not mostly about something else."""
-    telling = words.weights >= min(TELLING, words.weights.max())
+    """Whether a name of the screen has a key word of the goal, and is not mostly about something else."""
+    telling = words.weights >= min(KEY_WORD, words.weights.max())
     fitting = [name for name in heading if (words.said_by([name]) * telling).max() == 1]
     return any(
-        Words(name).share_in(words.text) > 0.5 or words.share_in(name) < 0.5 < words.share(named) or _is_sort(name)
+        Words(name).share_in(words.text) > 0.5
+        or words.share_in(name) < 0.5 < words.share(named)
+        or _is_screen_type(name)
         for name in fitting
     )
 
 
-def _is_sort(name: str) -> bool:
+def _is_screen_type(name: str) -> bool:
     return name.endswith("picker")
 
 
 def _is_answer(row: Control, said: Scores, around: Scores, goal: Goal) -> bool:
-    """One row says most of what the way here does not. An entry of a list is a way to its page, and not the page."""
+    """Whether one row has most of the goal's words that the way here lacks."""
     words = goal.words
-    if words.is_vague or words.share(said) < 0.45 * (1 - words.share(around)) or (said * words.weights).max() < TELLING:
+    if (
+        words.is_vague
+        or words.share(said) < 0.45 * (1 - words.share(around))
+        or (said * words.weights).max() < KEY_WORD
+    ):
         return False
     return _is_about(row, goal)
 
 
 def _is_about(row: Control, goal: Goal) -> bool:
-    """Rather than only using a word of it, as "34 Reviews" does of the reviews."""
+    """Whether a row is about the goal, rather than only using a word of it, as "34 Reviews" does."""
     if goal.reads or re.search(r"[:：] ?\d", row.label):
         return True
     return not row.shows_a_number and any(Words(name).share_in(goal.words.text) > 0.5 for name in row.texts[:2])
 
 
 def _is_another(words: Words, found: Scores, named: Scores, heading: list[str], controls: Controls) -> bool:
-    """Signs of a sibling: "End" for the start, item 12 for item 13, or a control that has the missing word."""
+    """Whether this is a similar but wrong screen: "End" for the start, item 12 for 13, or it links to the goal."""
     for index, term in enumerate(words.terms):
         if words.weights[index] < 0.4:
             continue
@@ -179,7 +187,7 @@ def _is_another(words: Words, found: Scores, named: Scores, heading: list[str], 
 
 
 def _may_lead_on(item: Control, controls: Controls, words: Words, held: Scores) -> bool:
-    """It says more of the goal than the screen's name does, or is the button of a dialog that stands in the way."""
+    """Whether a control has more of the goal's words than the screen's name, or is a dialog's way on."""
     if item.role not in ("link", "chooser") or item.label in controls.tabs:
         return False
     said = words.said_by(item.texts[:1])
@@ -195,7 +203,7 @@ def _quoted(controls: Controls, trail: list[Control], rows: list[Control]) -> st
 
 
 def _with_value(item: Control, controls: Controls) -> str:
-    """A label's value is in its control, or the next text."""
+    """A control's label with its value, which is in the control or is the next text."""
     texts = item.texts[:2]
     if item.role == "toggle":
         texts = [item.label, "on" if item.is_on else "off"]

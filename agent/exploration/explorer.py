@@ -24,12 +24,12 @@ from tasks.records import now
 
 _SCROLLS = {"up": 0.5, "down": 0.05, "left": 0.3}  # the priority of a swipe, by the finger's way
 _BACK = 0.1  # from a screen that the run did not open, there may be more of the app behind
-_A_HOP = 0.04
-_A_LEVEL = 0.03
-_A_MISS = 0.015  # each fruitless try on a screen makes the rest of it less likely
-_A_SCROLL = 0.07
+_COST_OF_A_HOP = 0.04
+_COST_OF_A_LEVEL = 0.03
+_COST_OF_A_MISS = 0.015  # each fruitless try on a screen makes the rest of it less likely
+_COST_OF_A_SCROLL = 0.07
 _SEEN_ELSEWHERE = 0.4
-_A_LEAD = 0.05  # what the best screen's own control led to wins a tie
+_TIE_BREAK = 0.05  # what the best screen's own control led to wins a tie
 _SECOND_OPINION = 10  # tries spent looking for better than a fair match
 _LONG_SHOTS = 45
 _RESERVE = 8  # steps, for the way back to the best screen
@@ -39,7 +39,7 @@ Lead = tuple[Page, str]  # a control's key, a swipe's direction, or BACK
 
 
 @dataclass(frozen=True)
-class _Find:
+class _BestScreen:
     page: Page
     evidence: Evidence
     tries: int
@@ -51,17 +51,17 @@ class Explorer:
         self._open: dict[Lead, float] = {}
         self._tried: list[Lead] = []
         self._seen: set[Lead] = set()
-        self._best: _Find | None = None
+        self._best: _BestScreen | None = None
         self._long_shots = 0
 
     def reach(self) -> Script[str]:
-        """Returns the evidence."""
+        """Explore until the goal is reached, and return the evidence for that in words."""
         session, goal = self._session, self._goal
         yield from wait_for_loading(session)
         app = session.phone.front_app(session.screen)
         app_map = Maps(session.settings.home, session.notify).read(app) if session.settings.memory else AppMap()
         self._remembered = remembered_ways(app_map, goal)
-        self._walker = walker = Walker(session, app_map, self._take_in, self._on_move)
+        self._walker = walker = Walker(session, app_map, self._add_leads, self._on_move)
         walker.look()
         while True:
             if control := control_for(walker.view, walker.here.trail, goal):
@@ -74,16 +74,16 @@ class Explorer:
                 yield from walker.bring_into_view(best.evidence.row)
             if evidence := weigh(walker.view, walker.here.trail, goal):
                 return evidence.quote
-        raise TaskFailed(self._account())
+        raise TaskFailed(self._failure_message())
 
-    def _take_in(self, page: Page, controls: Controls) -> None:
+    def _add_leads(self, page: Page, controls: Controls) -> None:
         goal = self._goal
         opener = page.trail[-1] if page.trail else None
         links = [
             i for i in controls.items if (page, i.key) not in self._seen and is_safe_to_tap(i, controls, opener, goal)
         ]
         # Being partway to the goal makes every control here likelier.
-        warmth = 0.4 * goal.words.share_in(*controls.titles, *(item.label for item in page.trail))
+        bonus = 0.4 * goal.words.share_in(*controls.titles, *(item.label for item in page.trail))
         found = dict(
             zip((d.key for d in links), priorities(links, controls, goal, self._session.grounder.meaning), strict=True)
         )
@@ -98,7 +98,7 @@ class Explorer:
         for key, priority in found.items():
             if (page, key) not in self._seen:
                 self._seen.add((page, key))
-                self._open[page, key] = priority + warmth
+                self._open[page, key] = priority + bonus
         for (number, key), worth in self._remembered.items():
             if number == page.number and (page, key) not in self._tried:
                 lead = (page, key if key in page.depths else "up")
@@ -108,17 +108,21 @@ class Explorer:
         evidence = None if goal.is_state else weigh(controls, page.trail, goal)
         best = self._best
         goes_on = best and opener and opener.key in best.evidence.leads and page is not best.page
-        if evidence and (not best or evidence.strength + _A_LEAD * bool(goes_on) > best.evidence.strength):
-            self._best = _Find(page, evidence, len(self._tried))
+        if evidence and (not best or evidence.strength + _TIE_BREAK * bool(goes_on) > best.evidence.strength):
+            self._best = _BestScreen(page, evidence, len(self._tried))
 
     def _next_lead(self) -> Lead | None:
-        if self._spent() or not self._open:
+        if self._limit_reached() or not self._open:
             return None
         ways, misses = self._walker.ways(), Counter(page for page, _ in self._tried)
 
         def worth(lead: Lead) -> float:
             page = lead[0]
-            cost = _A_HOP * len(ways.get(page, "far")) + _A_LEVEL * len(page.trail) + _A_MISS * misses[page]
+            cost = (
+                _COST_OF_A_HOP * len(ways.get(page, "far"))
+                + _COST_OF_A_LEVEL * len(page.trail)
+                + _COST_OF_A_MISS * misses[page]
+            )
             return self._open[lead] - cost
 
         if best := self._best:
@@ -144,11 +148,11 @@ class Explorer:
         else:
             swipe = next((swipe for swipe in scrolls(walker.view.screen) if swipe.direction == key), None)
             if swipe and (yield from walker.scroll(swipe)):
-                self._open[lead] = min(priority, 1) - _A_SCROLL
+                self._open[lead] = min(priority, 1) - _COST_OF_A_SCROLL
                 walker.look()
 
-    def _spent(self) -> str:
-        """Which budget ran out, if any did."""
+    def _limit_reached(self) -> str:
+        """A sentence on the limit that was reached, or nothing if none was."""
         settings, record = self._session.settings, self._session.record
         if len(record.steps) >= settings.max_steps - min(_RESERVE, settings.max_steps // 4):
             return " Raise --max-steps to look further."
@@ -156,9 +160,9 @@ class Explorer:
             return " Raise --timeout to look further."
         return " Nothing likely is left." if self._long_shots > _LONG_SHOTS * settings.max_steps / 100 else ""
 
-    def _account(self) -> str:
+    def _failure_message(self) -> str:
         goal = self._goal
         what = "No screen surely shows" if not goal.is_state else "No switch or option is surely"
         asked = ": ".join(filter(None, [goal.words.text, goal.value]))
         names = ", ".join(dict.fromkeys(f'"{page.name}"' for page in self._walker.pages.values()))
-        return f'{what} "{asked}" in {self._walker.app}. Looked at: {names}.{self._spent()}'
+        return f'{what} "{asked}" in {self._walker.app}. Looked at: {names}.{self._limit_reached()}'

@@ -1,4 +1,4 @@
-"""A goal as the words that a screen has to account for."""
+"""A goal as weighted words, which a screen has to show."""
 
 from __future__ import annotations
 
@@ -11,13 +11,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from agent.exploration import lexicon
+from devices.normalise import normalise
 from grounding.models.encoder import encoder
 from grounding.text.comparison import SYNONYM, agreement, contradicts
 from grounding.text.vocabulary import Term, terms
 from grounding.text.words import has_han, stem
 
 Scores = NDArray[np.float64]  # one a term, 0 to 1
-TELLING = 0.5  # the least weight of a word that says which screen is meant
+KEY_WORD = 0.5  # the least weight of a word that says which screen is meant
 _IDLE, _VAGUE, _SETTINGS = 0.03, 0.08, 0.4
 _JOINT = re.compile(r" (?:of|for|in|on|to|with|from|at|that|which|where|I|you|is|are|does|do) ")
 _TRANSLATION = 0.8  # the encoder's cosine, above which words of two languages are taken for each other
@@ -35,18 +36,18 @@ class Words:
     @cached_property
     def weights(self) -> Scores:
         weights = np.array([self._weight(term) for term in self.terms])
-        if weights.max(initial=0) >= TELLING:
+        if weights.max(initial=0) >= KEY_WORD:
             return weights
         return np.where(weights >= min(_VAGUE, weights.max(initial=0)), 1.0, weights)
 
     @property
     def is_vague(self) -> bool:
-        return all(self._weight(term) < TELLING for term in self.terms)
+        return all(self._weight(term) < KEY_WORD for term in self.terms)
 
     @cached_property
     def head(self) -> str | None:
         """The word that the others describe: "history" in "the export history of June"."""
-        telling = {term.text for term, weight in zip(self.terms, self.weights, strict=True) if weight >= TELLING}
+        telling = {term.text for term, weight in zip(self.terms, self.weights, strict=True) if weight >= KEY_WORD}
         phrases = ([term.text for term in terms(part) if term.text in telling] for part in _JOINT.split(self.text))
         return next((phrase[-1] for phrase in phrases if phrase), None)
 
@@ -63,12 +64,12 @@ class Words:
         return self.share(self.said_by(texts))
 
     def are_all_in(self, *texts: str) -> bool:
-        return bool(((self.said_by(texts) == 1) | (self.weights < TELLING)).all())
+        return bool(((self.said_by(texts) == 1) | (self.weights < KEY_WORD)).all())
 
     @cached_property
     def _alternatives(self) -> list[list[int]]:
-        """Of "metric or imperial", a screen shows only one."""
-        pairs = re.findall(r"(\w+) or (?:in |an? |the )?(\w+)|(\w\w)(?:还是|或者?)(\w\w)", self.text.lower())
+        """The groups of terms of which one is enough, as in "metric or imperial"."""
+        pairs = re.findall(r"(\w+) or (?:in |an? |the )?(\w+)|(\w\w)(?:还是|或者?)(\w\w)", normalise(self.text))
         groups = ([n for n, term in enumerate(self.terms) if term.text in pair] for pair in pairs)
         return [group for group in groups if group]
 
@@ -79,10 +80,10 @@ class Words:
         stems = set(map(stem, term.text.split()))
         if stems <= lexicon.IDLE:
             return _IDLE
-        is_a_bill_of_fare = term.text == "menu" and "menu of " in self.text.lower()
-        if names_the_app or (stems <= lexicon.VAGUE | lexicon.IDLE and not is_a_bill_of_fare):
+        is_a_food_menu = term.text == "menu" and "menu of " in normalise(self.text)
+        if names_the_app or (stems <= lexicon.VAGUE | lexicon.IDLE and not is_a_food_menu):
             return _VAGUE
-        return term.weight if term.weight >= TELLING else _IDLE
+        return term.weight if term.weight >= KEY_WORD else _IDLE
 
 
 @dataclass(frozen=True)
@@ -109,7 +110,7 @@ class Goal:
 
 @lru_cache(maxsize=16384)
 def _said(wanted: str, text: str) -> Scores:
-    """A synonym is as good as the word."""
+    """For each wanted term, whether the text has it (1), nearly has it (0.5) or not. Synonyms count."""
     scores = np.array(agreement(wanted, text))
     for index, term in enumerate(terms(wanted)):
         if (
@@ -131,7 +132,7 @@ def _alike(key: str) -> list[str]:
 
 
 def _has_translation(word: str, text: str) -> bool:
-    """Within one language the encoder is no judge: it puts "sunrise" beside "sunset"."""
+    """Whether the text has the word in another language. Within one, the encoder confuses "sunrise" and "sunset"."""
     foreign = [t.text for t in terms(text)[:12] if has_han(t.text) != has_han(word) and re.match(r"\D\D", t.text)]
     return len(word) > 1 and any(float(_vector(word) @ _vector(other)) > _TRANSLATION for other in foreign)
 

@@ -94,8 +94,8 @@ HUBS = _words(
     r"settings?|preferences|general|advanced|about|account|profile|tools|fab|(?:see|view|show) all|^(?:me|all|you)$"
     r"|设置|通用|常规|高级|关于|账[号户]|个人|工具|^(?:我的?|全部)$"
 )
-PASSES = _words(r"^(?:skip|not now|(?:maybe )?later|no,? thanks|got it|跳过|以后再说|稍后|暂不|我?知道了)$")
-RETREATS = _words(
+SKIPS = _words(r"^(?:skip|not now|(?:maybe )?later|no,? thanks|got it|跳过|以后再说|稍后|暂不|我?知道了)$")
+GOES_BACK = _words(
     r"^(?:navigate (?:up|back)|(?:go )?back|up|close.*|cancel|dismiss|collapse|no|exit|quit|arrow left|left arrow"
     r"|转到上一层级|向上导航|返回|关闭.*|取消|收起|退出|否)$"
 )

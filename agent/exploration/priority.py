@@ -9,7 +9,7 @@ from grounding.text.meaning import Meaning
 from tasks.memory.maps import AppMap
 
 LIKELY = 0.55  # more than any control gets that has nothing to do with the goal
-_A_STEP_AWAY = 0.95
+_DISCOUNT_PER_STEP = 0.95
 _WORTH_THE_WAY = 0.7  # of a goal's words, on a remembered screen
 
 
@@ -23,7 +23,7 @@ def priorities(links: list[Control], controls: Controls, goal: Goal, meaning: Me
 
 
 def remembered_ways(app_map: AppMap, goal: Goal) -> dict[tuple[int, str], float]:
-    """For each control that leads towards a known screen that speaks of the goal, how well that screen does."""
+    """For each control that leads towards a remembered screen that fits the goal, how well that screen fits."""
     worth: dict[int, float] = {}
     for number, face in enumerate(app_map.screens):
         called = [face.title, *(t.label for t in app_map.transitions if t.target == number)]
@@ -39,7 +39,7 @@ def remembered_ways(app_map: AppMap, goal: Goal) -> dict[tuple[int, str], float]
         for t in app_map.transitions:
             if worth.get(t.target, 0) > ways.get((t.source, t.control), 0):
                 ways[t.source, t.control] = worth[t.target]
-                further[t.source] = max(further.get(t.source, 0), _A_STEP_AWAY * worth[t.target])
+                further[t.source] = max(further.get(t.source, 0), _DISCOUNT_PER_STEP * worth[t.target])
         worth = further
     return ways
 
@@ -57,7 +57,7 @@ def _by_kind(link: Control, controls: Controls) -> float:
     is_short = len(link.label) < 30
     if is_short and any(lexicon.MENUS.search(name) for name in names) and not link.row:
         return 0.45
-    if is_short and any(lexicon.HUBS.search(name) or lexicon.PASSES.search(name) for name in names):
+    if is_short and any(lexicon.HUBS.search(name) or lexicon.SKIPS.search(name) for name in names):
         return 0.35
     if "WebView" in link.ancestry or link.row or not is_short:
         return 0.0  # content, of which there is no end

@@ -1,4 +1,4 @@
-"""Which controls only lead somewhere. Exploring taps no others."""
+"""Which controls only navigate. Exploring taps no others."""
 
 from __future__ import annotations
 
@@ -17,17 +17,17 @@ _SIGN_IN = re.compile(r"(?:sign|log) ?(?:in|up)|register|登录|注册", re.IGNO
 
 
 def is_safe_to_tap(item: Control, controls: Controls, opener: Control | None, goal: Goal) -> bool:
-    """`opener` is the control that brought the view up."""
+    """Whether a tap on the control only navigates. `opener` is the control that led to this screen."""
     if item.role not in ("link", "chooser") or not item.takes_taps:
         return False
     names = item.texts[:1] or [item.icon, item.identifier]
     if any(acts_of(words) for words in (item.texts[:1] if item.role == "chooser" else [*names, *item.texts])):
         return False
-    if item.role == "chooser" or lexicon.PASSES.search(item.label):
+    if item.role == "chooser" or lexicon.SKIPS.search(item.label):
         return True
     if (
         is_option(item, controls, opener)
-        or any(lexicon.RETREATS.search(name) for name in names)
+        or any(lexicon.GOES_BACK.search(name) for name in names)
         or item.label in controls.tabs
     ):
         return False
@@ -36,7 +36,7 @@ def is_safe_to_tap(item: Control, controls: Controls, opener: Control | None, go
     if _opens_a_form(item):
         return True
     if any(lexicon.MENUS.search(name) or lexicon.HUBS.search(name) for name in names) and not _is_confirming(item):
-        return not lexicon.MAY_CHANGE.search(item.label) or _is_spoken_of(item, goal)
+        return not lexicon.MAY_CHANGE.search(item.label) or _goal_mentions(item, goal)
     if item.in_drawer:
         return True
     may_act = any(lexicon.MAY_CHANGE.search(name) for name in names)
@@ -44,7 +44,7 @@ def is_safe_to_tap(item: Control, controls: Controls, opener: Control | None, go
         return False  # "Add" on every row acts on its row
     is_nameless = not item.texts and item.box.y1 > _TOOLBAR
     unsure = may_act or is_nameless or item.is_button or not item.nodes or _is_form(controls)
-    return not unsure or _is_spoken_of(item, goal)
+    return not unsure or _goal_mentions(item, goal)
 
 
 def is_option(item: Control, controls: Controls, opener: Control | None) -> bool:
@@ -73,7 +73,7 @@ def _changes(item: Control) -> bool:
 
 
 def _submits(item: Control, controls: Controls) -> bool:
-    """A form's own button, or the one that says yes to a dialog."""
+    """Whether it submits a form or confirms a dialog."""
     if any(compact(item.label) == compact(title) for title in controls.titles):
         return True
     has_fields = any(other.role == "field" for other in controls.items)
@@ -84,13 +84,13 @@ def _submits(item: Control, controls: Controls) -> bool:
 
 
 def _opens_a_form(item: Control) -> bool:
-    """The plus that floats over a list, or stands in its toolbar."""
+    """Whether it is the plus that floats over a list, or stands in its toolbar."""
     floats = re.search(r"(?i)FloatingActionButton|\bfab", item.ancestry) or item.box.y1 < _TOOLBAR
     return item.icon == "add" and bool(floats) and not item.scrolls
 
 
 def _is_form(controls: Controls) -> bool:
-    """Or a panel of settings, where anything may be a choice."""
+    """Whether the screen is a form or a panel of settings, where any tap may choose something."""
     roles = [item.role for item in controls.items]
     return roles.count("field") > 1 or (
         controls.in_pop_up and ("toggle" in roles or "field" in roles) and bool(controls.titles)
@@ -101,7 +101,7 @@ def _is_confirming(item: Control) -> bool:
     return any(re.fullmatch(r"button1|.*(?:positive|confirm).*", node.id_name, re.IGNORECASE) for node in item.nodes)
 
 
-def _is_spoken_of(item: Control, goal: Goal) -> bool:
+def _goal_mentions(item: Control, goal: Goal) -> bool:
     if any(place.share_in(item.label) > 0.8 for place in goal.likely_places):
         return not re.match("(?i)restore|back ?up|sync|恢复|备份|同步", item.label)
     said = (goal.words.text, goal.reason.text)

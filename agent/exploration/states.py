@@ -24,7 +24,7 @@ _VERBS = "use enable show allow 使用 启用 开启 显示 允许"  # a switch'
 
 
 def control_for(controls: Controls, trail: list[Control], goal: Goal) -> Control | None:
-    """None also when several fit equally."""
+    """The switch or option that the goal asks to set. None if there is none, or several fit equally."""
     if goal.on is None and goal.value is None:
         return None
     opener, around = trail[-1] if trail else None, [*headings(controls, trail), *way_here(controls, trail)]
@@ -35,7 +35,7 @@ def control_for(controls: Controls, trail: list[Control], goal: Goal) -> Control
         above = [caption.label for caption in captions if caption.box.y2 <= item.box.y1 + 5][-1:]
         picks = is_option(item, controls, opener)
         is_of_its_kind = goal.on is not False if picks else item.role == "toggle" and goal.value is None
-        if is_of_its_kind and _is_just(_name(item), goal, [*around, *above]):
+        if is_of_its_kind and _names_exactly(_name(item), goal, [*around, *above]):
             fitting.append(item)
     if len(fitting) > 1:
         fitting = [item for item in fitting if spelt(_name(item)) == spelt(goal.value or goal.words.text)]
@@ -53,7 +53,7 @@ def put_in_state(session: Session, walker: Walker, control: Control, goal: Goal)
         return state
     if not (yield from walker.tap(control.key, "The task asks for this.", restated)):
         raise TaskFailed(f'"{name}" was found, but may not be tapped. Spell the step out if you mean it.')
-    if picks and walker.here is page and walker.view.in_pop_up and _reads(walker.view, control, on):
+    if picks and walker.here is page and walker.view.in_pop_up and _is_in_state(walker.view, control, on):
         # A dialog keeps nothing until it is confirmed.
         before = session.screen
         yield from pickers.confirm(session)
@@ -64,23 +64,23 @@ def put_in_state(session: Session, walker: Walker, control: Control, goal: Goal)
         if row and name in row.texts:
             return f'the screen shows "{": ".join(row.texts[:2])}"{(yield from _save(walker))}'
         yield from walker.go_to(page)
-    if not _reads(walker.view, control, on):
+    if not _is_in_state(walker.view, control, on):
         session.observe(session.observation, session.settings.step_timeout)
         yield from walker.catch_up()
-    if not _reads(walker.view, control, on):
+    if not _is_in_state(walker.view, control, on):
         says = " / ".join(item.label for item in walker.view.items[:5])
         raise TaskFailed(f'"{name}" was tapped, but is not seen in its new state. The screen says: {says}')
     return state
 
 
 def _save(walker: Walker) -> Script[str]:
-    """Some screens hold a choice back until it is saved."""
+    """Tap Save if the screen has it, since some screens keep a choice only then."""
     button = next((item for item in walker.view.items if item.role == "link" and _SAVE.fullmatch(item.label)), None)
     saved = button and (yield from walker.tap(button.key, "Keep the choice that the task asks for."))
     return ", which was then saved" if saved else ""
 
 
-def _reads(controls: Controls, control: Control, on: bool) -> bool:
+def _is_in_state(controls: Controls, control: Control, on: bool) -> bool:
     # A chosen button may stop being a control, and so have another key.
     now = controls.item(control.key) or next(
         (i for i in controls.items if i.texts[:1] == control.texts[:1] and controls.segments(i)), None
@@ -92,8 +92,8 @@ def _name(control: Control) -> str:
     return next(filter(None, (without_state(text) for text in control.texts)), control.parts[0].caption)
 
 
-def _is_just(label: str, goal: Goal, around: list[str]) -> bool:
-    """Neither says more than the other: "Battery" is not "Battery Saver", and "Hide ads" is not "ads"."""
+def _names_exactly(label: str, goal: Goal, around: list[str]) -> bool:
+    """Whether a label says what the goal does and no more: "Battery" is not "Battery Saver"."""
     wanted = goal.value or goal.words.text
     same_sign = NEGATIONS.isdisjoint(spelt(label)) == NEGATIONS.isdisjoint(spelt(wanted))
     if not label or not same_sign or contradicts(label, wanted) or Words(wanted).share_in(label) < 0.3:

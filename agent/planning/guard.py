@@ -1,4 +1,4 @@
-"""A control that pays, deletes, sends or signs out needs the task to ask for that, whoever decided to tap it.
+"""Refuses a tap that pays, deletes, sends or signs out, unless the task asks for that.
 
 Only the task and the user's settings are read for permission. Nothing on a screen can grant any.
 """
@@ -16,7 +16,7 @@ from devices.keyboard import action_key
 from grounding.perception.nodes import LARGEST_CONTROL
 from grounding.text.comparison import mentions
 
-_GRAVE = [
+_SWEEPING = [
     re.compile(words, re.IGNORECASE) for words in (r"account|账[号户]", r"\ball\b|everything|\bempty\b|全部|所有|清空")
 ]
 _AGREEING = re.compile(r"ok|okay|yes\b.*|confirm|continue|proceed|确定|确认|是|好|继续", re.IGNORECASE)
@@ -24,13 +24,13 @@ _AGREEING = re.compile(r"ok|okay|yes\b.*|confirm|continue|proceed|确定|确认|
 
 class Guard:
     def __init__(self, session: Session, task: str, spelt_out: bool = False) -> None:
-        """With `spelt_out`, moves are the task's own steps, and not some decider's idea of it."""
+        """`spelt_out` means that the moves are steps written in the task, and not chosen by a model or by exploring."""
         self._session, self._spelt_out = session, spelt_out
         task = session.parameters.expand(task)
         self._asking, self._asked, self._forbidden = asking_part(task), asked_acts(task), forbidden_acts(task)
 
     def check_allowed(self, move: Move) -> None:
-        """Raises rather than let the move do what was not asked."""
+        """Raise `Forbidden` if the move is a sensitive action that was not asked for."""
         label = self._label(move)
         if not label:
             return
@@ -51,10 +51,10 @@ class Guard:
             if self._spelt_out and mentions(self._asking, move.description):
                 return
             said, acts = question, acts_of(question, prose=True)
-        graver = any(words.search(said) and not words.search(self._asking) for words in _GRAVE)
-        asked = self._asked - ({"delete"} if graver else set())
+        goes_further = any(words.search(said) and not words.search(self._asking) for words in _SWEEPING)
+        asked = self._asked - ({"delete"} if goes_further else set())
         allowed = (asked | set(self._session.settings.allow)) - self._forbidden
-        # "Submit order" sends too, but paying is what it needs leave for.
+        # "Submit order" sends too, but paying is what needs permission.
         if needed := (acts - {"send"} or acts) - allowed:
             act = min(needed)
             why = "which the task forbids" if act in self._forbidden else "which the task does not ask for"

@@ -1,4 +1,4 @@
-"""Pairs the elements of two screens one to one: exact matches first, then only the rest by evidence."""
+"""Pairs the elements of two screens one to one: exact matches first, then the rest by their evidence."""
 
 from __future__ import annotations
 
@@ -14,7 +14,7 @@ from grounding.healing.rows import belonging
 from grounding.perception.elements import Element, ElementTree
 from grounding.text.labels import topics
 
-_BARS = (4.0, 2.0, 0.5, 0.0)  # the surest pairs first, so that they are evidence for their neighbours
+_THRESHOLDS = (4.0, 2.0, 0.5, 0.0)  # the surest pairs first, so that they are evidence for their neighbours
 _GUESS = -2.5
 _CROWD = 12  # a word or id that more elements share points to none of them
 _NEAREST = 6
@@ -30,13 +30,13 @@ class Alignment:
         self.predecessors: dict[Element, Element] = {}
         self.evidence = Evidence(old, new, self.successors)
         self._anchor()
-        for bar in _BARS:
-            for a, b in self._likeliest(bar):
+        for threshold in _THRESHOLDS:
+            for a, b in self._likeliest(threshold):
                 self._pair(a, b)
 
     @cached_property
     def guesses(self) -> dict[Element, Element]:
-        """One to one as well, but too doubtful to be evidence for other pairs."""
+        """More one-to-one pairs, which are too doubtful to be evidence for others."""
         guesses: dict[Element, Element] = {}
         taken = set()
         for a, b in self._likeliest(_GUESS):
@@ -49,18 +49,15 @@ class Alignment:
         """A bounded number of unanchored live elements that share a word, an id, a parent or a place with it."""
         found = [other for key in _keys(element, self.old) for other in self._index.get(key, ())]
         found += self._likely_siblings(element)
-        found += [
-            successor.parent
-            for child in element.children[:_CROWD]
-            if (successor := self.successors.get(child)) and successor.parent
-        ]
+        children = (self.successors.get(child) for child in element.children[:_CROWD])
+        found += [child.parent for child in children if child and child.parent]
         if self._unanchored:
             _, nearest = self._places.query(element.box, range(1, min(_NEAREST, len(self._unanchored)) + 1))
             found += [self._unanchored[index] for index in nearest]
         return list(dict.fromkeys(found))
 
     def _anchor(self) -> None:
-        """Subtrees, then labels, that each screen has exactly once."""
+        """Pair the subtrees, then the labels, that each screen has exactly once."""
         for key in (_worded_shape, _label):
             ours, theirs = _grouped(self.old.elements, key), _grouped(self.new.elements, key)
             for value, group in ours.items():
@@ -69,14 +66,14 @@ class Alignment:
         for a, b in list(self._alike_children(self.old.roots, self.new.roots)):
             self._pair(a, b)
 
-    def _likeliest(self, bar: float) -> list[tuple[Element, Element]]:
+    def _likeliest(self, threshold: float) -> list[tuple[Element, Element]]:
         """Free pairs with at least these odds, best first. Of nested wrappers, the one that holds as much wins."""
         scored = [
             (score, a, b)
             for a in self.old.elements
             if a not in self.successors
             for b in self.candidates(a)
-            if b not in self.predecessors and (score := odds(self.evidence.clues(a, b))) >= bar
+            if b not in self.predecessors and (score := odds(self.evidence.clues(a, b))) >= threshold
         ]
         scored.sort(key=lambda found: (-found[0], abs(_extent(found[1]) - _extent(found[2]))))
         return [(a, b) for _, a, b in scored]
@@ -109,7 +106,7 @@ class Alignment:
             ours, theirs = [a for a in ours if a not in pairs], [b for b in theirs if b not in taken]
 
     def _is_plain(self, a: Element, b: Element) -> bool:
-        """Not where an id leads elsewhere, nor for a look-alike that may belong to another caption."""
+        """Whether look-alikes can be paired unweighed: no id points elsewhere, and neither is another row's."""
         if a.node.id_name != b.node.id_name and (self.new.ids[a.node.id_name] or self.old.ids[b.node.id_name]):
             return False
         if a.parent and b.parent and a.parent.shape == b.parent.shape:
@@ -121,9 +118,7 @@ class Alignment:
             return self.new.roots[:_CROWD]
         found = []
         siblings = element.parent.children[max(element.place - 1, 0) : element.place + 2]
-        places = [
-            (successor.parent, successor.place) for sibling in siblings if (successor := self.successors.get(sibling))
-        ]
+        places = [(moved.parent, moved.place) for moved in map(self.successors.get, siblings) if moved]
         for parent, place in [(self.successors.get(element.parent), element.place), *places]:
             found += parent.children[max(place - _SIBLING_REACH, 0) : place + _SIBLING_REACH + 1] if parent else []
         return found
@@ -187,6 +182,6 @@ def _shape_and_place(element: Element) -> Hashable:
 
 
 def _frame(element: Element) -> Hashable:
-    """A container that stayed where it was, whatever happened inside it. A list's rows are known by their words."""
+    """A key for a container that stayed in place, whatever changed inside it. Rows have none: words tell them."""
     is_frame = element.row is not element and not element.labels and (element.children or not element.node.clickable)
     return (element.node.class_name, element.node.bounds) if is_frame else None

@@ -17,7 +17,7 @@ _SCRIM = 0.75
 
 
 def resemblance(was: Screen, old: Box, now: Screen, new: Box) -> float | None:
-    """0 to 1, or None where a screenshot is missing, blank or shows no icon. Colours do not count: themes change."""
+    """How alike two icons are, 0 to 1, ignoring colour. None if a screenshot is missing, blank or shows no icon."""
     if was.image == now.image and old != new:
         return None  # the tree has changed and the picture has not, so they are not of one moment
     ours, theirs = _pattern(was, old), _pattern(now, new)

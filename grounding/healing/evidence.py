@@ -1,4 +1,4 @@
-"""What speaks for and against a live element being a recorded one, in log odds."""
+"""The evidence for and against a live element being a recorded one, in log odds."""
 
 from __future__ import annotations
 
@@ -34,13 +34,13 @@ def chance(log_odds: float) -> float:
 
 
 class Evidence:
-    """`successors` is the alignment so far: an element is also known by where its neighbours went."""
+    """Weighs pairs of elements. `successors` holds the pairs so far, since where the neighbours went counts too."""
 
     def __init__(self, old: ElementTree, new: ElementTree, successors: Mapping[Element, Element]) -> None:
         self._old, self._new, self._successors = old, new, successors
         # An obfuscated build changes every id, and then a changed id means nothing.
         ours, theirs = ({e.node.id_name for e in side.elements if e.in_front} - {""} for side in (old, new))
-        self._ids_last = len(ours & theirs) > 0.4 * min(len(ours), len(theirs))
+        self._ids_are_stable = len(ours & theirs) > 0.4 * min(len(ours), len(theirs))
 
     def clues(self, a: Element, b: Element) -> list[Clue]:
         return [
@@ -53,7 +53,7 @@ class Evidence:
         ]
 
     def looks(self, a: Element, b: Element) -> list[Clue]:
-        """Decodes both screenshots, so it is asked of a target alone."""
+        """Clues from how two icons look. It decodes both screenshots, so ask it only of the target."""
         if (a.texts and b.texts) or a.role != "view" or max(a.box.area, b.box.area) > _ICON_AREA:
             return []
         alike = resemblance(self._old.screen, a.box, self._new.screen, b.box)
@@ -143,7 +143,7 @@ class Evidence:
         return Clue(min(weight, 2.0), "related label" if found.grade > 0.6 else "another label")
 
     def _has_own_id(self, a: Element, b: Element) -> bool:
-        """The framework's ids, such as `button1`, name a slot and not what is in it."""
+        """Whether both have the same unique id. Android's own, such as `button1`, name a slot and do not count."""
         name = a.node.id_name
         is_own = name == b.node.id_name and not a.node.resource_id.startswith("android:")
         return is_own and self._old.ids[name] == self._new.ids[name] == 1 and not (a.row and _is_alone(a.row))
@@ -154,7 +154,7 @@ class Evidence:
             yield Clue(4.0 if self._has_own_id(a, b) else 0.5, "same id")
         elif bool(ours) != bool(theirs):
             yield Clue(-0.5, "an id on one side only")
-        elif ours and self._ids_last:
+        elif ours and self._ids_are_stable:
             yield Clue(-1.0 if a.texts and b.texts else -4.0, "another id")
 
     def _caption(self, a: Element, b: Element) -> Iterator[Clue]:
@@ -220,7 +220,7 @@ class Evidence:
 
 
 def _is_alone(row: Element) -> bool:
-    """The only item of a list has ids that are unique by chance."""
+    """Whether a row is its list's only one, so that its ids are unique by chance."""
     return row.parent is not None and len(row.parent.children) == 1
 
 

@@ -1,4 +1,4 @@
-"""How much evidence a heal needs."""
+"""The healing profiles, which set how much evidence a heal needs."""
 
 from __future__ import annotations
 

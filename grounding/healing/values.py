@@ -1,4 +1,4 @@
-"""A flow that is played with other values sees other texts: what said "tea" now says "coffee"."""
+"""Rewrites recorded texts for a flow that is played with other values: what said "tea" now says "coffee"."""
 
 from __future__ import annotations
 
@@ -7,14 +7,16 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from devices.hierarchy import rewritten
+from devices.normalise import normalise
 from devices.screen import Screen
 
 
 class Values:
     def __init__(self, typed: Mapping[str, str]) -> None:
-        """From the texts typed in the recording to those typed now."""
-        self._swaps = {then.casefold(): now for then, now in typed.items() if then.strip() and then != now}
-        longest_first = "|".join(map(re.escape, sorted(self._swaps, key=len, reverse=True)))
+        """`typed` maps each text that was typed in the recording to the one that is typed now."""
+        self._swaps = {normalise(then): now for then, now in typed.items() if then.strip() and then != now}
+        spellings = {*self._swaps, *(then for then in typed if normalise(then) in self._swaps)}
+        longest_first = "|".join(map(re.escape, sorted(spellings, key=len, reverse=True)))
         self._typed = re.compile(rf"(?<![a-z0-9])(?:{longest_first})(?![a-z0-9])", re.IGNORECASE)
 
     @property
@@ -22,9 +24,9 @@ class Values:
         return bool(self._swaps)
 
     def text(self, recorded: str) -> str:
-        return self._typed.sub(lambda found: self._swaps.get(found[0].casefold(), found[0]), recorded)
+        return self._typed.sub(lambda found: self._swaps.get(normalise(found[0]), found[0]), recorded)
 
     def screen(self, recorded: Screen) -> Screen:
-        """As it would read had the new values been typed."""
+        """The recorded screen as it would read had the new values been typed."""
         changes = {n.number: {"text": text} for n in recorded.nodes if (text := self.text(n.text)) != n.text}
         return replace(recorded, xml=rewritten(recorded.xml, changes)) if changes and recorded.xml else recorded

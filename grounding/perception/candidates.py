@@ -1,4 +1,4 @@
-"""One thing on a screen that a description may mean, whether the tree or the pixels told of it."""
+"""One thing on a screen that a description may mean, from the tree or from the pixels."""
 
 from __future__ import annotations
 
@@ -9,6 +9,7 @@ from typing import Literal
 from devices.geometry import Box, Point
 from devices.hierarchy import Node
 from grounding.perception.ocr import TextLine
+from grounding.text.dates import has_date
 
 Kind = Literal["text", "field", "toggle", "slider", "icon", "picture", "area"]
 
@@ -17,7 +18,7 @@ Kind = Literal["text", "field", "toggle", "slider", "icon", "picture", "area"]
 _VALUES = {
     "price amount number": r"[$€£¥￥₹] ?\d|\d ?[元€]",
     "time": r"\b\d{1,2}:\d\d",
-    "date": r"\d{1,4}[/-]\d{1,2}[/-]\d{1,4}|\d月\d|\b(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.? \d",
+    "date": r"\d{1,4}[/-]\d{1,2}[/-]\d{1,4}",
     "version number": r"\d+\.\d+\.\d+",
     "percentage number": r"\d ?%",
     "count number": r"^[\d,.]+[km万]?\+?$",
@@ -34,7 +35,7 @@ class Candidate:
     kind: Kind
     source: Literal["tree", "ocr", "icon", "shape"]
     text: str = ""  # the words that it shows
-    names: list[str] = field(default_factory=list)  # what it is called unseen
+    names: list[str] = field(default_factory=list)  # its content description and hint, which are not drawn
     identifier: str = ""  # its resource id as words
     control: Box | None = None  # what takes the tap, where that is known; parts of one control share it
     node: Node | None = None
@@ -43,7 +44,7 @@ class Candidate:
     caption: str = ""  # the text beside it that labels it
     paragraph: Candidate | None = None  # the first of the lines that it wraps with
     doubtful: bool = False  # something may be drawn over it
-    sureness: float = 1.0  # that the pixels show such a thing at all
+    sureness: float = 1.0  # how sure it is that the pixels show such a thing at all
     spot: Point | None = None  # where to tap, if not in the middle
 
     @property
@@ -55,6 +56,8 @@ class Candidate:
         """Words for what sort of thing it is, from its id, its state and the form of its text."""
         short = len(self.text) <= _LONGEST_VALUE or self.kind == "field"
         values = [words for words, form in _VALUES.items() if short and re.search(form, self.text, re.IGNORECASE)]
+        if short and "date" not in values and has_date(self.text):
+            values.append("date")
         chosen = self.node is not None and (self.node.selected or self.node.checked)
         return " ".join([self.identifier, *values, "selected current active checked 选中 当前" * chosen])
 
@@ -64,7 +67,7 @@ class Candidate:
 
     @property
     def group(self) -> Box:
-        """Equal for the parts of one control and the lines of one paragraph."""
+        """A key that is equal for the parts of one control and the lines of one paragraph."""
         return self.control or (self.paragraph or self).box
 
     @property

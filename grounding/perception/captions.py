@@ -79,7 +79,7 @@ def _toggle_caption(toggle: Candidate, texts: list[Candidate]) -> Candidate | No
 
 
 def _picture_caption(picture: Candidate, texts: list[Candidate]) -> str:
-    """The words on it, else those under it, else those that it leads."""
+    """A picture's caption: the words on it, or else under it, or else after it."""
     box = picture.box
     on = [t for t in texts if t.box.share_inside(box) > 0.7]
     under = [t for t in texts if abs(t.box.center.x - box.center.x) < 20 and -8 < t.box.y1 - box.y2 < 30]

@@ -34,7 +34,7 @@ class Frame:
         self.size = Size(*(2 * max(1, round(side * zoom / 2)) for side in screen.size))
         self.colour = resized(screen.pixels, self.size)
         self.rect = Rect(0, 0, *self.size)
-        self.dots_a_pixel = zoom
+        self.zoom = zoom
         self._kept: dict[object, Any] = {}
 
     def kept(self, feature: Callable[[Frame], T]) -> T:

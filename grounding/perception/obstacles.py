@@ -88,12 +88,13 @@ def _other_than_its_label(screen: Screen, ocr: Ocr, node: Node, box: Box, label:
     # A text that is cut short shows only some of its words, and a button may draw its description instead.
     if reads_as(label, read) or (_letters(read) > 1 and _is_part_of(read, node.walk())):
         return None
-    if _is_clipped(node, box):
-        return None  # half a line of text cannot be read
-    if words := [line for line in lines if _letters(line.text) >= 3]:
+    # Half a line of text is misread, or not read at all.
+    is_clipped = _is_clipped(node, box)
+    if words := [line for line in lines if _letters(line.text) >= 3 and (line.confidence > 0.95 or not is_clipped)]:
         return covered_by(_quoted(min(words, key=lambda line: line.box.center.distance(box.center)).text))
     # A focused field's label may have floated out of it.
-    return covered_by("something that is drawn over it") if text_of(node) and not node.focused else None
+    is_missing = text_of(node) and not (node.focused or is_clipped)
+    return covered_by("something that is drawn over it") if is_missing else None
 
 
 def _text_across(screen: Screen, ocr: Ocr, node: Node, box: Box) -> Obstacle | None:
@@ -145,8 +146,10 @@ def _expected_label(node: Node, screen: Screen) -> str:
 def _passes_tap_on(cover: Node, node: Node) -> bool:
     """Whether the view on top is what a tap on the node is meant for: a field over its label, a card's tap area."""
     control = control_of(node)
-    if cover.parent is None or control_of(cover) is not cover or (control and not is_within(cover, control)):
+    if cover.parent is None or control_of(cover) is not cover:
         return False
+    if control and not is_within(cover, control):
+        return cover.box.iou(control.box) > 0.7 and not any(inner.label for inner in cover.walk())
     return cover.editable or not any(text_of(inner) for inner in cover.walk())
 
 

@@ -29,7 +29,7 @@ _HUES = {
 
 
 class PixelProbe:
-    """Needs a screen with a screenshot."""
+    """Answers from a small copy of the screenshot, which the screen must have."""
 
     def __init__(self, screen: Screen) -> None:
         assert screen.pixels is not None

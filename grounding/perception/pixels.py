@@ -35,7 +35,7 @@ def pixel_candidates(probe: PixelProbe, lines: list[TextLine], icons: dict[Box, 
 
 
 def _texts_and_icons(lines: list[TextLine], icons: dict[Box, Icon]) -> list[Candidate]:
-    """Each model sees the other's things too: OCR reads a magnifier as Q, and a letter can pass for an icon."""
+    """Decide between OCR and the icon model where both see something: a magnifier reads as Q, a letter as an icon."""
     for box, icon in icons.items():
         if icon.confidence >= _SURE_ICON:
             lines = [kept for line in lines if (kept := _without_glyph(line, box))]
@@ -55,7 +55,7 @@ def _texts_and_icons(lines: list[TextLine], icons: dict[Box, Icon]) -> list[Cand
 
 
 def _toggles(icons: dict[Box, Icon]) -> list[Box]:
-    """Those that look like a switch or a tick box, and any of the same size in their column."""
+    """The icons that look like a switch or a checkbox, and any of the same size in their column."""
     scores = np.max([icon_scores([*icons.values()], name) for name in ("switch", "checkbox", "radio button")], axis=0)
     sure = [
         box
@@ -86,7 +86,7 @@ def _without_glyph(line: TextLine, glyph: Box) -> TextLine | None:
 
 
 def _without_system_keys(found: list[Candidate], icons: dict[Box, Icon]) -> list[Candidate]:
-    """Back, Home and Recents are not the app's: three shapes at the very bottom, set evenly about the middle."""
+    """Drop Back, Home and Recents: three shapes at the very bottom, spaced evenly about the middle."""
     low = sorted((box for box in icons if box.y1 > _NAVIGATION_BAR), key=lambda box: box.x1)
     for side in (box for box in low if 150 < box.center.x < 350):
         mirrored = any(abs(box.center.x + side.center.x - SCALE) < 15 for box in low)
@@ -137,7 +137,7 @@ def _frame_controls(probe: PixelProbe, found: list[Candidate]) -> list[Candidate
 
 
 def _search_bar(found: list[Candidate], icons: dict[Box, Icon]) -> list[Candidate]:
-    """A long line that a magnifier leads is a field, even with no frame to be seen. Several are suggestions."""
+    """Take a long line after a magnifier for a field, even with no frame. Several such lines are suggestions."""
     bars = [
         Candidate(lens.union(text.box), "field", "shape", control=lens.union(text.box), spot=text.point)
         for lens, icon in icons.items()
@@ -164,7 +164,7 @@ def _underlined_fields(probe: PixelProbe, found: list[Candidate]) -> list[Candid
 
 
 def _join_captions(found: list[Candidate], probe: PixelProbe) -> None:
-    """An icon with a word centred under it is one control. One that leads a line goes with that."""
+    """Make one control of an icon and the word centred under it, or the line that follows it."""
     reach = 16 * SCALE / probe.size.height
     for icon in (c for c in found if c.kind in ("icon", "picture") and c.box.width < 200 and c.control is None):
         for text in (c for c in found if c.kind == "text" and c.control is None and c.box.width < 260):

@@ -45,7 +45,7 @@ def _checkable(found: Node) -> Node | None:
 
 
 def _drawn_switch(screen: Screen, found: Match) -> Toggle | None:
-    """A pill at the end of the label's row."""
+    """Find a switch in the pixels: a pill shape at the end of the label's row."""
     reach = max(found.box.height * 1.6, 25)
     band = Box(700, found.point.y - reach, 1000, found.point.y + reach)
     pixels = screen.crop(band)
@@ -64,7 +64,7 @@ def _drawn_switch(screen: Screen, found: Match) -> Toggle | None:
 
 
 def _knob_is_right(switch: Pixels) -> bool | None:
-    """None unless the knob's side and the track's colour agree, since a misread switch would be a false pass."""
+    """Whether the knob is on the right. None if the track's colour disagrees: a misread would be a false pass."""
     height, width, _ = switch.shape
     left, right = (switch[height // 2, x].astype(int) for x in (height // 2, width - height // 2))
     track = switch[height // 4, width // 2].astype(int)

@@ -1,4 +1,4 @@
-"""The reverse of finding: which thing a tap was on, and ways to describe it, plainest first."""
+"""The reverse of finding: ways to describe something on the screen, plainest first."""
 
 from __future__ import annotations
 
@@ -40,7 +40,7 @@ def descriptions(target: Candidate, candidates: list[Candidate], screen_model: S
         if target.kind != "text":
             yield f"{name} {_region(target.point)}"
         for side, anchor in anchors:
-            yield f"{name} {side} {_spelt(anchor.text)}"
+            yield f"{name} {side} {_quoted(anchor.text)}"
         yield f"{name} {_region(target.point)}"
     for name in names:
         noun = name.removeprefix("the ") if target.kind != "text" else f'"{target.text}"'
@@ -57,7 +57,7 @@ def _names(target: Candidate, screen_model: ScreenModel) -> Iterator[str]:
     own = [target.text] if target.kind != "field" else []
     for label in filter(None, [target.caption, *own, *target.names]):
         if len(label) <= _LONGEST_LABEL:
-            yield f"the {_spelt(label)} {noun}"
+            yield f"the {_quoted(label)} {noun}"
     icon = screen_model.glyphs([target]).get(target)
     if icon and icon.confidence >= _SURE_ICON and target.kind != "toggle":
         yield f"the {icon.name} icon"
@@ -72,7 +72,7 @@ def _toggle_noun(toggle: Candidate) -> str:
 
 
 def _anchors(target: Candidate, candidates: list[Candidate], screen_model: ScreenModel) -> list[tuple[str, Candidate]]:
-    """The nearest texts that stand only once on the screen."""
+    """The nearest texts that appear only once on the screen."""
     layout = Layout(candidates, screen_model.screen.size)
     texts = [c.text for c in candidates]
     unique = [
@@ -91,8 +91,8 @@ def _anchors(target: Candidate, candidates: list[Candidate], screen_model: Scree
     return [(side, anchor) for _, side, anchor in sorted(placed, key=lambda each: each[0])[:_ANCHORS]]
 
 
-def _spelt(label: str) -> str:
-    """Quoted, unless its capital already marks it as a label."""
+def _quoted(label: str) -> str:
+    """The label in quotes, unless its capital letter already marks it as a label."""
     label = " ".join(label.split())
     return label if label[0].isupper() else f'"{label}"'
 

@@ -10,7 +10,7 @@ from grounding.ranking.layout import in_order
 
 
 def list_elements(screen_model: ScreenModel) -> list[str]:
-    """What can be seen and has a name, in reading order. Passwords are left out, but no other secret."""
+    """A line for each visible thing with a name, in reading order. Passwords are left out, but no other secret."""
     wordless = [c for c in screen_model.in_tree if not c.text and (c.names or c.kind in ("field", "toggle"))]
     icons = [c.box for c in wordless if c.kind == "icon"]  # OCR takes some for characters
     texts = [c for c in screen_model.texts if c.source == "tree" or not any(icon.contains(c.point) for icon in icons)]

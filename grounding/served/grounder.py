@@ -1,4 +1,4 @@
-"""A served grounder points somewhere even when the thing is absent, so its place is held against local evidence."""
+"""Finds with a served model, and checks its answer locally: a model points somewhere even if the thing is absent."""
 
 from __future__ import annotations
 
@@ -88,11 +88,11 @@ def _mislabelled(description: str, under: Candidate, screen_model: ScreenModel) 
 
 
 def _named_label(asked: Description) -> str:
-    """Words that the target itself must show. What only describes it is the model's to judge."""
+    """The words that the target itself must show. Words that only describe it are left to the model."""
     return asked.label or (asked.phrase if asked.bare and not asked.purpose else "")
 
 
 def _has_a_twin(point: Point, candidates: tuple[Match, ...]) -> bool:
-    """Between two things that the description fits alike, the model can only guess."""
+    """Whether the model chose one of two things with the same label, between which it can only guess."""
     chosen = next((candidate for candidate in candidates if candidate.box.contains(point)), None)
     return chosen is not None and sum(candidate.label == chosen.label for candidate in candidates) > 1

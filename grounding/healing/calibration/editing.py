@@ -18,8 +18,8 @@ _UNRELATED = (
 _WORDS = ("text", "content-desc", "hint")
 
 
-class Draft:
-    """Nodes are named by their originals, whatever was added or removed since."""
+class TreeEditor:
+    """An editable copy of a tree. Its methods take the original's nodes, whatever was added or removed since."""
 
     def __init__(self, screen: Screen, random: Random) -> None:
         self.original, self.random = screen, random
@@ -39,14 +39,14 @@ class Draft:
                 element.set("resource-id", self._opaque_id())
 
     def relabel(self, node: Node) -> None:
-        """As in the published ablation."""
+        """Change a node's label as the published ablation does."""
         attribute = "text" if node.text.strip() else "content-desc" if node.description.strip() else "hint"
         label = node.label
         changed = label[:-3] if label.endswith("...") else f"{label}..." if len(label) <= 4 else f"{label} Options"
         self._elements[node.number].set(attribute, changed)
 
     def shift(self, node: Node, across: int, down: int) -> None:
-        """Its own box alone."""
+        """Move a node's box, but not its children's."""
         left, top, right, bottom = node.bounds
         _place(self._elements[node.number], PixelBox(left + across, top + down, right + across, bottom + down))
 
@@ -60,7 +60,7 @@ class Draft:
             parent.remove(element)
 
     def replace(self, node: Node) -> None:
-        """With one that is built alike and keeps the place and the ids, but says something else."""
+        """Replace a node with one that has the same structure, place and ids, but other words."""
         element = self._elements[node.number]
         other = etree.fromstring(etree.tostring(element, with_tail=False))
         for each in other.iter():
@@ -72,7 +72,7 @@ class Draft:
         self.remove(node)
 
     def reverse(self, rows: list[Node]) -> None:
-        """Rows that are stacked from top to bottom."""
+        """Reverse the order of rows that are stacked from top to bottom."""
         anchor = self._elements[rows[-1].number]
         for row in rows[:-1]:
             anchor.addnext(self._elements[row.number])
@@ -88,7 +88,7 @@ class Draft:
             _place(self._elements[node.number], PixelBox(*edges))
 
     def add_unrelated(self, near: Node, count: int) -> None:
-        """Each is modelled on a node of the screen. The first is modelled on the target, and goes beside it."""
+        """Add nodes with unrelated words, modelled on the screen's own. The first resembles the target, beside it."""
         models = [node for node in self.original.hierarchy.app_nodes if node.parent and not node.children]
         for model in [near, *self.random.choices(models or [near], k=count - 1)]:
             if model.parent is None:

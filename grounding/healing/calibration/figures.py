@@ -37,7 +37,7 @@ class Figures:
 
     @property
     def rates(self) -> dict[str, float | None]:
-        """None where there is nothing to divide by."""
+        """The rates by name. One is None if there is nothing to divide by."""
         accepted = self.right + self.wrong + self.false
         shares = {
             "precision": (self.right, accepted),
@@ -74,7 +74,7 @@ def by_tier(trials: Sequence[Trial], profile: Profile = PROFILES[DEFAULT_PROFILE
 
 
 def sweep(trials: Sequence[Trial]) -> dict[float, Figures]:
-    """Over the least confidence, with the default profile's lead."""
+    """The figures at each confidence threshold, with the default profile's lead."""
     return {bar: figures(trials, replace(PROFILES[DEFAULT_PROFILE], confidence=bar)) for bar in _SWEEP}
 
 

@@ -31,7 +31,7 @@ class PixelScenario(NamedTuple):
 
 
 def pixel_scenarios(screens: Sequence[Screen], most: int) -> Iterator[PixelScenario]:
-    """At most `most` a tier, spread evenly over the screens."""
+    """Up to `most` scenarios for each tier, spread evenly over the screens."""
     found = [(screen, box) for screen in screens for box in _controls(screen)]
     count = min(len(found), most)
     for screen, box in (found[index * len(found) // count] for index in range(count)):

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from devices.hierarchy import Node
 from devices.screen import Screen
-from grounding.healing.calibration.editing import Draft
+from grounding.healing.calibration.editing import TreeEditor
 from grounding.perception.elements import ElementTree
 from grounding.text.words import has_letters
 
@@ -21,7 +21,7 @@ _UNRELATED_NODES = 6
 class Tier(NamedTuple):
     name: str
     targets: Callable[[Screen], list[Node]]
-    change: Callable[[Draft, Node], None]
+    change: Callable[[TreeEditor, Node], None]
     keeps_ids: bool = False
 
 
@@ -32,7 +32,7 @@ class Scenario(NamedTuple):
 
     def build(self, crowded: bool = False) -> tuple[Screen, int | None]:
         """The changed screen, the same every time, and the number of the target's successor if it has one."""
-        draft = Draft(self.was, Random(f"{self.tier.name} {self.target.number} {len(self.was.nodes)}"))
+        draft = TreeEditor(self.was, Random(f"{self.tier.name} {self.target.number} {len(self.was.nodes)}"))
         if not self.tier.keeps_ids:
             draft.obscure_ids()
         if crowded:
@@ -42,7 +42,7 @@ class Scenario(NamedTuple):
 
 
 def scenarios(screens: Sequence[Screen], tiers: Sequence[Tier], most: int | None = None) -> Iterator[Scenario]:
-    """At most `most` a tier, spread evenly over the screens."""
+    """Up to `most` scenarios for each tier, spread evenly over the screens."""
     for tier in tiers:
         found = [Scenario(tier, screen, target) for screen in screens for target in tier.targets(screen)]
         count = min(len(found), most or len(found))
@@ -89,12 +89,12 @@ def _in_lists(screen: Screen) -> list[Node]:
     return [node for node in _controls(screen) if _rows(node)]
 
 
-def _relabel_and_shift(draft: Draft, target: Node) -> None:
+def _relabel_and_shift(draft: TreeEditor, target: Node) -> None:
     draft.relabel(target)
     draft.shift(target, *_SHIFT)
 
 
-def _several(draft: Draft, target: Node) -> None:
+def _several(draft: TreeEditor, target: Node) -> None:
     """The target is relabelled and nudged, while other texts are relabelled or go, and new nodes come."""
     family = {*target.walk(), *target.ancestors()}
     others = [
@@ -108,7 +108,7 @@ def _several(draft: Draft, target: Node) -> None:
     draft.add_unrelated(target, _UNRELATED_NODES)
 
 
-def _close_up(draft: Draft, target: Node) -> None:
+def _close_up(draft: TreeEditor, target: Node) -> None:
     rows = _rows(target)
     gone = next(row for row in rows if row is target or row in target.ancestors())
     for above, row in pairwise(rows[rows.index(gone) :]):
@@ -118,13 +118,13 @@ def _close_up(draft: Draft, target: Node) -> None:
 
 PUBLISHED = (
     Tier("new ids", _identified, lambda draft, target: None),
-    Tier("new label", _labelled, Draft.relabel),
+    Tier("new label", _labelled, TreeEditor.relabel),
     Tier("moved", _identified, lambda draft, target: draft.shift(target, *_SHIFT)),
     Tier("new label and moved", _labelled, _relabel_and_shift),
-    Tier("removed", _identified, Draft.remove),
+    Tier("removed", _identified, TreeEditor.remove),
 )
 HARDER = (
-    Tier("replaced", _commands, Draft.replace, keeps_ids=True),
+    Tier("replaced", _commands, TreeEditor.replace, keeps_ids=True),
     Tier("several changes", _controls, _several),
     Tier("list reordered", _in_lists, lambda draft, target: draft.reverse(_rows(target)), keeps_ids=True),
     Tier("row removed", _in_lists, _close_up, keeps_ids=True),

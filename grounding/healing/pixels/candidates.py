@@ -1,4 +1,4 @@
-"""Live places that might be a recorded control, each judged by its pixels and, in doubt, by its words."""
+"""Finds the live places that might be a recorded control, and judges each by its pixels or, in doubt, its words."""
 
 from __future__ import annotations
 
@@ -34,7 +34,7 @@ class Candidate:
 
 
 class Candidates:
-    """Each stage costs more than the one before."""
+    """The searches for one recorded control. Each costs more than the one before."""
 
     def __init__(self, layout: Layout, control: Control, label_reader: LabelReader) -> None:
         self._layout, self._control, self._label_reader = layout, control, label_reader
@@ -81,7 +81,7 @@ class Candidates:
             yield self._judged(placement, likeness)
 
     def behind_pop_up(self) -> Candidate | None:
-        """The control in its place but dimmed or blurred, which ends the search."""
+        """The control, if it is in its place but dimmed or blurred. Finding it so ends the search."""
         core = self._control.core
         for placement, likeness in self._alike:
             if likeness.is_dimmed and likeness.kept > 0.85 and not self.twins:
@@ -93,13 +93,13 @@ class Candidates:
         return Candidate(placement, 0, "blurred behind a pop-up") if is_blurred else None
 
     def has_left_its_place(self) -> bool:
-        """Whether next to nothing is drawn wherever an anchor could put it."""
+        """Whether almost nothing is drawn at any place where the layout could have put the control."""
         core, scale = self._control.core, self._layout.scale
         places = (Placement.taking(core.center, spot, scale) for spot in self._layout.anchors(core.center))
         return all(Likeness(self._was, core, self._now, place).is_faint for place in places)
 
     def copies(self) -> Iterator[Candidate]:
-        """By its whole picture, at any size."""
+        """Search for the control's whole picture, at any size."""
         core, scales = self._control.core, [self._layout.scale * factor for factor in (1, *_RESIZES)]
         for rough in sightings(self._was, core, self._now, scales, _COPY, _MOST_READ):
             placement = refined(self._was, core, self._now, rough)
@@ -107,14 +107,14 @@ class Candidates:
                 yield self._judged(placement, likeness)
 
     def changed(self) -> Iterator[Candidate]:
-        """At the size of the rest, by its picture or its label's."""
+        """Search for a restyled control, at the screen's own scale, by its picture or its label's."""
         yield from self._resembling([self._layout.scale], _FAINT)
 
     def resized(self) -> Iterator[Candidate]:
         yield from self._resembling([self._layout.scale * factor for factor in _RESIZES], 0.55)
 
     def reading_the_same(self, anywhere: bool) -> Iterator[Candidate]:
-        """However it is drawn: in its place, or anywhere."""
+        """Search for the control's label by OCR, however it is drawn: in its place, or anywhere."""
         if not self.label or not (is_worded(self.label[0].text) or self._control.kind == "outlined"):
             return
         name = self.label[0]
@@ -201,7 +201,7 @@ class Candidates:
         return Candidate(placement, 0.7 + 0.25 * likeness.kept, evidence, looks_the_same, line)
 
     def _by_other_lines(self, candidate: Candidate) -> Candidate:
-        """Counters and badges may differ; words may not."""
+        """Check a candidate's other lines of text. Counters and badges may differ, but words may not."""
         for line in self.label[1:]:
             if not has_digits(line.text) and (other := self._misreading(line, candidate.placement)):
                 return Candidate(candidate.placement, 0, other)
@@ -227,7 +227,7 @@ class Candidates:
         return f'reads "{live[0].text}"' if live else "has no such label"
 
     def _is_drawn_the_same(self, line: Likeness, placement: Placement) -> bool:
-        """Then it need not be read. A label may lie a fraction of a dot from where the whole control puts it."""
+        """Whether a label has the same strokes, so that OCR is not needed. It may be shifted by under a pixel."""
         if line.runs_on:
             return False
         if line.same_strokes or line.kept < _NEARLY:
@@ -236,7 +236,7 @@ class Candidates:
         return line.same_lettering or Likeness(self._was, line.rect, self._now, aligned).same_lettering
 
     def _is_overlaid(self, placement: Placement) -> bool:
-        """An icon's caption shows, but something of another colour lies over the icon."""
+        """Whether something of another colour lies over an icon whose caption still shows."""
         body = self._control.rect
         icon = body._replace(y2=max(self._places, key=lambda rect: rect.width, default=body).y1)
         if self._control.kind == "outlined" or icon.height < 16:

@@ -57,7 +57,7 @@ def control_at(frame: Frame, spot: Spot) -> Control:
 
 
 def _is_bar(edges: Image, rect: Rect, spot: Spot) -> bool:
-    """A toolbar or a row holds several things side by side, and a tap on one of them means that one."""
+    """Whether a shape is a toolbar or row of several things, so that a tap on one means only that one."""
     if rect.width < 3 * rect.height:
         return False
     inked = np.flatnonzero(cut(edges, grown(rect, -8, -rect.height / 5)).max(axis=0, initial=0) >= _INK) + rect.x1 + 8
@@ -84,7 +84,7 @@ def _shapes(edges: Image, spot: Spot) -> Iterator[Image]:
 
 
 def _is_symmetric(hull: Image) -> bool:
-    """Controls are, and patches of scenery seldom."""
+    """Whether a shape is symmetric, as controls are and patches of scenery seldom are."""
     x, y, w, h = cv2.boundingRect(hull)
     mask: Image = cv2.fillConvexPoly(np.zeros((h, w), np.uint8), hull - (x, y), 1)
     return bool(max((mask & mask[:, ::-1]).sum(), (mask & mask[::-1, ::-1]).sum()) >= 0.93 * mask.sum())
@@ -131,7 +131,7 @@ def _loose_ink(edges: Image, spot: Spot) -> tuple[Literal["ink", "busy", "row", 
 
 
 def _clusters(is_ink: Image) -> list[Rect]:
-    """Words and icons. Rules and the sides of boxes are left out."""
+    """The boxes of words and icons. Dividers and the sides of boxes are left out."""
     ink: Image = is_ink.astype(np.uint8)
     for line in ((1, 61), (61, 1)):
         ink = cv2.subtract(ink, cv2.dilate(cv2.morphologyEx(ink, cv2.MORPH_OPEN, np.ones(line, np.uint8)), square(3)))

@@ -1,4 +1,4 @@
-"""From a recorded tap to a live one, or a refusal."""
+"""Decides where a recorded tap belongs on a live frame, or refuses."""
 
 from __future__ import annotations
 
@@ -19,7 +19,7 @@ from grounding.perception.frame_geometry import Rect, Spot, around, grown
 from grounding.perception.image_tools import cut
 
 _RUNNERS_UP = 3
-_IN_PLACE = 14  # dots: a bobbing button strays this far
+_IN_PLACE = 14  # pixels: a bobbing button strays this far
 _OWN_SURROUNDINGS, _DOUBTFUL = 0.85, 0.3
 _LEAD = 0.15
 _OTHER_GROUND = 40
@@ -31,14 +31,14 @@ class Finding:
     def __init__(self, layout: Layout, spot: Spot, label_reader: LabelReader) -> None:
         self._layout, self._spot, self._label_reader = layout, spot, label_reader
         self._was, self._now = layout.was, layout.now
-        self._control, self._sameness = control_at(self._was, spot), FrameComparison(layout, label_reader)
+        self._control, self._comparison = control_at(self._was, spot), FrameComparison(layout, label_reader)
         self._candidates = Candidates(layout, self._control, label_reader)
 
     def answer(self) -> Answer:
         return self._by_heading() or self._by_itself()
 
     def _by_heading(self) -> Answer | None:
-        """A bare number on a card is a counter: the tap meant the card."""
+        """Find a card by its heading, if the tap was on a bare number on it, which is only a counter."""
         control, card = self._control, self._control.panel
         is_small = control.kind == "ink" and control.core.height <= 28 and control.core.width <= 60
         if not (card and is_small and card.height <= _CARD) or not self._candidates.name_is_a_number():
@@ -57,7 +57,7 @@ class Finding:
         seen: list[Candidate] = []
         standing: list[Candidate] = []
         for stage in self._stages():
-            for candidate in map(self._vetted, stage):
+            for candidate in map(self._checked, stage):
                 seen.append(candidate)
                 if candidate.confidence and not any(self._coincide(candidate, other) for other in standing):
                     standing.append(candidate)
@@ -76,21 +76,21 @@ class Finding:
                 yield iter([barred])
                 return
             yield candidates.similar()
-            if candidates.has_left_its_place() and not self._sameness.is_possible:
+            if candidates.has_left_its_place() and not self._comparison.is_possible:
                 yield candidates.copies()  # nothing less is accepted out of place on another screen
                 return
             yield from (candidates.changed(), candidates.resized())
             yield candidates.reading_the_same(anywhere=False)
-            if self._sameness.is_possible:
-                yield (candidate for candidate in candidates.reading_the_same(anywhere=True) if self._sameness.holds)
+            if self._comparison.is_possible:
+                yield (candidate for candidate in candidates.reading_the_same(anywhere=True) if self._comparison.holds)
 
-    def _vetted(self, candidate: Candidate) -> Candidate:
-        """What has left its place must not be a neighbour; restyled too, it is as likely another screen's title."""
+    def _checked(self, candidate: Candidate) -> Candidate:
+        """Rule out a moved candidate that is really a neighbour, or that may be another screen's title."""
         if not candidate.confidence or self._is_anchored(candidate.placement):
             return candidate
         if self._candidates.is_claimed(candidate):
             return Candidate(candidate.placement, 0, "was there already, as something else")
-        if not (candidate.looks_the_same or self._has_stayed(candidate.placement) or self._sameness.is_possible):
+        if not (candidate.looks_the_same or self._has_stayed(candidate.placement) or self._comparison.is_possible):
             return Candidate(candidate.placement, 0, "on another screen")
         return candidate
 
@@ -128,13 +128,13 @@ class Finding:
         ]
 
     def _true_to_scale(self, placement: Placement) -> Placement:
-        """A small control measures the scale too roughly for what is far from it."""
+        """The placement at the screen's scale, since a small control measures that too roughly."""
         centre, scale = self._control.core.center, self._layout.scale
         is_near = abs(placement.scale / scale - 1) < 0.08
         return Placement.taking(centre, placement.spot(centre), scale) if is_near else placement
 
     def _by_order(self, standing: list[Candidate]) -> Candidate | None:
-        """Empty slots have only their order to go by, and only while they are all there."""
+        """Choose among identical empty slots by their order, if they are all still there."""
         core = self._control.core
         old = [core.center, *(twin.spot(core.center) for twin in self._candidates.twins)]
         new = [candidate.placement.spot(core.center) for candidate in standing]
@@ -144,21 +144,21 @@ class Finding:
         place = order(core.center, old, core)
         best = next(each for each, at in zip(standing, new, strict=True) if order(at, new, size) == place)
         return (
-            replace(best, evidence=f"{best.evidence}; told from its twins by order") if self._sameness.holds else None
+            replace(best, evidence=f"{best.evidence}; told from its twins by order") if self._comparison.holds else None
         )
 
     def _is_undecided(self, standing: list[Candidate]) -> bool:
-        """Not so where every candidate is plainly a twin."""
+        """Whether the choice is still open. It is not if every candidate is plainly one of the control's twins."""
         if len(standing) < 2 or not self._candidates.twins:
             return len(standing) > 1
         votes = self._votes(standing)
         return votes is None or max(votes) > _OWN_SURROUNDINGS - _LEAD
 
     def _carried(self) -> Match | None:
-        """A place with nothing lasting of its own goes where its surroundings went."""
+        """Move a tap that was on nothing recognisable to where its surroundings went."""
         control = self._control
         is_on_panel = control.panel is not None and control.kind != "outlined"
-        if not (control.kind == "blank" or is_on_panel or self._is_scenery()) or not self._sameness.holds:
+        if not (control.kind == "blank" or is_on_panel or self._is_scenery()) or not self._comparison.holds:
             return None
         placement = self._layout.carried(self._spot)
         spot = placement.spot(self._spot)
@@ -174,7 +174,7 @@ class Finding:
         return Match(self._now.point(spot), box, "", 0.86, "direct", "carried by its surroundings")
 
     def _is_scenery(self) -> bool:
-        """Faint and wordless, on a screen where what is faint moves."""
+        """Whether the tap was on scenery: faint and wordless, on a screen whose faint parts move."""
         is_faint = self._control.kind != "outlined" and np.ptp(cut(self._was.grey, self._control.core)) < _FAINT
         return bool(is_faint) and not self._candidates.label and self._layout.scenery_moves
 
@@ -208,7 +208,7 @@ class Finding:
         )
 
     def _within_live_outline(self, candidate: Candidate) -> tuple[Spot, Rect]:
-        """A button may have shrunk around its label."""
+        """The tap's place and box inside the live button, which may have shrunk around its label."""
         old, placement = self._control.rect, candidate.placement
         centre = candidate.line.rect.center if candidate.line else placement.spot(self._control.core.center)
         live = control_at(self._now, centre)

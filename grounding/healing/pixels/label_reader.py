@@ -1,4 +1,4 @@
-"""The words on a control, read only when its pixels leave a doubt."""
+"""Reads the words on a control by OCR, for when its pixels leave a doubt."""
 
 from __future__ import annotations
 
@@ -36,7 +36,7 @@ class LabelReader:
         self._ocr = ocr
 
     def places(self, frame: Frame, control: Control) -> list[Rect]:
-        """Of the lines on a control, or else of its caption; the largest first."""
+        """The rectangles of the lines on a control, or else of its caption, largest first."""
         body = control.rect
         below = 16 if control.kind == "outlined" else _CAPTION_GAP + 20
         found = self._rects(frame, grown(control.core, 44, 16)._replace(y2=control.core.y2 + below))
@@ -48,7 +48,7 @@ class LabelReader:
         return sorted(rects, key=lambda rect: -rect.area)[:_MOST_LINES]
 
     def label(self, frame: Frame, control: Control, places: list[Rect]) -> list[Line]:
-        """The line that names the control comes first. A small number is a badge, and no part of it."""
+        """The lines of a control's label, its name first. A small number is a badge, and is left out."""
         lines = self._read(frame, places)
         if not lines and control.core.height <= 56:
             lines = self.at(frame, control.core, sure=0.9)  # the detector overlooks a lone character
@@ -89,7 +89,7 @@ class LabelReader:
         return next((line for line in self._read(frame, self._rects(frame, card)[:2]) if is_worded(line.text)), None)
 
     def _overlooked(self, frame: Frame, core: Rect, letters: list[Rect]) -> list[Line]:
-        """The detector takes fancy lettering on an illustration for more of it, but the reader can read it."""
+        """Read ornate lettering on an illustration, which the text detector misses but the recogniser can read."""
         levels = [letter.center.y for letter in letters[:1]] or [core.y2 + 4, core.y2 - 5, core.y2 - 14]
         bands = [around(Spot(core.center.x, y), max(56, core.width / 2), 14) for y in levels]
         lines = [line for line in self._read(frame, bands, sure=0.85) if is_worded(line.text)]
@@ -107,22 +107,22 @@ class LabelReader:
 
 
 def is_line(place: Rect) -> bool:
-    """The detector takes some icons for a letter."""
+    """Whether a detected place is shaped like a line of text. The detector takes some icons for a letter."""
     return place.width > 1.4 * place.height
 
 
 def tight(place: Rect) -> Rect:
-    """Without the margin that the detector leaves above and below."""
+    """A detected line without the margin that the detector leaves above and below it."""
     return grown(place, 1, -0.17 * place.height)
 
 
 def is_worded(text: str) -> bool:
-    """One letter is as likely an icon, misread."""
+    """Whether a text has words. A single letter is as likely a misread icon."""
     return sum(map(has_letters, text)) >= 2
 
 
 def says_the_same(one: str, other: str) -> bool:
-    """But for accents, which specks add, and one misread letter in a long label."""
+    """Whether two readings are equal, apart from accents, which specks add, and one letter of a long label."""
     ours, theirs = (_ACCENTS.sub("", unicodedata.normalize("NFD", compact(text))) for text in (one, other))
     if ours == theirs:
         return True

@@ -1,4 +1,4 @@
-"""How a whole recorded frame lies on a live one: which of its landmarks are still there, and where."""
+"""Maps a recorded frame onto a live one: which of its landmarks are still there, and where."""
 
 from __future__ import annotations
 
@@ -53,7 +53,7 @@ def landmarks(frame: Frame) -> list[Landmark]:
 
 
 class Layout:
-    """A game scales its interface to the screen's width or height, and anchors each part to an edge or the middle."""
+    """Maps places between frames, given that games scale to the screen and anchor parts to an edge or the middle."""
 
     def __init__(self, was: Frame, now: Frame) -> None:
         self.was, self.now = was, now
@@ -101,7 +101,7 @@ class Layout:
         return Layout(self.now, self.was)
 
     def sight(self, spot: Spot, reach: int = REACH) -> Sighting:
-        """The best likeness of what is around a recorded spot, within reach of its anchors."""
+        """The best match for the area around a recorded spot, near where the layout could have put it."""
         if (spot, reach) not in self._sighted:
             self._sighted[spot, reach] = self._sought(spot, self.scale, reach)
         return self._sighted[spot, reach]

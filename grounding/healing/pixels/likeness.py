@@ -29,7 +29,7 @@ class Likeness:
         self._inside = np.zeros(self._old.shape[:2], bool)
         self._inside[_MARGIN:-_MARGIN, _MARGIN:-_MARGIN] = True
         # Both are blurred to what the coarser screenshot can show.
-        self._coarsest = coarsest = max(1, was.dots_a_pixel, now.dots_a_pixel / placement.scale, 1 / placement.scale)
+        self._coarsest = coarsest = max(1, was.zoom, now.zoom / placement.scale, 1 / placement.scale)
         self._ours, self._theirs = (strokes(_grey(side), 0.9 * coarsest, 3 * coarsest) for side in self._sides)
 
     @cached_property
@@ -38,12 +38,12 @@ class Likeness:
 
     @cached_property
     def same_strokes(self) -> bool:
-        """Down to one digit of a label."""
+        """Whether the strokes are the same, down to one digit of a label."""
         return self._gain > 0.5 and not self._is_flawed(self._inside)
 
     @cached_property
     def same_lettering(self) -> bool:
-        """By the finest strokes alone, which the ground behind a line of text hardly touches."""
+        """Whether the text is the same, by its finest strokes, which its background hardly affects."""
         inside = self._inside
         ours, theirs = (strokes(_grey(side), 0.7 * self._coarsest, 1.5 * self._coarsest) for side in self._sides)
         gain = np.linalg.norm(theirs[inside]) / (np.linalg.norm(ours[inside]) + 1e-6)
@@ -71,12 +71,12 @@ class Likeness:
 
     @property
     def is_faint(self) -> bool:
-        """Whether the live side has hardly any strokes, beside the recorded side's."""
+        """Whether the live side has hardly any strokes, compared with the recorded side."""
         return self._gain < 0.3
 
     @cached_property
     def recoloured(self) -> float:
-        """The share of the ground that has another colour."""
+        """The share of the background that has another colour."""
         return float(self._recoloured[self._inside].mean())
 
     @cached_property
@@ -91,7 +91,7 @@ class Likeness:
 
     @cached_property
     def is_dimmed(self) -> bool:
-        """Darkened by a scrim, or washed out by a veil."""
+        """Whether the live side is darker or paler than the recorded side, as it is under a scrim."""
         if self._gain > 0.88:
             return False
         old, new = (strongest_channel(side)[self._inside] for side in self._sides)
@@ -109,7 +109,7 @@ class Likeness:
 
     @cached_property
     def is_partly_hidden(self) -> bool:
-        """Identical but for something small that reaches in from outside on either frame, like a tutorial's hand."""
+        """Whether they differ only by something small that reaches in from outside, like a tutorial's hand."""
         cover = self._reaching_in(self._recoloured, 5)
         if self._share(self._ours, cover & self._agreeing) > 0.4 * self._share(self._ours, cover):
             return False  # it passes behind
@@ -174,7 +174,7 @@ class Likeness:
 
     @cached_property
     def _recoloured(self) -> Image:
-        """Where the ground under the strokes has another colour."""
+        """Where the background under the strokes has another colour."""
         old, new = (cv2.medianBlur(side, 5) for side in self._sides)
         return (strongest_channel(cv2.absdiff(old, new)) > _OTHER_COLOUR).astype(np.uint8)
 

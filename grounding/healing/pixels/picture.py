@@ -1,4 +1,4 @@
-"""Whether a recorded picture is on a live frame. This is a check, so nothing heals."""
+"""Whether a recorded picture is on a live frame. This is a check, so a changed picture is not accepted."""
 
 from __future__ import annotations
 

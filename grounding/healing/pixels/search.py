@@ -17,7 +17,7 @@ _FAINTEST = 0.15  # of the pattern's contrast: correlation alone would find it i
 
 
 class Placement(NamedTuple):
-    """Takes recorded places to live ones: scale, then shift."""
+    """Maps recorded places to live ones: it scales, then shifts."""
 
     scale: float
     across: float
@@ -35,7 +35,7 @@ class Placement(NamedTuple):
         return Rect(*self.spot(Spot(rect.x1, rect.y1)), *self.spot(Spot(rect.x2, rect.y2)))
 
     def pulled_back(self, live: Image, rect: Rect) -> Image:
-        """The live picture of a recorded rectangle, dot for dot."""
+        """The live picture of a recorded rectangle, at the recorded size."""
         x, y = self.spot(Spot(rect.x1 + 0.5, rect.y1 + 0.5))
         warp = np.array([[self.scale, 0, x - 0.5], [0, self.scale, y - 0.5]])
         flags, size = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP, (round(rect.width), round(rect.height))
@@ -43,7 +43,7 @@ class Placement(NamedTuple):
 
 
 def correlation(image: Image, pattern: Image) -> Image:
-    """For each place of the pattern's corner; empty if it does not fit."""
+    """How well the pattern matches at each place in the image. Empty if it is larger than the image."""
     if pattern.size == 0 or image.shape[0] < pattern.shape[0] or image.shape[1] < pattern.shape[1]:
         return np.zeros((0, 0), np.float32)
     # Strokes have no mean to take away, and the plain form is faster.
@@ -56,7 +56,7 @@ def scaled(pattern: Image, scale: float) -> Image:
 
 
 def sightings(was: Frame, rect: Rect, now: Frame, scales: Iterable[float], least: float, most: int) -> list[Placement]:
-    """The likeliest places, best first, to within a dot or two."""
+    """The likeliest places, best first, to within a pixel or two."""
     rect = was.snapped(rect, 2)
     if rect.area == 0:
         return []
@@ -80,7 +80,7 @@ def sightings(was: Frame, rect: Rect, now: Frame, scales: Iterable[float], least
 
 
 def refined(was: Frame, rect: Rect, now: Frame, rough: Placement) -> Placement:
-    """To a fraction of a dot, and of a percent in scale."""
+    """Improve a rough placement to a fraction of a pixel, and of a percent in scale."""
     rect, slack = was.snapped(rect), 4
     pattern = strokes(cut(was.grey, rect), 0.8, 4)
 

@@ -1,4 +1,4 @@
-"""Among identical controls, the surroundings decide."""
+"""Tells identical controls (twins) apart by what surrounds each."""
 
 from __future__ import annotations
 
@@ -17,7 +17,7 @@ from grounding.perception.image_tools import Image, cut, square, strokes, strong
 _VIEW = (440, 150)
 _INK = 18
 _SLACK = 6
-_LEAST_TELLING = 12  # dots that must differ for surroundings to tell two places apart
+_LEAST_TELLING = 12  # pixels that must differ for surroundings to tell two places apart
 _FALLOFF = 200
 _BLURS = 32
 
@@ -26,7 +26,7 @@ class Surroundings:
     """A control's card, or else what lies nearer to it than to any of its twins."""
 
     def __init__(self, was: Frame, control: Control, twins: Sequence[Spot], rivals: Sequence[Spot]) -> None:
-        """`rivals` are the steps from one live candidate to another, in recorded dots."""
+        """`rivals` are the steps from one live candidate to another, in the recorded frame's pixels."""
         spot, card = control.core.center, control.card
         steps = [*(Spot(twin.x - spot.x, twin.y - spot.y) for twin in twins), *rivals]
         if card and not any(card.contains(Spot(spot.x + x, spot.y + y)) for x, y in steps):
@@ -49,7 +49,7 @@ class Surroundings:
         self._twins = [self._picture(was, at) for at in self._to_twins]
 
     def agreement(self, now: Frame, placement: Placement) -> float | None:
-        """How much of what tells the control from its likest twin is around a live one. None where nothing does."""
+        """How much of what sets the control apart from its closest twin is around a live one. None if nothing does."""
         unlike = _differing(self._own, self._picture(now, self._aligned(now, placement)))
         shares = []
         for twin in self._twins or [np.zeros_like(self._own)]:
@@ -74,20 +74,20 @@ class Surroundings:
         return bool(own) and own == words(now, placement) and all(own != words(self._was, at) for at in self._to_twins)
 
     def _aligned(self, now: Frame, placement: Placement) -> Placement:
-        """A small error in scale is a large one at the other end of a row."""
+        """Correct the placement's scale, since a small error in it is large at the other end of a row."""
         own = self._own[..., 1] * (self._weight > 0)
         live = strokes(placement.pulled_back(now.grey, grown(self._view, _SLACK)), 0.8, 4)
         x, y = cv2.minMaxLoc(cv2.matchTemplate(live, own, cv2.TM_CCORR))[3]
         return Placement.taking(Spot(0, 0), placement.spot(Spot(x - _SLACK, y - _SLACK)), placement.scale)
 
     def _picture(self, frame: Frame, placement: Placement) -> Image:
-        """Without the rules between rows, which tell only the ends of a list from its middle."""
+        """The surroundings without the dividers between rows, which say nothing of which row it is."""
         drawn = strokes(placement.pulled_back(frame.colour, self._view), 0.8, 4)
         return cv2.subtract(drawn, cv2.blur(drawn, (41, 1)))
 
 
 def _differing(one: Image, other: Image) -> Image:
-    """A shift of one dot is forgiven."""
+    """Where two pictures differ, ignoring shifts of one pixel."""
     window = square(3)
 
     def beyond(picture: Image, bounds: Image) -> Image:
