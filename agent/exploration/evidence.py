@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from agent.exploration.goal import KEY_WORD, Goal, Scores, Words
+from agent.exploration.goal import TELLING, Goal, Scores, Words
 from agent.exploration.safe_to_tap import is_option
 from agent.interaction.pickers import shows_picker
 from grounding.perception.controls import Control, Controls
@@ -47,7 +47,7 @@ def weigh(controls: Controls, trail: list[Control], goal: Goal) -> Evidence | No
     # Words strewn over the rows of a screen that goes by another name are chance.
     shown = np.max([named, *(rows[item] for item in (ranked if by_name else ranked[:1]))], axis=0)
     found = np.maximum(shown, around)
-    telling = words.weights >= KEY_WORD
+    telling = words.weights >= TELLING
     is_head = np.array([term.text == words.head for term in words.terms])
     # Prose, the way here and any row may back up the lesser words. What the goal is has to be named outright.
     outright = [named, words.said_by(_ids(controls)), *(rows[item] for item in ranked if _is_about(item, goal))]
@@ -136,7 +136,7 @@ def _phone_in(text: str) -> str:
 
 def _is_named(words: Words, named: Scores, heading: list[str]) -> bool:
     """Whether a name of the screen has a key word of the goal, and is not mostly about something else."""
-    telling = words.weights >= min(KEY_WORD, words.weights.max())
+    telling = words.weights >= min(TELLING, words.weights.max())
     fitting = [name for name in heading if (words.said_by([name]) * telling).max() == 1]
     return any(
         Words(name).share_in(words.text) > 0.5
@@ -156,7 +156,7 @@ def _is_answer(row: Control, said: Scores, around: Scores, goal: Goal) -> bool:
     if (
         words.is_vague
         or words.share(said) < 0.45 * (1 - words.share(around))
-        or (said * words.weights).max() < KEY_WORD
+        or (said * words.weights).max() < TELLING
     ):
         return False
     return _is_about(row, goal)

@@ -13,7 +13,7 @@ from agent.exploration.priority import LIKELY, priorities, remembered_ways
 from agent.exploration.safe_to_tap import is_safe_to_tap
 from agent.exploration.states import control_for, put_in_state
 from agent.exploration.walker import BACK, Page, Walker
-from agent.interaction.scrolling import wait_for_loading
+from agent.interaction.checks import wait_for_loading
 from agent.moves import Script
 from agent.session import Session
 from devices.errors import TaskFailed

@@ -18,7 +18,7 @@ from grounding.text.vocabulary import Term, terms
 from grounding.text.words import has_han, stem
 
 Scores = NDArray[np.float64]  # one a term, 0 to 1
-KEY_WORD = 0.5  # the least weight of a word that says which screen is meant
+TELLING = 0.5  # the least weight of a word that says which screen is meant
 _IDLE, _VAGUE, _SETTINGS = 0.03, 0.08, 0.4
 _JOINT = re.compile(r" (?:of|for|in|on|to|with|from|at|that|which|where|I|you|is|are|does|do) ")
 _TRANSLATION = 0.8  # the encoder's cosine, above which words of two languages are taken for each other
@@ -36,18 +36,18 @@ class Words:
     @cached_property
     def weights(self) -> Scores:
         weights = np.array([self._weight(term) for term in self.terms])
-        if weights.max(initial=0) >= KEY_WORD:
+        if weights.max(initial=0) >= TELLING:
             return weights
         return np.where(weights >= min(_VAGUE, weights.max(initial=0)), 1.0, weights)
 
     @property
     def is_vague(self) -> bool:
-        return all(self._weight(term) < KEY_WORD for term in self.terms)
+        return all(self._weight(term) < TELLING for term in self.terms)
 
     @cached_property
     def head(self) -> str | None:
         """The word that the others describe: "history" in "the export history of June"."""
-        telling = {term.text for term, weight in zip(self.terms, self.weights, strict=True) if weight >= KEY_WORD}
+        telling = {term.text for term, weight in zip(self.terms, self.weights, strict=True) if weight >= TELLING}
         phrases = ([term.text for term in terms(part) if term.text in telling] for part in _JOINT.split(self.text))
         return next((phrase[-1] for phrase in phrases if phrase), None)
 
@@ -64,7 +64,7 @@ class Words:
         return self.share(self.said_by(texts))
 
     def are_all_in(self, *texts: str) -> bool:
-        return bool(((self.said_by(texts) == 1) | (self.weights < KEY_WORD)).all())
+        return bool(((self.said_by(texts) == 1) | (self.weights < TELLING)).all())
 
     @cached_property
     def _alternatives(self) -> list[list[int]]:
@@ -83,7 +83,7 @@ class Words:
         is_a_food_menu = term.text == "menu" and "menu of " in normalise(self.text)
         if names_the_app or (stems <= lexicon.VAGUE | lexicon.IDLE and not is_a_food_menu):
             return _VAGUE
-        return term.weight if term.weight >= KEY_WORD else _IDLE
+        return term.weight if term.weight >= TELLING else _IDLE
 
 
 @dataclass(frozen=True)

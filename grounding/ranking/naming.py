@@ -4,32 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from devices.geometry import Box, Point
+from devices.geometry import Point
 from grounding.description.grammar import ORDINAL_WORDS
 from grounding.perception.candidates import Candidate, side_by_side
 from grounding.perception.screen_model import ScreenModel
-from grounding.ranking.layout import Layout, in_order
+from grounding.ranking.layout import Layout
 from grounding.text.words import has_letters
 
 _LONGEST_LABEL = 60
 _SURE_ICON = 0.5
-_FINGER = 0.04  # of the screen's width: how far a tap may land from a thing whose control is not known
 _ANCHORS = 4
-
-
-def tapped(point: Point, candidates: list[Candidate], screen_model: ScreenModel) -> Candidate | None:
-    """The part of the control under the point that names it best."""
-    layout, touch = Layout(candidates, screen_model.screen.size), Box(*point, *point)
-    under = [c for c in candidates if c.place.contains(point) and screen_model.shows(c)]
-    near = [c for c in candidates if c.control is None and layout.gap(c.box, touch) < _FINGER and screen_model.shows(c)]
-    hit = min(under, key=lambda c: (c.control is None, c.place.area), default=None)
-    hit = hit or min(near, key=lambda c: layout.gap(c.box, touch), default=None)
-    if hit is None:
-        return None
-    parts = [c for c in candidates if c.group == hit.group and (c is hit or c.place.contains(c.point))]
-    operated = [c for c in parts if c.kind in ("field", "toggle") and c.box.contains(point) and not c.doubtful]
-    worded = [c for c in parts if has_letters(c.text)]
-    return next(iter(operated + in_order(worded)), None) or max(parts, key=lambda c: (bool(c.labels), c is hit))
 
 
 def descriptions(target: Candidate, candidates: list[Candidate], screen_model: ScreenModel) -> Iterator[str]:

@@ -10,8 +10,8 @@ from grounding.description.model import Description
 from grounding.perception.answer import Answer, Match, Obstacle
 from grounding.perception.candidates import Candidate
 from grounding.perception.screen_model import ScreenModel
+from grounding.ranking.decision import as_match
 from grounding.ranking.grounder import Grounder, understand
-from grounding.ranking.verdict import as_match
 from grounding.served.frame import middle
 from grounding.served.model import ServedModel
 from grounding.text.comparison import agreement, contradicts, share

@@ -82,7 +82,7 @@ class Finding:
             yield from (candidates.changed(), candidates.resized())
             yield candidates.reading_the_same(anywhere=False)
             if self._comparison.is_possible:
-                yield (candidate for candidate in candidates.reading_the_same(anywhere=True) if self._comparison.holds)
+                yield (candidate for candidate in candidates.reading_the_same(anywhere=True) if self._comparison.is_same_screen)
 
     def _checked(self, candidate: Candidate) -> Candidate:
         """Rule out a moved candidate that is really a neighbour, or that may be another screen's title."""
@@ -144,7 +144,7 @@ class Finding:
         place = order(core.center, old, core)
         best = next(each for each, at in zip(standing, new, strict=True) if order(at, new, size) == place)
         return (
-            replace(best, evidence=f"{best.evidence}; told from its twins by order") if self._comparison.holds else None
+            replace(best, evidence=f"{best.evidence}; told from its twins by order") if self._comparison.is_same_screen else None
         )
 
     def _is_undecided(self, standing: list[Candidate]) -> bool:
@@ -158,7 +158,7 @@ class Finding:
         """Move a tap that was on nothing recognisable to where its surroundings went."""
         control = self._control
         is_on_panel = control.panel is not None and control.kind != "outlined"
-        if not (control.kind == "blank" or is_on_panel or self._is_scenery()) or not self._comparison.holds:
+        if not (control.kind == "blank" or is_on_panel or self._is_scenery()) or not self._comparison.is_same_screen:
             return None
         placement = self._layout.carried(self._spot)
         spot = placement.spot(self._spot)
