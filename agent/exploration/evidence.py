@@ -153,11 +153,7 @@ def _is_screen_type(name: str) -> bool:
 def _is_answer(row: Control, said: Scores, around: Scores, goal: Goal) -> bool:
     """Whether one row has most of the goal's words that the way here lacks."""
     words = goal.words
-    if (
-        words.is_vague
-        or words.share(said) < 0.45 * (1 - words.share(around))
-        or (said * words.weights).max() < TELLING
-    ):
+    if words.is_vague or words.share(said) < 0.45 * (1 - words.share(around)) or (said * words.weights).max() < TELLING:
         return False
     return _is_about(row, goal)
 

@@ -78,10 +78,10 @@ class Words:
             return _VAGUE if self.app.endswith(".settings") else _SETTINGS
         names_the_app = len(term.text) > 3 and any(part.startswith(term.text) for part in self.app.split(".")[1:])
         stems = set(map(stem, term.text.split()))
-        if stems <= lexicon.IDLE:
+        if stems <= lexicon.stems(lexicon.IDLE):
             return _IDLE
         is_a_food_menu = term.text == "menu" and "menu of " in normalise(self.text)
-        if names_the_app or (stems <= lexicon.VAGUE | lexicon.IDLE and not is_a_food_menu):
+        if names_the_app or (stems <= lexicon.stems(lexicon.VAGUE + lexicon.IDLE) and not is_a_food_menu):
             return _VAGUE
         return term.weight if term.weight >= TELLING else _IDLE
 

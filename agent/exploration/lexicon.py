@@ -3,17 +3,19 @@
 from __future__ import annotations
 
 import re
+from functools import cache
 
 from grounding.text.words import stem
 
 
-def _stems(listed: str) -> frozenset[str]:
+@cache
+def stems(listed: str) -> frozenset[str]:
+    """The stems of a list of words. The stemmer loads on first use, which a replay never needs."""
     return frozenset(map(stem, listed.split()))
 
 
 # Words of a goal that no screen has to say.
-IDLE = _stems(
-    """
+IDLE = """
     show shown bring pull out over let know tell whether like try able allow keep kept been being going happen
     use used available currently exist there their they all every each full whole entire complete various possible
     choose chosen choosing pick fill change adjust manage configure customize customise modify browse read learn
@@ -27,16 +29,13 @@ IDLE = _stems(
     相关 有关
     本 该 此 用来 用于 如何 怎样 到底 具体 已经 东西 地方 入口 几 种 选项 对应 号
     """
-)
-# These name a place when they stand alone, and only what sort of place beside a word that says more.
-VAGUE = _stems(
-    """
+# Words that name a place when they stand alone, but count little beside a more specific word.
+VAGUE = """
     about list menu editor overview data info information detail thing stuff place area part panel window dialog popup
     form box field bar phone device way kind offer choice value level status feed section
     recent recently latest past previous earlier saved stored nearby personal default overall basic usual
     关于 列表 菜单 清单 内容 信息 详情 详细 情况 数据 窗口 对话框 弹窗 面板 框 栏 页 软件 手机 状态
     """
-)
 
 _ALIKE = """
     first, start, begin, from, 开始, 起始

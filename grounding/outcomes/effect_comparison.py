@@ -177,7 +177,7 @@ class EffectComparison:
         return found.relation != "opposed" and (found.relation != "reworded" or found.grade >= _REWORDED)
 
     def _name(self, recorded: Element) -> str:
-        text = self.end.old.title(recorded) or next(iter(self.end.old.captions(recorded)), recorded)
+        text = self.end.old.title(recorded) or next(iter(self.end.old.context(recorded)), recorded)
         return text.node.label or recorded.node.id_name or recorded.node.kind
 
     @staticmethod

@@ -35,7 +35,7 @@ def slot(element: Element) -> Hashable:
 
 
 def list_of(element: Element) -> Hashable:
-    holder = element.holder
+    holder = element.scroller
     return holder and (holder.node.kind, holder.node.id_name)
 
 

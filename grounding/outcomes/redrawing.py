@@ -37,7 +37,7 @@ def _unexplained(effects: Effects) -> Mask:
     old, new = effects.alignment.old, effects.alignment.new
     mask = redrawn(old.screen, new.screen)
     ticking = (e for e in old.elements + new.elements if TIME in shown(e) or e.node.kind == "ProgressBar")
-    lists = (e for e in old.elements if e.parent is e.holder and list_of(e) in effects.turned_over)
+    lists = (e for e in old.elements if e.parent is e.scroller and list_of(e) in effects.turned_over)
     for element in (*effects.touched, *ticking, *lists):
         mask[_cells(element.box)] = False
     return mask

@@ -59,7 +59,7 @@ def _ink(crop: Pixels) -> Ink | None:
 def _written(text: str) -> Ink | None:
     picture = Image.new("L", (int(_font().getlength(text)) + 8, 48))
     ImageDraw.Draw(picture).text((4, 4), text, 255, _font())
-    return _trimmed(np.asarray(picture, np.float32) / 255)
+    return _trimmed((np.asarray(picture) / 255).astype(np.float32))
 
 
 @cache

@@ -12,6 +12,7 @@ from devices.hierarchy import Node
 from devices.screen import Screen
 from grounding.healing.calibration.editing import TreeEditor
 from grounding.perception.elements import ElementTree
+from grounding.perception.layers import Layers
 from grounding.text.words import has_letters
 
 _SHIFT = (140, 80)
@@ -62,7 +63,11 @@ def _labelled(screen: Screen) -> list[Node]:
 
 def _controls(screen: Screen) -> list[Node]:
     """What a flow would tap. Desktop trees do not say what takes a click."""
-    shown = [e.node for e in ElementTree(screen).elements if e.in_front and e.parent and e.box.area and not e.is_region]
+    shown = [
+        e.node
+        for e in ElementTree(screen, Layers(screen.hierarchy)).elements
+        if e.in_front and e.parent and e.box.area and not e.is_region
+    ]
     return [node for node in shown if node.clickable] or [node for node in shown if node.kind.endswith("Button")]
 
 

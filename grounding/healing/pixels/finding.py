@@ -82,7 +82,11 @@ class Finding:
             yield from (candidates.changed(), candidates.resized())
             yield candidates.reading_the_same(anywhere=False)
             if self._comparison.is_possible:
-                yield (candidate for candidate in candidates.reading_the_same(anywhere=True) if self._comparison.is_same_screen)
+                yield (
+                    candidate
+                    for candidate in candidates.reading_the_same(anywhere=True)
+                    if self._comparison.is_same_screen
+                )
 
     def _checked(self, candidate: Candidate) -> Candidate:
         """Rule out a moved candidate that is really a neighbour, or that may be another screen's title."""
@@ -144,7 +148,9 @@ class Finding:
         place = order(core.center, old, core)
         best = next(each for each, at in zip(standing, new, strict=True) if order(at, new, size) == place)
         return (
-            replace(best, evidence=f"{best.evidence}; told from its twins by order") if self._comparison.is_same_screen else None
+            replace(best, evidence=f"{best.evidence}; told from its twins by order")
+            if self._comparison.is_same_screen
+            else None
         )
 
     def _is_undecided(self, standing: list[Candidate]) -> bool:
