@@ -7,6 +7,7 @@ from collections.abc import Hashable
 from devices.actions import Back, Click, Swipe
 from devices.change import fingerprint
 from devices.screen import Screen
+from grounding.perception.layers import Layers
 from grounding.text.comparison import mentions
 from tasks.traces import Trace, TraceStep
 
@@ -45,7 +46,8 @@ def _only_navigates(trace_step: TraceStep, screen: Screen, task: str) -> bool:
     """
     if not isinstance(trace_step.action, Click):
         return isinstance(trace_step.action, Back | Swipe)
-    under = (node for node in screen.nodes if node.box.contains(trace_step.action.point))
+    hit = Layers(screen.hierarchy).hit(trace_step.action.point)
+    under = [hit.node, *hit.node.ancestors()] if hit else []
     return not (
         mentions(task, trace_step.description) or any(node.checkable or node.kind == "Button" for node in under)
     )
