@@ -12,7 +12,7 @@ from grounding.outcomes.pixel_changes import REACH, BackgroundMotion, Change, Ch
 from grounding.perception.frame import Frame
 from grounding.perception.frame_geometry import grown
 
-_STATUS_BAR = 24  # dots; its clock and icons change by themselves
+_STATUS_BAR = 24  # frame pixels; its clock and icons change by themselves
 _NEAR = 30
 _ANCHORED = 8
 _NOTICEABLE = 0.3

@@ -72,7 +72,7 @@ class Changes:
         return False
 
     def transitions(self, spot: Spot) -> Image:
-        """For each dot that changed near a spot, a number for its two colours."""
+        """For each pixel that changed near a spot, a number for its two colours."""
         old, new = (cut(frame.colour, around(spot, REACH)) for frame in (self._was, self._now))
         differing = strongest_channel(cv2.absdiff(old, new)) > _OTHER_COLOUR / 2
         one, other = ((side[differing].astype(int) * _SHADES // 256) @ (1, _SHADES, _SHADES**2) for side in (old, new))

@@ -83,7 +83,7 @@ def _other_than_its_label(screen: Screen, ocr: Ocr, node: Node, box: Box, label:
     crop = screen.crop(box)
     if crop is None or has_shape_of(crop, label):
         return None
-    lines = ocr.read(screen, box)
+    lines = ocr.read(screen, box) or ocr.recognise(screen, [box])  # the detector misses a line in a tight crop
     read = " ".join(line.text for line in lines)
     # A text that is cut short shows only some of its words, and a button may draw its description instead.
     if reads_as(label, read) or (_letters(read) > 1 and _is_part_of(read, node.walk())):
@@ -92,8 +92,8 @@ def _other_than_its_label(screen: Screen, ocr: Ocr, node: Node, box: Box, label:
     is_clipped = _is_clipped(node, box)
     if words := [line for line in lines if _letters(line.text) >= 3 and (line.confidence > 0.95 or not is_clipped)]:
         return covered_by(_quoted(min(words, key=lambda line: line.box.center.distance(box.center)).text))
-    # A focused field's label may have floated out of it.
-    is_missing = text_of(node) and not (node.focused or is_clipped)
+    # A focused field's label may have floated out of it, and a square button may draw an icon instead.
+    is_missing = text_of(node) and _is_wide(node) and not (node.focused or is_clipped)
     return covered_by("something that is drawn over it") if is_missing else None
 
 
@@ -138,9 +138,13 @@ def _expected_label(node: Node, screen: Screen) -> str:
     if role_of(node) != "view":
         return ""  # a switch's text is often a state that it does not draw
     # Flutter gives a button's text as its content description. An icon, which is square, draws no such words.
-    left, top, right, bottom = node.bounds
-    is_text_button = node.kind == "Button" and not node.children and right - left > 2 * (bottom - top)
+    is_text_button = node.kind == "Button" and not node.children and _is_wide(node)
     return text_of(node) or (node.description if is_text_button else "")
+
+
+def _is_wide(node: Node) -> bool:
+    left, top, right, bottom = node.bounds
+    return right - left > 2 * (bottom - top)
 
 
 def _passes_tap_on(cover: Node, node: Node) -> bool:
@@ -154,7 +158,7 @@ def _passes_tap_on(cover: Node, node: Node) -> bool:
 
 
 def _name_of(cover: Node, point: Point) -> str:
-    named = [node for node in cover.walk() if node.label and not node.editable]
+    named = [node for node in cover.walk() if compact(node.label) and not node.editable]
     nearest = min(named, key=lambda node: node.box.center.distance(point), default=None)
     return _quoted(nearest.label) if nearest else "another window" if cover.parent is None else "another view"
 

@@ -17,6 +17,7 @@ from grounding.perception.controls import Controls, group_into_controls
 from grounding.perception.elements import ElementTree
 from grounding.perception.frame import Frame
 from grounding.perception.icons import Icon, propose, read_icons
+from grounding.perception.label_shape import has_shape_of
 from grounding.perception.layers import LARGEST_POP_UP, Hit, Layers
 from grounding.perception.nodes import control_of, window_of
 from grounding.perception.obstacles import obstacle_in_lettering, obstacle_in_pixels, obstacle_in_tree, reads_as
@@ -214,6 +215,9 @@ class ScreenModel:
         if not candidate.text:
             obstacle = obstacle_in_tree(self.layers, candidate.node, candidate.point)
             return obstacle is None or obstacle.kind == "disabled"
+        crop = self.screen.crop(candidate.box)
+        if crop is not None and has_shape_of(crop, candidate.text):
+            return True
         return reads_as(candidate.text, " ".join(line.text for line in self.ocr.read(self.screen, candidate.box)))
 
     def _looks_as_in(self, recorded: Screen, box: Box) -> bool:

@@ -94,6 +94,13 @@ def test_a_picture_that_is_not_in_the_tree_covers_a_button(page, obstacle):
     assert obstacle("Continue") == "is covered by something that is drawn over it"
 
 
+def test_a_square_button_may_draw_an_icon_in_place_of_its_text(page, obstacle):
+    for y in (510, 530, 550):
+        page.pen.line((50, y, 100, y), "black", 5)
+    page.node("Button", (30, 490, 126, 570), text="Menu", clickable=True)
+    assert obstacle("Menu") is None
+
+
 def test_a_text_that_is_cut_short_is_not_covered(page, obstacle):
     page.paint("Notifications and so...", 30, 510)
     page.node("TextView", (28, 500, 300, 545), text="Notifications and sounds for every chat", clickable=True)

@@ -1,4 +1,6 @@
 import io
+import subprocess
+import sys
 
 import pytest
 from PIL import Image, ImageDraw
@@ -9,7 +11,6 @@ from devices.screen import Screen
 from devices.virtual.demo import demo_phone
 from grounding.healing import Healer
 from grounding.ranking.grounder import Grounder
-from grounding.text import labels
 from tests.grounding.healing.trees import at, button, dialog, field, icon, look, page, rows, tap, text, view
 
 FRUIT = ["Green tea", "Honey", "Cocoa", "Oat biscuits"]
@@ -27,13 +28,29 @@ def opened(package, *labels, **options):
     return phone
 
 
-def test_an_unchanged_screen_needs_no_model_and_no_pixels(healer, monkeypatch):
-    monkeypatch.setattr(labels, "encoder", None)
-    was, now = (look(opened("com.example.shop")) for _ in range(2))
-    point = at(was, "Add", "Honey")
-    match = healer.heal(was, point, now).match
-    assert (match.method, match.point, match.label) == ("direct", point, "Add")
-    assert not {"pixels", "thumbnail"} & {*vars(was), *vars(now)}
+HEAL_IN_A_NEW_PROCESS = """
+import sys
+from pathlib import Path
+from devices.geometry import Point
+from devices.screen import Screen
+from grounding.healing import Healer
+from grounding.ranking.grounder import Grounder
+was, now = (Screen(Path(f"{name}.image").read_bytes(), Path(f"{name}.xml").read_bytes()) for name in ("was", "now"))
+point = Point(*map(float, sys.argv[1:]))
+match = Healer(Grounder()).heal(was, point, now).match
+assert (match.method, match.point, match.label) == ("direct", point, "Add")
+assert not {"pixels", "thumbnail"} & {*vars(was), *vars(now)}
+assert "onnxruntime" not in sys.modules
+"""
+
+
+def test_an_unchanged_screen_needs_no_model_and_no_pixels(tmp_path):
+    for name in ("now", "was"):
+        screen = look(opened("com.example.shop"))
+        (tmp_path / f"{name}.image").write_bytes(screen.image)
+        (tmp_path / f"{name}.xml").write_bytes(screen.xml)
+    point = at(screen, "Add", "Honey")
+    subprocess.run([sys.executable, "-c", HEAL_IN_A_NEW_PROCESS, *map(str, point)], cwd=tmp_path, check=True)
 
 
 @pytest.mark.parametrize(

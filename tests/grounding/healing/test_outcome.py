@@ -1,4 +1,5 @@
 import io
+import time
 
 import pytest
 from PIL import Image, ImageDraw
@@ -160,9 +161,14 @@ def test_an_order_in_the_demo_shop(healer, build):
     assert_passes_unless_dead(healer, order(1), order(build))
 
 
-def test_a_search_with_another_value(healer, monkeypatch):
-    monkeypatch.setattr(shop, "_LOADING_SECONDS", 0)
-    recorded, live = (walk(1, ("Search products",), typing(query), submit) for query in ("tea", "coffee"))
+def test_a_search_with_another_value(healer):
+    def search(phone):
+        submit(phone)
+        while look(phone).hierarchy.loading:
+            time.sleep(0.1)
+        return look(phone)
+
+    recorded, live = (walk(1, ("Search products",), typing(query), search) for query in ("tea", "coffee"))
     assert_passes_unless_dead(healer, recorded, live, {"tea": "coffee"})
 
 
