@@ -37,6 +37,7 @@ from devices.screen import Screen
 from devices.scrolling import is_scroll
 from devices.text import checked_text
 from grounding.healing import Healer
+from grounding.perception.layers import Layers
 from tasks.flows.writing import FlowWriter
 from tasks.parameters import literal, references
 
@@ -202,5 +203,5 @@ def _is_on_keyboard(hierarchy: Hierarchy, point: Point) -> bool:
         return hierarchy.keyboard.box.contains(point)
     # A secure keyboard is in no dump: all that tells of it is a password field above.
     field = hierarchy.focused_field
-    on_a_control = any(node.clickable and node.box.contains(point) for node in hierarchy.app_nodes)
+    on_a_control = (hit := Layers(hierarchy).hit(point)) and hit.control
     return bool(field and field.password and point.y > max(500, field.box.y2) and not on_a_control)

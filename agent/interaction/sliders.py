@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 import re
 from dataclasses import dataclass
+from enum import IntEnum
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -21,10 +22,13 @@ from devices.normalise import normalise
 from devices.screen import Screen
 from devices.scrolling import SLIDERS
 from grounding.perception.answer import Answer, Match
+from grounding.perception.nodes import control_of
+from grounding.text.words import words
 
 _NUMBER = re.compile(r"((?:(?<!\w)-)?\d+(?:[.,]\d+)*) ?(%|percent\b)?")
 _NEARBY = 70  # how far above or below a slider its label may lie
 _MOST_DRAGS = 16
+_LONGEST_UNIT = 3  # letters, as in "km" or "min"
 _SHORTEST_DRAG = 60  # a shorter one lands as a tap
 _EDGE = 100  # a drag that starts nearer the screen's edge is a system gesture
 
@@ -53,7 +57,8 @@ def slider_of(screen: Screen, found: Match) -> Node | None:
     nodes, label = screen.hierarchy.app_nodes, found.node.box if found.node else found.box
     if found.node and (found.node.editable or found.node.checkable):
         return None
-    sliders = [n for n in nodes if n.kind.endswith(SLIDERS) and n.box.area]
+    row = found.node and control_of(found.node)  # a label that can be tapped has only its own row's slider
+    sliders = [n for n in (row.walk() if row else nodes) if n.kind.endswith(SLIDERS) and n.box.area]
     if beside := [n for n in sliders if n.box.y1 <= label.center.y <= n.box.y2]:
         return min(beside, key=lambda node: node.box.center.distance(label.center))
     below = min((n for n in sliders if 0 < n.box.y1 - label.center.y < _NEARBY), key=lambda n: n.box.y1, default=None)
@@ -80,10 +85,18 @@ class _Slider(Locator):
         return Answer(Match(node.box.center, node.box, self.name, 1.0, "tree", "a slider", node))
 
 
+class _Trust(IntEnum):
+    """How likely a number is to be the value that the user means. Lower is likelier."""
+
+    LABEL = 0  # a number with at most its unit and the slider's name
+    OWN = 1  # the slider's own number, which may be in units that the user never sees
+    OTHER = 2  # a number with other words, such as a total that depends on the slider
+
+
 class _Source(NamedTuple):
     """A text that may show a slider's value. Sources sort best first."""
 
-    is_own: bool  # the slider's own text, which comes last, as it may be in units that the user never sees
+    trust: _Trust
     distance: int  # above or below the slider
     order: int  # among the nodes near the slider
     is_description: bool
@@ -105,7 +118,7 @@ class _SliderSetter:
         self._at_first = self._read()
         if not self._at_first:
             raise TaskFailed(f'"{name}" shows no number, so its value could not be read back. It was left as it is.')
-        own = next((amount for source, amount in self._at_first.items() if source.is_own), None)
+        own = next((amount for source, amount in self._at_first.items() if source.trust is _Trust.OWN), None)
         if own == self._wanted and len(self._at_first) == 1:
             yield Move(Wait(1), "It is so already.", name, restated=self._restated)
             return f'"{name}" reads {self._wanted}'
@@ -202,5 +215,11 @@ class _SliderSetter:
             distance = round(abs(node.box.center.y - box.center.y))
             for is_description, text in ((False, node.text), (True, node.description)):
                 if amount := read_amount(text):
-                    amounts[_Source(node is slider, distance, order, is_description)] = amount
+                    amounts[
+                        _Source(_Trust.OWN if node is slider else self._trust_in(text), distance, order, is_description)
+                    ] = amount
         return amounts
+
+    def _trust_in(self, label: str) -> _Trust:
+        others = {word for word in words(label) if word.isalpha() and len(word) > _LONGEST_UNIT}
+        return _Trust.OTHER if others - {"percent", *words(self._slider.name)} else _Trust.LABEL

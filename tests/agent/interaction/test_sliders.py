@@ -73,6 +73,13 @@ def test_a_value_that_cannot_be_reached_or_read_back_fails(agent, sliders, slide
     assert cause in result.reason
 
 
+def test_a_total_that_follows_the_slider_is_not_taken_for_its_value(agent, show):
+    guests = Slider(2, high=20)
+    show(lambda app, page: (page.slider(guests, label="Guests"), page.text(f"Total ${guests.value * 10:g}")))
+    assert agent.run("set Guests to 10").passed
+    assert guests.value == 10
+
+
 def test_a_saved_flow_sets_the_value_from_wherever_the_slider_is(agent, sliders, flow):
     sliders(volume := Slider(20))
     assert agent.run("set Volume to 80", save=flow).passed

@@ -43,7 +43,7 @@ def test_dialogue_is_tapped_through_until_the_next_scene(address, game, write):
     assert (result.passed, game.scene) == (True, "planting"), result.reason
 
 
-def test_a_tap_through_dialogue_waits_for_the_line(recording, address, virtual, game, hand, flow, monkeypatch):
+def test_a_tap_through_dialogue_waits_for_the_line(recording, address, virtual, game, hand, flow):
     with recording(app=game.package):
         hand.look()
         person.touch(virtual, place(game, "Play"))
@@ -51,7 +51,7 @@ def test_a_tap_through_dialogue_waits_for_the_line(recording, address, virtual, 
         hand.look()
         person.touch(virtual, Point(500, 600))
         time.sleep(1)
-    monkeypatch.setattr("devices.virtual.apps.game._LETTERS_A_SECOND", 8)
+    game.letters_a_second = 8
     with Agent(adb=str(address)) as agent:
         result = agent.replay(flow)
     assert (result.passed, game._line) == (True, 1), result.reason
