@@ -7,7 +7,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import partial
 
-from agent.exploration.view import Item, View, read_scene
+from agent.exploration.faces import face_of
 from agent.interaction.checks import wait_for_loading
 from agent.interaction.controls import prepare_tap
 from agent.interaction.launch import open_package
@@ -19,7 +19,8 @@ from devices.actions import Back, Swipe
 from devices.screen import Screen
 from devices.scrolling import scrolls
 from grounding.perception.answer import Answer
-from tasks.memory.maps import AppMap
+from grounding.perception.controls import Control, Controls
+from tasks.memory.maps import AppMap, Face
 
 BACK = "back"
 _MOST_SCROLLS = 12
@@ -31,21 +32,20 @@ _READY_SECONDS = 1.0  # a control that is not ready by then is passed over, as t
 class Page:
     number: int  # in the app's map
     name: str
-    trail: list[Item]  # the controls by which it was first reached
+    trail: list[Control]  # the controls by which it was first reached
     exits: dict[str, Page] = field(default_factory=dict)  # by a control's key, or BACK
     depths: dict[str, int] = field(default_factory=dict)  # how many scrolls down each control was seen
     scrolled: int = 0
 
 
 @dataclass(frozen=True)
-class _ViewItem(Locator):
+class _ByKey(Locator):
     """A control that the explorer has seen, known by its key."""
 
     key: str
-    read: Callable[[Screen], View]
 
     def find(self, session: Session) -> Answer:
-        item = self.read(session.screen).item(self.key)
+        item = session.grounder.screen_model(session.screen).controls.item(self.key)
         return Answer(item.match) if item else Answer(None, "not here")
 
     def may_scroll(self, session: Session) -> bool:
@@ -56,13 +56,13 @@ class Walker:
     """Moves through an app for the explorer. It calls `on_view` for each screen, and `on_move` for each move."""
 
     def __init__(
-        self, session: Session, app_map: AppMap, on_view: Callable[[Page, View], None], on_move: Callable[[], None]
+        self, session: Session, app_map: AppMap, on_view: Callable[[Page, Controls], None], on_move: Callable[[], None]
     ) -> None:
         self._session, self._map, self._on_view, self._on_move = session, app_map, on_view, on_move
         self.app = session.phone.front_app(session.screen)
         self.pages: dict[int, Page] = {}
         self.view = self._read(session.screen)
-        self.here = self._page(app_map.place(self.view.face), None, None)
+        self.here = self._page(app_map.place(self._face()), None, None)
 
     def look(self) -> None:
         for item in self.view.items:
@@ -78,10 +78,7 @@ class Walker:
         if not (item := (yield from self.bring_into_view(key))):
             return False
 
-        def read(screen: Screen) -> View:
-            return self.view if screen is self.view.screen else self._read(screen)
-
-        locator = _ViewItem(f"{item.label} next to {item.row}" if item.row else item.label, key, read)
+        locator = _ByKey(f"{item.label} next to {item.row}" if item.row else item.label, key)
         # A move that is restated is the one that the task asks for, so it gets the whole time-out.
         timeout = None if restated else _READY_SECONDS
         try:
@@ -114,14 +111,14 @@ class Walker:
 
     def scroll(self, swipe: Swipe) -> Script[bool]:
         """Scroll once. Returns False at the end of the list."""
-        before = self.view.face
+        before = self._face()
         if not (yield from self._take(Move(swipe, "Look at the rest of the list."))).changed:
             return False
         self.here.scrolled += {"up": 1, "down": -1}.get(swipe.direction, 0)
         yield from self._arrive(scrolled=True)
-        return self.view.face != before
+        return self._face() != before
 
-    def bring_into_view(self, key: str) -> Script[Item | None]:
+    def bring_into_view(self, key: str) -> Script[Control | None]:
         page = self.here
         swipes = scrolls(self.view.screen)
         if page.depths.get(key, _MOST_SCROLLS) <= page.scrolled:
@@ -166,7 +163,7 @@ class Walker:
                     pending.append(target)
         return ways
 
-    def _arrive(self, opener: Item | None = None, scrolled: bool = False) -> Script[bool]:
+    def _arrive(self, opener: Control | None = None, scrolled: bool = False) -> Script[bool]:
         """Take in what a move led to. False when that was another app, from which this returns."""
         stayed = self._is_in_app()
         if not stayed:
@@ -180,16 +177,16 @@ class Walker:
         self._settle_on(opener if stayed else None, self.here.number if scrolled else None)
         return stayed
 
-    def _settle_on(self, opener: Item | None, scrolled_from: int | None) -> None:
+    def _settle_on(self, opener: Control | None, scrolled_from: int | None) -> None:
         self.view = self._read(self._session.screen)
         self.here = self._page(
-            self._map.place(self.view.face, scrolled_from),
+            self._map.place(self._face(), scrolled_from),
             self.here if opener or scrolled_from is not None else None,
             opener,
         )
         self.look()
 
-    def _page(self, number: int, parent: Page | None, opener: Item | None) -> Page:
+    def _page(self, number: int, parent: Page | None, opener: Control | None) -> Page:
         if number not in self.pages:
             trail = [*(parent.trail if parent else []), *([opener] if opener else [])]
             name = self.view.name or (trail[-1].label if trail else "the first screen")
@@ -208,5 +205,9 @@ class Walker:
         self._on_move()
         return (yield move)
 
-    def _read(self, screen: Screen) -> View:
-        return read_scene(self._session.grounder.screen_model(screen))
+    def _read(self, screen: Screen) -> Controls:
+        return self._session.grounder.screen_model(screen).controls
+
+    def _face(self) -> Face:
+        """Return what the app's map recognises the current page by."""
+        return face_of(self._session.grounder.screen_model(self.view.screen))

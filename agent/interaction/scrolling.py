@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Callable, Hashable
 
-from agent.interaction.checks import wait_for_loading as wait_for_loading
 from agent.moves import Move, Script
 from agent.session import Session
 from devices.actions import Back, Direction
