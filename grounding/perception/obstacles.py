@@ -158,7 +158,7 @@ def _passes_tap_on(cover: Node, node: Node) -> bool:
 
 
 def _name_of(cover: Node, point: Point) -> str:
-    named = [node for node in cover.walk() if compact(node.label) and not node.editable]
+    named = [node for node in cover.walk() if _letters(node.label) and not node.editable]
     nearest = min(named, key=lambda node: node.box.center.distance(point), default=None)
     return _quoted(nearest.label) if nearest else "another window" if cover.parent is None else "another view"
 

@@ -19,8 +19,14 @@ from grounding.perception.frame import Frame
 from grounding.perception.icons import Icon, propose, read_icons
 from grounding.perception.label_shape import has_shape_of
 from grounding.perception.layers import LARGEST_POP_UP, Hit, Layers
-from grounding.perception.nodes import control_of, window_of
-from grounding.perception.obstacles import obstacle_in_lettering, obstacle_in_pixels, obstacle_in_tree, reads_as
+from grounding.perception.nodes import control_of, is_disabled, text_of, window_of
+from grounding.perception.obstacles import (
+    DISABLED,
+    obstacle_in_lettering,
+    obstacle_in_pixels,
+    obstacle_in_tree,
+    reads_as,
+)
 from grounding.perception.ocr import Ocr, TextLine
 from grounding.perception.pixel_probe import PixelProbe
 from grounding.perception.pixels import pixel_candidates
@@ -148,6 +154,8 @@ class ScreenModel:
         node = target.node
         is_from_pixels = (target.source if isinstance(target, Candidate) else target.method) in ("ocr", "icon", "shape")
         in_tree = obstacle_in_tree(self.layers, node, target.point)
+        if in_tree and in_tree.kind == "covered" and node and self._is_cover_behind(node, target.point):
+            in_tree = DISABLED if is_disabled(node) else None
         if in_tree or (recorded and self._looks_as_in(recorded, target.box)) or self.probe is None:
             return in_tree
         if node is None or is_from_pixels:
@@ -219,6 +227,17 @@ class ScreenModel:
         if crop is not None and has_shape_of(crop, candidate.text):
             return True
         return reads_as(candidate.text, " ".join(line.text for line in self.ocr.read(self.screen, candidate.box)))
+
+    def _is_cover_behind(self, node: Node, point: Point) -> bool:
+        """Whether a view that the tree lists over the node is really behind it: none of its texts shows.
+
+        A dump without drawing order can list a closed side menu after the page that hides it.
+        """
+        cover = self.layers.cover(node, point)
+        if self.probe is None or cover is None or cover.parent is None or cover.drawing_order:
+            return False
+        texts = [each for each in cover.walk() if has_letters(text_of(each))][:3]
+        return bool(texts) and all(obstacle_in_lettering(self.screen, self.ocr, text, text.box) for text in texts)
 
     def _looks_as_in(self, recorded: Screen, box: Box) -> bool:
         has_images = recorded.image is not None and self.screen.image is not None

@@ -148,6 +148,15 @@ def test_a_cards_tap_area_does_not_cover_its_title(page, obstacle):
     assert obstacle("Autumn sale") is None
 
 
+def test_a_menu_that_is_listed_after_the_page_but_drawn_behind_it_covers_nothing(page, obstacle):
+    page.icon("plus", 50, 100, description="New")
+    page.text("Welcome", 200, 90)
+    with page.group((0, 60, 540, 140), clickable=True):
+        page.node("TextView", (100, 80, 400, 120), text="All notes")
+    assert obstacle("New") is None
+    assert obstacle("New", "tree") == 'is covered by "All notes"'
+
+
 def test_drawing_order_outranks_the_order_of_listing(page, grounder, obstacle):
     page.node("Button", (30, 500, 230, 560), text="Top", clickable=True, **{"drawing-order": "2"})
     page.node("Button", (30, 500, 230, 560), text="Beneath", clickable=True, **{"drawing-order": "1"})
