@@ -153,7 +153,7 @@ class ScreenModel:
         """
         node = target.node
         is_from_pixels = (target.source if isinstance(target, Candidate) else target.method) in ("ocr", "icon", "shape")
-        in_tree = self._obstacle_in_tree(node, target.point)
+        in_tree = self.listed_obstacle(node, target.point)
         if in_tree or (recorded and self._looks_as_in(recorded, target.box)) or self.probe is None:
             return in_tree
         if node is None or is_from_pixels:
@@ -219,14 +219,14 @@ class ScreenModel:
         if self.probe is None or candidate.node is None:
             return False
         if not candidate.text:
-            obstacle = self._obstacle_in_tree(candidate.node, candidate.point)
+            obstacle = self.listed_obstacle(candidate.node, candidate.point)
             return obstacle is None or obstacle.kind == "disabled"
         crop = self.screen.crop(candidate.box)
         if crop is not None and has_shape_of(crop, candidate.text):
             return True
         return reads_as(candidate.text, " ".join(line.text for line in self.ocr.read(self.screen, candidate.box)))
 
-    def _obstacle_in_tree(self, node: Node | None, point: Point) -> Obstacle | None:
+    def listed_obstacle(self, node: Node | None, point: Point) -> Obstacle | None:
         """What the tree holds against a tap, unless the pixels show that it is wrong about what is on top."""
         obstacle = obstacle_in_tree(self.layers, node, point)
         if obstacle and obstacle.kind == "covered" and node and self._is_cover_behind(node, point):
