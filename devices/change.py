@@ -47,7 +47,7 @@ def same_layout(first: Screen, second: Screen) -> bool:
     return {place for place, _ in _states(first)} == {place for place, _ in _states(second)}
 
 
-def calm(first: Screen, second: Screen) -> bool:
+def barely_changed(first: Screen, second: Screen) -> bool:
     """Whether next to nothing was redrawn between two frames."""
     return bool(redrawn(first, second).mean() <= _CALM_SHARE)
 
@@ -72,7 +72,7 @@ def changed(before: Screen, after: Screen, earlier: Screen | None = None) -> boo
     # A drifting background soon moves beyond where it was seen, so over one only a large change counts.
     enough = (
         _DRIFT_SHARE * moving.size
-        if is_restless(earlier, before) and not before.hierarchy.has_usable_tree
+        if is_animating(earlier, before) and not before.hierarchy.has_usable_tree
         else _CURSOR_CELLS
     )
     return int((redrawn(before, after) & ~ignored).sum()) > enough
@@ -105,7 +105,7 @@ def reworded(before: Screen, after: Screen) -> set[Hashable] | None:
     return {_state(a)[0] for a, _ in pairs}
 
 
-def is_restless(first: Screen, second: Screen) -> bool:
+def is_animating(first: Screen, second: Screen) -> bool:
     """Whether more than a cursor moved between two captures."""
     return int(redrawn(first, second).sum()) > _CURSOR_CELLS
 

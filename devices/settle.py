@@ -6,7 +6,7 @@ import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from devices.change import calm, changed, redrawn_share, same_layout, same_tree
+from devices.change import barely_changed, changed, redrawn_share, same_layout, same_tree
 from devices.geometry import WHOLE_SCREEN
 from devices.screen import Screen
 
@@ -55,7 +55,9 @@ def settle(
         motion.append(redrawn_share(earlier, screen, WHOLE_SCREEN))
         if since is not None and asked < change_deadline and not _has_changed(since, screen):
             deadline, steady = time.monotonic() + timeout, 1
-        elif steady > 1 and (calm(earlier, screen) or (steady >= _STEADY_CAPTURES and _only_animates(screen, motion))):
+        elif steady > 1 and (
+            barely_changed(earlier, screen) or (steady >= _STEADY_CAPTURES and _only_animates(screen, motion))
+        ):
             return Observation(screen, earlier, settled=True)
         elif time.monotonic() >= deadline:
             return Observation(screen, earlier, settled=False)
@@ -69,7 +71,11 @@ def _has_arrived(since: Observation, expected: Screen, screen: Screen) -> bool:
     """
     hierarchy = screen.hierarchy
     is_new = hierarchy.has_usable_tree and not hierarchy.loading and not same_layout(since.screen, screen)
-    return bool(is_new and screen.image and expected.image) and same_tree(expected, screen) and calm(expected, screen)
+    return (
+        bool(is_new and screen.image and expected.image)
+        and same_tree(expected, screen)
+        and barely_changed(expected, screen)
+    )
 
 
 def _only_animates(screen: Screen, motion: list[float]) -> bool:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from devices.adb.link import in_background
 from devices.adb.phone import Phone
-from devices.change import calm, redrawn, same_tree
+from devices.change import barely_changed, redrawn, same_tree
 from devices.errors import UsageError
 from devices.screen import Screen
 
@@ -109,9 +109,11 @@ class CaptureBuffer:
         repeated = len(dumps) > 1 and dumps[-2].asked >= lifted and same_tree(dumps[-2].screen, dump.screen)
         # A tree that came twice is current, even if something such as a video keeps moving.
         animated = (
-            len(frames) > 2 and not calm(frames[-3].screen, frames[-2].screen) and not calm(frames[-2].screen, now)
+            len(frames) > 2
+            and not barely_changed(frames[-3].screen, frames[-2].screen)
+            and not barely_changed(frames[-2].screen, now)
         )
-        return calm(since[0], now) or (repeated and animated)
+        return barely_changed(since[0], now) or (repeated and animated)
 
     def _repeat(self, take: Callable[[], None]) -> None:
         due = time.monotonic()

@@ -49,7 +49,7 @@ class Undo:
 
 
 @dataclass(frozen=True)
-class Glance:
+class Refresh:
     pass
 
 
@@ -58,7 +58,7 @@ class Finish:
     pass
 
 
-Command = Act | Type | Launch | Expect | Pause | Undo | Glance | Finish
+Command = Act | Type | Launch | Expect | Pause | Undo | Refresh | Finish
 
 
 @dataclass(frozen=True)

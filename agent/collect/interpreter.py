@@ -10,7 +10,7 @@ from itertools import pairwise
 from agent.collect.capture_buffer import CaptureBuffer
 from agent.collect.typing import Typing, keyboard_under, on_unlisted_keyboard
 from devices.actions import Action, Back, Click, Enter, Home, Input, Open, Swipe, Wait
-from devices.change import calm, changed
+from devices.change import barely_changed, changed
 from devices.geometry import Point
 from devices.hierarchy import Hierarchy, Node, is_launcher
 from devices.keyboard import action_key, hides_keyboard
@@ -126,7 +126,7 @@ class Interpreter:
     def _waited(self, until: float) -> RecordedAction | None:
         """A wait, if the screen showed a spinner, or changed by itself long after the touch and then stood still."""
         frames = [frame for frame in self._captures.frames if self._lifted <= frame.asked and frame.finished <= until]
-        moves = [after.asked for before, after in pairwise(frames) if not calm(before.screen, after.screen)]
+        moves = [after.asked for before, after in pairwise(frames) if not barely_changed(before.screen, after.screen)]
         arrived = moves[-1] if moves and len(moves) < len(frames) / 2 else 0.0
         dumps = [dump for dump in self._captures.dumps if self._lifted <= dump.asked and dump.finished <= until]
         spinning = [dump for dump in dumps if dump.screen.hierarchy.loading]

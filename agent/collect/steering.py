@@ -14,9 +14,9 @@ from agent.collect.commands import (
     Declined,
     Expect,
     Finish,
-    Glance,
     Launch,
     Pause,
+    Refresh,
     Request,
     Type,
     Undo,
@@ -113,7 +113,7 @@ class Steering:
                     raise Declined("There is no step to undo.")
                 self._writer.undo()
                 self._retract()
-            case Glance() | Finish():
+            case Refresh() | Finish():
                 pass
             case _:
                 assert_never(command)

@@ -75,7 +75,7 @@ class LeasedPhone:
         False if it does not answer, so the app's failure stands.
         """
         with contextlib.suppress(DeviceError):
-            return self._lease.phone().is_shut()
+            return self._lease.phone().is_asleep_or_locked()
         return False
 
     def _error(self, error: Exception) -> Attempt:

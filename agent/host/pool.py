@@ -13,7 +13,7 @@ from agent.host.slot import Lease, PhoneState, Slot
 from agent.settings import Settings
 from agent.wiring import adb_servers
 from devices.adb.link import in_background
-from devices.adb.server import Address, list_phones, meant_phone, phone_identity
+from devices.adb.server import Address, list_phones, phone_identity, select_serial
 from devices.errors import DeviceError, UsageError
 
 _WATCH_SECONDS = 0.5
@@ -74,16 +74,16 @@ class Pool:
         if is_count and not int(str(device)):
             raise UsageError("--device 0 asks for no phone. Give a count of 1 or more, a serial, or all.")
         if device == "all" or is_count:
-            meant_phone(problems, min(problems, key=lambda name: bool(problems[name]), default=None), servers)
+            select_serial(problems, min(problems, key=lambda name: bool(problems[name]), default=None), servers)
             return Choice(None, int(str(device)) if is_count else None)
         if not (names or os.environ.get("ANDROID_SERIAL")):
             problems = {slot.name: slot.unusable for slot in _one_per_phone(slots.values())}
         distinct = {slot.name for slot in _one_per_phone(slots[name] for name in names if name in slots)}
         names = tuple(name for name in names if name in distinct or name not in slots)
         if len(names) > 1:
-            meant_phone(problems, next((name for name in names if problems.get(name, "") is None), names[0]), servers)
+            select_serial(problems, next((name for name in names if problems.get(name, "") is None), names[0]), servers)
             return Choice(names)
-        return Choice((meant_phone(problems, names[0] if names else None, servers),))
+        return Choice((select_serial(problems, names[0] if names else None, servers),))
 
     def chosen(self, choice: Choice) -> list[PhoneState]:
         slots = [slot for slot in list(self._slots.values()) if slot.connection or slot.lease]

@@ -21,7 +21,7 @@ from agent.events import Event, Result
 from agent.host.pytest_results import WatchedResult, watch
 from agent.settings import Settings, load_settings
 from agent.wiring import adb_servers
-from devices.adb.server import Address, list_phones, meant_phone, phone_identity
+from devices.adb.server import Address, list_phones, phone_identity, select_serial
 from devices.errors import AgentError, DeviceError, TaskFailed, UsageError
 from devices.text import plain
 from tasks.history.holds import hold_new_failures
@@ -179,7 +179,7 @@ class PhoneProvider:
             _PhoneAddress(at, it.serial) for name in named for at, it in listed if it.serial == name and not it.problem
         ]
         if not usable:
-            meant_phone(problems, next(iter(named), None), ", ".join(map(str, self._servers)))
+            select_serial(problems, next(iter(named), None), ", ".join(map(str, self._servers)))
         if missing := sorted({*named} - {address.serial for address in usable} - self._missed):
             self._missed.update(missing)
             warnings.warn(pytest.PytestWarning(f"Going on without {', '.join(missing)}: not ready."), stacklevel=1)
@@ -205,7 +205,7 @@ class PhoneProvider:
 def _is_open(agent: Agent) -> bool:
     """Whether the phone is awake and unlocked. If not, the caller reconnects, which wakes it or says why it cannot."""
     with contextlib.suppress(DeviceError):
-        return not agent._held.phone().is_shut()
+        return not agent._held.phone().is_asleep_or_locked()
     return False
 
 

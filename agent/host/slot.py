@@ -10,7 +10,7 @@ from typing import Literal
 
 from pydantic import BaseModel
 
-from devices.adb.health import unfitness
+from devices.adb.health import health_problem
 from devices.adb.hold import Hold
 from devices.adb.phone import Phone, attach
 from devices.adb.server import Address
@@ -127,7 +127,7 @@ class Slot:
             elif self._hold:
                 self._acquire_hold()
             elif self._set_aside_reason:
-                self._set_aside_reason = unfitness(self.address, self.serial)
+                self._set_aside_reason = health_problem(self.address, self.serial)
                 self._recheck = time.monotonic() + _RECHECK_SECONDS
             elif self._acquire_hold():
                 self.close()
@@ -185,7 +185,7 @@ class Lease:
         return phone
 
     def check_health(self) -> None:
-        if problem := unfitness(self._slot.address, self._slot.serial):
+        if problem := health_problem(self._slot.address, self._slot.serial):
             raise DeviceError(problem)
 
     def release(self, problem: str | None = None) -> None:

@@ -12,7 +12,7 @@ from devices.errors import UsageError
 from devices.geometry import Box, Point
 from devices.screen import Screen
 from tasks.files import inside, is_cut_short
-from tasks.flows.model import FILE, FlowStep, Sighting
+from tasks.flows.model import FILE, FlowStep, RecordedTap
 from tasks.flows.reading import flow_name, read_flow
 from tasks.history import History
 from tasks.records import Ending, Step
@@ -63,24 +63,26 @@ class Attempt:
             return step
         raise UsageError(f"{self.flow} no longer has the step {self.record.flow_step}. Replay it, and review that run.")
 
-    def tapped(self) -> Sighting | None:
+    def tapped(self) -> RecordedTap | None:
         """Return what was tapped. The screen that followed is included if the tap worked and was not rejected."""
         target, following = self.record.target, self._following
         if not (target and self.screen):
             return None
         worked = self.record.outcome == "ok" and following and not (self.review and self.review.verdict == "rejected")
         after = self.run.screen(following) if worked and following else None
-        return Sighting(self.screen, Point(*target.point), Box(*target.box), target.label, after)
+        return RecordedTap(self.screen, Point(*target.point), Box(*target.box), target.label, after)
 
-    def right(self) -> Sighting | None:
+    def right(self) -> RecordedTap | None:
         """Return where the target really was, if a review or a successful tap shows that."""
         review = self.review
         if review and review.point and self.screen:
-            return Sighting(self.screen, Point(*review.point), Box(*review.box) if review.box else None, review.label)
+            return RecordedTap(
+                self.screen, Point(*review.point), Box(*review.box) if review.box else None, review.label
+            )
         vouched = review.verdict == "accepted" if review else self.record.outcome == "ok"
         return self.tapped() if vouched else None
 
-    def wrong(self) -> Sighting | None:
+    def wrong(self) -> RecordedTap | None:
         """Return what was tapped, if a reviewer rejected it."""
         return self.tapped() if self.review and self.review.verdict == "rejected" else None
 

@@ -15,7 +15,7 @@ from devices.screen import Screen
 from grounding.perception.answer import Answer
 from tasks.files import save_screen
 from tasks.flows.editing import Amendment, amend
-from tasks.flows.model import Flow, FlowStep, Sighting
+from tasks.flows.model import Flow, FlowStep, RecordedTap
 from tasks.flows.reading import read_flow
 from tasks.reviews import Review, add_review
 from tasks.runs import Run
@@ -83,7 +83,7 @@ class Pauser:
         if not (record and record.target and screen):
             self._console.say("No step has been tapped yet.")
             return False
-        tapped = Sighting(screen, Point(*record.target.point), Box(*record.target.box), record.target.label)
+        tapped = RecordedTap(screen, Point(*record.target.point), Box(*record.target.box), record.target.label)
         if error == "u":
             self._console.say("If this result is a bug, answer no and abort. Yes makes it a right result of that step.")
             mended = self._confirmed(record.flow_step, Amendment(look=tapped._replace(after=self._live())))
@@ -95,10 +95,10 @@ class Pauser:
             self._console.say("The wrong tap has been made. Do that step by hand, or abort and replay.")
         return False
 
-    def _choose(self, screen: Screen, words: str, known: Answer) -> Sighting | None:
+    def _choose(self, screen: Screen, words: str, known: Answer) -> RecordedTap | None:
         analysed = self._locate(screen, self._session.parameters.expand(words)) if words else known
         matches = {match.box: match for match in (analysed.match, *known.nearest, *analysed.nearest) if match}
-        offers = [Sighting(screen, match.point, match.box, match.label) for match in matches.values()][:5]
+        offers = [RecordedTap(screen, match.point, match.box, match.label) for match in matches.values()][:5]
         for number, offer in enumerate(offers, 1):
             self._console.say(f'  {number}. "{offer.label}" at {list(offer.point.rounded())}')
         while said := self._console.ask("The right one: its number, X,Y, a box X1,Y1,X2,Y2, words, or nothing"):
@@ -110,7 +110,7 @@ class Pauser:
                 self._console.say(str(error))
         return None
 
-    def _label(self, look: Sighting) -> str | None:
+    def _label(self, look: RecordedTap) -> str | None:
         """Return the element's label, if that label alone finds it."""
         match = self._session.grounder.locate(look.screen, look.label).match if look.label else None
         return look.label if match and match.label == look.label and match.box.contains(look.point) else None

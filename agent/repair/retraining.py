@@ -17,7 +17,7 @@ from grounding.healing import Healer
 from grounding.ranking.grounder import Grounder
 from tasks.files import save_screen, write_whole
 from tasks.flows.editing import Amendment, amend
-from tasks.flows.model import Sighting
+from tasks.flows.model import RecordedTap
 from tasks.history import History
 from tasks.locks import locked
 
@@ -141,6 +141,6 @@ def _distinct(history: list[Attempt]) -> list[Attempt]:
     return list(distinct.values())
 
 
-def _box(sighting: Sighting) -> Box:
+def _box(sighting: RecordedTap) -> Box:
     x, y = sighting.point
     return sighting.box or Box(x - 30, y - 30, x + 30, y + 30)

@@ -14,7 +14,7 @@ from grounding.ranking.grounder import Grounder
 from grounding.served import Endpoint, ServedModel
 from grounding.served.frame import middle
 from tasks.flows.editing import Amendment, amend
-from tasks.flows.model import Sighting
+from tasks.flows.model import RecordedTap
 from tasks.locks import locked
 from tasks.reviews import Review, add_review, read_reviews
 
@@ -54,7 +54,7 @@ class ReviewItem:
             self._note(Review(step=0, verdict="accepted" if self.is_a_heal else "upheld"))
         return diff
 
-    def reject(self, right: Sighting | None = None) -> str:
+    def reject(self, right: RecordedTap | None = None) -> str:
         """Record that the heal was false, or that the refusal missed the `right` place. Returns the diff of the flow.
 
         `agent retrain` later teaches that place to the flow.
@@ -100,7 +100,7 @@ class ReviewItem:
                 raise UsageError(f"{self.latest.id} was {earlier.verdict} meanwhile. See `agent review` for the rest.")
             yield
 
-    def _tapped(self) -> Sighting:
+    def _tapped(self) -> RecordedTap:
         if tapped := self.latest.tapped():
             return tapped
         raise self._no_screens()

@@ -11,7 +11,7 @@ from grounding.healing import Healer, Values
 from grounding.perception.answer import Answer, Match
 from grounding.ranking.grounder import Grounder
 from tasks.flows.editing import Amendment
-from tasks.flows.model import FlowStep, Sighting
+from tasks.flows.model import FlowStep, RecordedTap
 from tasks.parameters import references
 
 
@@ -19,10 +19,10 @@ from tasks.parameters import references
 class Target:
     """All that a flow knows about the element that a step acts on."""
 
-    looks: tuple[Sighting, ...] = ()
+    looks: tuple[RecordedTap, ...] = ()
     words: str = ""  # a description, where no recording stands for it
     labels: tuple[str, ...] = ()
-    never: tuple[Sighting, ...] = ()
+    never: tuple[RecordedTap, ...] = ()
     may_heal: bool = True
 
     @classmethod

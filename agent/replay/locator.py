@@ -10,7 +10,7 @@ from agent.session import Session
 from devices.change import redrawn_share, same_tree
 from grounding.healing import Healer, Values
 from grounding.perception.answer import Answer, Match, Obstacle
-from tasks.flows.model import Sighting
+from tasks.flows.model import RecordedTap
 
 
 @dataclass(frozen=True)
@@ -50,6 +50,6 @@ class StepLocator(Locator):
         recorded = (self.values.screen(sighting.screen) for sighting in self.target.looks)
         return bool(self.target.words) or any(self.healer.same_screen(was, session.screen) for was in recorded)
 
-    def _had(self, session: Session, sighting: Sighting, obstacle: Obstacle) -> bool:
+    def _had(self, session: Session, sighting: RecordedTap, obstacle: Obstacle) -> bool:
         tapped = self.healer.heal(sighting.screen, sighting.point, sighting.screen).match
         return tapped is not None and session.grounder.screen_model(sighting.screen).obstacle(tapped) == obstacle

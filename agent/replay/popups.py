@@ -8,7 +8,7 @@ from agent.interaction.checks import shows
 from agent.interaction.controls import tap
 from agent.session import Session
 from devices.adb.error_dialogs import crash_dialog
-from devices.change import is_restless, same_tree
+from devices.change import is_animating, same_tree
 from devices.errors import TaskFailed
 from tasks.flows.model import PopUp, Recorded
 
@@ -45,4 +45,4 @@ class Popups:
         """Whether the screen is a recorded one in tree and pixels. Then nothing is drawn over it for OCR to find."""
         now = self._session.screen
         known = [was for was in self.recorded if was and was.image and now.image and now.hierarchy.has_usable_tree]
-        return any(same_tree(was, now) and not is_restless(was, now) for was in known)
+        return any(same_tree(was, now) and not is_animating(was, now) for was in known)

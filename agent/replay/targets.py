@@ -23,7 +23,7 @@ from devices.scrolling import is_scroll, scroll_towards
 from grounding.healing import Healer, Values
 from grounding.perception.answer import Answer, Match
 from grounding.perception.switches import Toggle, toggle_of
-from tasks.flows.model import FlowStep, Sighting
+from tasks.flows.model import FlowStep, RecordedTap
 
 _ANYWHERE = Point(500, 600)
 
@@ -111,7 +111,7 @@ class Targets:
         self, step: FlowStep, was: Screen, point: Point, timeout: float, scroll: bool = True
     ) -> Match:
         """Wait for what was at a point of a recorded screen."""
-        target = Target((Sighting(was, point),), never=tuple(step.wrong_looks()), may_heal=step.heal)
+        target = Target((RecordedTap(was, point),), never=tuple(step.wrong_looks()), may_heal=step.heal)
         return self._wait(step, self._locator(step, target, scroll), timeout)
 
     def _wait(

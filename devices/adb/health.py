@@ -14,7 +14,7 @@ _LEAST_STORAGE_MB = 200
 _ANSWER_SECONDS = 5
 
 
-def unfitness(address: Address, serial: str) -> str | None:
+def health_problem(address: Address, serial: str) -> str | None:
     """Why a phone should get no more work, or None. Uses only the shell, so a running flow is not disturbed."""
     link = Link(address, serial, _ANSWER_SECONDS)
     try:

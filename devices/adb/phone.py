@@ -21,7 +21,7 @@ from devices.adb.server import CALL_TIMEOUT, Address, choose_phone
 from devices.adb.swipe_timing import SwipeTiming
 from devices.adb.text_entry import TextEntry
 from devices.adb.touches import Touches
-from devices.adb.waking import is_shut, wake
+from devices.adb.waking import is_asleep_or_locked, wake
 from devices.caching import cached_property
 from devices.errors import DeviceError, TaskFailed, UsageError
 from devices.geometry import Size
@@ -89,8 +89,8 @@ class Phone:
     def wake(self) -> None:
         wake(self._link, self.observe)
 
-    def is_shut(self) -> bool:
-        return is_shut(self._link)
+    def is_asleep_or_locked(self) -> bool:
+        return is_asleep_or_locked(self._link)
 
     def recycle(self) -> None:
         """Restart the phone's server if it has answered many calls. Call this only between runs."""

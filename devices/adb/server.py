@@ -164,10 +164,10 @@ def choose_phone(address: Address, serial: str | None) -> str:
     phones = list_phones(address)
     if phones[1:] and not (serial or os.environ.get("ANDROID_SERIAL")):  # they may be one phone under several names
         phones = list({phone_identity(address, phone.serial) or phone: phone for phone in phones}.values())
-    return meant_phone({phone.serial: phone.problem for phone in phones}, serial, str(address))
+    return select_serial({phone.serial: phone.problem for phone in phones}, serial, str(address))
 
 
-def meant_phone(problems: Mapping[str, str | None], serial: str | None, server: str) -> str:
+def select_serial(problems: Mapping[str, str | None], serial: str | None, server: str) -> str:
     """Pick the phone that the user means. `problems` maps each attached phone to why it is unusable, or None."""
     serial = serial or os.environ.get("ANDROID_SERIAL")
     seen = ", ".join(problems)

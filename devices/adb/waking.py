@@ -38,7 +38,7 @@ def wake(link: Link, observe: Callable[[], Screen]) -> None:
         )
 
 
-def is_shut(link: Link) -> bool:
+def is_asleep_or_locked(link: Link) -> bool:
     """Whether the phone says that its screen is off or locked. Takes no screenshot and no dump."""
     return link.info().get("screenOn") is False or bool(_SHOWING.search(link.probe("dumpsys", "window", "policy")))
 

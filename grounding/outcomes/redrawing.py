@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from devices.change import Mask, calm, redrawn
+from devices.change import Mask, barely_changed, redrawn
 from devices.geometry import Box, PixelBox, Size
 from devices.screen import THUMBNAIL, Screen
 from grounding.healing.alignment import Alignment
@@ -26,7 +26,7 @@ def missing_redraw(recorded: Effects, live: Effects, start: Alignment, earlier: 
         drawn = drawn[_cells(min(views, key=lambda pair: pair[0].box.area)[1].box)]
     if drawn.sum() <= _FEW_CELLS:
         return "Nothing was redrawn where the recording was."
-    began_alike = calm(start.old.screen, before) and not idle.any()
+    began_alike = barely_changed(start.old.screen, before) and not idle.any()
     if began_alike and redrawn(recorded.alignment.new.screen, after)[expected].mean() > 0.5:
         return "It does not look like the recorded result."
     return None

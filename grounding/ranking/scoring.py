@@ -12,7 +12,7 @@ from pathlib import Path
 from devices.geometry import WHOLE_SCREEN, Box
 from grounding.description.model import Description, Relation
 from grounding.perception.candidates import Candidate
-from grounding.perception.obstacles import DISABLED, obstacle_in_tree
+from grounding.perception.obstacles import DISABLED
 from grounding.perception.screen_model import ScreenModel
 from grounding.ranking.layout import Layout, is_between, region_distance, region_misfit
 from grounding.ranking.model_scores import score_with_models
@@ -264,7 +264,7 @@ def is_on_top(candidate: Candidate, screen_model: ScreenModel) -> bool:
     """
     if candidate.source != "tree":
         return True
-    obstacle = obstacle_in_tree(screen_model.layers, candidate.node, candidate.point)
+    obstacle = screen_model.listed_obstacle(candidate.node, candidate.point)
     return obstacle in (None, DISABLED) and screen_model.shows(candidate)
 
 

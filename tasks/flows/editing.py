@@ -23,7 +23,7 @@ from devices.errors import UsageError
 from devices.screen import Screen
 from devices.text import decoded
 from tasks.files import save_screen, write_whole
-from tasks.flows.model import FlowStep, Sighting
+from tasks.flows.model import FlowStep, RecordedTap
 from tasks.flows.reading import read_flow
 from tasks.locks import locked
 
@@ -104,8 +104,8 @@ class FlowFile:
 class Amendment:
     """Changes that make a step more robust."""
 
-    look: Sighting | None = None  # the right target, as it looks now
-    never: Sighting | None = None  # a wrong one
+    look: RecordedTap | None = None  # the right target, as it looks now
+    never: RecordedTap | None = None  # a wrong one
     label: str | None = None  # another label that the target may have
     timeout: float | None = None
 
@@ -192,7 +192,7 @@ def row(values: Iterable[object]) -> CommentedSeq:
     return sequence
 
 
-def _keys(file: FlowFile, sighting: Sighting) -> dict[str, Any]:
+def _keys(file: FlowFile, sighting: RecordedTap) -> dict[str, Any]:
     keys = {"at": row(sighting.point.rounded()), "screen": file.keep(sighting.screen)}
     keys |= {"box": row(sighting.box.rounded())} if sighting.box else {}
     return keys | ({"after": file.keep(sighting.after)} if sighting.after else {})

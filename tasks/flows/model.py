@@ -47,7 +47,7 @@ class Recorded(NamedTuple):
     after: Screen | None
 
 
-class Sighting(NamedTuple):
+class RecordedTap(NamedTuple):
     """A target on a screen and, if it is known, the screen that tapping it led to."""
 
     screen: Screen
@@ -134,11 +134,11 @@ class FlowStep(Strict):
         """Load the recorded screens. They are read on demand, so that a long flow's are not all in memory."""
         return Recorded(*(self._load(name) if name else None for name in (self.screen, self.after)))
 
-    def looks(self) -> list[Sighting]:
+    def looks(self) -> list[RecordedTap]:
         """Return the recorded target, then the appearances that were learnt since."""
         return self._sightings([self, *self.also])
 
-    def wrong_looks(self) -> list[Sighting]:
+    def wrong_looks(self) -> list[RecordedTap]:
         """Return what the step must never heal to."""
         return self._sightings(self.never)
 
@@ -146,9 +146,11 @@ class FlowStep(Strict):
         looks: list[FlowStep | OtherLook] = [self, *self.also, *self.never]
         return [name for look in looks for name in (look.screen, look.after) if name]
 
-    def _sightings(self, looks: Sequence[FlowStep | OtherLook]) -> list[Sighting]:
+    def _sightings(self, looks: Sequence[FlowStep | OtherLook]) -> list[RecordedTap]:
         return [
-            Sighting(self._load(look.screen), look.at, look.box, after=self._load(look.after) if look.after else None)
+            RecordedTap(
+                self._load(look.screen), look.at, look.box, after=self._load(look.after) if look.after else None
+            )
             for look in looks
             if look.screen and look.at
         ]

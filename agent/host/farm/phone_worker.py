@@ -57,7 +57,7 @@ class PhoneWorker:
                 self._lease.check_health()
             phone = self._lease.phone()
             phone.recycle()
-            if phone.is_shut():
+            if phone.is_asleep_or_locked():
                 phone.wake()
 
         return self._phone.prepare(refresh) or self._play(name, self._suite.flows[name])

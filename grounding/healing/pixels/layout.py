@@ -29,7 +29,7 @@ class Landmark(NamedTuple):
     weight: float
 
 
-class Sighting(NamedTuple):
+class PatchMatch(NamedTuple):
     spot: Spot
     score: float
     gain: float  # live contrast over recorded contrast
@@ -57,7 +57,7 @@ class Layout:
 
     def __init__(self, was: Frame, now: Frame) -> None:
         self.was, self.now = was, now
-        self._sighted: dict[tuple[Spot, int], Sighting] = {}
+        self._sighted: dict[tuple[Spot, int], PatchMatch] = {}
 
     @cached_property
     def scale(self) -> float:
@@ -93,20 +93,20 @@ class Layout:
         return self.was.kept(landmarks)
 
     @cached_property
-    def sightings(self) -> list[Sighting]:
+    def sightings(self) -> list[PatchMatch]:
         return [self.sight(mark.spot) for mark in self.landmarks]
 
     @cached_property
     def back(self) -> Layout:
         return Layout(self.now, self.was)
 
-    def sight(self, spot: Spot, reach: int = REACH) -> Sighting:
+    def sight(self, spot: Spot, reach: int = REACH) -> PatchMatch:
         """The best match for the area around a recorded spot, near where the layout could have put it."""
         if (spot, reach) not in self._sighted:
             self._sighted[spot, reach] = self._sought(spot, self.scale, reach)
         return self._sighted[spot, reach]
 
-    def sight_anywhere(self, spot: Spot, reach: int = REACH) -> Sighting:
+    def sight_anywhere(self, spot: Spot, reach: int = REACH) -> PatchMatch:
         return self._sought(spot, self.scale, reach, self.now.rect)
 
     def range(self, spot: Spot, scale: float | None = None) -> Rect:
@@ -142,17 +142,17 @@ class Layout:
         across, down = np.median(shifts[agreeing[support.argmax()]], axis=0).tolist()
         return Placement(self.scale, across, down)
 
-    def _sought(self, spot: Spot, scale: float, reach: int = REACH, within: Rect | None = None) -> Sighting:
+    def _sought(self, spot: Spot, scale: float, reach: int = REACH, within: Rect | None = None) -> PatchMatch:
         pattern = scaled(cut(self.was.sketch, around(spot, reach), 2), scale)
         within = self.now.snapped(within or grown(self.range(spot, scale), _SLACK + reach * scale), 2)
         return _best(cut(self.now.sketch, within, 2), pattern, within)
 
 
-def _best(view: Image, pattern: Image, origin: Rect) -> Sighting:
+def _best(view: Image, pattern: Image, origin: Rect) -> PatchMatch:
     scores = correlation(view, pattern)
     if scores.size == 0:
-        return Sighting(origin.center, 0.0, 0.0)
+        return PatchMatch(origin.center, 0.0, 0.0)
     _, score, _, (x, y) = cv2.minMaxLoc(scores)
     height, width = pattern.shape
     gain = cv2.norm(view[y : y + height, x : x + width]) / (cv2.norm(pattern) + 1e-6)
-    return Sighting(Spot(origin.x1 + 2 * x + width, origin.y1 + 2 * y + height), score, gain)
+    return PatchMatch(Spot(origin.x1 + 2 * x + width, origin.y1 + 2 * y + height), score, gain)

@@ -9,7 +9,7 @@ import numpy as np
 
 from devices.caching import cached_property
 from grounding.healing.pixels.label_reader import LabelReader, is_being_typed
-from grounding.healing.pixels.layout import Layout, Sighting
+from grounding.healing.pixels.layout import Layout, PatchMatch
 from grounding.perception.frame import Frame
 from grounding.perception.frame_geometry import Rect, grown
 from grounding.perception.image_tools import colour_steps, outlines_across
@@ -77,7 +77,7 @@ def _found_anywhere(layout: Layout) -> list[bool]:
     return found
 
 
-def _reaches(layout: Layout, score: Callable[[Sighting], float], mean: float) -> bool:
+def _reaches(layout: Layout, score: Callable[[PatchMatch], float], mean: float) -> bool:
     """Whether the landmarks' scores, 0 to 1, reach a weighted mean. The weakest are seldom needed to tell."""
     unseen = sum(mark.weight for mark in layout.landmarks)
     lacking = mean * unseen

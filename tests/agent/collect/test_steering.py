@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from agent.collect.commands import Act, Declined, Expect, Finish, Glance, Launch, Pause, Request, Type, Undo
+from agent.collect.commands import Act, Declined, Expect, Finish, Launch, Pause, Refresh, Request, Type, Undo
 from agent.runner import Runner
 from agent.settings import load_settings
 from agent.wiring import HeldPhone
@@ -56,7 +56,7 @@ def steering(runner, flow):
         with ThreadPoolExecutor() as pool:
             running = pool.submit(person.runner.steer, flow, "a task", app, append, person.inbox)
             try:
-                person.ask(Glance())
+                person.ask(Refresh())
                 yield person
             finally:
                 person.runner.cancel.set()

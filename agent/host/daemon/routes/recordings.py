@@ -9,7 +9,7 @@ from typing import Annotated
 from fastapi import APIRouter
 from pydantic import BaseModel, Field
 
-from agent.collect.commands import Act, Command, Expect, Finish, Glance, Launch, Pause, Request, Type, Undo, View
+from agent.collect.commands import Act, Command, Expect, Finish, Launch, Pause, Refresh, Request, Type, Undo, View
 from agent.host.daemon.routes.context import Conflict, ServiceArgument
 from agent.host.daemon.routes.flows import StepRow
 from agent.host.daemon.service import Service
@@ -57,7 +57,7 @@ class RecordingState(BaseModel):
 
 @router.get("")
 def glance(service: ServiceArgument, job: str, seen: int = 0) -> RecordingState:
-    return RecordingState.of(_ask(service, job, Glance()), seen)
+    return RecordingState.of(_ask(service, job, Refresh()), seen)
 
 
 @router.post("/act")
@@ -106,7 +106,7 @@ def _ask(service: Service, job: str, command: Command) -> View:
     work, request = service.running(job), Request(command)
     if not isinstance(work.order, RecordOrder):
         raise Conflict("This job is not a recording, so it cannot be controlled.")
-    if not isinstance(command, Glance):  # a tab that is left open must not keep the phone for ever
+    if not isinstance(command, Refresh):  # a tab that is left open must not keep the phone for ever
         work.renew()
     work.inbox.put(request)
     while not wait([request.answer], 0.1).done:
