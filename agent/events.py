@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
-from tasks.records import Status, Step
+from tasks.records import Difference, Status, Step
 
 
 @dataclass(frozen=True)
@@ -31,9 +31,16 @@ class Result:
     def passed(self) -> bool:
         return self.status == "passed"
 
+    @property
+    def differences(self) -> tuple[Difference, ...]:
+        """How the steps' results differed from the recorded ones. Those that do not fail are only reported."""
+        return tuple(difference for step in self.steps for difference in step.differences)
+
 
 def step_event(step: Step) -> Event:
     what = f"{step.action or 'nothing sent'}  {step.description or step.reasoning}".rstrip()
     healed = [f"healed: {step.target.evidence}"] if step.resolution == "healed" and step.target else []
     remarks = ", ".join(remark for remark in (*healed, step.outcome, *step.flags) if remark != "ok")
-    return Event("step", f"{step.number:>3}  {what}  ({remarks})".removesuffix("  ()"), step)
+    line = f"{step.number:>3}  {what}  ({remarks})".removesuffix("  ()")
+    reported = (f"     changed: {difference.message}" for difference in step.differences if not difference.fails)
+    return Event("step", "\n".join([line, *reported]), step)

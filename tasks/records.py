@@ -67,6 +67,27 @@ class Expected(BaseModel):
     box: tuple[int, int, int, int] | None = None  # of the recorded target
 
 
+class Difference(BaseModel):
+    """One way in which what a step did differs from what it should have done."""
+
+    fails: bool  # otherwise it is only reported
+    kind: str
+    message: str
+    was: str = ""
+    now: str = ""
+    name: str = ""  # what to write under the step's `varies` to ignore it; empty if it cannot be ignored
+    was_box: tuple[int, int, int, int] | None = None  # on `Compared.recorded_image`
+    now_box: tuple[int, int, int, int] | None = None  # on `Compared.image`
+
+
+class Compared(BaseModel):
+    """The two screens after the action, between which a step's differences were found."""
+
+    recorded_image: str | None = None  # None for a step with no recording
+    image: str | None = None
+    hierarchy: str | None = None
+
+
 class Step(BaseModel):
     number: int
     at: datetime = Field(default_factory=now)
@@ -77,6 +98,10 @@ class Step(BaseModel):
     nearest: list[Place] = []
     outcome: Outcome = "ok"
     problem: str = ""
+    check: Literal["verified", "unverified"] | None = None  # of a step that passed: was its result the expected one?
+    differences: list[Difference] = []
+    compared: Compared | None = None  # kept when there are differences
+    toast: str = ""  # the toast that the action brought up
     restated: str = ""  # words that would redo it, where coordinates would not
     masked: bool = False  # whether a secret was masked in `description` or `restated`
     package: str = ""

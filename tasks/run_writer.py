@@ -15,11 +15,14 @@ from tasks.files import append_line, cannot_write, rename, save_screen, write_wh
 from tasks.home import make_home
 from tasks.masking.credentials import mask_credentials
 from tasks.parameters import Parameters
-from tasks.records import Ending, Expected, Header, Status, Step
+from tasks.records import Compared, Ending, Expected, Header, Status, Step
 from tasks.runs import Run
 
 Record = TypeVar("Record", bound=BaseModel)
-_FREE_TEXT = {"task", "app", "description", "reasoning", "label", "evidence", "problem", "reason", "restated"}
+_FREE_TEXT = {
+    "task", "app", "description", "reasoning", "label", "evidence", "problem", "reason", "restated",
+    "toast", "message", "was", "now", "name",
+}  # fmt: skip
 
 
 class RunWriter:
@@ -56,6 +59,15 @@ class RunWriter:
             image = self._save_expected(name)
             step.expected = Expected(image=image, box=box.rounded() if box else None)
 
+    def keep_compared(self, step: Step, recorded: Screen | None, live: Screen) -> None:
+        """Keep the two screens between which a step's differences were found."""
+        step.compared = Compared()
+        step.compared.image, step.compared.hierarchy = self._save(f"{step.number:03}-after", live)
+        if recorded and recorded.image:
+            name = f"{step.number:03}-recorded"
+            self._expected[name] = recorded
+            step.compared.recorded_image = self._save_expected(name)
+
     def append(self, step: Step) -> Step:
         step = self._scrubbed_step(step)
         append_line(self.folder / "steps.jsonl", step.model_dump_json())
@@ -91,6 +103,10 @@ class RunWriter:
             if step.expected and (name := f"{step.number:03}-expected") in self._expected:
                 self._remove_png(step.expected.image)
                 step.expected.image = self._save_expected(name)
+            if (compared := step.compared) and (live := written.screen(compared)):
+                self._remove_png(compared.image)
+                self._remove_png(compared.recorded_image)
+                self.keep_compared(step, self._expected.get(f"{step.number:03}-recorded"), live)
         self._rewrite()
 
     def _remove_png(self, image: str | None) -> None:

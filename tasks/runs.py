@@ -10,7 +10,7 @@ from devices.errors import UsageError
 from devices.geometry import Size
 from devices.screen import Screen
 from tasks.files import read_records, read_text
-from tasks.records import FORMAT, Ending, Header, Step
+from tasks.records import FORMAT, Compared, Ending, Header, Step
 
 
 @dataclass(frozen=True)
@@ -20,7 +20,7 @@ class Run:
     steps: list[Step]
     ending: Ending | None  # None while it runs, and after a kill
 
-    def screen(self, record: Step | Ending) -> Screen | None:
+    def screen(self, record: Step | Ending | Compared) -> Screen | None:
         """Load the screen before a step, or at the end. Returns None if it was dropped, and raises if it is damaged."""
         files = (self.folder / (name or "none") for name in (record.image, record.hierarchy))
         image, xml = (file if file.is_file() else None for file in files)

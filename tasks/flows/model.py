@@ -47,6 +47,14 @@ class Recorded(NamedTuple):
     after: Screen | None
 
 
+class RecordedOutcome(NamedTuple):
+    """What a step's action did when it was recorded, or in a run that a person accepted."""
+
+    before: Screen
+    after: Screen
+    toast: str
+
+
 class RecordedTap(NamedTuple):
     """A target on a screen and, if it is known, the screen that tapping it led to."""
 
@@ -58,13 +66,17 @@ class RecordedTap(NamedTuple):
 
 
 class OtherLook(Strict):
-    """An entry of `also` or `never`: another appearance of the target, or something that is not the target."""
+    """An entry of `also` or `never`: another appearance of the target, or something that is not the target.
+
+    Under `also`, a `screen` with an `after` is another right outcome of the step, whether or not it has an `at`.
+    """
 
     label: str | None = None
     at: Point | None = None
     box: Box | None = None
     screen: ScreenName | None = None
     after: ScreenName | None = None
+    toast: str = ""
 
 
 class FlowStep(Strict):
@@ -77,6 +89,8 @@ class FlowStep(Strict):
     ms: Annotated[int, Field(gt=0, le=600_000)] | None = None
     screen: ScreenName | None = None
     after: ScreenName | None = None
+    toast: str = ""  # the toast that the action brought up when it was recorded
+    varies: list[str] = []  # what may differ from the recording
     into: str | None = None
     optional: bool = False
     heal: bool = True
@@ -93,6 +107,11 @@ class FlowStep(Strict):
     included: Flow | None = None
     # Shared by the steps of a file, so that a screen that is still in memory is not read again.
     _in_use: WeakValueDictionary[str, Screen] = PrivateAttr(default_factory=WeakValueDictionary)
+
+    @field_validator("varies", mode="before")
+    @classmethod
+    def _one_or_many(cls, varies: object) -> object:
+        return [varies] if isinstance(varies, str) else varies
 
     @model_validator(mode="after")
     def _is_complete(self) -> Self:
@@ -133,6 +152,15 @@ class FlowStep(Strict):
     def recorded(self) -> Recorded:
         """Load the recorded screens. They are read on demand, so that a long flow's are not all in memory."""
         return Recorded(*(self._load(name) if name else None for name in (self.screen, self.after)))
+
+    def outcomes(self) -> list[RecordedOutcome]:
+        """Return the recorded outcome, then those that were accepted since."""
+        looks: list[FlowStep | OtherLook] = [self, *self.also]
+        return [
+            RecordedOutcome(self._load(look.screen), self._load(look.after), look.toast)
+            for look in looks
+            if look.screen and look.after
+        ]
 
     def looks(self) -> list[RecordedTap]:
         """Return the recorded target, then the appearances that were learnt since."""
