@@ -24,7 +24,7 @@ class Match:
 class Obstacle:
     """Why something cannot take a tap now."""
 
-    kind: Literal["disabled", "covered", "keyboard", "dimmed", "not drawn", "moving"]
+    kind: Literal["disabled", "covered", "keyboard", "dimmed", "not drawn", "moving", "not consented"]
     reason: str  # follows the thing's name in a sentence, as in `"Pay" is disabled`
 
     def __str__(self) -> str:
