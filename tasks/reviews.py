@@ -13,12 +13,15 @@ from tasks.locks import locked
 from tasks.records import now
 
 FILE = "reviews.jsonl"
+Subject = Literal["target", "result"]  # what a step acted on, or what the action did
 
 
 class Review(BaseModel):
     step: int
+    about: Subject = "target"
     # A heal is accepted, or rejected as false. A refusal is upheld, or corrected with the right place.
-    verdict: Literal["accepted", "rejected", "upheld", "corrected"]
+    # A changed result is accepted, varies, or is a bug. It is outdated once another result of the step is accepted.
+    verdict: Literal["accepted", "rejected", "upheld", "corrected", "varies", "bug", "outdated"]
     point: tuple[int, int] | None = None  # the right place, where one was given
     box: tuple[int, int, int, int] | None = None
     label: str = ""
@@ -32,9 +35,9 @@ def add_review(run_folder: Path, review: Review) -> None:
         write_whole(run_folder / FILE, "".join(each.model_dump_json() + "\n" for each in reviews))
 
 
-def read_reviews(run_folder: Path) -> dict[int, Review]:
-    """Return the latest review of each step, by the step's number."""
-    return {review.step: review for review in _all_reviews(run_folder)}
+def read_reviews(run_folder: Path, about: Subject = "target") -> dict[int, Review]:
+    """Return the latest review of each step's target, or of its result, by the step's number."""
+    return {review.step: review for review in _all_reviews(run_folder) if review.about == about}
 
 
 def _all_reviews(run_folder: Path) -> list[Review]:

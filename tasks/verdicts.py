@@ -7,7 +7,7 @@ from typing import Literal
 
 from pydantic import BaseModel
 
-from tasks.records import Status
+from tasks.records import Status, Step
 
 Cause = Literal["device", "model", "input", "host", "internal"]  # of an error, which says nothing about the app
 _CODES = {"passed": 0, "flaky": 0, "failed": 1, "error": 3, "cancelled": 130}
@@ -21,6 +21,7 @@ class Attempt(BaseModel):
     run: str | None = None  # the name of its folder
     seconds: float = 0
     heals: list[str] = []
+    changes: list[str] = []  # the differences that were reported, and failed no step
     began: bool = True  # False when the app has at most been stopped and cleared, which does no harm twice
 
 
@@ -53,10 +54,21 @@ class Verdict(BaseModel):
     def masked(self, mask: Callable[[str], str]) -> Verdict:
         """Return a copy with secrets masked. Some turn out to be secret only after a flow has quoted them."""
         attempts = [
-            attempt.model_copy(update={"reason": mask(attempt.reason), "heals": list(map(mask, attempt.heals))})
+            attempt.model_copy(
+                update={
+                    "reason": mask(attempt.reason),
+                    "heals": list(map(mask, attempt.heals)),
+                    "changes": list(map(mask, attempt.changes)),
+                }
+            )
             for attempt in self.attempts
         ]
         return self.model_copy(update={"reason": mask(self.reason), "attempts": attempts})
+
+
+def reported_changes(step: Step) -> list[str]:
+    """Describe the differences that a step reported without failing, one line each."""
+    return [f"Step {step.number}: {difference.message}" for difference in step.differences if not difference.fails]
 
 
 def worst(verdicts: Iterable[Verdict]) -> Verdict:

@@ -32,6 +32,9 @@ def command(
     setup: Annotated[Path | None, typer.Option(metavar="FLOW", help="Play this first on each phone.")] = None,
     teardown: Annotated[Path | None, typer.Option(metavar="FLOW", help="Play this last on each phone.")] = None,
     fail_on_heal: Annotated[bool, typer.Option("--fail-on-heal", help="Fail a flow in which a step healed.")] = False,
+    fail_on_change: Annotated[
+        bool, typer.Option("--fail-on-change", help="Fail a flow in which a step reported a difference.")
+    ] = False,
     junit: Annotated[Path | None, typer.Option(metavar="FILE", help="Write a JUnit XML report.")] = None,
     server: options.Server = None,
     cluster: Annotated[str | None, typer.Option(metavar="ADDRESS", help="A Dask scheduler's workers play.")] = None,
@@ -66,6 +69,7 @@ def command(
             each=each,
             retries=retries,
             fail_on_heal=fail_on_heal,
+            fail_on_change=fail_on_change,
         )
         suite = Suite(order, settings)
         suite.refuse_unknown_parameters(options.pairs(params) | options.pairs(secrets))

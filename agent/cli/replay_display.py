@@ -100,11 +100,14 @@ def _say_verdict(verdict: Verdict) -> None:
     terminal.say(
         f"{verdict.name}: {verdict.status.capitalize()}: {verdict.reason}", _COLOURS.get(verdict.status, "red")
     )
+    for change in verdict.deciding.changes if verdict.deciding else ():
+        terminal.say(f"    {change}", "yellow")
 
 
 def _say_totals(verdicts: list[Verdict]) -> None:
     counts: Counter[str] = Counter(verdict.status for verdict in verdicts)
     counts.update({"healed": sum(bool(verdict.deciding and verdict.deciding.heals) for verdict in verdicts)})
+    counts.update({"changed": sum(bool(verdict.deciding and verdict.deciding.changes) for verdict in verdicts)})
     terminal.say(", ".join(f"{count} {status}" for status, count in counts.items() if count) + ".")
 
 

@@ -18,7 +18,7 @@ from agent.settings import Settings
 from devices.errors import DeviceError, ModelError, TaskFailed, UsageError
 from tasks.masking.known import known_secrets
 from tasks.records import Step
-from tasks.verdicts import Attempt, Cause
+from tasks.verdicts import Attempt, Cause, reported_changes
 
 _SPARE_SECONDS = 60
 
@@ -64,6 +64,7 @@ class LeasedPhone:
         attempt.run, attempt.seconds = record.folder.name if record else None, round(time.monotonic() - started, 3)
         attempt.began = bool(steps)
         attempt.heals = [_describe_heal(step) for step in steps if step.resolution == "healed"]
+        attempt.changes = [change for step in steps for change in reported_changes(step)]
         return attempt
 
     def renew(self) -> None:

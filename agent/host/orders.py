@@ -74,6 +74,7 @@ class ReplayOrder(_Order):
     each: bool = False
     retries: Annotated[int, Field(ge=0, le=10)] = 0
     fail_on_heal: bool = False
+    fail_on_change: bool = False
 
 
 class RecordOrder(_Order):

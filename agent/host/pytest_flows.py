@@ -51,10 +51,11 @@ def pytest_collection_modifyitems(config: pytest.Config, items: list[pytest.Item
 
 def pytest_terminal_summary(terminalreporter: pytest.TerminalReporter, exitstatus: int, config: pytest.Config) -> None:
     reports = [report for reports in terminalreporter.stats.values() for report in reports]
-    if heals := [f"{report.nodeid}: {heal}" for report in reports for heal in getattr(report, "agent_heals", ())]:
-        terminalreporter.section("healed steps", yellow=True)
-        for line in (*heals, "Accept or correct them with `agent review`."):
-            terminalreporter.line(line)
+    for title, field in (("healed steps", "agent_heals"), ("changed results", "agent_changes")):
+        if lines := [f"{report.nodeid}: {line}" for report in reports for line in getattr(report, field, ())]:
+            terminalreporter.section(title, yellow=True)
+            for line in (*lines, "Accept or correct them with `agent review`."):
+                terminalreporter.line(line)
     if exitstatus == pytest.ExitCode.NO_TESTS_COLLECTED and _PASSED_OVER in config.stash:
         terminalreporter.line(f"To run {_FILE} files as android-agent flows, pass --agent-device or set agent_flows.")
 

@@ -26,6 +26,7 @@ from devices.errors import AgentError, DeviceError, TaskFailed, UsageError
 from devices.text import plain
 from tasks.history.holds import hold_new_failures
 from tasks.runs import read_run
+from tasks.verdicts import reported_changes
 
 _POLL_SECONDS = 0.05
 
@@ -37,6 +38,7 @@ class _PhoneUse:
     test: pytest.Item
     run: Path | None = None
     heals: list[str] = field(default_factory=list)
+    changes: list[str] = field(default_factory=list)
 
 
 class _PhoneAddress(NamedTuple):
@@ -86,9 +88,15 @@ class PhoneProvider:
     @pytest.hookimpl(trylast=True)  # reached only if the test passed
     def pytest_runtest_call(self, item: pytest.Item) -> None:
         self._fail_for_ignored_failures()
-        if self._use and self._use.test is item and self._use.heals and item.config.getoption("agent_fail_on_heal"):
-            lines = ["Steps healed, and --agent-fail-on-heal is set.", *self._use.heals, *_evidence(self._use.run)]
-            pytest.fail("\n".join(lines), pytrace=False)
+        if (use := self._use) is None or use.test is not item:
+            return
+        lines = []
+        if use.heals and item.config.getoption("agent_fail_on_heal"):
+            lines += ["Steps healed, and --agent-fail-on-heal is set.", *use.heals]
+        if use.changes and item.config.getoption("agent_fail_on_change"):
+            lines += ["Results differ from the recording, and --agent-fail-on-change is set.", *use.changes]
+        if lines:
+            pytest.fail("\n".join([*lines, *_evidence(use.run)]), pytrace=False)
 
     # Outermost, so that xfail cannot excuse a dead phone. pytest 7 may come with a pluggy that has no `wrapper`.
     @pytest.hookimpl(hookwrapper=True, tryfirst=True)
@@ -99,7 +107,8 @@ class PhoneProvider:
         if call.when != "setup" or not report.passed:
             self._failures.clear()  # the test has failed for these, or ended in another way
         if call.when == "call":
-            vars(report)["agent_heals"] = self._use.heals  # on the report, which xdist carries to the summary
+            # On the report, which xdist carries to the summary.
+            vars(report).update(agent_heals=self._use.heals, agent_changes=self._use.changes)
         error = call.excinfo.value if call.excinfo else None
         if isinstance(error, AgentError) and not isinstance(error, TaskFailed):
             report.outcome, report.longrepr = "failed", "\n".join([plain(str(error)), *_evidence(self._use.run)])
@@ -199,7 +208,9 @@ class PhoneProvider:
         if self._use and event.kind == "started":
             self._use.run = Path(event.message.removeprefix("Recording to "))
         if self._use and event.step and event.step.resolution == "healed":
-            self._use.heals.append(plain(event.message.strip()))
+            self._use.heals.append(plain(event.message.strip().partition("\n")[0]))
+        if self._use and event.step:
+            self._use.changes += map(plain, reported_changes(event.step))
 
 
 def _is_open(agent: Agent) -> bool:

@@ -25,6 +25,7 @@ def pytest_addoption(parser: pytest.Parser) -> None:
     add("--agent-adb", metavar="HOST:PORT", help="the adb server")
     add("--agent-tag", metavar="TAG", action="append", help="run only flows with one of these tags")
     add("--agent-fail-on-heal", action="store_true", help="fail a test in which a step healed")
+    add("--agent-fail-on-change", action="store_true", help="fail a test in which a step reported a difference")
     kind: Literal["paths", "args"] = "paths" if _IS_SUPPORTED else "args"
     parser.addini("agent_flows", "the folders whose flow.yaml files are tests", type=kind)
 
@@ -35,7 +36,7 @@ def pytest_configure(config: pytest.Config) -> None:
 
         config.pluginmanager.register(pytest_flows, "android-agent-flows")
         return
-    flags = [config.getoption(f"agent_{name}") for name in ("device", "adb", "tag", "fail_on_heal")]
+    flags = [config.getoption(f"agent_{name}") for name in ("device", "adb", "tag", "fail_on_heal", "fail_on_change")]
     if any(flags) or config.getini("agent_flows"):
         raise pytest.UsageError(_TOO_OLD)
 

@@ -25,7 +25,7 @@ def drop_screens(runs_folder: Path, runs: Sequence[Summary], budget_bytes: int) 
         if excess <= 0:
             return
         folder = runs_folder / run.name
-        is_held = (run.status != "passed" or run.healed) and _changed_at(folder) >= hold
+        is_held = (run.status != "passed" or run.healed or run.changes) and _changed_at(folder) >= hold
         is_running = run.status == UNFINISHED and _changed_at(folder / "steps.jsonl") > time.time() - _ABANDONED_SECONDS
         if not (folder.is_symlink() or is_held or is_running):
             shutil.rmtree(folder / "screens", ignore_errors=True)  # another process may be at it too
@@ -35,9 +35,10 @@ def drop_screens(runs_folder: Path, runs: Sequence[Summary], budget_bytes: int) 
 def _keep_priority(run: Summary) -> tuple[bool, bool, bool]:
     """Return a sort key that puts last the runs most worth keeping.
 
-    Those are runs with unreviewed heals, then runs that a person recorded or corrected, then failures.
+    Those are runs that await review, then runs that a person recorded or corrected, then failures.
     """
-    return run.unreviewed_heals > 0, run.manual + run.reviews > 0 or run.kind == "collect", run.status != "passed"
+    awaits_review = run.unreviewed_heals + run.unreviewed_changes > 0
+    return awaits_review, run.manual + run.reviews > 0 or run.kind == "collect", run.status != "passed"
 
 
 def _changed_at(path: Path) -> float:

@@ -11,7 +11,7 @@ from tasks.reviews import Review
 from tasks.runs import Run
 
 FALSE_HEAL = "false heal"
-# Records keep their causes as sentences, which these patterns classify.
+# A wrong result has the kind of its difference. Other causes are kept as sentences, which these patterns classify.
 _CRASHES = {
     r"^[\w.]+ crashed\b|Android reports a crash": "crash",
     r"^[\w.]+ stopped responding": "not responding",
@@ -93,6 +93,8 @@ def _failure(records: Sequence[Step], run: Run) -> Step | None:
 def _reason(record: Step) -> str:
     if record.outcome == "refused":
         return _classify(record.problem, _REFUSALS) or "not found"
+    if failing := next((difference for difference in record.differences if difference.fails), None):
+        return failing.kind
     return _classify(record.problem, _ENDINGS) or "unexpected result"
 
 

@@ -38,6 +38,9 @@ class Figures:
     seconds: float
     mean_seconds: float | None
     failure_reasons: dict[str, int]  # commonest first
+    verified: int  # steps that gave the result that was expected of them
+    unverified: int  # steps that only got a reaction
+    changes: int  # differences that were reported, and failed no step
 
 
 @dataclass(frozen=True)
@@ -65,6 +68,9 @@ def count(runs: Sequence[Summary]) -> Figures:
         success_rate=_ratio(statuses["passed"], statuses["passed"] + statuses["failed"]),
         actions=actions,
         action_success_rate=_ratio(actions - sum(run.failed_actions for run in runs), actions),
+        verified=sum(run.verified for run in runs),
+        unverified=sum(run.unverified for run in runs),
+        changes=sum(run.changes for run in runs),
         direct=direct,
         healed=healed,
         manual=manual,

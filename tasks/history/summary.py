@@ -42,6 +42,10 @@ class Summary(NamedTuple):
     displacement: float  # summed over the healed steps
     false_heals: int
     unreviewed_heals: int
+    verified: int
+    unverified: int
+    changes: int  # differences that were reported, and failed no step
+    unreviewed_changes: int  # steps with differences, failing or not
     reviews: int
     # These two are JSON, which most questions never need to parse.
     reached_json: str
@@ -67,6 +71,8 @@ class Summary(NamedTuple):
 
 def summarise(run: Run) -> Summary:
     header, ending, reviews = run.header, run.ending, read_reviews(run.folder)
+    settled = read_reviews(run.folder, "result")
+    checks = Counter(record.check for record in run.steps)
     in_flow = by_flow_step(run)
     steps = [*in_flow.values(), *([record] for record in run.steps if not record.flow_step)]
     resolutions = Counter(map(_resolution, steps))
@@ -96,6 +102,12 @@ def summarise(run: Run) -> Summary:
         displacement=float(sum(heal.displacement or 0 for heal in heals)),
         false_heals=sum(any(rejection(record, reviews) == FALSE_HEAL for record in records) for records in steps),
         unreviewed_heals=sum(record.resolution == "healed" and record.number not in reviews for record in run.steps),
+        verified=checks["verified"],
+        unverified=checks["unverified"],
+        changes=sum(not difference.fails for record in run.steps for difference in record.differences),
+        unreviewed_changes=sum(
+            bool(record.flow_step and record.differences) and record.number not in settled for record in run.steps
+        ),
         reviews=len(reviews),
         reached_json=json.dumps(list(in_flow)),
         faults_json=json.dumps(find_faults(run, reviews)),

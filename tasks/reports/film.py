@@ -1,4 +1,4 @@
-"""Build a run's film strip for the report: a frame for each step, and close-ups of its heals and failures."""
+"""Build a run's film strip for the report: a frame for each step, and close-ups of its heals, failures and changes."""
 
 from __future__ import annotations
 
@@ -10,7 +10,7 @@ from devices.actions import Click, LongPress, Swipe, parse_action
 from devices.errors import UsageError
 from devices.geometry import Box, Point
 from tasks.history.faults import rejection, went_wrong
-from tasks.records import Step
+from tasks.records import Compared, Step
 from tasks.reports.pictures import Picture, file_within, picture
 from tasks.reviews import Review, read_reviews
 from tasks.runs import Run
@@ -39,6 +39,15 @@ class Failure(NamedTuple):
     actual: Picture | None
 
 
+class Comparison(NamedTuple):
+    """A step with differences, and the recorded and the live screen after its action."""
+
+    step: Step
+    recorded: Picture | None
+    live: Picture | None
+    verdict: str | None
+
+
 @dataclass(frozen=True)
 class FilmStrip:
     frames: list[Frame]
@@ -46,6 +55,7 @@ class FilmStrip:
     last_screen: Picture | None
     heals: list[Heal]
     failures: list[Failure]
+    comparisons: list[Comparison]
     log: str
 
 
@@ -57,11 +67,21 @@ def make_film(run: Run) -> FilmStrip:
     failures = [
         Failure(step, _expected(run, step), frame.picture if step.outcome == "refused" else after)
         for step, frame, after in zip(steps, frames, afterwards, strict=True)
-        if went_wrong(step)
+        if went_wrong(step) and not any(difference.fails for difference in step.differences)
     ]
     heals = [_heal(run, step, reviews.get(step.number)) for step in steps if step.resolution in ("healed", "manual")]
     done = bool(steps) and steps[-1].action in (None, "DONE")  # its frame is the last screen already
-    return FilmStrip(frames, len(run.steps) - len(steps), None if done else last_screen, heals, failures, _log(run))
+    settled = read_reviews(run.folder, "result")
+    comparisons = [_comparison(run, step, settled.get(step.number)) for step in steps if step.differences]
+    comparisons.sort(key=lambda comparison: not went_wrong(comparison.step))
+    left_out = len(run.steps) - len(steps)
+    return FilmStrip(frames, left_out, None if done else last_screen, heals, failures, comparisons, _log(run))
+
+
+def _comparison(run: Run, step: Step, review: Review | None) -> Comparison:
+    screens = step.compared or Compared()
+    recorded, live = (picture(run.folder, image) for image in (screens.recorded_image, screens.image))
+    return Comparison(step, recorded, live, review.verdict if review else None)
 
 
 def _heal(run: Run, step: Step, review: Review | None) -> Heal:
@@ -89,7 +109,9 @@ def _state(step: Step, reviews: Mapping[int, Review]) -> str:
         return "rejected"
     if step.outcome not in ("ok", "unchanged"):
         return step.outcome
-    return step.resolution if step.resolution in ("healed", "manual") else ""
+    if step.resolution in ("healed", "manual"):
+        return step.resolution
+    return "changed" if step.differences else "unverified" if step.check == "unverified" else ""
 
 
 def _log(run: Run) -> str:

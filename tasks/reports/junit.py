@@ -55,8 +55,11 @@ def _add_case(suite: etree._Element, verdict: Verdict, flow_file: Path | None, h
     source = {"file": _relative_to_cwd(flow_file)} if flow_file else {}
     case = _add(suite, "testcase", name=verdict.name, classname="flows", **source, time=f"{seconds:.3f}")
     properties = _add(case, "properties")
-    facts = [("device", deciding.device), *(("heal", heal) for heal in deciding.heals)] if deciding else []
-    for name, value in [("status", verdict.status), *facts]:
+    facts: list[tuple[str, str]] = [("status", verdict.status)]
+    if deciding:
+        facts += [("device", deciding.device), *(("heal", heal) for heal in deciding.heals)]
+        facts += [("change", change) for change in deciding.changes]
+    for name, value in facts:
         _add(properties, "property", name=name, value=value)
     if verdict.status == "failed":
         _add(case, "failure", verdict.reason, message=verdict.reason, type="failed")
@@ -77,7 +80,7 @@ def _add_case(suite: etree._Element, verdict: Verdict, flow_file: Path | None, h
 
 
 def _output_lines(attempt: Attempt, home: Path) -> Iterator[str]:
-    lines = [f"{attempt.status.capitalize()} on {attempt.device}: {attempt.reason}", *attempt.heals]
+    lines = [f"{attempt.status.capitalize()} on {attempt.device}: {attempt.reason}", *attempt.heals, *attempt.changes]
     yield from (line.replace("[[", "[ [") for line in lines)  # an app's text must not attach a file
     if attempt.run:
         folder = home / "runs" / attempt.run
@@ -91,7 +94,9 @@ def _evidence(folder: Path) -> Iterator[Path]:
         run = read_run(folder)
         last = [record.image for record in (*run.steps, run.ending) if record and record.image][-1:]
         healed = [step.image for step in run.steps if step.resolution == "healed" and step.image]
-        yield from (folder / image for image in dict.fromkeys([*last, *healed]))
+        pairs = [(step.compared.recorded_image, step.compared.image) for step in run.steps if step.compared]
+        compared = [image for pair in pairs for image in pair if image]
+        yield from (folder / image for image in dict.fromkeys([*last, *healed, *compared]))
     yield folder / "logcat.txt"
 
 

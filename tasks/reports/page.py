@@ -57,9 +57,13 @@ def _latest_verdict(runs: Sequence[Summary]) -> Summary:
 
 
 def _by_priority(runs: Sequence[Summary], linked: set[str], most: int) -> list[Summary]:
-    """Choose the runs to show: those that the tables link to, then the newest. Faults and heals come first."""
+    """Choose the runs to show: those that the tables link to, then the newest. Those that need attention lead."""
     newest = sorted(runs, key=lambda run: (run.name in linked, run.started), reverse=True)[:most]
-    return sorted(newest, key=lambda run: (not (run.faults or run.unreviewed_heals), run.name not in linked))
+    return sorted(newest, key=lambda run: (not _needs_attention(run), run.name not in linked))
+
+
+def _needs_attention(run: Summary) -> bool:
+    return bool(run.faults or run.unreviewed_heals or run.unreviewed_changes)
 
 
 def _films(selection: Selection, runs: Sequence[Summary], templates: Environment, room: int) -> dict[str, Markup]:

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 
 from tasks.history.figures import Figures
 from tasks.history.steps import Change, WeakStep
-from tasks.reports.numbers import duration, percent, tally
+from tasks.reports.numbers import counted, duration, percent, tally
 
 Table = list[list[object]]
 
@@ -29,10 +29,12 @@ def overview(figures: Figures) -> Table:
         f"{figures.healed}, moved {figures.mean_displacement or 0:.0f}/1000 of the screen on average; "
         f"{figures.false_heals} false, {figures.unreviewed_heals} to review"
     )
+    reported = f"{counted(figures.changes, 'difference')} reported"
     return [
         ["Runs", f"{figures.runs}: " + ", ".join(f"{runs} {status}" for status, runs in statuses.items() if runs)],
         ["Success", percent(figures.success_rate)],
-        ["Actions", f"{figures.actions}, of which {percent(figures.action_success_rate)} did what they should"],
+        ["Actions", f"{figures.actions}, of which {percent(figures.action_success_rate)} did not fail"],
+        ["Results", f"{figures.verified} verified, {figures.unverified} unverified, {reported}"],
         ["Targets", ", ".join(f"{percent(rate)} {way}" for way, rate in targets.items() if rate is not None) or "none"],
         ["Heals", heals if figures.healed else "none"],
         ["Failures", tally(figures.failure_reasons) or "none"],

@@ -80,4 +80,9 @@ class PhoneWorker:
         if attempt.status == "passed" and attempt.heals and self._suite.order.fail_on_heal:
             attempt.status = "failed"
             attempt.reason = f"It passed only by healing. {attempt.heals[0]}. Accept that with `agent review`."
+        if attempt.status == "passed" and attempt.changes and self._suite.order.fail_on_change:
+            first, *others = attempt.changes
+            more = f" There are {len(attempt.changes)} differences in all." if others else ""
+            attempt.status = "failed"
+            attempt.reason = f"It differs from the recording. {first}{more} Settle that with `agent review`."
         return attempt
