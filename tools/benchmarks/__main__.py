@@ -25,6 +25,7 @@ BENCHMARKS = (
     "healing_flows",
     "healing_scale",
     "healing_guard",
+    "verdicts",
     "flows",
     "games",
     "game",
