@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections import Counter
 from collections.abc import Hashable
 from weakref import WeakKeyDictionary
@@ -12,13 +11,13 @@ from numpy.typing import NDArray
 
 from devices.geometry import SCALE, Box
 from devices.hierarchy import Hierarchy, Node
+from devices.redraws import STATUS_BAR, redraws
 from devices.screen import THUMBNAIL, Screen
+from devices.times import CLOCK as CLOCK
+from devices.times import was_time_set
 from devices.windows import WindowKind
 
-CLOCK = re.compile(r"\d{1,2}:\d\d(:\d\d)?")
-_STATUS_BAR = Box(0, 0, SCALE, 40)
 _VISIBLE_STEP = 24  # of 255: above JPEG noise and a pressed button's ripple
-_INK_STEP = 80
 _CURSOR_CELLS = 8  # a blinking cursor touches no more cells than this
 _CALM_SHARE = 0.01
 _DRIFT_SHARE = 0.12
@@ -35,7 +34,7 @@ def fingerprint(screen: Screen) -> Hashable:
     """A value that is equal for two captures of the same state of an app."""
     if screen.hierarchy.has_usable_tree or screen.thumbnail is None:
         return frozenset(_states(screen).items())
-    return (screen.thumbnail[_cells(_STATUS_BAR)[0].stop :] >> 5).tobytes()
+    return (screen.thumbnail[_cells(STATUS_BAR)[0].stop :] >> 5).tobytes()
 
 
 def same_tree(first: Screen, second: Screen) -> bool:
@@ -52,8 +51,11 @@ def barely_changed(first: Screen, second: Screen) -> bool:
     return bool(redrawn(first, second).mean() <= _CALM_SHARE)
 
 
-def changed(before: Screen, after: Screen, earlier: Screen | None = None) -> bool:
-    """Whether the app changed from `before` to `after`. What was already changing since `earlier` is ignored."""
+def changed(before: Screen, after: Screen, earlier: Screen | None = None, seconds: float | None = None) -> bool:
+    """Whether the app changed from `before` to `after`, so many `seconds` later.
+
+    What was already changing since `earlier` is ignored.
+    """
     earlier = earlier or before
     # A dump that fails, or works again, is no change on the screen.
     by_pixels_alone = (
@@ -64,11 +66,12 @@ def changed(before: Screen, after: Screen, earlier: Screen | None = None) -> boo
             return True
         if before.nodes and after.nodes and _differing(before, after) - _differing(earlier, before):
             return True
+        if shows_a_set_time(before, after, seconds) and not shows_a_set_time(earlier, before):
+            return True
     moving = redrawn(earlier, before)
     ignored = _grown(moving) | _under_overlays(before, after)
-    for node in before.hierarchy.app_nodes:
-        if CLOCK.search(node.text) or node.kind == "ProgressBar":
-            ignored[_cells(node.box)] = True
+    for box in _always_moving(before):
+        ignored[_cells(box)] = True
     # A drifting background soon moves beyond where it was seen, so over one only a large change counts.
     enough = (
         _DRIFT_SHARE * moving.size
@@ -79,19 +82,34 @@ def changed(before: Screen, after: Screen, earlier: Screen | None = None) -> boo
 
 
 def had_effect(before: Screen, after: Screen) -> bool:
-    """Whether a recorded action changed anything. Without trees, one redrawn digit counts, but a cursor does not."""
+    """Whether a recorded action changed anything. One redrawn digit or a moved highlight counts, a cursor does not."""
     if changed(before, after):
         return True
-    has_trees = before.hierarchy.has_usable_tree and after.hierarchy.has_usable_tree
-    if has_trees or before.image == after.image or before.pixels is None or after.pixels is None:
-        return False
-    if before.size != after.size:
-        return True
-    differs = np.abs(before.pixels[:, :, 1].astype(np.int16) - after.pixels[:, :, 1]) > _INK_STEP
-    for left, top, right, bottom in map(before.size.pixel_box, [_STATUS_BAR, *_overlay_boxes(before, after)]):
-        differs[top:bottom, left:right] = False
-    rows, columns = np.nonzero(differs)
-    return len(rows) > _CURSOR_CELLS and bool(np.ptp(columns) > np.ptp(rows) / 4)
+    is_resized = before.image is not None and after.image is not None and before.size != after.size
+    return is_resized or bool(redrawn_boxes(before, after))
+
+
+def redrawn_boxes(before: Screen, after: Screen, earlier: Screen | None = None) -> list[Box]:
+    """Where the app drew something anew, however small, apart from clocks, spinners and what moved since `earlier`."""
+    boxes = [redraw.box for redraw in redraws(before, after)]
+    if not boxes:
+        return []
+    moving = [redraw.box for redraw in redraws(earlier or before, before)]
+    fields = [field.box for screen in (before, after) if (field := screen.hierarchy.focused_field)]
+    restless = [*_always_moving(before), *_always_moving(after), *fields]
+    return [
+        box
+        for box in boxes
+        if not any(box.intersection(other).area for other in moving)
+        and not any(box.share_inside(other) > 0.5 for other in restless)
+    ]
+
+
+def shows_a_set_time(before: Screen, after: Screen, seconds: float | None = None) -> bool:
+    """Whether a time in the tree jumped, as an alarm's does. `same_tree` leaves the digits of all times out."""
+    old = {_state(node)[0]: node.text for node in before.hierarchy.app_nodes if CLOCK.search(node.text)}
+    new = {_state(node)[0]: node.text for node in after.hierarchy.app_nodes if CLOCK.search(node.text)}
+    return any(was_time_set(old[place], new[place], seconds) for place in old.keys() & new.keys())
 
 
 def reworded(before: Screen, after: Screen) -> set[Hashable] | None:
@@ -130,8 +148,13 @@ def redrawn(first: Screen, second: Screen) -> Mask:
     if first.image == second.image or first.thumbnail is None or second.thumbnail is None:
         return np.zeros((THUMBNAIL, THUMBNAIL), bool)
     mask: Mask = np.abs(first.thumbnail.astype(np.int16) - second.thumbnail).max(axis=2) > _VISIBLE_STEP
-    mask[_cells(_STATUS_BAR)] = False
+    mask[_cells(STATUS_BAR)] = False
     return mask
+
+
+def _always_moving(screen: Screen) -> list[Box]:
+    """Where the tree has a clock or a spinner."""
+    return [node.box for node in screen.hierarchy.app_nodes if CLOCK.search(node.text) or node.kind == "ProgressBar"]
 
 
 def _overlay_boxes(*screens: Screen) -> list[Box]:

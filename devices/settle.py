@@ -6,7 +6,7 @@ import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from devices.change import barely_changed, changed, redrawn_share, same_layout, same_tree
+from devices.change import barely_changed, changed, redrawn_share, same_layout, same_tree, shows_a_set_time
 from devices.geometry import WHOLE_SCREEN
 from devices.screen import Screen
 
@@ -26,7 +26,7 @@ class Observation:
 
     def differs(self, later: Screen) -> bool:
         """Whether a later screen has changed, apart from what moves by itself."""
-        return changed(self.screen, later, self.earlier)
+        return changed(self.screen, later, self.earlier, time.monotonic() - self.taken)
 
 
 def settle(
@@ -90,5 +90,6 @@ def _only_animates(screen: Screen, motion: list[float]) -> bool:
 def _has_changed(since: Observation, screen: Screen) -> bool:
     # New pixels over the old tree may be a stale dump, so where there is a tree, it has to change too.
     stale = screen.hierarchy.has_usable_tree and same_tree(since.screen, screen)
+    stale = stale and not shows_a_set_time(since.screen, screen)
     keyboard_moved = (since.screen.hierarchy.keyboard is None) != (screen.hierarchy.keyboard is None)
     return keyboard_moved or (not stale and since.differs(screen))

@@ -1,119 +1,110 @@
-"""Whether a live action did what the recorded one did, on screens that also move by themselves."""
+"""Judge an action by its screenshots: which screen it led to, and the effects that no text shows."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Callable, Sequence
+from functools import lru_cache, partial
 
-from devices.caching import cached_property
-from grounding.healing.pixels.label_reader import LabelReader
+from devices.change import changed, had_effect, redrawn_boxes
+from devices.geometry import Box
+from devices.redraws import redraws, same_picture
+from devices.screen import Screen
+from grounding.healing.healer import Healer, has_trees
 from grounding.healing.pixels.layout import Layout
-from grounding.healing.pixels.same_screen import FrameComparison
-from grounding.outcomes.pixel_changes import REACH, BackgroundMotion, Change, Changes, persists
-from grounding.perception.frame import Frame
-from grounding.perception.frame_geometry import grown
-
-_STATUS_BAR = 24  # frame pixels; its clock and icons change by themselves
-_NEAR = 30
-_ANCHORED = 8
-_NOTICEABLE = 0.3
-_FADED = 1.2
+from grounding.outcomes.differences import Difference
+from grounding.outcomes.pixel_changes import REACH, Changes, foreground_changes
+from grounding.outcomes.pixel_expectation import Expectation as Expectation
+from grounding.outcomes.pixel_redraws import missing_redraws, outside
+from grounding.outcomes.transition import Transition
+from grounding.perception.frame_geometry import around
 
 
-class Expectation:
-    """What a recorded action did, less what the two phones show to change by itself. Made once, asked at every poll."""
+class PixelJudge:
+    """The part of the judge that looks at pictures. Texts that OCR reads are compared like those of a tree."""
 
-    def __init__(
-        self, label_reader: LabelReader, recorded_before: Frame, recorded_after: Frame, before: Frame, earlier: Frame
-    ) -> None:
-        self._label_reader = label_reader
-        self._recorded, self._idle = Changes(Layout(recorded_before, recorded_after)), Changes(Layout(earlier, before))
-        self._start, self._ready = Layout(recorded_before, before), Layout(recorded_after, before)
-        self._result, self._before = recorded_after, before
+    def __init__(self, healer: Healer) -> None:
+        self._alignment, self._frame = healer.screens.alignment, healer.pixels.frame
+        self._expectation = lru_cache(maxsize=4)(partial(Expectation, healer.pixels.label_reader))
 
-    def problem(self, after: Frame) -> str | None:
-        if not (self._leaves or self._to_go or self._to_come):
-            return None
-        result = Layout(self._result, after)
-        if not self._is_one_screen(result):
-            if self._is_one_screen(Layout(self._before, after)):
-                return "The screen stayed as it was; in the recording it led to another."
-            return None if self._was_under_way(result) else "The screen does not look like the recorded result."
-        if self._leaves and not self._is_one_screen(Layout(self._before, after)):
-            return None
-        return None if self._took_effect(result) else "What the recorded action changed has not changed."
+    def differences(self, recorded: Transition, live: Transition) -> list[Difference]:
+        """For screens with no tree: say if the action led to another screen, or left out its recorded effect."""
+        if not _have_images(recorded, live):
+            is_dead = not changed(live.before, live.after, live.earlier)
+            return [Difference(True, "no effect", "Nothing changed on the screen.")] if is_dead else []
+        if same_picture(recorded.after, live.after) and same_picture(recorded.before, live.before):
+            return []
+        expectation = self._expectation(*map(self._frame, (recorded.before, recorded.after, live.before, _idle(live))))
+        if difference := expectation.difference(self._frame(live.after)):
+            return [difference]
+        drawn = redraws(recorded.before, recorded.after)
+        highlights = [] if _is_moving(live) else [redraw.box for redraw in drawn if redraw.is_highlight]
+        return missing_redraws(recorded, live, highlights, self._place_by_pixels(recorded, live), [])
 
-    @cached_property
-    def _leaves(self) -> bool:
-        return not self._is_one_screen(self._recorded.layout)
+    def redraw_differences(
+        self, recorded: Transition, live: Transition, ignore: Sequence[Box] = (), live_ignore: Sequence[Box] = ()
+    ) -> list[Difference]:
+        """For screens with trees that say nothing of the effect: the same views must be redrawn again.
 
-    @cached_property
-    def _background(self) -> BackgroundMotion:
-        idle = [(self._idle, change.spot) for change in self._idle.all]
-        arrivals = [change.spot for change in self._recorded.all if change.came][:24]
-        return BackgroundMotion(
-            [*idle, *((self._recorded, spot) for spot in arrivals if self._recorded.has_drifted(spot))]
-        )
+        What lies in the boxes to `ignore`, on the recorded and on the live screens, is left to the caller.
+        """
+        if not _have_images(recorded, live):
+            return []
+        place = self._place_by_tree(recorded, live)
+        moving = [redraw.box for redraw in redraws(_idle(live), live.before)]
+        expected = outside(redrawn_boxes(recorded.before, recorded.after, recorded.earlier), list(ignore))
+        expected = [box for box in expected if not any(place(box).intersection(other).area for other in moving)]
+        return missing_redraws(recorded, live, expected, place, list(live_ignore))
 
-    @cached_property
-    def _to_go(self) -> list[Change]:
-        """What the recorded action wiped out and stands still on the live screen, at its live place."""
-        found = []
-        for change in self._changes:
-            if change.went and (seen := self._start.sight(change.spot, REACH)).is_clear:
-                is_anchored = seen.spot.distance(self._start.carried(change.spot).spot(change.spot)) <= _ANCHORED
-                is_as_before = seen.score >= self._ready.sight(change.spot, REACH).score + 0.05
-                if is_anchored and is_as_before and self._idle.is_still(seen.spot):
-                    found.append(change._replace(spot=seen.spot))
-        return found if _weight(found) >= _NOTICEABLE else []
+    def had_effect(self, recorded: Transition) -> bool:
+        """Whether an action changed anything. With no earlier capture to show what moves anyway, that counts too."""
+        return self.reacted(recorded) if recorded.earlier else had_effect(recorded.before, recorded.after)
 
-    @cached_property
-    def _to_come(self) -> list[Change]:
-        """What the recorded action brought, if it is not there already and the screen does not bring it by itself."""
-        found = [
-            change
-            for change in self._changes
-            if change.came
-            and self._idle.is_still(self._start.carried(change.spot).spot(change.spot))
-            and not persists(self._ready, change.spot)
-            and not self._background.explains(self._recorded, change.spot)
-        ]
-        return found if _weight(found) >= _NOTICEABLE else []
+    def reacted(self, live: Transition) -> bool:
+        """Whether the screen answered an action. A cursor, a ripple and drifting scenery are no answer."""
+        is_scenery = _is_moving(live) and not has_trees(live.before, live.after)
+        is_sure = not is_scenery and changed(live.before, live.after, live.earlier)
+        return is_sure or live.before.size != live.after.size or bool(self.redrawn(live))
 
-    @property
-    def _changes(self) -> list[Change]:
-        return [change for change in self._recorded.all if change.spot.y > _STATUS_BAR]
+    def redrawn(self, live: Transition) -> list[Box]:
+        """Where the picture answered an action. If the same places go on changing, they are a ticker or a carousel."""
+        if not _have_images(live):
+            return []
+        if not _is_moving(live) or has_trees(live.before, live.after):
+            return redrawn_boxes(live.before, live.after, live.earlier)
+        earlier, before, after = map(self._frame, (_idle(live), live.before, live.after))
+        changes = foreground_changes(Changes(Layout(earlier, before)), Changes(Layout(before, after)))
+        return [after.box(around(change.spot, REACH)) for change in changes]
 
-    def _is_one_screen(self, layout: Layout) -> bool:
-        return FrameComparison(layout, self._label_reader).is_same_screen
+    def _place_by_pixels(self, recorded: Transition, live: Transition) -> Callable[[Box], Box]:
+        def place(box: Box) -> Box:
+            was, now = self._frame(recorded.before), self._frame(live.before)
+            rect = was.rect_of(box)
+            return now.box(Layout(was, now).carried(rect.center).rect(rect))
 
-    def _took_effect(self, result: Layout) -> bool:
-        live = Changes(Layout(self._before, result.now))
-        if self._to_go:
-            gone = (effect for effect in self._to_go if not persists(live.layout, effect.spot))
-            return _weight(gone) >= 0.5 * _weight(self._to_go)
+        return place
 
-        def has_come(effect: Change) -> bool:
-            """A counter may have come to another value."""
-            place = result.carried(effect.spot).spot(effect.spot)
-            near = (change for change in live.all if change.came and change.spot.distance(place) <= _NEAR)
-            return persists(result, effect.spot) or any(not self._background.explains(live, each.spot) for each in near)
+    def _place_by_tree(self, recorded: Transition, live: Transition) -> Callable[[Box], Box]:
+        """A box keeps its place within the smallest view that holds it."""
 
-        return _weight(filter(has_come, self._to_come)) >= 0.4 * _weight(self._to_come)
+        def place(box: Box) -> Box:
+            pairs = self._alignment(recorded.before, live.before).successors.items()
+            views = [(was.box, now.box) for was, now in pairs if was.in_front and box.share_inside(was.box) > 0.8]
+            old, new = min(views, key=lambda pair: pair[0].area, default=(box, box))
+            x1, x2 = (new.x1 + (x - old.x1) * new.width / old.width for x in (box.x1, box.x2))
+            y1, y2 = (new.y1 + (y - old.y1) * new.height / old.height for y in (box.y1, box.y2))
+            return Box(x1, y1, x2, y2)
 
-    def _was_under_way(self, result: Layout) -> bool:
-        """Whether the recorded result is a moment of a fade or a slide from the first screen to the live one."""
-        marks = [mark for mark in result.landmarks[:40] if mark.weight >= 0.05]
-        passing, foreign = 0, 0.0
-        for mark in marks:
-            new, old = result.sight_anywhere(mark.spot), self._recorded.layout.back.sight_anywhere(mark.spot)
-            if new.is_clear:
-                passing += new.gain >= _FADED or not grown(result.range(mark.spot), _NEAR).contains(new.spot)
-            elif old.is_alike and (old.gain >= _FADED or old.spot.distance(mark.spot) > _NEAR):
-                passing += 1
-            else:
-                foreign += mark.weight
-        return passing >= 0.35 * len(marks) and foreign <= 0.2 * sum(mark.weight for mark in marks)
+        return place
 
 
-def _weight(effects: Iterable[Change]) -> float:
-    return sum(effect.weight for effect in effects)
+def _have_images(*transitions: Transition) -> bool:
+    return all(each.before.image is not None and each.after.image is not None for each in transitions)
+
+
+def _idle(live: Transition) -> Screen:
+    """The capture that shows, beside `live.before`, what moves with no action."""
+    return live.earlier if live.earlier and live.earlier.image else live.before
+
+
+def _is_moving(live: Transition) -> bool:
+    return bool(redraws(_idle(live), live.before))

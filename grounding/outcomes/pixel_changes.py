@@ -15,6 +15,8 @@ from grounding.perception.frame_geometry import Spot, around
 from grounding.perception.image_tools import Image, cut, peaks, strongest_channel
 
 REACH = 10  # small enough for one digit to matter
+NOTICEABLE = 0.3  # the least total weight of an effect
+_STATUS_BAR = 24  # its clock and icons change by themselves
 _MOST = 80
 _FAINTEST = 2.0
 _CRISP = 12.0
@@ -47,7 +49,7 @@ class Changes:
         for spot, level in peaks(self._strength, _FAINTEST, REACH, _MOST):
             went = cut(wiped, around(spot, REACH)).sum() >= _LOST_DOTS and not persists(self.layout, spot)
             came = cut(new, around(spot, REACH)).max() > _OTHER_COLOUR / 2 and not persists(self.layout.back, spot)
-            if went or came:
+            if (went or came) and spot.y > _STATUS_BAR:
                 found.append(Change(spot, min(1.0, level / _CRISP) ** 2, bool(went), bool(came)))
         return found
 
@@ -87,9 +89,13 @@ class Changes:
 
 
 class BackgroundMotion:
-    """The colours that a screen trades by itself, such as sky for cloud. They mean the same on any phone."""
+    """The parts of the background that animate, as pairs of colours such as sky and cloud, which hold on any phone."""
 
-    def __init__(self, samples: Iterable[tuple[Changes, Spot]]) -> None:
+    def __init__(self, idle: Changes, acted: Changes) -> None:
+        """Learn from two frames with no action between them, and from what drifted during an action."""
+        arrivals = [change.spot for change in acted.all if change.came][:24]
+        samples = [(idle, change.spot) for change in idle.all]
+        samples += [(acted, spot) for spot in arrivals if acted.has_drifted(spot)]
         self._seen = np.zeros(_SHADES**6, bool)
         for changes, spot in samples:
             self._seen[changes.transitions(spot)] = True
@@ -97,6 +103,17 @@ class BackgroundMotion:
     def explains(self, changes: Changes, spot: Spot) -> bool:
         familiar = self._seen[changes.transitions(spot)]
         return familiar.size == 0 or bool(familiar.mean() >= 0.7) or changes.has_drifted(spot)
+
+
+def foreground_changes(idle: Changes, acted: Changes) -> list[Change]:
+    """What an action changed, apart from drifting scenery and what was moving before it."""
+    background = BackgroundMotion(idle, acted)
+    found = [each for each in acted.all if idle.is_still(each.spot) and not background.explains(acted, each.spot)]
+    return found if total_weight(found) >= NOTICEABLE else []
+
+
+def total_weight(changes: Iterable[Change]) -> float:
+    return sum(change.weight for change in changes)
 
 
 def persists(layout: Layout, spot: Spot) -> bool:

@@ -1,0 +1,130 @@
+"""The texts that only the pixels show: all of a screen with no tree, or those in a canvas or a web view."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import reduce
+from itertools import pairwise
+from weakref import WeakKeyDictionary
+
+from devices.geometry import WHOLE_SCREEN, Box
+from devices.redraws import same_picture
+from grounding.healing.pixels.extent import control_at
+from grounding.outcomes.pixel_lines import read_lines, read_lines_like
+from grounding.outcomes.texts import ScreenText
+from grounding.perception.ocr import TextLine
+from grounding.perception.screen_model import ScreenModel
+from grounding.text.words import has_han
+
+_SMALLEST_CANVAS = 0.04 * WHOLE_SCREEN.area
+_SHORTEST_WRAPPED = 300  # screen units; a narrower line ended by itself
+_ALIGNED = 14
+_FEWEST_ROWS = 4
+_LONGEST_LABEL = 3  # words
+
+# A screen is read once, so that it says the same whichever screen it is compared with next.
+_LINES: WeakKeyDictionary[ScreenModel, dict[tuple[Box, ...], list[TextLine]]] = WeakKeyDictionary()
+
+
+def texts_look_same(one: ScreenModel, other: ScreenModel, within: Sequence[Box] = (WHOLE_SCREEN,)) -> bool:
+    """Whether two screens are drawn alike down to a decimal point, so that neither needs reading. Runs no model."""
+    return same_picture(one.screen, other.screen, within)
+
+
+def canvases(model: ScreenModel) -> list[Box]:
+    """Where a screen has a large view that draws its own content, of which the tree says nothing."""
+    views = (element.node for element in model.tree.elements if element.in_front)
+    drawn = [
+        node.box
+        for node in views
+        if node.box.area >= _SMALLEST_CANVAS
+        and (node.kind.endswith(("WebView", "SurfaceView", "TextureView")) or node.kind == "View")
+        and not any(each.text or (each is not node and each.description) for each in node.walk())
+    ]
+    listed = [text.node.box for text in model.tree.front_texts if text.node.text]
+    bare = [box for box in dict.fromkeys(drawn) if not any(box.contains(text.center) for text in listed)]
+    return [box for box in bare if not any(other != box and box.share_inside(other) > 0.99 for other in bare)]
+
+
+def read_texts(
+    model: ScreenModel, like: ScreenModel | None = None, within: Sequence[Box] = (WHOLE_SCREEN,)
+) -> list[ScreenText]:
+    """Read the texts in front by OCR, top to bottom, with each wrapped paragraph as one.
+
+    What is drawn the same on the screen `like` gets the reading that it has there, so OCR's noise makes no difference.
+    """
+    paragraphs = _paragraphs(_lines(model, like, tuple(within)))
+    boxes = [reduce(Box.union, (line.box for line in lines)) for lines in paragraphs]
+    rows = _list_areas([lines[0].box for lines in paragraphs])
+    return [
+        ScreenText(
+            _joined(lines),
+            box,
+            "control" if len(lines) == 1 and _is_on_a_button(model, lines[0]) else "text",
+            in_list=any(area.contains(box.center) for area in rows),
+            confidence=min(line.confidence for line in lines),
+        )
+        for lines, box in zip(paragraphs, boxes, strict=True)
+    ]
+
+
+def _lines(model: ScreenModel, like: ScreenModel | None, within: tuple[Box, ...]) -> list[TextLine]:
+    if like is not None and like is not model:
+        known = _lines(like, None, within)
+        lines = read_lines_like(model, list(within), like, known)
+        _LINES.setdefault(model, {})[within] = lines
+    elif within not in _LINES.setdefault(model, {}):
+        _LINES[model][within] = read_lines(model, list(within))
+    return _LINES[model][within]
+
+
+def _paragraphs(lines: list[TextLine]) -> list[list[TextLine]]:
+    paragraphs: list[list[TextLine]] = []
+    for line in sorted(lines, key=lambda line: (line.box.y1, line.box.x1)):
+        if above := next((lines for lines in reversed(paragraphs) if _wraps(lines[-1], line)), None):
+            above.append(line)
+        else:
+            paragraphs.append([line])
+    return paragraphs
+
+
+def _wraps(upper: TextLine, lower: TextLine) -> bool:
+    """Whether a line goes on in the one under it, because its next word did not fit."""
+    one, two = upper.box, lower.box
+    is_close = one.center.y < two.y1 + 0.2 * two.height and two.y1 - one.y2 < 0.35 * one.height
+    is_aligned = min(abs(one.x1 - two.x1), abs(one.center.x - two.center.x)) <= _ALIGNED
+    if not (is_close and is_aligned and one.width >= _SHORTEST_WRAPPED and 0.7 < two.height / one.height < 1.4):
+        return False
+    first_word = two.width * len(lower.text.split()[0]) / len(lower.text)
+    is_full = one.x2 + (0 if has_han(lower.text) else first_word) > WHOLE_SCREEN.x2 - one.x1 - 3 * _ALIGNED
+    return is_full or (lower.text[0].islower() and one.width + first_word > two.width)
+
+
+def _joined(lines: list[TextLine]) -> str:
+    return "".join(("" if has_han(line.text[0]) else " ") + line.text for line in lines).strip()
+
+
+def _list_areas(lines: list[Box]) -> list[Box]:
+    """Where lines that start at one edge follow each other at an even pitch, as the rows of a list do."""
+    areas = []
+    for first in lines:
+        column = [box for box in lines if abs(box.x1 - first.x1) <= _ALIGNED and box.y1 >= first.y1]
+        for second in column[1:5]:
+            pitch, rows = second.center.y - first.center.y, [first, second]
+            for box in column:
+                if abs(box.center.y - rows[-1].center.y - pitch) <= 0.06 * pitch:
+                    rows.append(box)
+            is_even = all(0.7 < a.height / b.height < 1.4 for a, b in pairwise(rows))
+            if len(rows) >= _FEWEST_ROWS and is_even and pitch > 1.3 * first.height:
+                areas.append(Box(0, first.y1, WHOLE_SCREEN.x2, rows[-1].y2 + pitch / 2))
+    return areas
+
+
+def _is_on_a_button(model: ScreenModel, line: TextLine) -> bool:
+    """Whether a few words are alone in the middle of a small outlined shape."""
+    if len(line.text.split()) > _LONGEST_LABEL or any(map(str.isdigit, line.text)):
+        return False
+    control = control_at(model.frame, model.frame.spot(line.box.center))
+    shape = model.frame.box(control.rect)
+    is_centred = abs(shape.center.x - line.box.center.x) < 0.12 * shape.width and shape.width < 0.97 * WHOLE_SCREEN.x2
+    return control.kind == "outlined" and is_centred and 1.1 < shape.height / line.box.height < 3.5
