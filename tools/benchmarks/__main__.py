@@ -26,6 +26,7 @@ BENCHMARKS = (
     "healing_scale",
     "healing_guard",
     "verdicts",
+    "sensitive",
     "flows",
     "games",
     "game",

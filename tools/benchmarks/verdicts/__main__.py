@@ -28,15 +28,19 @@ def main() -> None:
     steps, judge = real_steps(options.part), Judge(Healer(Grounder()))
     print(f"{options.part}: {len(steps)} steps of {len({step.app for step in steps})} apps")
     for mode in options.modes or CASES_A_KIND:
-        for what, kinds, target in (
-            ("wrong results caught", wrong.KINDS, CAUGHT[mode]),
-            ("harmless changes passed", harmless.KINDS, PASSED),
-        ):
-            chosen = [kind for kind in kinds if kind.__name__ in options.kinds]
-            results = {kind.__name__.replace("_", " "): measure(judge, kind, steps, mode, options) for kind in chosen}
-            if every := [right for of_kind in results.values() for right in of_kind]:
-                report(f"{mode}: {what}", share(sum(every), len(every)).at_least(target))
-                report(f"{mode}: those by kind", ", ".join(f"{k} {sum(r)}/{len(r)}" for k, r in results.items()))
+        report_mode(judge, steps, mode, options)
+
+
+def report_mode(judge: Judge, steps: Sequence[Step], mode: str, options: argparse.Namespace) -> None:
+    for what, kinds, target in (
+        ("wrong results caught", wrong.KINDS, CAUGHT[mode]),
+        ("harmless changes passed", harmless.KINDS, PASSED),
+    ):
+        chosen = [kind for kind in kinds if kind.__name__ in options.kinds]
+        results = {kind.__name__.replace("_", " "): measure(judge, kind, steps, mode, options) for kind in chosen}
+        if every := [right for of_kind in results.values() for right in of_kind]:
+            report(f"{mode}: {what}", share(sum(every), len(every)).at_least(target))
+            report(f"{mode}: those by kind", ", ".join(f"{k} {sum(r)}/{len(r)}" for k, r in results.items()))
 
 
 def measure(

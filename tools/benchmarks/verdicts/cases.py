@@ -16,6 +16,8 @@ from tools.benchmarks.verdicts.places import Place, empty_places, text_places
 from tools.benchmarks.verdicts.steps import Step
 
 _TRIES = 60  # for each case that is wanted
+_TITLES_ALLOWED = 0.2
+_BELOW_THE_TITLE = 110
 
 
 class NoRoom(Exception):
@@ -60,8 +62,9 @@ class Planter:
         return self.chance.choice(fitting)
 
     def result_place(self, *texts: str) -> Place:
-        """A plain text of the screen after the action."""
-        return self.one_of(filter(is_plain, text_places(self.step.after)), *texts)
+        """A plain text of the screen after the action. Titles, which most screens have, are mostly passed over."""
+        top = 0 if self.chance.random() < _TITLES_ALLOWED else _BELOW_THE_TITLE
+        return self.one_of((p for p in text_places(self.step.after) if is_plain(p) and p.node.box.y1 >= top), *texts)
 
     def empty_place(self, *texts: str) -> Place:
         return self.one_of(empty_places(self.step.after), *texts)

@@ -2,6 +2,7 @@
 
 import datetime
 import string
+from collections.abc import Callable
 from dataclasses import replace
 
 from tools.benchmarks.verdicts import values, wrong
@@ -114,7 +115,7 @@ def _controls(p: Planter) -> list[Place]:
     return [place for place in places if place.in_control and not (place.node.editable or place.in_list)]
 
 
-def _writing(text: str):
+def _writing(text: str) -> Callable[[Draft, Place], Draft]:
     return lambda draft, place: draft.write(place, text)
 
 

@@ -145,7 +145,8 @@ def dead_highlight(p: Planter) -> Case:
     """The tap moves a pale highlight from a control to the next of its sort, and does nothing else."""
     controls = [place for place in text_places(p.step.before) if place.in_control and not place.node.editable]
     first = p.one_of(controls)
-    alike = [c for c in controls if c is not first and (c.node.depth, c.colour) == (first.node.depth, first.colour)]
+    sort = (first.node.depth, first.node.kind)
+    alike = [c for c in controls if c is not first and (c.node.depth, c.node.kind) == sort]
     if not alike:
         raise NoRoom
     second = min(alike, key=lambda place: place.node.box.center.distance(first.node.box.center))

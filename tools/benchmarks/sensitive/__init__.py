@@ -1,0 +1,1 @@
+"""How many held-out labels of sensitive controls exploring would tap, in ten languages."""
