@@ -79,6 +79,13 @@ class OtherLook(Strict):
     toast: str = ""
 
 
+class Updated(Strict):
+    """An entry of `updated`: where the step's recorded screens or toast say `was`, the app now says `now`."""
+
+    was: str
+    now: str
+
+
 class FlowStep(Strict):
     kind: Kind
     words: str = ""  # what follows the kind: a description, a text, a package, a path
@@ -91,6 +98,7 @@ class FlowStep(Strict):
     after: ScreenName | None = None
     toast: str = ""  # the toast that the action brought up when it was recorded
     varies: list[str] = []  # what may differ from the recording
+    updated: list[Updated] = []
     into: str | None = None
     optional: bool = False
     heal: bool = True
