@@ -14,8 +14,10 @@ from devices.geometry import Point
 from tools.benchmarks.verdicts.painting import Draft
 from tools.benchmarks.verdicts.places import Place, empty_places, text_places
 from tools.benchmarks.verdicts.steps import Step
+from tools.benchmarks.verdicts.values import OWN_VALUES
 
 _TRIES = 60  # for each case that is wanted
+_OWN_EVERY = 3  # cases, while there are screens with a value of their own
 _TITLES_ALLOWED = 0.2
 _BELOW_THE_TITLE = 110
 
@@ -139,9 +141,12 @@ def plant(kind: Callable[[Planter], Case], steps: Sequence[Step], part: str, cou
     """Up to `count` different cases of a kind, spread over the apps. More cases begin with the same ones."""
     chance, seen = random.Random(f"{part} {kind.__name__}"), set()
     apps = sorted({step.app for step in steps})
+    with_own = _with_own_value(steps, OWN_VALUES[kind.__name__]) if kind.__name__ in OWN_VALUES else []
     for _ in range(count * _TRIES):
         app = chance.choice(apps)
         step = chance.choice([step for step in steps if step.app == app])
+        if with_own and len(seen) % _OWN_EVERY == 0:
+            step = with_own.pop(chance.randrange(len(with_own)))
         try:
             case = kind(Planter(step, texts_of(part), chance))
         except NoRoom:
@@ -151,3 +156,10 @@ def plant(kind: Callable[[Planter], Case], steps: Sequence[Step], part: str, cou
             yield replace(case, what=f"{app}: {case.what}")
         if len(seen) == count:
             return
+
+
+def _with_own_value(steps: Sequence[Step], pattern: re.Pattern[str]) -> list[Step]:
+    likely = (step for step in steps if any(pattern.search(node.text) for node in step.after.nodes))
+    return [
+        step for step in likely if any(is_plain(p) and pattern.search(p.node.text) for p in text_places(step.after))
+    ]

@@ -9,6 +9,7 @@ OTHER_UNIT = {"kg": "lb", "g": "oz", "km": "mi", "mi": "km", "m": "ft", "MB": "G
 OTHER_UNIT |= {"kcal": "kJ", "mg/dL": "mmol/L"}
 WHOLE_NUMBER = re.compile(r"^\d{1,6}$")
 CLOCK = re.compile(r"\b\d{1,2}:[0-5]\d\b")
+OWN_VALUES = {"amount": MONEY, "unit": MEASURE, "clock_or_date": CLOCK}  # by the kind of case that changes them
 
 
 def money(form: str, cents: int) -> str:
