@@ -153,7 +153,7 @@ def plant(kind: Callable[[Planter], Case], steps: Sequence[Step], part: str, cou
             continue
         if (step, case.what) not in seen:
             seen.add((step, case.what))
-            yield replace(case, what=f"{app}: {case.what}")
+            yield replace(case, what=f"{step.app}: {case.what}")
         if len(seen) == count:
             return
 
