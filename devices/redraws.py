@@ -67,11 +67,13 @@ def _difference(first: Screen, second: Screen) -> Pixels:
     """How much each pixel differs, once averaged with its neighbours. It is 0 outside the app."""
     import cv2  # slow to import
 
-    red, green, blue = cv2.split(cv2.absdiff(*(cv2.blur(_pixels(screen), (3, 3)) for screen in (first, second))))
-    difference = np.maximum(np.maximum(red, green), blue).astype(np.uint8)
+    channels = cv2.absdiff(*(cv2.blur(_pixels(screen), (3, 3)) for screen in (first, second)))
+    red, green, blue = cv2.split(channels)
+    # JPEG keeps hue less well than brightness, so one channel alone counts half.
+    difference = np.maximum(cv2.cvtColor(channels, cv2.COLOR_RGB2GRAY), cv2.max(cv2.max(red, green), blue) >> 1)
     for box in not_the_apps(first, second):
         _cut(difference, first, box)[:] = 0
-    return difference
+    return np.asarray(difference, np.uint8)
 
 
 def _patches(screen: Screen, mask: NDArray[np.bool_]) -> list[Box]:
@@ -115,7 +117,7 @@ def _moved_highlights(before: Screen, after: Screen) -> list[Box]:
         for label, (x, y, w, h, _) in enumerate(stats[1:].tolist(), start=1):
             box = Box(*(edge * SCALE / side for edge, side in zip((x, y, x + w, y + h), grid * 2, strict=True)))
             colour = np.median(shift[(labels == label) & mask], axis=0)
-            if min(w, h) >= 7 and np.abs(colour).max() <= _INK:
+            if min(w, h) >= 7 and np.abs(colour).mean() <= _INK:
                 found.append((box, colour))
         return found
 
@@ -130,10 +132,11 @@ def _moved_highlights(before: Screen, after: Screen) -> list[Box]:
 
 
 def _are_in_line(one: Box, other: Box) -> bool:
-    """Whether two boxes are as high as each other and side by side, or else of one size, as in a list or a grid."""
-    slack = 0.2 * one.height
-    is_level = abs(one.y1 - other.y1) <= slack
-    return abs(one.height - other.height) <= slack and (is_level or abs(one.width - other.width) <= 0.2 * one.width)
+    """Whether two boxes are on one row, in one column, or of one size as in a grid."""
+    slack_x, slack_y = 0.1 * one.width, 0.2 * one.height
+    same_width, same_height = abs(one.width - other.width) <= 2 * slack_x, abs(one.height - other.height) <= slack_y
+    is_row, is_column = abs(one.y1 - other.y1) <= slack_y, abs(one.x1 - other.x1) <= slack_x
+    return (same_height and is_row) or (same_width and is_column) or (same_width and same_height)
 
 
 def _pixels(screen: Screen) -> Pixels:

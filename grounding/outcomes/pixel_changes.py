@@ -11,7 +11,7 @@ import numpy as np
 from devices.caching import cached_property
 from grounding.healing.pixels.layout import Layout
 from grounding.healing.pixels.search import correlation
-from grounding.perception.frame_geometry import Spot, around
+from grounding.perception.frame_geometry import Rect, Spot, around
 from grounding.perception.image_tools import Image, cut, peaks, strongest_channel
 
 REACH = 10  # small enough for one digit to matter
@@ -75,10 +75,15 @@ class Changes:
 
     def transitions(self, spot: Spot) -> Image:
         """For each pixel that changed near a spot, a number for its two colours."""
-        old, new = (cut(frame.colour, around(spot, REACH)) for frame in (self._was, self._now))
+        one, other = self.colours(around(spot, REACH))
+        return np.asarray(np.minimum(one, other) * _SHADES**3 + np.maximum(one, other))
+
+    def colours(self, rect: Rect) -> tuple[Image, Image]:
+        """For each pixel that changed in a rectangle, a number for its old colour and one for its new."""
+        old, new = (cut(frame.colour, rect) for frame in (self._was, self._now))
         differing = strongest_channel(cv2.absdiff(old, new)) > _OTHER_COLOUR / 2
         one, other = ((side[differing].astype(int) * _SHADES // 256) @ (1, _SHADES, _SHADES**2) for side in (old, new))
-        return np.asarray(np.minimum(one, other) * _SHADES**3 + np.maximum(one, other))
+        return one, other
 
     @cached_property
     def _strength(self) -> Image:
@@ -108,7 +113,14 @@ class BackgroundMotion:
 def foreground_changes(idle: Changes, acted: Changes) -> list[Change]:
     """What an action changed, apart from drifting scenery and what was moving before it."""
     background = BackgroundMotion(idle, acted)
-    found = [each for each in acted.all if idle.is_still(each.spot) and not background.explains(acted, each.spot)]
+    # Moving things also pass over each other, as a leaf does over a cloud, in pairs of colours that were not seen.
+    moving = np.bincount(np.concatenate(idle.colours(idle.layout.now.rect)), minlength=_SHADES**3) >= _LOST_DOTS
+
+    def is_scenery(spot: Spot) -> bool:
+        old, new = acted.colours(around(spot, REACH))
+        return background.explains(acted, spot) or bool((moving[old] & moving[new]).mean() >= 0.9)
+
+    found = [change for change in acted.all if idle.is_still(change.spot) and not is_scenery(change.spot)]
     return found if total_weight(found) >= NOTICEABLE else []
 
 
