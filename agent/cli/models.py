@@ -17,12 +17,13 @@ def command(
 ) -> None:
     """Fetch the models that are not in the package, for use offline, and check their checksums."""
     from agent.settings import load_settings
-    from grounding.models import minilm, ocr_files
+    from grounding.models import entailment, minilm, ocr_files
     from grounding.models.store import ModelStore
 
     settings = load_settings(models_dir=folder)
     store = ModelStore(settings.models_dir)
-    files = [*minilm.files(), *filter(None, [ocr_files.recogniser_file(settings.ocr_language)])]
+    recogniser = ocr_files.recogniser_file(settings.ocr_language)
+    files = [*minilm.files(), *entailment.files(), *filter(None, [recogniser])]
     for file in [] if status else files:
         store.fetch(file)
     listed = [{"name": file.name, "state": store.state(file), "path": store.path(file)} for file in files]

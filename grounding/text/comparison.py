@@ -12,7 +12,8 @@ from rapidfuzz import fuzz
 from rapidfuzz.distance import OSA
 
 from devices.normalise import normalise
-from grounding.text.vocabulary import FILLERS, NEGATIONS, Term, terms
+from grounding.text.opposites import are_opposites
+from grounding.text.vocabulary import FILLERS, NEGATIONS, Term, terms, with_parts
 from grounding.text.words import compact, has_han, holds_phrase, is_unspaced, words
 
 SYNONYM = 0.85  # the lowest score of a term that is present, as a synonym or with a typo
@@ -47,9 +48,9 @@ def contradicts(one: str, other: str) -> bool:
     They do when they are opposites ("Sign in", "Sign out"), when one denies the other ("Save", "Don't save"), or when
     their numbers, signs or currencies differ ("Item 12", "Item 13").
     """
-    ours, theirs = _with_parts(terms(one)), _with_parts(terms(other))
-    if opposes(ours, theirs):
+    if are_opposites(one, other):
         return True
+    ours, theirs = with_parts(terms(one)), with_parts(terms(other))
     for our_marks, their_marks in ((_currencies(one), _currencies(other)), (_signs(one), _signs(other))):
         if our_marks and their_marks and our_marks.isdisjoint(their_marks):
             return True
@@ -59,16 +60,10 @@ def contradicts(one: str, other: str) -> bool:
     return _denies(one, other) or _denies(other, one)
 
 
-def opposes(ours: Sequence[Term], theirs: Sequence[Term]) -> bool:
-    """Whether `theirs` has the opposite of one of `ours`, without having that term too."""
-    our_senses, their_senses = ({sense for term in side for sense in term.senses} for side in (ours, theirs))
-    return any(term.opposites & (their_senses - our_senses) and not term.senses & their_senses for term in ours)
-
-
 @lru_cache(maxsize=8192)
 def agreement(wanted: str, text: str) -> tuple[float, ...]:
     """For each term of `wanted`, return how surely the text has it, from 0 to 1."""
-    ours, theirs = terms(wanted), _with_parts(terms(text))
+    ours, theirs = terms(wanted), with_parts(terms(text))
     spaced = f" {' '.join(words(text))} "
     joined = spaced.replace(" ", "")
     if joined and joined == compact(wanted):
@@ -98,10 +93,6 @@ def _currencies(text: str) -> set[str]:
 
 def _signs(text: str) -> set[str]:
     return set(_SIGN.findall(normalise(text)))
-
-
-def _with_parts(said: tuple[Term, ...]) -> list[Term]:
-    return [each for term in said for each in (term, *term.parts)]
 
 
 def _characters_found(word: str, phrase: str, text: str) -> float:

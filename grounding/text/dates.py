@@ -1,13 +1,32 @@
-"""The names of months and weekdays, from Babel, and finding dates in a text by them."""
+"""Finding dates and relative times in a text, by the names and patterns that Babel has for each language."""
 
 from __future__ import annotations
 
 import re
+from collections.abc import Callable, Iterable, Mapping
 from functools import cache
 
 from devices.normalise import normalise
 
 _LOCALES = ("en_US", "en_GB", "zh")  # British English adds "Sept"
+# The languages that the bundled encoder reads. Each is slow to load, so only those of a text's script are.
+_LOCALES_BY_SCRIPT = {
+    "[a-z]": ("en_US", "en_GB", "es", "de", "fr", "pt", "it", "nl", "pl", "tr", "id", "vi"),
+    "[а-я]": ("ru",),
+    "[\u0600-\u0e7f]": ("ar", "hi", "th"),
+    "[\u3040-\ud7ff]": ("zh", "zh_Hant", "ja", "ko"),
+}
+_DATE_IN_DIGITS = re.compile(
+    r"(?<![\d.,/])(?:\d{4}([-/.]) ?[01]?\d\1 ?[0-3]?\d|[0-3]?\d([-/])[0-3]?\d\2(?:\d\d){1,2}"
+    r"|[0-3]?\d\.[01]?\d\.\d{4}|[0-3]\d\.[01]\d\.\d\d"
+    r"|(?:\d{4} ?[年년] ?)?\d\d? ?[月월] ?\d\d? ?[日号일]|\d{4} ?[年년] ?\d\d? ?[月월])(?![.,/]?\d)"
+    r"(?: ?\(?(?:[周週]|星期)[一二三四五六日天]\)?)?"
+)
+# English as apps shorten it; Babel has the full forms.
+_SHORT_RELATIVE_TIME = (
+    r"(?:\d+ ?|an? |a few )(?:[smhdwy]|mo|(?:sec|second|min|minute|hr|hour|day|wk|week|month|yr|year|moment)s?)\.? ago"
+    r"|just now|刚刚|剛剛|たった今|방금"
+)
 _NUMERIC_DATE = re.compile(r"\d{1,4}[/-]\d{1,2}[/-]\d{1,4}|\d月\d")
 
 
@@ -27,6 +46,63 @@ def has_date(text: str) -> bool:
     if not any(map(str.isdigit, text)):
         return False
     return bool(_NUMERIC_DATE.search(text) or date_pattern(r"\d+").search(normalise(text)))
+
+
+def find_dates(text: str) -> list[re.Match[str]]:
+    """Find the dates, in digits or with the month in words, in any language that the encoder reads."""
+    in_words = (found for locales in _locales_of(text) for found in _date_in_words(locales).finditer(text))
+    return [*_DATE_IN_DIGITS.finditer(text), *in_words]
+
+
+def find_relative_times(text: str) -> list[re.Match[str]]:
+    """Find times such as "5 min ago", "in 2 days" and "vor 3 Stunden"."""
+    groups = _locales_of(text) if any(map(str.isdecimal, text)) else [()]
+    return [found for locales in groups for found in _relative_time(locales).finditer(text)]
+
+
+def _locales_of(text: str) -> list[tuple[str, ...]]:
+    return [locales for script, locales in _LOCALES_BY_SCRIPT.items() if re.search(script, text, re.IGNORECASE)]
+
+
+@cache
+def _date_in_words(locales: tuple[str, ...]) -> re.Pattern[str]:
+    from babel.dates import get_day_names, get_month_names  # slow to import
+
+    def any_of(get_names: Callable[..., Mapping[int, str]]) -> str:
+        tables = (get_names(width, locale=locale) for locale in locales for width in ("wide", "abbreviated"))
+        names = {name.lower().rstrip(".") for table in tables for name in table.values()}
+        return _alternatives(re.escape(name) for name in names if len(name) >= 3 or not name.isascii())
+
+    month, weekday = rf"{any_of(get_month_names)}(?!\w)\.?", rf"{any_of(get_day_names)}\.?,? "
+    day, year = r"(?:3[01]|[12]\d|0?[1-9])(?:st|nd|rd|th|er)?(?![.,:]?\d|\w)", r",? (?:de )?(?:19|20|25)\d\d(?![.,]?\d)"
+    return re.compile(
+        rf"(?<![\w.,:$€£¥])(?:{weekday})?(?:(?:{day}\.? (?:de |of )?{month}|{month} {day})(?:{year})?|{month}{year})",
+        re.IGNORECASE,
+    )
+
+
+@cache
+def _relative_time(locales: tuple[str, ...]) -> re.Pattern[str]:
+    from babel.localedata import LocaleDataDict, load  # slow to import
+
+    forms = {
+        form
+        for locale in locales
+        for name, directions in LocaleDataDict(load(locale))["date_fields"].items()
+        if name.split("-")[0] in ("second", "minute", "hour", "day", "week", "month", "year")
+        for by_plural in directions.values()
+        for form in by_plural.values()
+        if "{0}" in form and not form.startswith(("+", "-"))
+    }
+    patterns = (r" ?\d+ ?".join(re.escape(part.strip(" .")) for part in form.split("{0}")) for form in forms)
+    every = _alternatives(
+        [*(pattern.removeprefix(" ?").removesuffix(" ?") for pattern in patterns), _SHORT_RELATIVE_TIME]
+    )
+    return re.compile(rf"(?<![a-zа-я\d]){every}(?![a-zа-я\d])", re.IGNORECASE)
+
+
+def _alternatives(patterns: Iterable[str]) -> str:
+    return f"(?:{'|'.join(sorted(patterns, key=lambda pattern: (-len(pattern), pattern)))})"
 
 
 @cache

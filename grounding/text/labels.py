@@ -8,8 +8,9 @@ from typing import Literal, NamedTuple
 
 from devices.normalise import normalise
 from grounding.models.encoder import encoder
-from grounding.text.comparison import SYNONYM, agreement, contradicts, opposes, share, similarity
+from grounding.text.comparison import SYNONYM, agreement, contradicts, share, similarity
 from grounding.text.dates import date_pattern
+from grounding.text.opposites import opposes
 from grounding.text.vocabulary import Term, terms
 from grounding.text.words import compact
 

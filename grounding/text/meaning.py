@@ -9,8 +9,10 @@ import numpy as np
 
 from devices.errors import ModelError
 from grounding.models.encoder import encoder
+from grounding.models.entailment import Entailment
 from grounding.models.minilm import MiniLM
 from grounding.models.store import ModelStore
+from grounding.text import rewording
 
 _SHORTLIST = 16  # MiniLM is a hundred times slower, so it sees only the texts that stand a chance
 
@@ -18,6 +20,18 @@ _SHORTLIST = 16  # MiniLM is a hundred times slower, so it sees only the texts t
 class Meaning:
     def __init__(self, store: ModelStore, provider: str | None, notify: Callable[[str], None]) -> None:
         self._store, self._provider, self._notify = store, provider, notify
+        self._lacks_entailment = False
+
+    def same_meaning(self, was: str, now: str) -> bool | None:
+        """Whether a message still says what it said, or None if that cannot be judged. Its values are not compared."""
+        verdict = rewording.judge_by_words(was, now)
+        if verdict is None and _is_english(was + now) and not self._lacks_entailment:
+            try:
+                return rewording.judge_by_entailment(was, now, self._entailment)
+            except ModelError as error:
+                self._lacks_entailment = True
+                self._notify(f"A reworded message cannot be told from another outcome, so it fails. {error}")
+        return verdict
 
     def closeness(self, phrase: str, texts: list[str]) -> list[float]:
         """Score each text against the phrase: near 0 when unrelated, and 1 when it means the same."""
@@ -28,6 +42,10 @@ class Meaning:
             rows = self._minilm.encode([phrase, *(texts[index] for index in english)])
             cosines[english] = (cosines[english] + rows[1:] @ rows[0]) / 2
         return [max(0.0, float(cosine)) for cosine in cosines]
+
+    @cached_property
+    def _entailment(self) -> Entailment:
+        return Entailment(self._store)
 
     @cached_property
     def _minilm(self) -> MiniLM | None:

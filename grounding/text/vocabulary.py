@@ -68,6 +68,11 @@ def terms(text: str) -> tuple[Term, ...]:
     return _terms([word for word in words(text) if word not in _ARTICLES] or [*words(text)], _LONGEST_PHRASE)
 
 
+def with_parts(said: tuple[Term, ...]) -> list[Term]:
+    """Return the terms, each followed by its parts."""
+    return [each for term in said for each in (term, *term.parts)]
+
+
 def _terms(written: list[str], longest: int) -> tuple[Term, ...]:
     stems = [stem(word) for word in written]
     found = []

@@ -12,6 +12,8 @@ from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from devices.normalise import normalise
+from grounding.text import negation
+from grounding.text.values import values
 
 if TYPE_CHECKING:
     from regex import Pattern
@@ -35,6 +37,11 @@ _INSIDE_A_WORD = "|".join(
         r"(?<=(?<!\w)-\p{Sc}?)\p{Sc}?\d|(?<=[a-z])\p{Sc}\d",  # -5, -$5 and R$5
         r"(?<=n)'t\b",  # can't
     ]
+)
+# Matches at a position inside a name or an address whose words are joined: ann.smith, ann_smith, ann@example.com.
+_INSIDE_A_NAME = (
+    rf"(?<=[{_SPACED_LETTER}\d])[._@]{_SPACED_LETTER}|(?<=[{_SPACED_LETTER}\d][._@]){_SPACED_LETTER}"
+    r"|(?<=\w)[_@]\d|(?<=\w[_@])\d"
 )
 _HAN = re.compile(f"[{HAN}]")
 _UNSPACED = re.compile(f"[{HAN}{_THAI_AND_RELATED}]")
@@ -60,23 +67,44 @@ def words(text: str) -> tuple[str, ...]:
     return tuple(_compiled(_WORD).findall(text))
 
 
-def holds_phrase(text: str, phrase: str, loose_spacing: bool = False) -> bool:
+def holds_phrase(text: str, phrase: str, loose_spacing: bool = False, affirmed: bool = False) -> bool:
     """Whether the text holds the phrase as whole words: "Items: 10" does not hold "Items: 1"."""
-    return bool(find_phrase(text, phrase, loose_spacing))
+    return bool(find_phrase(text, phrase, loose_spacing, affirmed))
 
 
-def find_phrase(text: str, phrase: str, loose_spacing: bool = False) -> list[tuple[int, int]]:
-    """Return the start and end, in `normalise(text)`, of each place that has the phrase as whole words.
+def find_phrase(text: str, phrase: str, loose_spacing: bool = False, affirmed: bool = False) -> list[tuple[int, int]]:
+    """Return the start and end, in `normalise(text)`, of each place that has the phrase as whole words and values.
 
     Punctuation has to agree, except that "&" is "and". Pass `loose_spacing` for text that OCR read, since OCR adds
-    and drops spaces anywhere.
+    and drops spaces anywhere. Pass `affirmed` to leave out the places where the text negates the phrase, as "Not
+    saved" does "Saved". A check that a phrase is absent should not pass it, so that it fails when in doubt.
     """
     text, phrase = normalise(text), normalise(phrase)
     if not phrase:
         return []
-    inside_a_word = _compiled(_INSIDE_A_WORD)
+    # OCR may have dropped the space after a full stop, which must not hide a phrase that should be absent.
+    joins_names = affirmed or not loose_spacing
+    inside_a_word = _compiled(f"{_INSIDE_A_WORD}|{_INSIDE_A_NAME}" if joins_names else _INSIDE_A_WORD)
     spans = (found.span() for found in _phrase_pattern(phrase, loose_spacing).finditer(text, overlapped=True))
-    return [span for span in spans if not any(inside_a_word.match(text, edge) for edge in span)]
+    return [
+        (start, end)
+        for start, end in spans
+        if not (inside_a_word.match(text, start) or inside_a_word.match(text, end))
+        and not _changes_an_amount(text, start, end)
+        and not (affirmed and negation.is_negated(text, start, end))
+    ]
+
+
+def _changes_an_amount(text: str, start: int, end: int) -> bool:
+    """Whether this part of the text cuts an amount so that it reads as another: "1" of "1 000", "5" of "(5.00)"."""
+    if not any(map(str.isdecimal, text[start:end])):
+        return False
+    for value in values(text):
+        part = text[max(start, value.span[0]) : min(end, value.span[1])]
+        is_an_amount = value.amount is not None and value.kind != "clock"
+        if is_an_amount and any(piece.amount not in (value.amount, None) for piece in values(part)):
+            return True
+    return False
 
 
 @lru_cache(maxsize=256)

@@ -1,0 +1,113 @@
+"""Whether two labels are opposites, in any language that the bundled encoder reads."""
+
+from __future__ import annotations
+
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+from functools import cache, lru_cache
+from pathlib import Path
+
+from rapidfuzz import fuzz
+
+from devices.normalise import normalise
+from grounding.text.negation import has_negation, without_negation
+from grounding.text.vocabulary import Term, terms, with_parts
+from grounding.text.words import is_unspaced, words
+
+Side = tuple[int, bool]  # an opposition of opposites.txt, and which side of it
+
+# Two words are opposites when they differ only by one of these pairs of prefixes.
+_PREFIX_PAIRS = [
+    *(
+        ("", prefix)
+        for prefix in ["un", "dis", "de", "des", "dé", "dés", "in", "im", "ir", "non", "ent", "ont", "nie", "не", "раз", "де", "бес", "без", "अ", "अन", "비", "미", "불"]
+    ),
+    *(
+        pair.split("/")
+        for pair in ["ein/aus", "an/ab", "an/aus", "auf/ab", "auf/zu", "in/uit", "aan/af", "aan/uit", "im/ex", "im/es", "im/eks"]
+    ),
+    *(pair.split("/") for pair in "w/wy za/wy za/od в/вы за/от под/от при/от за/раз".split()),  # noqa: SIM905
+]
+# Words that undo the action that they are added to: 固定 and 固定を解除, "ghim" and "bỏ ghim".
+_UNDOING = re.compile(r"を?解除|取消| ?(?:해제|취소)|ยกเลิก(?:การ)?|เลิก|^(?:bỏ|hủy|batal|batalkan|إلغاء) ")
+_SHORTEST_ROOT = 4
+_LONGEST_ENTRY = 24
+_LONGEST_LABEL = 120
+
+
+def are_opposites(one: str, other: str) -> bool:
+    """Whether one label says the opposite of the other: "Включить" and "Выключить", "Save" and "Don't save"."""
+    return (
+        opposes(with_parts(terms(one)), with_parts(terms(other)))
+        or _are_listed(_sides(one), _sides(other))
+        or _differ_by_a_prefix(words(one), words(other))
+        or _undoes(one, other)
+        or _undoes(other, one)
+    )
+
+
+def opposes(ours: Sequence[Term], theirs: Sequence[Term]) -> bool:
+    """Whether `theirs` has the opposite of one of `ours`, without having that term too."""
+    our_senses, their_senses = ({sense for term in side for sense in term.senses} for side in (ours, theirs))
+    return any(term.opposites & (their_senses - our_senses) and not term.senses & their_senses for term in ours)
+
+
+def _are_listed(ours: frozenset[Side], theirs: frozenset[Side]) -> bool:
+    return any((opposition, not side) in theirs - ours for opposition, side in ours - theirs)
+
+
+def _differ_by_a_prefix(ours: Sequence[str], theirs: Sequence[str]) -> bool:
+    differing = set(ours) ^ set(theirs)
+    if len(differing) != 2 or len(ours) != len(theirs):
+        return False
+    one, other = differing
+    return any(
+        plain.startswith(first)
+        and opposite == second + (root := plain.removeprefix(first))
+        and len(root.encode()) >= _SHORTEST_ROOT  # in bytes, since two Korean letters are a whole word
+        for plain, opposite in ((one, other), (other, one))
+        for first, second in _PREFIX_PAIRS
+    )
+
+
+def _undoes(denial: str, plain: str) -> bool:
+    """Whether the first label is the second, with "not" or a word of undoing added."""
+    rest = _denied_part(denial)
+    if not rest or _denied_part(plain) is not None:
+        return False
+    return fuzz.ratio(rest, without_negation(normalise(plain))) >= 80
+
+
+@lru_cache(maxsize=8192)
+def _denied_part(label: str) -> str | None:
+    label = normalise(label)
+    return without_negation(_UNDOING.sub("", label)) if has_negation(label) or _UNDOING.search(label) else None
+
+
+@lru_cache(maxsize=8192)
+def _sides(label: str) -> frozenset[Side]:
+    """Return the sides of opposites.txt that the label's words take."""
+    text = " " + re.sub(r"[ -/:-@]+", " ", normalise(label[:_LONGEST_LABEL])) + " "
+    entries, sides = _entries(), set()
+    start = 0
+    while start < len(text):
+        may_start_an_entry = text[start] == " " or not text[start].isascii()
+        ends = range(min(len(text), start + _LONGEST_ENTRY), start, -1) if may_start_an_entry else ()
+        entry = next((text[start:end] for end in ends if text[start:end] in entries), "")
+        sides |= entries.get(entry, set())
+        start += len(entry.rstrip()) or 1
+    return frozenset(sides)
+
+
+@cache
+def _entries() -> dict[str, set[Side]]:
+    """Read opposites.txt. An entry has a space at each end where a word has to end."""
+    entries = defaultdict(set)
+    lines = Path(__file__).with_suffix(".txt").read_text(encoding="utf-8").splitlines()
+    for number, line in enumerate(line for line in lines if line.startswith(("+", "-"))):
+        for entry in map(normalise, line[1:].split(",")):
+            is_anywhere = is_unspaced(entry) or ("가" <= entry[0] <= "힣" and len(entry) > 1)
+            spelt = entry if is_anywhere else f" {entry} "
+            entries[spelt.partition("*")[0]].add((number // 2, line[0] == "+"))
+    return dict(entries)
