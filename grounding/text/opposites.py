@@ -18,17 +18,12 @@ from grounding.text.words import is_unspaced, words
 Side = tuple[int, bool]  # an opposition of opposites.txt, and which side of it
 
 # Two words are opposites when they differ only by one of these pairs of prefixes.
-_PREFIX_PAIRS = [
-    *(
-        ("", prefix)
-        for prefix in ["un", "dis", "de", "des", "dé", "dés", "in", "im", "ir", "non", "ent", "ont", "nie", "не", "раз", "де", "бес", "без", "अ", "अन", "비", "미", "불"]
-    ),
-    *(
-        pair.split("/")
-        for pair in ["ein/aus", "an/ab", "an/aus", "auf/ab", "auf/zu", "in/uit", "aan/af", "aan/uit", "im/ex", "im/es", "im/eks"]
-    ),
-    *(pair.split("/") for pair in "w/wy za/wy za/od в/вы за/от под/от при/от за/раз".split()),  # noqa: SIM905
-]
+_PREFIXES = """
+    /un /dis /de /des /dé /dés /in /im /ir /non /ent /ont /nie /не /раз /де /бес /без /अ /अन /비 /미 /불
+    ein/aus an/ab an/aus auf/ab auf/zu in/uit aan/af aan/uit im/ex im/es im/eks
+    w/wy za/wy za/od в/вы за/от под/от при/от за/раз
+"""
+_PREFIX_PAIRS = [pair.split("/") for pair in _PREFIXES.split()]
 # Words that undo the action that they are added to: 固定 and 固定を解除, "ghim" and "bỏ ghim".
 _UNDOING = re.compile(r"を?解除|取消| ?(?:해제|취소)|ยกเลิก(?:การ)?|เลิก|^(?:bỏ|hủy|batal|batalkan|إلغاء) ")
 _SHORTEST_ROOT = 4

@@ -1,0 +1,24 @@
+"""Whether a text tells the user that something went wrong, in any language that the bundled encoder reads."""
+
+from __future__ import annotations
+
+import re
+from functools import lru_cache
+
+from grounding.models.phrases import classifier
+from grounding.text.words import has_letters
+
+THRESHOLD = 0.6
+_SENTENCE_END = re.compile(r"(?<=[.!?])\s+|[。！\n]")
+
+
+@lru_cache(maxsize=8192)
+def is_error(text: str) -> bool:
+    """Whether the text reports an error, as "Upload failed" does, and "Report a problem" does not."""
+    return error_chance(text) >= THRESHOLD
+
+
+def error_chance(text: str) -> float:
+    """Return the probability that the text is an error, judged whole and by its first sentence."""
+    parts = {text, _SENTENCE_END.split(text, maxsplit=1)[0]}
+    return max((classifier("errors").chances(part)["error"] for part in parts if has_letters(part)), default=0.0)
