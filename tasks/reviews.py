@@ -14,14 +14,15 @@ from tasks.records import now
 
 FILE = "reviews.jsonl"
 Subject = Literal["target", "result"]  # what a step acted on, or what the action did
+# A heal is accepted, or rejected as false. A refusal is upheld, or corrected with the right place.
+# A changed result is accepted, varies, or is a bug. It is outdated once another result of the step is accepted.
+ReviewVerdict = Literal["accepted", "rejected", "upheld", "corrected", "varies", "bug", "outdated"]
 
 
 class Review(BaseModel):
     step: int
     about: Subject = "target"
-    # A heal is accepted, or rejected as false. A refusal is upheld, or corrected with the right place.
-    # A changed result is accepted, varies, or is a bug. It is outdated once another result of the step is accepted.
-    verdict: Literal["accepted", "rejected", "upheld", "corrected", "varies", "bug", "outdated"]
+    verdict: ReviewVerdict
     point: tuple[int, int] | None = None  # the right place, where one was given
     box: tuple[int, int, int, int] | None = None
     label: str = ""

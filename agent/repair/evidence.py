@@ -12,7 +12,7 @@ from devices.errors import UsageError
 from devices.geometry import Box, Point
 from devices.screen import Screen
 from tasks.files import inside, is_cut_short
-from tasks.flows.model import FILE, FlowStep, RecordedTap
+from tasks.flows.model import FILE, Flow, FlowStep, RecordedTap
 from tasks.flows.reading import flow_name, read_flow
 from tasks.history import History
 from tasks.records import Ending, Step
@@ -22,12 +22,13 @@ from tasks.runs import Run, read_run
 
 @dataclass(frozen=True)
 class Attempt:
-    """One search for a step's target, in one run."""
+    """One record of a flow's step, in one run."""
 
     run: Run
     record: Step
-    review: Review | None
+    review: Review | None  # of its target
     project: Path | None = None  # where flows are, if not in the working folder; none is then read outside it
+    result_review: Review | None = None
 
     @property
     def id(self) -> str:
@@ -36,6 +37,11 @@ class Attempt:
     @property
     def flow(self) -> str:
         return self.run.header.flow or ""
+
+    @property
+    def fails(self) -> bool:
+        """Whether one of its differences failed the step."""
+        return any(difference.fails for difference in self.record.differences)
 
     @cached_property
     def screen(self) -> Screen | None:
@@ -46,7 +52,7 @@ class Attempt:
     def damage(self) -> str | None:
         """What is wrong with the screens from before and after the step, if anything."""
         try:
-            for record in filter(None, (self.record, self._following)):
+            for record in filter(None, (self.record, self.record.compared, self._following)):
                 if (screen := self.run.screen(record)) and screen.xml and is_cut_short(screen.xml):
                     return f"{self.run.folder / (record.hierarchy or '')} is cut short."
         except UsageError as error:
@@ -57,20 +63,35 @@ class Attempt:
     def _following(self) -> Step | Ending | None:
         return next((step for step in self.run.steps if step.number > self.record.number), self.run.ending)
 
+    def no_screens(self) -> UsageError:
+        cause = f"are damaged ({self.damage})" if self.damage else "are gone"
+        return UsageError(f"The screens of {self.id} {cause}. Replay the flow, and review that run.")
+
     def step(self) -> FlowStep:
-        path = inside(self.project, self.flow) if self.project else Path(self.flow)
-        if step := read_flow(path, self.project).step(self.record.flow_step or ""):
-            return step
+        return self.read()[1]
+
+    def read(self) -> tuple[Flow, FlowStep]:
+        """Read the flow as it is now, and find the step in it."""
+        flow = read_flow(inside(self.project, self.flow) if self.project else Path(self.flow), self.project)
+        if step := flow.step(self.record.flow_step or ""):
+            return flow, step
         raise UsageError(f"{self.flow} no longer has the step {self.record.flow_step}. Replay it, and review that run.")
 
     def tapped(self) -> RecordedTap | None:
-        """Return what was tapped. The screen that followed is included if the tap worked and was not rejected."""
+        """Return what was tapped. The screen that followed is included only if the result was right."""
         target, following = self.record.target, self._following
         if not (target and self.screen):
             return None
-        worked = self.record.outcome == "ok" and following and not (self.review and self.review.verdict == "rejected")
-        after = self.run.screen(following) if worked and following else None
+        after = self.run.screen(following) if following and self._had_the_right_result else None
         return RecordedTap(self.screen, Point(*target.point), Box(*target.box), target.label, after)
+
+    @property
+    def _had_the_right_result(self) -> bool:
+        """Whether the step passed with no difference and nobody objects. A difference is settled on its own."""
+        records = [record for record in self.run.steps if record.flow_step == self.record.flow_step]
+        differs = any(record.differences or record.outcome == "failed" for record in records)
+        objected = self.result_review or (self.review and self.review.verdict == "rejected")
+        return self.record.outcome == "ok" and not (differs or objected)
 
     def right(self) -> RecordedTap | None:
         """Return where the target really was, if a review or a successful tap shows that."""
@@ -108,7 +129,14 @@ def damaged_runs(home: Path) -> list[str]:
 
 def attempts(home: Path, flow: str | None, project: Path | None = None) -> Iterator[Attempt]:
     """Yield every search for a target in the replays of one flow or of all, oldest first."""
+    return (attempt for attempt in played_steps(home, flow, project) if attempt.record.resolution)
+
+
+def played_steps(home: Path, flow: str | None, project: Path | None = None) -> Iterator[Attempt]:
+    """Yield every record of a flow's step in the replays of one flow or of all, oldest first."""
     for folder in History(home).run_folders(flow, "replay"):
         with contextlib.suppress(UsageError):
-            run, reviews = read_run(folder), read_reviews(folder)
-            yield from (Attempt(run, step, reviews.get(step.number), project) for step in run.steps if step.resolution)
+            run, targets, results = read_run(folder), read_reviews(folder), read_reviews(folder, "result")
+            for step in run.steps:
+                if step.flow_step or step.resolution:
+                    yield Attempt(run, step, targets.get(step.number), project, results.get(step.number))

@@ -45,7 +45,7 @@ class ReviewItem:
         """The screen on which the target was looked for."""
         if screen := self.latest.screen:
             return screen
-        raise self._no_screens()
+        raise self.latest.no_screens()
 
     def accept(self) -> str:
         """Record that the heal or the refusal was right. Returns the diff of the flow."""
@@ -103,11 +103,7 @@ class ReviewItem:
     def _tapped(self) -> RecordedTap:
         if tapped := self.latest.tapped():
             return tapped
-        raise self._no_screens()
-
-    def _no_screens(self) -> UsageError:
-        cause = f"are damaged ({self.latest.damage})" if self.latest.damage else "are gone"
-        return UsageError(f"The screens of {self.latest.id} {cause}. Replay the flow, and review that run.")
+        raise self.latest.no_screens()
 
     def _note(self, review: Review) -> None:
         for attempt in self.attempts:

@@ -6,8 +6,8 @@ import difflib
 import io
 import itertools
 import re
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -20,10 +20,12 @@ from ruamel.yaml.scalarstring import DoubleQuotedScalarString
 from ruamel.yaml.util import load_yaml_guess_indent
 
 from devices.errors import UsageError
+from devices.geometry import Box, Point
 from devices.screen import Screen
 from devices.text import decoded
 from tasks.files import save_screen, write_whole
-from tasks.flows.model import FlowStep, RecordedTap
+from tasks.flows.document import key_name
+from tasks.flows.model import FlowStep, RecordedOutcome, RecordedTap
 from tasks.flows.reading import read_flow
 from tasks.locks import locked
 
@@ -101,13 +103,30 @@ class FlowFile:
 
 
 @dataclass(frozen=True)
+class NewResult:
+    """What a step did in a run, to take the place of what was recorded."""
+
+    outcome: RecordedOutcome
+    at: Point | None
+    box: Box | None
+    path: tuple[Point, ...]
+    keeps_old_target: bool  # under `also`, since the target looks different now
+    overrules_others: bool  # the outcomes under `also` are no longer right
+
+
+@dataclass(frozen=True)
 class Amendment:
-    """Changes that make a step more robust."""
+    """Changes that make a step more robust, or bring it up to date."""
 
     look: RecordedTap | None = None  # the right target, as it looks now
     never: RecordedTap | None = None  # a wrong one
     label: str | None = None  # another label that the target may have
     timeout: float | None = None
+    result: NewResult | None = None
+    first_screen: Screen | None = None  # another screen that the app may start on
+    varies: tuple[str, ...] = ()
+    updated: Mapping[str, str] = field(default_factory=dict)  # what recorded texts say now
+    words: str | None = None
 
     def __str__(self) -> str:
         parts = [
@@ -121,9 +140,11 @@ class Amendment:
 
 def amend(step: FlowStep, amendment: Amendment) -> str:
     """Apply an amendment to the step as its file has it now, under the file's lock. Returns the diff."""
-    for sighting in filter(None, (amendment.look, amendment.never)):
-        for screen in filter(None, (sighting.screen, sighting.after)):
-            _ = screen.pixels  # which raises for a damaged screenshot
+    sightings = filter(None, (amendment.look, amendment.never))
+    screens = [amendment.first_screen, *(screen for it in sightings for screen in (it.screen, it.after))]
+    screens += [amendment.result.outcome.before, amendment.result.outcome.after] if amendment.result else []
+    for screen in filter(None, screens):
+        _ = screen.pixels  # which raises for a damaged screenshot
     with locked(step.file.parent, "editing"):
         steps = read_flow(step.file).walk()
         current = next((other for other in steps if (other.file, other.id) == (step.file, step.id)), None)
@@ -147,15 +168,25 @@ def _amend(step: FlowStep, amendment: Amendment) -> str:
         if look.after and step.screen and step.at:
             old = {key: row(entry[key]) if key in ("at", "box") else entry[key] for key in keys if key in entry}
             entry.update(keys)
-            keys = old
+            keys = old | ({"toast": step.toast} if step.toast else {})
         _value(entry, "also", CommentedSeq()).append(_inline(keys))
+    if amendment.result:
+        _replace_result(file, entry, amendment.result)
+    if amendment.first_screen:
+        _value(entry, "also", CommentedSeq()).append(_inline({"screen": file.keep(amendment.first_screen)}))
+    if amendment.varies:
+        _set(entry, "varies", row(dict.fromkeys([*step.varies, *amendment.varies])))
+    if amendment.updated:
+        texts = {update.was: update.now for update in step.updated} | dict(amendment.updated)
+        _set(entry, "updated", row(_inline({"was": was, "now": now}) for was, now in texts.items() if was != now))
+    if amendment.words:
+        entry[next(key for key in entry if key_name(key) == step.kind)] = amendment.words
     if amendment.label:
         _value(entry, "also", CommentedSeq()).append(_inline({"label": amendment.label}))
     if amendment.never:
         _value(entry, "never", CommentedSeq()).append(_inline(_keys(file, amendment.never)))
     if amendment.timeout:
-        _value(entry, "timeout", "")
-        entry["timeout"] = f"{amendment.timeout:g}"
+        _set(entry, "timeout", f"{amendment.timeout:g}")
     written, diff = step.file.read_bytes(), file.save()
     try:
         read_flow(step.file)
@@ -163,6 +194,26 @@ def _amend(step: FlowStep, amendment: Amendment) -> str:
         write_whole(step.file, written)
         raise UsageError(f"The flow was left as it was, since the change would break it: {error}") from error
     return diff
+
+
+def _replace_result(file: FlowFile, entry: CommentedMap, result: NewResult) -> None:
+    """Replace both of a step's screens, since a result is judged by what changed from one to the other."""
+    for other in entry.get("also") or () if result.overrules_others else ():
+        other.pop("after", None)
+        other.pop("toast", None)
+    if result.keeps_old_target and "at" in entry:
+        old = {key: row(entry[key]) for key in ("at", "box") if key in entry} | {"screen": entry["screen"]}
+        _value(entry, "also", CommentedSeq()).append(_inline(old))
+    before, after, toast = result.outcome
+    _set(entry, "screen", file.keep(before))
+    _set(entry, "after", file.keep(after))
+    _set(entry, "toast", toast)
+    _set(entry, "updated", None)
+    for key, place in (("at", result.at), ("box", result.box)):
+        if place and key in entry:
+            _set(entry, key, row(place.rounded()))
+    if result.path and "path" in entry:
+        _set(entry, "path", row(row(point.rounded()) for point in result.path))
 
 
 def _lowercase_keys(mapping: CommentedMap) -> None:
@@ -183,6 +234,15 @@ def _value(entry: CommentedMap, key: str, default: Any) -> Any:
     if key not in entry:
         entry.insert(max(len(entry) - 1, 1), key, default)
     return entry[key]
+
+
+def _set(entry: CommentedMap, key: str, value: Any) -> None:
+    """Set a key, or remove it if the value is empty. A key that carries a comment is left empty instead."""
+    if value or key in entry.ca.items:
+        _value(entry, key, "")
+        entry[key] = value or None
+    else:
+        entry.pop(key, None)
 
 
 def row(values: Iterable[object]) -> CommentedSeq:

@@ -46,5 +46,7 @@ export function jobForm(order, ...content) {
 
 export function stateOf(step) {
   if (!["ok", "unchanged"].includes(step.outcome)) return step.outcome;
-  return ["healed", "manual"].includes(step.resolution) ? step.resolution : "";
+  if (["healed", "manual"].includes(step.resolution)) return step.resolution;
+  if (step.differences.length) return "changed";
+  return step.check === "unverified" ? step.check : "";
 }

@@ -32,6 +32,7 @@ class RunRow(BaseModel):
     status: str
     seconds: float
     healed: int
+    changes: int
 
     @classmethod
     def of(cls, run: Summary) -> RunRow:
@@ -48,6 +49,7 @@ class RunDetail(BaseModel):
     steps: list[Step]
     ending: Ending | None
     verdicts: dict[int, str]  # of reviews, by the step's number
+    result_verdicts: dict[int, str]
 
 
 @router.get("")
@@ -69,7 +71,8 @@ def list_runs(
 def show_run(service: ServiceArgument, name: str) -> RunDetail:
     run = read_run(run_folder(service, name))
     verdicts: dict[int, str] = {number: review.verdict for number, review in read_reviews(run.folder).items()}
-    return RunDetail(header=run.header, steps=run.steps, ending=run.ending, verdicts=verdicts)
+    settled: dict[int, str] = {number: review.verdict for number, review in read_reviews(run.folder, "result").items()}
+    return RunDetail(header=run.header, steps=run.steps, ending=run.ending, verdicts=verdicts, result_verdicts=settled)
 
 
 @router.get("/{name}/picture", response_class=Response)

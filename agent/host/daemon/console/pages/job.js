@@ -81,7 +81,7 @@ function lane(serial, parent, signal) {
 
 function stepItem(step) {
   const state = stateOf(step);
-  const remark = step.problem || (state === "healed" && step.target?.evidence);
+  const remark = step.problem || [state === "healed" && step.target?.evidence, ...step.differences.map(({ message }) => message)].filter(Boolean).join(" · ");
   return h("li",
     h("div", step.description || step.reasoning, " ", h("code.quiet", step.action ?? "nothing sent"), remark && h("p.small.quiet", remark)),
     state && pill(state));

@@ -1,4 +1,5 @@
 import { blob, get, path } from "../api.js";
+import { comparison } from "../comparison.js";
 import { h } from "../dom.js";
 import { alert, attempt, button, empty, heading, pill, stateOf, table, when } from "../parts.js";
 import { box, finger, recordedScreen } from "../screens.js";
@@ -23,14 +24,15 @@ export async function runsPage(signal, query) {
 export function runTable(runs) {
   const rows = runs.map((run) => [
     h("a.name", { href: path`#/runs/${run.name}` }, run.flow || run.task || run.name),
-    h("span.row.tight", pill(run.status), run.healed > 0 && h("span.small", { "data-state": "healed" }, `${run.healed} healed`)),
+    h("span.row.tight", pill(run.status), run.healed > 0 && h("span.small", { "data-state": "healed" }, `${run.healed} healed`),
+      run.changes > 0 && h("span.small", { "data-state": "changed" }, `${run.changes} changed`)),
     ...[KINDS[run.kind] ?? run.kind, run.device, `${run.seconds.toFixed(1)} s`, when(run.started)].map((text) => h("span.quiet", text)),
   ]);
   return table(["Run", "Result", "Kind", "Phone", "Took", "Started"], rows);
 }
 
 export async function runPage(signal, name) {
-  const { header, steps, ending, verdicts } = await get(path`console/runs/${name}`, signal);
+  const { header, steps, ending, verdicts, result_verdicts: settled } = await get(path`console/runs/${name}`, signal);
   const problem = alert();
   const download = attempt(problem, async () => {
     const href = URL.createObjectURL(await blob(path`runs/${name}/archive`, signal));
@@ -39,13 +41,18 @@ export async function runPage(signal, name) {
   });
   const builds = header.apps.map((app) => `${app.package} ${app.version ?? ""}`.trim());
   const about = [KINDS[header.kind] ?? header.kind, header.device.serial, when(header.started), ...builds];
-  const unreviewed = steps.some((step) => ["healed", "refused"].includes(step.resolution) && !verdicts[step.number]);
+  const changed = steps.filter((step) => step.differences.length);
+  const unreviewed = steps.some((step) => ["healed", "refused"].includes(step.resolution) && !verdicts[step.number])
+    || changed.some((step) => step.flow_step && !settled[step.number]);
   const last = ending && h("li", recordedScreen(name, ending.image, "The last screen", signal).element, h("p", h("b", "At the end")));
   return [
     heading(header.flow || header.task || name, about.join(" · "),
       unreviewed && h("a.button", { href: "#/review" }, "Review"), button("Download", download)),
     problem,
     h("p.card.outcome", pill(ending?.status ?? "unfinished"), ending?.reason ?? "It is still running, or was killed."),
+    changed.map((step) => comparison(name, step, signal,
+      h("h2.large", `Step ${step.number}: ${step.description || step.action}`),
+      settled[step.number] && h("p.outcome", "In review:", pill(settled[step.number])))),
     h("ol.card.film", { "aria-label": "Steps" }, steps.map((step) => frame(name, step, verdicts[step.number], ending, signal)), last),
   ];
 }

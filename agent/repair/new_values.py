@@ -1,0 +1,79 @@
+"""Carry an accepted value to a flow's later steps. The run stopped before them, so it has no screens of theirs."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Sequence
+
+from devices.screen import Screen
+from grounding.perception.ocr import Ocr
+from tasks.flows.model import FlowStep
+from tasks.records import Difference
+
+_NUMBER = re.compile(r"\d(?:[\d.,]*\d)?")
+_STEPS_THAT_QUOTE = ("tap", "long press", "expect")
+
+
+class NewValues:
+    """The replacements that follow from a step's failing differences, such as $15.00 for $12.00."""
+
+    def __init__(self, differences: Sequence[Difference], live_texts: Sequence[str]) -> None:
+        """An old value that the live screen still shows also stands for something else, so it is not replaced."""
+        self._new: dict[str, str] = {}
+        self.explain_all = True  # whether every failing difference has a replacement
+        for difference in (it for it in differences if it.fails):
+            usable = (pair for pair in _replacements(difference) if not any(map(_whole(pair[0]).search, live_texts)))
+            if pair := next(usable, None):
+                self._new[pair[0]] = pair[1]
+            else:
+                self.explain_all = False
+
+    def __bool__(self) -> bool:
+        return bool(self._new)
+
+    def updates_for(self, step: FlowStep, read_texts: Callable[[Screen], list[str]]) -> dict[str, str]:
+        """Return the new form of each recorded text of a step that holds an old value."""
+        before, after = (read_texts(screen) if screen else [] for screen in step.recorded())
+        # Where the step itself changes a value, it is judged by how much, so both its screens stay as they are.
+        changed_shapes = {_shape(text) for text in after if text not in before}
+        texts = [*(text for text in before if text in after or _shape(text) not in changed_shapes), *after, step.toast]
+        current = {text: text for text in texts} | {update.was: update.now for update in step.updated}
+        return {was: new for was, now in current.items() if (new := self._replaced(now)) != now}
+
+    def new_words(self, step: FlowStep) -> str | None:
+        """Return the words of a step that quotes an old value, with the new one."""
+        words = self._replaced(step.words) if step.kind in _STEPS_THAT_QUOTE else step.words
+        return words if words != step.words else None
+
+    def _replaced(self, text: str) -> str:
+        if not self._new:
+            return text
+        return _whole(*self._new).sub(lambda found: self._new[found[0]], text)
+
+
+def texts_of(screen: Screen, ocr: Ocr) -> list[str]:
+    if screen.hierarchy.has_usable_tree:
+        return [node.label for node in screen.hierarchy.app_nodes if node.label]
+    return [line.text for line in ocr.read(screen)]
+
+
+def _replacements(difference: Difference) -> list[tuple[str, str]]:
+    """Return the ways to turn a difference's old text into the new, the most general first.
+
+    A bare number is not among them, since the same number elsewhere is most often something else.
+    """
+    was, now = difference.was, difference.now
+    old, new = ([value.text for value in find_values(text) if value.unit] for text in (was, now))
+    amounts = [pair for pair in zip(old, new, strict=True) if pair[0] != pair[1]] if len(old) == len(new) else []
+    is_telling = was and now and was != now and not _NUMBER.fullmatch(was)
+    return [*(amounts if len(amounts) == 1 else []), *([(was, now)] if is_telling else [])]
+
+
+def _whole(*texts: str) -> re.Pattern[str]:
+    """Return a pattern for these texts, where they are not part of a longer word or number."""
+    longest_first = "|".join(map(re.escape, sorted(texts, key=len, reverse=True)))
+    return re.compile(rf"(?<![A-Za-z\d−-])(?<!\d[.,])(?:{longest_first})(?![A-Za-z\d]|[.,]\d)")
+
+
+def _shape(text: str) -> str:
+    return _NUMBER.sub("0", text)
