@@ -7,6 +7,7 @@ from collections.abc import Callable, Sequence
 
 from devices.screen import Screen
 from grounding.perception.ocr import Ocr
+from grounding.text.values import values
 from tasks.flows.model import FlowStep
 from tasks.records import Difference
 
@@ -22,9 +23,9 @@ class NewValues:
         self._new: dict[str, str] = {}
         self.explain_all = True  # whether every failing difference has a replacement
         for difference in (it for it in differences if it.fails):
-            usable = (pair for pair in _replacements(difference) if not any(map(_whole(pair[0]).search, live_texts)))
-            if pair := next(usable, None):
-                self._new[pair[0]] = pair[1]
+            usable = (way for way in _replacements(difference) if not any(map(_whole(*way).search, live_texts)))
+            if way := next(usable, None):
+                self._new |= way
             else:
                 self.explain_all = False
 
@@ -48,7 +49,7 @@ class NewValues:
     def _replaced(self, text: str) -> str:
         if not self._new:
             return text
-        return _whole(*self._new).sub(lambda found: self._new[found[0]], text)
+        return _whole(*self._new).sub(lambda found: self._new[_spaced(found[0])], text)
 
 
 def texts_of(screen: Screen, ocr: Ocr) -> list[str]:
@@ -57,21 +58,25 @@ def texts_of(screen: Screen, ocr: Ocr) -> list[str]:
     return [line.text for line in ocr.read(screen)]
 
 
-def _replacements(difference: Difference) -> list[tuple[str, str]]:
-    """Return the ways to turn a difference's old text into the new, the most general first.
+def _replacements(difference: Difference) -> list[dict[str, str]]:
+    """Return the ways to turn a difference's old text into the new: by its amounts, or as a whole.
 
     A bare number is not among them, since the same number elsewhere is most often something else.
     """
-    was, now = difference.was, difference.now
-    old, new = ([value.text for value in find_values(text) if value.unit] for text in (was, now))
-    amounts = [pair for pair in zip(old, new, strict=True) if pair[0] != pair[1]] if len(old) == len(new) else []
-    is_telling = was and now and was != now and not _NUMBER.fullmatch(was)
-    return [*(amounts if len(amounts) == 1 else []), *([(was, now)] if is_telling else [])]
+    was, now = _spaced(difference.was), _spaced(difference.now)
+    old, new = ([value for value in values(text) if value.unit] for text in (was, now))
+    amounts = {a.text: b.text for a, b in zip(old, new, strict=True) if a != b} if len(old) == len(new) else {}
+    whole = {was: now} if was and now and was != now and not _NUMBER.fullmatch(was) else {}
+    return [way for way in (amounts, whole) if way]
+
+
+def _spaced(text: str) -> str:
+    return " ".join(text.split())
 
 
 def _whole(*texts: str) -> re.Pattern[str]:
     """Return a pattern for these texts, where they are not part of a longer word or number."""
-    longest_first = "|".join(map(re.escape, sorted(texts, key=len, reverse=True)))
+    longest_first = "|".join(map(re.escape, sorted(texts, key=len, reverse=True))).replace(r"\ ", r"\s+")
     return re.compile(rf"(?<![A-Za-z\d−-])(?<!\d[.,])(?:{longest_first})(?![A-Za-z\d]|[.,]\d)")
 
 

@@ -29,10 +29,10 @@ def till(virtual, address, flow):
 
 @pytest.fixture
 def play(address, till, flow):
-    def play(params=None, **texts):
+    def play(**texts):
         vars(till).update(texts)
         with Agent(adb=str(address), step_timeout=0.5) as agent:
-            return agent.replay(flow, params)
+            return agent.replay(flow)
 
     return play
 
