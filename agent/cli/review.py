@@ -117,7 +117,12 @@ def _reject(item: ReviewItem, place: str | None, grounder: Grounder) -> str:
 
 def _as_json(item: ReviewItem) -> dict[str, object]:
     latest = item.latest
-    about = {"id": latest.id, "kind": "heal" if item.is_a_heal else "refusal", "flow": latest.flow, "runs": len(item.attempts)}
+    about = {
+        "id": latest.id,
+        "kind": "heal" if item.is_a_heal else "refusal",
+        "flow": latest.flow,
+        "runs": len(item.attempts),
+    }
     return {**about, "votes": item.votes, "step": latest.record.model_dump(mode="json")}
 
 
