@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from devices.geometry import SCALE, Box
 from devices.hierarchy import Hierarchy, Node
-from devices.redraws import STATUS_BAR, redraws
+from devices.redraws import STATUS_BAR, redraws, restless_boxes
 from devices.screen import THUMBNAIL, Screen
 from devices.times import CLOCK as CLOCK
 from devices.times import was_time_set
@@ -91,18 +91,20 @@ def had_effect(before: Screen, after: Screen) -> bool:
 
 def redrawn_boxes(before: Screen, after: Screen, earlier: Screen | None = None) -> list[Box]:
     """Where the app drew something anew, however small, apart from clocks, spinners and what moved since `earlier`."""
-    boxes = [redraw.box for redraw in redraws(before, after)]
-    if not boxes:
+    drawn = redraws(before, after)
+    if not drawn:
         return []
-    moving = [redraw.box for redraw in redraws(earlier or before, before)]
+    moving = restless_boxes(earlier or before, before)
     fields = [field.box for screen in (before, after) if (field := screen.hierarchy.focused_field)]
-    restless = [*_always_moving(before), *_always_moving(after), *fields]
-    return [
-        box
-        for box in boxes
-        if not any(box.intersection(other).area for other in moving)
-        and not any(box.share_inside(other) > 0.5 for other in restless)
+    ticking = [*_always_moving(before), *_always_moving(after), *fields]
+    new = [
+        redraw
+        for redraw in drawn
+        if not any(redraw.box.intersection(box).area for box in moving)
+        and (redraw.is_highlight or not any(redraw.box.share_inside(box) > 0.5 for box in ticking))
     ]
+    has_moved = sum(redraw.is_highlight for redraw in new) > 1  # else it is one ripple after another
+    return [redraw.box for redraw in new if has_moved or not redraw.is_highlight]
 
 
 def shows_a_set_time(before: Screen, after: Screen, seconds: float | None = None) -> bool:

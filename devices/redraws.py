@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from devices.geometry import SCALE, WHOLE_SCREEN, Box, PixelBox
+from devices.geometry import SCALE, WHOLE_SCREEN, Box, PixelBox, Size
 from devices.screen import Pixels, Screen
 from devices.windows import WindowKind
 
@@ -19,14 +19,24 @@ _SHADOW = 12  # around a floating window, in screen units
 _NOISE = 20  # JPEG's, at the edge of a letter
 _TINT = 5  # over an even area, where that noise cancels out
 _INK = 56  # more than a ripple or a highlight makes
-_CELLS = 180  # along the short side, in the grid on which differing pixels are grouped
+_CELLS = 180  # along the short side, in the grid on which tints are sought
 _CURSOR_WIDTH = 0.012  # of the short side
-_MOST_TINTS = 8
+_SMALLEST_TINT = 7  # cells
+_MOST_TINTS = 12
 
 
 class Redraw(NamedTuple):
     box: Box
     is_highlight: bool = False  # one end of a pale highlight's move
+
+
+class _Tint(NamedTuple):
+    box: Box
+    shift: NDArray[np.float64]  # of red, green and blue
+
+    @property
+    def strength(self) -> float:
+        return float(np.linalg.norm(self.shift))
 
 
 def not_the_apps(*screens: Screen) -> list[Box]:
@@ -50,12 +60,22 @@ def same_picture(first: Screen, second: Screen, within: Iterable[Box] = (WHOLE_S
     return not any((_cut(_difference(first, second), first, box) > _NOISE).any() for box in within)
 
 
+@lru_cache(maxsize=4)
 def redraws(before: Screen, after: Screen) -> list[Redraw]:
     """The places that the app drew anew. A cursor, a scroll bar, a ripple and JPEG noise are left out."""
     if before.image == after.image or not _are_comparable(before, after):
         return []
     inked = [box for box in _patches(before, _difference(before, after) > _INK) if not _is_cursor(before, box)]
-    return [*map(Redraw, inked), *(Redraw(box, is_highlight=True) for box in _moved_highlights(before, after))]
+    tints = _tints(before, after)
+    moved = [tint.box for tint in tints if any(_are_ends_of_a_move(tint, other) for other in tints)]
+    return [*map(Redraw, inked), *(Redraw(box, is_highlight=True) for box in moved)]
+
+
+def restless_boxes(earlier: Screen, before: Screen) -> list[Box]:
+    """Where the picture changed between two captures with no action between them, be it by a fading ripple."""
+    if earlier.image == before.image or not _are_comparable(earlier, before):
+        return []
+    return [redraw.box for redraw in redraws(earlier, before)] + [tint.box for tint in _tints(earlier, before)]
 
 
 def _are_comparable(first: Screen, second: Screen) -> bool:
@@ -96,47 +116,35 @@ def _is_cursor(screen: Screen, box: Box) -> bool:
     return right - left <= min(_CURSOR_WIDTH * min(screen.size), (bottom - top) / 4)
 
 
-def _moved_highlights(before: Screen, after: Screen) -> list[Box]:
-    """The places where a tint went, and where the same tint came. A ripple only comes, or only goes."""
+def _tints(before: Screen, after: Screen) -> list[_Tint]:
+    """The even areas that became a little lighter or darker."""
     import cv2
 
-    grid = [round(side * _CELLS / min(before.size)) for side in before.size]
+    grid = Size(*(round(side * _CELLS / min(before.size)) for side in before.size))
     old, new = (cv2.resize(_pixels(screen), grid, interpolation=cv2.INTER_AREA) for screen in (before, after))
     shift = new.astype(np.int16) - old
-    strongest = np.take_along_axis(shift, np.abs(shift).argmax(axis=2)[..., None], axis=2)[..., 0]
-    for box in not_the_apps(before, after):
-        x1, y1, x2, y2 = (max(0, round(edge * side / SCALE)) for edge, side in zip(box, grid * 2, strict=True))
-        strongest[y1:y2, x1:x2] = 0
-
-    def tints(mask: NDArray[np.bool_]) -> list[tuple[Box, NDArray[np.float64]]]:
-        even = cv2.morphologyEx(mask.view(np.uint8), cv2.MORPH_OPEN, np.ones((3, 3), np.uint8))
-        count, labels, stats, _ = cv2.connectedComponentsWithStats(cv2.dilate(even, np.ones((3, 3), np.uint8)))
-        if count > _MOST_TINTS + 1:
+    for left, top, right, bottom in map(grid.pixel_box, not_the_apps(before, after)):
+        shift[top:bottom, left:right] = 0
+    red, green, blue = cv2.split(shift)
+    highest, lowest = np.maximum(np.maximum(red, green), blue), np.minimum(np.minimum(red, green), blue)
+    found, square = [], np.ones((3, 3), np.uint8)
+    for mask in (highest > np.maximum(_TINT, -lowest), -lowest > np.maximum(_TINT, highest)):
+        even = cv2.morphologyEx(mask.view(np.uint8), cv2.MORPH_OPEN, square)
+        count, labels, stats, _ = cv2.connectedComponentsWithStats(cv2.dilate(even, square))
+        if count > _MOST_TINTS:
             return []  # scenery or a video
-        found = []
         for label, (x, y, w, h, _) in enumerate(stats[1:].tolist(), start=1):
-            box = Box(*(edge * SCALE / side for edge, side in zip((x, y, x + w, y + h), grid * 2, strict=True)))
             colour = np.median(shift[(labels == label) & mask], axis=0)
-            if min(w, h) >= 7 and np.abs(colour).mean() <= _INK:
-                found.append((box, colour))
-        return found
-
-    darker, lighter = tints(strongest < -_TINT), tints(strongest > _TINT)
-    pairs = (
-        (one, other)
-        for one, came in darker
-        for other, went in lighter
-        if np.abs(came + went).max() <= 2 + 0.15 * np.abs(came).max() and _are_in_line(one, other)
-    )
-    return list(dict.fromkeys(box for pair in pairs for box in pair))
+            if min(w, h) >= _SMALLEST_TINT and np.abs(colour).mean() <= _INK:
+                found.append(_Tint(grid.box(PixelBox(x, y, x + w, y + h)), colour))
+    return found
 
 
-def _are_in_line(one: Box, other: Box) -> bool:
-    """Whether two boxes are on one row, in one column, or of one size as in a grid."""
-    slack_x, slack_y = 0.1 * one.width, 0.2 * one.height
-    same_width, same_height = abs(one.width - other.width) <= 2 * slack_x, abs(one.height - other.height) <= slack_y
-    is_row, is_column = abs(one.y1 - other.y1) <= slack_y, abs(one.x1 - other.x1) <= slack_x
-    return (same_height and is_row) or (same_width and is_column) or (same_width and same_height)
+def _are_ends_of_a_move(one: _Tint, other: _Tint) -> bool:
+    """Whether a tint went in one place and came in another. A ripple only comes, or only goes."""
+    is_apart = max(one.box.share_inside(other.box), other.box.share_inside(one.box)) < 0.6
+    is_alike = 0.4 < one.box.height / other.box.height < 2.5
+    return is_apart and is_alike and bool(one.shift @ other.shift < 0.5 * one.strength * other.strength)
 
 
 def _pixels(screen: Screen) -> Pixels:

@@ -19,6 +19,7 @@ from grounding.perception.ocr import TextLine
 from grounding.perception.screen_model import ScreenModel
 
 _LOOKALIKES = str.maketrans("oil|!。·", "01111..", " ")
+_RIMS = " |[]【】"
 _SIMILAR = 60  # of 100: lines that share less are not each other's misreading
 _SURE = 0.9
 _INK_HEIGHT = 24
@@ -72,7 +73,12 @@ def _detect(model: ScreenModel, within: list[Box]) -> list[Box]:
 def _read(model: ScreenModel, boxes: list[Box]) -> list[TextLine]:
     """The detector may leave a sign or a full stop outside its box, so each is read with a margin."""
     lines = model.ocr.recognise(model.screen, (_padded(model.screen, box, *_MARGINS[0]) for box in boxes))
-    return [replace(line, box=_padded(model.screen, line.box, -_MARGINS[0][0], 0)) for line in lines if _is_text(line)]
+    return [_trimmed(model.screen, line) for line in lines if _is_text(line)]
+
+
+def _trimmed(screen: Screen, line: TextLine) -> TextLine:
+    """A line without its margin, in which a button's rim may have been read as a bracket."""
+    return TextLine(line.text.strip(_RIMS), _padded(screen, line.box, -_MARGINS[0][0], 0), line.confidence)
 
 
 def _is_text(line: TextLine) -> bool:
@@ -87,7 +93,7 @@ def _may_be_text(line: TextLine) -> bool:
 
 def _key(text: str) -> str:
     """A form that leaves out what OCR cannot tell: spacing, and letters that look like digits."""
-    return normalise(text).translate(_LOOKALIKES)
+    return normalise(text.strip(_RIMS)).translate(_LOOKALIKES)
 
 
 def _still_reads(model: ScreenModel, line: TextLine) -> bool:

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from functools import reduce
-from itertools import pairwise
 from weakref import WeakKeyDictionary
 
 from devices.geometry import WHOLE_SCREEN, Box
 from devices.redraws import same_picture
 from grounding.healing.pixels.extent import control_at
+from grounding.outcomes.pixel_feeds import mark_feeds
 from grounding.outcomes.pixel_lines import read_lines, read_lines_like
 from grounding.outcomes.texts import ScreenText
 from grounding.perception.ocr import TextLine
@@ -19,7 +19,6 @@ from grounding.text.words import has_han
 _SMALLEST_CANVAS = 0.04 * WHOLE_SCREEN.area
 _SHORTEST_WRAPPED = 300  # screen units; a narrower line ended by itself
 _ALIGNED = 14
-_FEWEST_ROWS = 4
 _LONGEST_LABEL = 3  # words
 
 # A screen is read once, so that it says the same whichever screen it is compared with next.
@@ -46,6 +45,23 @@ def canvases(model: ScreenModel) -> list[Box]:
     return [box for box in bare if not any(other != box and box.share_inside(other) > 0.99 for other in bare)]
 
 
+def read_step(
+    recorded: tuple[ScreenModel, ScreenModel],
+    live: tuple[ScreenModel, ScreenModel],
+    within: Sequence[Box] = (WHOLE_SCREEN,),
+) -> tuple[list[ScreenText], list[ScreenText], list[ScreenText], list[ScreenText]]:
+    """Read the screens before and after a step: the recorded two, then the live two. Feeds' texts are `in_list`."""
+    recorded_after = read_texts(recorded[1], None, within)
+    live_after = read_texts(live[1], recorded[1], within)
+    recorded_before = read_texts(recorded[0], recorded[1], within)
+    live_before = read_texts(live[0], recorded[0], within)
+    (recorded_before, live_before), (recorded_after, live_after) = (
+        mark_feeds(recorded_before, live_before),
+        mark_feeds(recorded_after, live_after),
+    )
+    return recorded_before, recorded_after, live_before, live_after
+
+
 def read_texts(
     model: ScreenModel, like: ScreenModel | None = None, within: Sequence[Box] = (WHOLE_SCREEN,)
 ) -> list[ScreenText]:
@@ -55,13 +71,11 @@ def read_texts(
     """
     paragraphs = _paragraphs(_lines(model, like, tuple(within)))
     boxes = [reduce(Box.union, (line.box for line in lines)) for lines in paragraphs]
-    rows = _list_areas([lines[0].box for lines in paragraphs])
     return [
         ScreenText(
             _joined(lines),
             box,
             "control" if len(lines) == 1 and _is_on_a_button(model, lines[0]) else "text",
-            in_list=any(area.contains(box.center) for area in rows),
             confidence=min(line.confidence for line in lines),
         )
         for lines, box in zip(paragraphs, boxes, strict=True)
@@ -97,27 +111,12 @@ def _wraps(upper: TextLine, lower: TextLine) -> bool:
         return False
     first_word = two.width * len(lower.text.split()[0]) / len(lower.text)
     is_full = one.x2 + (0 if has_han(lower.text) else first_word) > WHOLE_SCREEN.x2 - one.x1 - 3 * _ALIGNED
-    return is_full or (lower.text[0].islower() and one.width + first_word > two.width)
+    goes_on = lower.text[0].islower() and one.width >= 1.5 * _SHORTEST_WRAPPED and one.width + first_word > two.width
+    return is_full or goes_on
 
 
 def _joined(lines: list[TextLine]) -> str:
     return "".join(("" if has_han(line.text[0]) else " ") + line.text for line in lines).strip()
-
-
-def _list_areas(lines: list[Box]) -> list[Box]:
-    """Where lines that start at one edge follow each other at an even pitch, as the rows of a list do."""
-    areas = []
-    for first in lines:
-        column = [box for box in lines if abs(box.x1 - first.x1) <= _ALIGNED and box.y1 >= first.y1]
-        for second in column[1:5]:
-            pitch, rows = second.center.y - first.center.y, [first, second]
-            for box in column:
-                if abs(box.center.y - rows[-1].center.y - pitch) <= 0.06 * pitch:
-                    rows.append(box)
-            is_even = all(0.7 < a.height / b.height < 1.4 for a, b in pairwise(rows))
-            if len(rows) >= _FEWEST_ROWS and is_even and pitch > 1.3 * first.height:
-                areas.append(Box(0, first.y1, WHOLE_SCREEN.x2, rows[-1].y2 + pitch / 2))
-    return areas
 
 
 def _is_on_a_button(model: ScreenModel, line: TextLine) -> bool:
