@@ -19,10 +19,10 @@ from devices.input_masks import is_formatted
 from devices.keyboard import action_key
 from devices.normalise import normalise
 from devices.screen import Screen
-from grounding.outcomes.from_tree import ERROR_TEXT
 from grounding.perception.answer import Answer, Match
 from grounding.perception.switches import Toggle, toggle_of
 from grounding.text.comparison import mentions
+from grounding.text.errors import is_error
 
 _LEAVING = re.compile(r"exit|quit|close|back|leave|home|退出|关闭|返回", re.IGNORECASE)
 _SEARCH_WORDS = re.compile(r"search|find|query|搜|查找", re.IGNORECASE)
@@ -195,7 +195,7 @@ def search(session: Session, query: str) -> Script[str]:
     if not (yield from wait_for_loading(session)):
         raise TaskFailed(f'The results for "{query}" never finished loading.')
     results = [text for text in texts(session, fields=False) if text not in earlier]
-    complaints = [text for text in results if ERROR_TEXT.search(text.lower())]
+    complaints = [text for text in results if is_error(text)]
     if (
         complaints
         and len(results) <= 3

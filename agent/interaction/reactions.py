@@ -46,15 +46,17 @@ def _is_dark(screen: Screen) -> bool:
     return not screen.hierarchy.has_usable_tree and (screen.thumbnail is None or screen.thumbnail.max() < _BLACK)
 
 
-def wait_for_dialogue(session: Session, recorded: Screen) -> None:
+def wait_for_dialogue(session: Session, recorded: Screen, only_if_begun: bool = False) -> None:
     """Wait until the screen has the recorded text, or its text stops changing.
 
     A game types its dialogue out too finely for settling to notice, and an early tap only finishes the line.
+    With `only_if_begun`, wait only while a line is the start of a recorded one.
     """
     wanted, earlier = _lines(session, recorded), None
     for screen in session.poll(_TYPING_SECONDS, interval=_TICK_SECONDS):
         lines = _lines(session, screen)
-        if wanted <= lines or lines == earlier:
+        is_begun = any(whole.startswith(part) for whole in wanted - lines for part in lines - wanted)
+        if wanted <= lines or lines == earlier or (only_if_begun and not is_begun):
             return
         earlier = lines
 

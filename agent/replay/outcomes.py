@@ -5,7 +5,6 @@ from __future__ import annotations
 import itertools
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import partial
 
 from agent.interaction import controls
 from agent.interaction.reactions import check_reaction
@@ -18,6 +17,7 @@ from devices.errors import TaskFailed
 from devices.screen import Screen
 from grounding.healing import Healer
 from grounding.outcomes.judge import Judge
+from grounding.outcomes.transition import Transition
 from tasks.flows.model import FlowStep
 
 
@@ -38,14 +38,9 @@ class Outcomes:
         outcomes += [(look.screen, look.after) for look in step.looks()[1:] if look.after]
 
         def check(now: Screen) -> str | None:
-            judge = partial(
-                self._judge.problem,
-                before=before.screen,
-                after=now,
-                earlier=before.earlier,
-                values=self._values,
-            )
-            problems = [judge(*outcome) for outcome in outcomes]
+            live = Transition(before.screen, now, earlier=before.earlier)
+            compared = (self._judge.compare(Transition(*outcome), live, self._values) for outcome in outcomes)
+            problems = [next((each.message for each in found if each.fails), None) for found in compared]
             return problems[0] if all(problems) else None
 
         return check
