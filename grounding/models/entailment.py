@@ -20,7 +20,7 @@ _CHECKSUMS = {
 }
 _LAYERS, _HEADS = 6, 12
 _FIRST_POSITION = 2  # RoBERTa counts positions from after its padding token
-LONGEST = 500  # characters of a sentence; the model reads at most 512 tokens of a pair
+LONGEST = 500  # bytes in a pair of sentences, which keeps it within the model's 512 tokens
 
 Array = NDArray[np.float32]
 

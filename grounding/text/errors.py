@@ -6,10 +6,11 @@ import re
 from functools import lru_cache
 
 from grounding.models.phrases import classifier
+from grounding.text.values import without_values
 from grounding.text.words import has_letters
 
 THRESHOLD = 0.6
-_SENTENCE_END = re.compile(r"(?<=[.!?])\s+|[。！\n]")
+_SENTENCE_END = re.compile(r"(?<=[.!?])\s+|[。]|(?<=!)")
 
 
 @lru_cache(maxsize=8192)
@@ -20,5 +21,6 @@ def is_error(text: str) -> bool:
 
 def error_chance(text: str) -> float:
     """Return the probability that the text is an error, judged whole and by its first sentence."""
+    text = without_values(text, "")
     parts = {text, _SENTENCE_END.split(text, maxsplit=1)[0]}
     return max((classifier("errors").chances(part)["error"] for part in parts if has_letters(part)), default=0.0)

@@ -27,7 +27,8 @@ class Meaning:
         verdict = rewording.judge_by_words(was, now)
         if verdict is None and _is_english(was + now) and not self._lacks_entailment:
             try:
-                return rewording.judge_by_entailment(was, now, self._entailment)
+                score = rewording.entailment_score(was, now, self._entailment)
+                return None if score is None else score >= rewording.ENTAILED
             except ModelError as error:
                 self._lacks_entailment = True
                 self._notify(f"A reworded message cannot be told from another outcome, so it fails. {error}")

@@ -25,7 +25,7 @@ _WIDE_CURRENCY = "美元|欧元|日元|港元|元|円|块|원|ドル"
 _UNIT = (
     r"[kmµμ]?g|lbs?|oz|[kcm]?m|mi|yd|[mcd]?l|gal|[kmgt]i?b|[kmg]bps|km/h|mph|k?cal|k?wh?|mah|[kmg]?hz|px|dp|°[cf]?"
     r"|ms|s|secs?|seconds?|mins?|minutes?|h|hrs?|hours?|d|days?|weeks?|months?|years?|miles?|std|кг|г|км|м|мл|л|[кмг]б"
-    r"|мин|ч|сек"
+    r"|мин|ч|сек|(?:kilo|centi|milli)?(?:met(?:er|re)|gram|lit(?:er|re))s?"
 )
 _WIDE_UNIT = "公斤|千克|公里|千米|毫升|小时|分钟|時間|시간|克|斤|米|升|秒|天|분|초"
 _UNIT_NAMES = {
@@ -34,7 +34,15 @@ _UNIT_NAMES = {
     **dict.fromkeys(["hr", "hrs", "hour", "hours"], "h"),
     **dict.fromkeys(["day", "days"], "d"),
     **dict.fromkeys(["mile", "miles"], "mi"),
-    **{f"{unit}s": unit for unit in ("lb", "week", "month", "year", "dollar", "euro", "cent", "rupee", "peso")},
+    **dict.fromkeys(["dollar", "dollars"], "$"),
+    **dict.fromkeys(["euro", "euros", "eur"], "€"),
+    **{f"{unit}s": unit for unit in ("lb", "week", "month", "year", "cent", "rupee", "peso")},
+    **{
+        prefix + name + plural: prefix[:1] + name[0]
+        for prefix in ("", "kilo", "centi", "milli")
+        for name in ("meter", "metre", "gram", "liter", "litre")
+        for plural in ("", "s")
+    },
 }
 _POWERS = {"k": 3, "m": 6, "b": 9, "bn": 9, "тыс": 3, "млн": 6, "mio": 6, "万": 4, "萬": 4, "만": 4, "亿": 8, "億": 8}
 _LETTER = r"[^\W\d_\u0e00-\u0eff\u2e80-\ud7ff]"  # of a script that parts numbers from words
@@ -190,7 +198,7 @@ def _amount_pattern() -> re.Pattern[str]:
         rf"(?:(?:(?<![\d%-])(?<!{_LETTER})(?=[-+]\S)|(?:^|(?<=: ))(?=. (?:\D|[\d.,]+[.,]\d\d)))(?P<sign>[-+]) ?)?"
         rf"(?:(?P<before>{before}) ?(?P<inner_sign>[-+])?|(?P<percent_before>%))?"
         rf"(?P<digits>{_DIGITS})(?P<power>{power})?"
-        rf"(?(before)(?: {code}\b)?|(?: ?(?:(?P<after>{after})|(?P<percent>%)"
+        rf"(?(before)(?: {code}\b)?|(?: ?(?:(?P<after>{after})|(?P<percent>%|per ?cent\b)"
         rf"|(?P<unit>(?:{_UNIT}){_END}|{_WIDE_UNIT})))?)",
         re.IGNORECASE,
     )

@@ -14,6 +14,7 @@ LANGUAGES = {
     "it": "it", "ru": "ru", "id": "id", "vi": "vi", "tr": "tr", "ar": "ar", "hi": "hi", "th": "th", "nl": "nl",
     "pl": "pl",
 }  # fmt: skip
+_CHROMIUM = "chromium/usr/lib/chromium/locales"
 _MARKUP = re.compile(r"\$\d|<[^>]*>|\(&\w\)|&")
 
 Translations = dict[str, set[tuple[str, str]]]  # English -> {(language, text)}
@@ -34,8 +35,15 @@ def glossary() -> list[list[str]]:
     return [line.split(", ") for line in lines if line and not line.startswith("#")]
 
 
+def chromium_messages(sources: Path) -> dict[str, list[str]]:
+    """Each of Chromium's English messages, of any length, with its translations."""
+    packs = [_read_pak(sources / _CHROMIUM / f"{locale}.pak") for locale in ("en-GB", *LANGUAGES)]
+    shared = [key for key, text in packs[0].items() if "{" not in text and all(key in pack for pack in packs)]
+    return {packs[0][key].strip(): [pack[key] for pack in packs[1:]] for key in shared}
+
+
 def _chromium(sources: Path):
-    folder = sources / "chromium/usr/lib/chromium/locales"
+    folder = sources / _CHROMIUM
     english = {key: text for key, text in _read_pak(folder / "en-GB.pak").items() if len(text.split()) <= 8}
     for locale, language in LANGUAGES.items():
         for key, text in _read_pak(folder / f"{locale}.pak").items():

@@ -1,7 +1,7 @@
 """Fit a phrase classifier on `phrases/NAME.txt`, and print its cross-validated rates.
 
 In that file, `[label]` heads a class. Each line holds phrases split by " | ", usually one phrase and its translations.
-A line is never split between training and testing.
+A line is never split between training and testing. `fit_errors` fits errors.txt, since it adds other texts.
 """
 
 from __future__ import annotations
@@ -9,6 +9,7 @@ from __future__ import annotations
 import argparse
 from collections import Counter
 from collections.abc import Sequence
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -22,13 +23,16 @@ from grounding.models.phrases import FEATURE_COUNT, PhraseClassifier, features
 PHRASES = Path(__file__).parent / "phrases"
 _PENALTY = 0.03  # on the squared weights
 _SMALLEST_WEIGHT = 0.02  # features that count less are dropped, to keep the file small
+_MOST_FEATURES = 90_000
 _FOLDS = 5
+_features = cache(features)
 
 
 class Example(NamedTuple):
     text: str
     label: str
     line: int
+    weight: float = 1.0
 
 
 def read_examples(path: Path) -> list[Example]:
@@ -45,26 +49,28 @@ def read_examples(path: Path) -> list[Example]:
 
 def fit(examples: Sequence[Example]) -> PhraseClassifier:
     labels = sorted({example.label for example in examples})
-    numbers, sizes = zip(*(features(example.text) for example in examples), strict=True)
+    numbers, sizes = zip(*(_features(example.text) for example in examples), strict=True)
     starts = np.cumsum([0, *map(len, numbers)])
     matrix = sparse.csr_array((np.concatenate(sizes), np.concatenate(numbers), starts), (len(examples), FEATURE_COUNT))
     known = np.unique(matrix.indices)
     matrix = matrix[:, known].astype(np.float64)
     truth = np.eye(len(labels))[[labels.index(example.label) for example in examples]]
+    counts = np.array([[example.weight] for example in examples])
 
     def loss(flat: NDArray[np.float64]) -> tuple[float, NDArray[np.float64]]:
         table = flat.reshape(-1, len(labels))
         weights, bias = table[:-1], table[-1]
         log_chances = special.log_softmax(matrix @ weights + bias, axis=1)
-        misses = np.exp(log_chances) - truth
+        misses = counts * (np.exp(log_chances) - truth)
         gradient = np.vstack([matrix.T @ misses + _PENALTY * weights, misses.sum(axis=0)])
-        return _PENALTY / 2 * (weights**2).sum() - (truth * log_chances).sum(), gradient.ravel()
+        return _PENALTY / 2 * (weights**2).sum() - (counts * truth * log_chances).sum(), gradient.ravel()
 
     start = np.zeros((len(known) + 1) * len(labels))
     best = optimize.minimize(loss, start, jac=True, method="L-BFGS-B", options={"maxiter": 80, "maxcor": 5})
     table = best.x.reshape(-1, len(labels))
     weights, bias = table[:-1], table[-1]
-    kept = np.abs(weights).max(axis=1) >= _SMALLEST_WEIGHT
+    strengths = np.abs(weights).max(axis=1)
+    kept = strengths >= max(_SMALLEST_WEIGHT, np.sort(strengths)[-_MOST_FEATURES:][0])
     return PhraseClassifier(
         labels, known[kept].astype(np.int32), weights[kept].astype(np.float16), bias.astype(np.float32)
     )
@@ -80,7 +86,7 @@ def cross_validate(examples: Sequence[Example], seed: int = 0) -> list[dict[str,
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("name", choices=sorted(path.stem for path in PHRASES.glob("*.txt")))
+    parser.add_argument("name", choices=sorted({path.stem for path in PHRASES.glob("*.txt")} - {"errors"}))
     parser.add_argument("--out", type=Path, default=DATA, help="the folder for NAME.npz")
     arguments = parser.parse_args()
     examples = read_examples(PHRASES / f"{arguments.name}.txt")

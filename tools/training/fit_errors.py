@@ -1,0 +1,74 @@
+"""Fit the error classifier on `phrases/errors.txt` and on Chromium's messages, and print its left-out rates.
+
+A Chromium message is labelled by its English wording, and its translations inherit the label. Those whose English
+leaves doubt are not used.
+"""
+
+from __future__ import annotations
+
+import argparse
+import re
+from pathlib import Path
+
+import numpy as np
+
+from grounding.models.encoder import DATA
+from grounding.text.errors import THRESHOLD
+from tools.training.corpus import chromium_messages
+from tools.training.fit_phrases import PHRASES, Example, cross_validate, fit, read_examples
+
+_ERROR = re.compile(
+    r"^(?:can't|cannot|couldn't|could not|unable to|failed to|invalid|incorrect|wrong|error\b(?! (?:log|report|details))"
+    r"|oops|sorry|not enough|too many|unsupported|unknown error|unexpected|there was an? (?:problem|error|issue))"
+    r"|\b(?:failed|went wrong|error (?:has )?occurred|timed out|couldn't|could not|unable to|unsuccessful|has expired"
+    r"|(?:is|are) (?:invalid|incorrect|not valid|corrupt|too (?:long|large|short|big))|isn't valid|n't match|not match"
+    r"|not found|n't found|does(?:n't| not) exist|(?:was|access|permission) denied|was declined|was rejected"
+    r"|temporarily unavailable|n't responding|not responding|already exists|enter a valid"
+    r"|can't be (?:reached|opened|loaded|saved|found|completed|empty|verified|displayed))\b|\berror\W*$"
+)
+_CONDITION = re.compile(r"\b(?:if|when|may|might)\b|\?")
+_DOUBT = re.compile(
+    r"error|fail|wrong|invalid|incorrect|unable|denied|declined|reject|refus|expire|sorry|unavailable|unexpected|timed"
+    r"|again|retry|can't|cannot|could|problem|issue|\bnot\b|n't|\bno (?:internet|network|conn)|required|must|crash|too "
+    r"|unsupported|blocked|missing|exceed|lost|offline|interrupt|corrupt|limit|full|already|valid|trouble|insufficient"
+)
+_LONGEST = 14  # words
+_OTHER_MESSAGES, _OTHER_LANGUAGES = 5000, 6  # how many of the messages that are no errors to use, and in how many
+_CHROMIUM_WEIGHT = 0.3  # its labels are less sure, and it is a browser
+
+
+def chromium_examples(sources: Path, seed: int = 0) -> list[Example]:
+    random = np.random.default_rng(seed)
+    errors, others = [], []
+    for english, translated in chromium_messages(sources).items():
+        plain = english.lower().replace("’", "'")
+        if len(plain.split()) > _LONGEST:
+            continue
+        if _ERROR.search(re.split(r"(?<=[.!?]) ", plain)[0]) and not _CONDITION.search(plain):
+            errors.append([english, *translated])
+        elif not _DOUBT.search(plain):
+            others.append([english, *random.permutation(translated)[:_OTHER_LANGUAGES].tolist()])
+    others = [others[index] for index in random.permutation(len(others))[:_OTHER_MESSAGES]]
+    labelled = [("error", texts) for texts in errors] + [("other", texts) for texts in others]
+    return [
+        Example(text, label, -number, _CHROMIUM_WEIGHT)
+        for number, (label, texts) in enumerate(labelled, 1)
+        for text in texts
+    ]
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("sources", type=Path, help="the folder that has Chromium's translations")
+    parser.add_argument("--out", type=Path, default=DATA, help="the folder for errors.npz")
+    arguments = parser.parse_args()
+    examples = read_examples(PHRASES / "errors.txt") + chromium_examples(arguments.sources)
+    fit(examples).save(arguments.out / "errors.npz")
+    flagged = np.array([chances["error"] >= THRESHOLD for chances in cross_validate(examples)])
+    groups = np.array([f"{'errors.txt' if each.line > 0 else 'Chromium'}, {each.label}" for each in examples])
+    for group in np.unique(groups):
+        print(f"{group}: {flagged[groups == group].mean():.1%} of {(groups == group).sum()} are read as errors")
+
+
+if __name__ == "__main__":
+    main()
