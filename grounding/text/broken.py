@@ -58,7 +58,8 @@ def _is_a_key(piece: str, stands_alone: bool) -> bool:
     if "." in piece:
         ending = piece.lower().rpartition(".")[2]
         is_a_suffix = ending in _DOMAINS or ending in _EXTENSIONS or (len(ending) <= 3 and ending not in _KEY_WORDS)
-        if is_a_suffix or parts[0] in _PACKAGE_STARTS:
+        starts_with_a_country = len(parts[0]) == 2 and _KEY_WORDS.isdisjoint(parts)
+        if is_a_suffix or parts[0] in _PACKAGE_STARTS or starts_with_a_country:
             return False
     has_a_key_word = not _KEY_WORDS.isdisjoint(word.lower() for word in re.findall(r"[A-Z]?[a-z]+|[A-Z]+", piece))
     return has_a_key_word or (stands_alone and len(parts) > 2 and all(map(str.isalpha, parts)))

@@ -31,7 +31,8 @@ _PADDING = frozenset(
     )
 )
 _PADDING_PHRASE = re.compile(
-    r"\b(?:con éxito|com sucesso|avec succès|con successo|của bạn|thành công)\b|成功|已经|已經|正常に|성공적으로|เรียบร้อย"
+    r"\b(?:con éxito|com sucesso|avec succès|con successo|của bạn|thành công)\b"
+    r"|成功|已经|已經|正常に|성공적으로|เรียบร้อย"
 )
 # What a message may say about how far something got. The entailment model overlooks these, so they have to agree.
 _STAGES = [

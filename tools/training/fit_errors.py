@@ -12,13 +12,15 @@ from pathlib import Path
 
 import numpy as np
 
-from grounding.models.encoder import DATA
+from grounding.models.encoder import DATA, WORD_START
 from grounding.text.errors import THRESHOLD
+from grounding.text.words import has_han
 from tools.training.corpus import chromium_messages
 from tools.training.fit_phrases import PHRASES, Example, cross_validate, fit, read_examples
 
 _ERROR = re.compile(
-    r"^(?:can't|cannot|couldn't|could not|unable to|failed to|invalid|incorrect|wrong|error\b(?! (?:log|report|details))"
+    r"^(?:can't|cannot|couldn't|could not|unable to|failed to|invalid|incorrect|wrong"
+    r"|error\b(?! (?:log|report|details))"
     r"|oops|sorry|not enough|too many|unsupported|unknown error|unexpected|there was an? (?:problem|error|issue))"
     r"|\b(?:failed|went wrong|error (?:has )?occurred|timed out|couldn't|could not|unable to|unsuccessful|has expired"
     r"|(?:is|are) (?:invalid|incorrect|not valid|corrupt|too (?:long|large|short|big))|isn't valid|n't match|not match"
@@ -33,7 +35,8 @@ _DOUBT = re.compile(
     r"|unsupported|blocked|missing|exceed|lost|offline|interrupt|corrupt|limit|full|already|valid|trouble|insufficient"
 )
 _LONGEST = 14  # words
-_OTHER_MESSAGES, _OTHER_LANGUAGES = 5000, 6  # how many of the messages that are no errors to use, and in how many
+_OTHER_MESSAGES, _OTHER_LANGUAGES = 5000, 5  # how many of the messages that are no errors to use, and in how many
+_WORDS = 25_000
 _CHROMIUM_WEIGHT = 0.3  # its labels are less sure, and it is a browser
 
 
@@ -57,15 +60,31 @@ def chromium_examples(sources: Path, seed: int = 0) -> list[Example]:
     ]
 
 
+def everyday_examples(errors: list[Example], seed: int = 0) -> list[Example]:
+    """Return the encoder's words that no error uses, alone and in threes. Most of a screen names things."""
+    said = " ".join(example.text.lower() for example in errors)
+    pieces = (DATA / "encoder-pieces.txt").read_text(encoding="utf-8").splitlines()
+    whole = [piece.removeprefix(WORD_START) for piece in pieces if piece.startswith(WORD_START) or has_han(piece)]
+    random = np.random.default_rng(seed)
+    words = [
+        word for word in random.permutation(whole)[:_WORDS].tolist() if word not in said and not _DOUBT.search(word)
+    ]
+    texts = words + [" ".join(three) for three in random.choice(words, (3000, 3))]
+    return [Example(text, "other", -100_000 - number, _CHROMIUM_WEIGHT) for number, text in enumerate(texts)]
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("sources", type=Path, help="the folder that has Chromium's translations")
     parser.add_argument("--out", type=Path, default=DATA, help="the folder for errors.npz")
     arguments = parser.parse_args()
-    examples = read_examples(PHRASES / "errors.txt") + chromium_examples(arguments.sources)
+    written, chromium = read_examples(PHRASES / "errors.txt"), chromium_examples(arguments.sources)
+    everyday = everyday_examples([example for example in written + chromium if example.label == "error"])
+    sources = {"errors.txt": written, "Chromium": chromium, "everyday words": everyday}
+    examples = written + chromium + everyday
     fit(examples).save(arguments.out / "errors.npz")
     flagged = np.array([chances["error"] >= THRESHOLD for chances in cross_validate(examples)])
-    groups = np.array([f"{'errors.txt' if each.line > 0 else 'Chromium'}, {each.label}" for each in examples])
+    groups = np.array([f"{name}, {each.label}" for name, source in sources.items() for each in source])
     for group in np.unique(groups):
         print(f"{group}: {flagged[groups == group].mean():.1%} of {(groups == group).sum()} are read as errors")
 
