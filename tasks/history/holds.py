@@ -18,8 +18,11 @@ _FOLDER = "holds"
 
 
 @contextlib.contextmanager
-def hold_new_failures(home: Path) -> Iterator[None]:
-    """Protect the screens of runs that fail or heal during the block. As a file lock, the hold ends on a kill too."""
+def hold_new_failures(home: Path, linger: float = 0) -> Iterator[None]:
+    """Protect the screens of runs that fail or heal during the block. As a file lock, the hold ends on a kill too.
+
+    It lasts `linger` seconds longer, as a file whose name says until when, so that no file stays open for it.
+    """
     file = home / _FOLDER / f"{time.time_ns()}-{secrets.token_hex(4)}.lock"
     lock = FileLock(file, thread_local=False)
     with contextlib.suppress(OSError, UsageError):  # the first run says why the home cannot be written
@@ -28,6 +31,9 @@ def hold_new_failures(home: Path) -> Iterator[None]:
     try:
         yield
     finally:
+        with contextlib.suppress(OSError):
+            if linger:
+                file.with_suffix(f".{round(time.time() + linger)}").touch()
         lock.release()
         with contextlib.suppress(OSError):
             file.unlink()
@@ -35,12 +41,19 @@ def hold_new_failures(home: Path) -> Iterator[None]:
 
 def held_since(home: Path) -> float:
     """Return the timestamp at which the oldest active hold began, or infinity if there is none."""
-    for file in sorted((home / _FOLDER).glob("[0-9]*-*.lock")):
+    for file in sorted((home / _FOLDER).glob("[0-9]*-*.*")):
         with contextlib.suppress(OSError):
-            try:
-                with FileLock(file, timeout=0):
-                    pass
-            except Timeout:
+            if _is_active(file):
                 return int(file.name.partition("-")[0]) / 1e9
             file.unlink()
     return math.inf
+
+
+def _is_active(file: Path) -> bool:
+    if (until := file.suffix[1:]).isdecimal():
+        return time.time() < int(until)
+    try:
+        with FileLock(file, timeout=0):
+            return False
+    except Timeout:
+        return True

@@ -61,7 +61,7 @@ class Service:
         self._active: dict[str, _LiveJob] = {}
         self._finished: dict[str, _LiveJob] = {}
         self._changed = threading.Condition()
-        self._holds: deque[tuple[float, contextlib.ExitStack]] = deque()  # on ended jobs' screens, with when each ends
+        self._hold_ends: deque[float] = deque()  # when the holds on finished jobs' screens expire
         self.stopping = False
         for job, request in self._store.unfinished():
             self._resume(job, request)
@@ -130,7 +130,6 @@ class Service:
             self.stopping = True
             for live in self._active.values():
                 live.work.cancel.set()
-            self._release_holds()
             self._changed.notify_all()
             self._changed.wait_for(lambda: not self.count("running"), _SHUTDOWN_SECONDS)
 
@@ -173,19 +172,19 @@ class Service:
                     elif live.job.state == "queued":
                         self._offer_a_phone(live, busy)
                 self._changed.wait(_TICK_SECONDS)
-                released = self._release_holds()
+                released = self._has_a_hold_ended()
             if time.monotonic() > tidied + _TIDY_SECONDS:
                 tidied = time.monotonic()
                 threading.Thread(target=self._tidy, daemon=True).start()
             elif released and not self.stopping:
                 threading.Thread(target=self._budget.keep_if_due, daemon=True).start()
 
-    def _release_holds(self) -> bool:
-        """End the holds that have expired, or all of them when the daemon stops. Returns whether any ended."""
-        count = len(self._holds)
-        while self._holds and (self.stopping or self._holds[0][0] < time.monotonic()):
-            self._holds.popleft()[1].close()
-        return len(self._holds) < count
+    def _has_a_hold_ended(self) -> bool:
+        """Whether a hold has expired since the last call, so that the disk budget may now drop more."""
+        has_ended = bool(self._hold_ends) and self._hold_ends[0] < time.monotonic()
+        if has_ended:
+            self._hold_ends.popleft()
+        return has_ended
 
     def _offer_a_phone(self, live: _LiveJob, busy: set[str | None]) -> None:
         """Start a queued job if one of its phones is free.
@@ -226,7 +225,7 @@ class Service:
 
         job, hold = live.job, contextlib.ExitStack()
         if live.attended:
-            hold.enter_context(hold_new_failures(self.settings.home))
+            hold.enter_context(hold_new_failures(self.settings.home, linger=_FETCH_SECONDS))
         try:
             self._store.update(job)  # before any action: a job that could not be marked must not run
             live.work.do(self.pool, choice, lease, on_update)
@@ -235,11 +234,11 @@ class Service:
         except Exception as error:
             ending = "error", *explain(error)
         lease.release()
+        hold.close()
         with self._changed:
             self._end(live, *ending)
             if live.attended:
-                self._holds.append((time.monotonic() + _FETCH_SECONDS, hold))
-            self._release_holds()
+                self._hold_ends.append(time.monotonic() + _FETCH_SECONDS + 1)
         self._budget.keep_if_due()
 
     def _ending(self, live: _LiveJob) -> tuple[State, str, Cause | None]:
