@@ -26,7 +26,7 @@ class Healer:
 
     def __init__(self, grounder: Grounder, profile: str = DEFAULT_PROFILE) -> None:
         self.profile = profile_named(profile)
-        self._grounder = grounder
+        self.grounder = grounder
         self.pixels = PixelHealer(grounder)
         self.screens = Comparisons(grounder.screen_model)
 
@@ -103,12 +103,12 @@ class Healer:
         """Whether the tap was on something that a container draws and the tree leaves out, as web pages do."""
         if not is_backdrop(hit.control) or not _has_images(was, now):
             return False
-        probe = self._grounder.screen_model(was).probe
+        probe = self.grounder.screen_model(was).probe
         return probe is not None and probe.is_drawn(Box(point.x - 20, point.y - 10, point.x + 20, point.y + 10))
 
     def _has_become_dimmed(self, was: Screen, old: Box, now: Screen, new: Box) -> bool:
         """Whether the target now lies behind a scrim that only the pixels show."""
-        live = self._grounder.screen_model(now)
+        live = self.grounder.screen_model(now)
         if live.layers.pop_up or not has_darkened(was, old, now, new):
             return False
         return live.probe is not None and live.probe.is_dimmed(new)

@@ -1,129 +1,123 @@
-"""What differs between two looks at one build of an app, as changes that another run can be checked for."""
+"""Checks that an action which stays on its screen does again what it did there: a dead button fails here."""
 
 from __future__ import annotations
 
-import re
-from collections import Counter, defaultdict
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterator
+from typing import Literal, NamedTuple
 
-from devices.caching import cached_property
-from grounding.healing.alignment import Alignment
-from grounding.perception.elements import Element, ElementTree
-from grounding.text.labels import label_key, unnumbered
+from grounding.outcomes.comparison import Comparison
+from grounding.outcomes.differences import Difference
+from grounding.outcomes.texts import ScreenText
+from grounding.outcomes.times import only_ticked
 
-TIME = "<time>"
-_CLOCK = re.compile(
-    r"\d{1,2}:\d\d(?::\d\d)?(?: ?[ap]m)?|just now|刚刚|(?:\d+ ?|an? )(?:s|m|h|sec|second|min|minute|hour)s? ago"
-    r"|\d+ ?(?:秒|分钟|小时)前"
-)
-_ABOVE_KEYBOARD = 120  # a bar that rides on the keyboard pushes more out of sight
-_MOVED = 8
-_MANY_ROWS = 3
+_KEYBOARD_REACH = 120  # a bar that rides on the keyboard pushes more out of sight
+_BOTTOM = 800  # a row that starts lower may be pushed off the screen
 
 
-def shown(element: Element) -> str:
-    """What an element says, clocks aside. One that can be tapped is a value that someone sets."""
-    if element.role in ("field", "slider"):
-        return label_key(element.node.text)
-    said = " ".join(element.labels)
-    return said if element.node.clickable else _CLOCK.sub(TIME, said)
+class Effect(NamedTuple):
+    """One thing that changed in the recording."""
+
+    # A "needed" effect must be repeated. A "likely" one may have happened by itself, so another that was repeated
+    # excuses it. A "weak" one counts only if there is no other.
+    weight: Literal["needed", "likely", "weak"]
+    missing: Difference | None  # None if the live action repeated it
 
 
-def slot(element: Element) -> Hashable:
-    """Equal for the texts that one piece of layout shows in turn."""
-    return element.node.kind, element.node.id_name, list_of(element)
+def missing_effects(effects: list[Effect]) -> list[Difference]:
+    if needed := [effect.missing for effect in effects if effect.missing and effect.weight == "needed"]:
+        return needed
+    counted = [effect for effect in effects if effect.weight != "weak"] or effects
+    missing = [effect.missing for effect in counted if effect.missing]
+    return missing[:1] if len(missing) == len(counted) else []
 
 
-def list_of(element: Element) -> Hashable:
-    holder = element.scroller
-    return holder and (holder.node.kind, holder.node.id_name)
+def text_effects(step: Comparison) -> list[Effect]:
+    """List what the recorded action did to the screen's texts."""
+    return [*_rewrites(step), *_gains(step), *_losses(step), *_lists(step)]
 
 
-def state(element: Element) -> tuple[bool, bool]:
-    return element.node.checked, element.node.selected
+def _rewrites(step: Comparison) -> Iterator[Effect]:
+    for new, old in step.recorded.rewritten.items():
+        live = step.end.successors.get(new)
+        if _is_background(step, new) or only_ticked(old, new) or (live and step.is_restless(live)):
+            continue
+        if live is None:
+            yield _gain(step, new)
+        elif live not in step.live.kept or live.key == new.key or step.is_secret(new):
+            yield Effect("likely", None)
+        else:
+            is_needed = live.key == old.key and old.wording != new.wording and not step.is_content(new)
+            missing = _no_effect(step, f'"{live.text}" did not change to "{new.text}".', new, live)
+            yield Effect("needed" if is_needed else "likely", missing)
 
 
-class Effects:
-    def __init__(self, alignment: Alignment) -> None:
-        self.alignment = alignment
-        self.rewritten: dict[Element, Element] = {}
-        self.lost, self.gained = self._only_in(alignment.old), self._only_in(alignment.new)
-        arrivals = defaultdict(list)
-        for new in self.gained:
-            arrivals[slot(new), new.node.bounds.top].append(new)
-        for old in self.lost:
-            places = arrivals[slot(old), old.node.bounds.top]
-            if found := next((b for b in places if b.box.intersection(old.box).area and self._stays(old, b)), None):
-                self.rewritten[old] = found
-                places.remove(found)
-        written = set(self.rewritten.values())
-        self.lost = [a for a in self.lost if a not in self.rewritten and not self._is_keyboards_doing(a)]
-        self.gained = [b for b in self.gained if b not in written and not self._is_keyboards_doing(b)]
-
-    @cached_property
-    def flipped(self) -> list[Element]:
-        """Switches, boxes and tabs whose state changed, as they are afterwards."""
-        return [b for a, b in self._pairs if state(a) != state(b)]
-
-    @cached_property
-    def focused(self) -> Element | None:
-        fields = ((a, b) for a, b in self._pairs if b.role == "field")
-        return next((b for a, b in fields if b.node.focused and not a.node.focused), None)
-
-    @cached_property
-    def scrolled(self) -> set[Hashable]:
-        """The lists whose lasting rows nearly all moved."""
-        moves = defaultdict(list)
-        for a, b in self._pairs:
-            if a.listed and a.labels:
-                moves[list_of(a)].append(a.box.center.distance(b.box.center) > _MOVED)
-        return {name for name, moved in moves.items() if sum(moved) > 0.8 * len(moved)}
-
-    @cached_property
-    def turned_over(self) -> set[Hashable]:
-        """The lists that were scrolled, filtered or refreshed, as against those that gained or lost a row or two."""
-        gone, come = (
-            Counter(map(list_of, {e.row or e for e in side if e.listed})) for side in (self.lost, self.gained)
-        )
-        many = {name for name, rows in (gone + come).items() if rows >= _MANY_ROWS}
-        return self.scrolled | many | (gone.keys() & come.keys())
-
-    @property
-    def touched(self) -> list[Element]:
-        """Every element that changed, of either look."""
-        return [*self.lost, *self.gained, *self.rewritten, *self.rewritten.values(), *self.flipped]
-
-    @cached_property
-    def _pairs(self) -> list[tuple[Element, Element]]:
-        return [(a, b) for a, b in self.alignment.successors.items() if a.in_front and b.in_front]
-
-    def _only_in(self, side: ElementTree) -> list[Element]:
-        """Texts that the other look lacks. Of look-alikes, those that the alignment left over."""
-        is_old = side is self.alignment.old
-        other = self.alignment.new if is_old else self.alignment.old
-        partners = self.alignment.successors if is_old else self.alignment.predecessors
-        surplus = Counter(map(shown, _speaking(side))) - Counter(map(shown, _speaking(other)))
-        found = []
-        for element in sorted(_speaking(side), key=lambda e: e in partners and shown(partners[e]) == shown(e)):
-            if surplus[shown(element)] > 0:
-                surplus[shown(element)] -= 1
-                found.append(element)
-        return found
-
-    def _stays(self, old: Element, new: Element) -> bool:
-        """Whether the same view shows another text, rather than another row standing in its place."""
-        if old.row is None or new.row is None or old.role == "field":
-            return True
-        return unnumbered(old.label) == unnumbered(new.label) or (
-            self.alignment.old.title(old.row) is not old and self.alignment.successors.get(old.row) is new.row
-        )
-
-    def _is_keyboards_doing(self, element: Element) -> bool:
-        looks = (self.alignment.old, self.alignment.new)
-        keyboards = [keyboard for look in looks if (keyboard := look.screen.hierarchy.keyboard)]
-        return len(keyboards) == 1 and element.box.y2 > max(keyboards[0].box.y1, 500) - _ABOVE_KEYBOARD
+def _gains(step: Comparison) -> Iterator[Effect]:
+    gained = (new for new in step.recorded.came if new not in step.recorded.rewritten)
+    return (_gain(step, new) for new in gained if not _is_background(step, new) and not _is_in_restless_list(step, new))
 
 
-def _speaking(tree: ElementTree) -> list[Element]:
-    valued = [e for e in tree.elements if e.in_front and e.role in ("field", "slider")]
-    return [e for e in tree.front_texts if e.role not in ("field", "slider")] + valued
+def _gain(step: Comparison, new: ScreenText) -> Effect:
+    live = step.end.successors.get(new)
+    came = [text for text in step.live.came if text is live or text not in step.live.rewritten]
+    alike = [text for text in came if text.in_list == new.in_list and not step.is_restless(text)]
+    alike = [text for text in alike if not (text.in_list and text.list_name in step.live.turned_over)]
+    if alike or any(text.key == new.key for text in step.live.came):
+        return Effect("likely", None)
+    is_row = new.in_list and new.element is not None and new.box.y2 < _BOTTOM
+    return Effect("needed" if is_row else "likely", _no_effect(step, f'"{new.text}" did not appear.', new, None))
+
+
+def _losses(step: Comparison) -> Iterator[Effect]:
+    for old in step.recorded.went:
+        is_rewritten = step.recorded.successors.get(old) in step.recorded.rewritten
+        if is_rewritten or _is_background(step, old) or _is_in_restless_list(step, old):
+            continue
+        live = step.start.successors.get(old)
+        if live is None or not step.start.is_same_row(old):
+            went = any(text.in_list == old.in_list and not step.is_restless(text) for text in step.live.went)
+            yield Effect("weak", None if went else _no_effect(step, f'Nothing like "{old.text}" went away.'))
+        elif step.live_texts.after.keys[live.key] < step.live_texts.before.keys[live.key]:
+            yield Effect("likely", None)
+        elif not step.is_restless(live):
+            is_row = old.in_list and old.element is not None and not (old.box.y2 > _BOTTOM and step.recorded.came)
+            missing = _no_effect(step, f'"{live.text}" is still there.', None, step.live.successors.get(live))
+            yield Effect("needed" if is_row else "likely", missing)
+
+
+def _lists(step: Comparison) -> Iterator[Effect]:
+    """A list that was scrolled, filtered or refreshed may hold anything, but it must have changed."""
+    heirs = {old.list_name: new.list_name for old, new in step.start.successors.items() if old.in_list}
+    for name in step.recorded.turned_over:
+        heir = heirs.get(name, name)
+        if not _is_restless_list(step, heir):
+            changed = heir in step.live.scrolled or any(t.list_name == heir for t in step.live.came + step.live.went)
+            yield Effect("weak", None if changed else _no_effect(step, "The list did not change."))
+
+
+def _no_effect(
+    step: Comparison, message: str, recorded: ScreenText | None = None, live: ScreenText | None = None
+) -> Difference:
+    return step.difference(True, "no effect", message, recorded, live)
+
+
+def _is_in_restless_list(step: Comparison, recorded: ScreenText) -> bool:
+    return recorded.in_list and _is_restless_list(step, recorded.list_name)
+
+
+def _is_restless_list(step: Comparison, name: Hashable) -> bool:
+    rows = [text for text in step.live_texts.before if text.in_list and text.list_name == name]
+    return bool(rows) and all(map(step.is_restless, rows))
+
+
+def _is_background(step: Comparison, recorded: ScreenText) -> bool:
+    """Whether a text came or went only because a list turned over, or because the keyboard moved."""
+    screens = step.recorded_step.before, step.recorded_step.after
+    keyboards = [keyboard for screen in screens if (keyboard := screen.hierarchy.keyboard)]
+    if len(keyboards) == 1 and recorded.box.y2 > max(keyboards[0].box.y1, 500) - _KEYBOARD_REACH:
+        return recorded.role != "toast"
+    if recorded.role == "toast":
+        return step.live_step.toast is None
+    name = recorded.list_name
+    return name in step.recorded.turned_over and (
+        recorded.in_list or (name is not None and name in step.recorded.scrolled)
+    )

@@ -1,26 +1,41 @@
-"""Compare what a live action did with what the recorded one did."""
+"""The judge: lists how a live action's result differs from the recorded one, and says which differences fail."""
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
-from functools import lru_cache, partial
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 
-from devices.change import changed, had_effect
+from devices.change import changed, same_tree
 from devices.screen import Screen
 from grounding.healing.healer import Healer, has_trees
-from grounding.healing.values import Values
+from grounding.outcomes.amounts import AmountCheck
+from grounding.outcomes.choices import chosen_option, set_values, value_part
+from grounding.outcomes.comparison import BeforeAndAfter, Change, Comparison
 from grounding.outcomes.differences import Difference
-from grounding.outcomes.from_pixels import Expectation
-from grounding.outcomes.from_tree import ERROR_TEXT, Outcome
+from grounding.outcomes.effects import missing_effects, text_effects
+from grounding.outcomes.entries import Entries
+from grounding.outcomes.from_pixels import PixelJudge
+from grounding.outcomes.messages import WordCheck
+from grounding.outcomes.navigation import not_loaded, wrong_screen
+from grounding.outcomes.reactions import Reactions
+from grounding.outcomes.reading import Reader
+from grounding.outcomes.states import state_effects
+from grounding.outcomes.texts import Texts, tree_texts
+from grounding.outcomes.times import time_differences
 from grounding.outcomes.transition import Transition
+from grounding.outcomes.varies import is_marked
+
+_VALUE_KINDS = ("amount", "broken text", "error", "entry")
 
 
 class Judge:
-    """Shares the healer's alignments and frames, since both look at the same screens."""
+    """Shares the healer's screen models and alignments, since both look at the same screens."""
 
     def __init__(self, healer: Healer) -> None:
-        self._screens, self._frame = healer.screens, healer.pixels.frame
-        self._expectation = lru_cache(maxsize=4)(partial(Expectation, healer.pixels.label_reader))
+        self._screens, self._meaning = healer.screens, healer.grounder.meaning
+        self._same_picture_of_screen = healer.pixels.same_screen
+        self._reader, self._pixels = Reader(healer.grounder.screen_model), PixelJudge(healer)
+        self._reactions = Reactions(self._screens, self._reader, self._pixels)
 
     def compare(
         self,
@@ -32,50 +47,174 @@ class Judge:
         """List how the live result differs from the recorded one, the failures first.
 
         `entered` maps each text that the recording typed or chose, in this step or an earlier one, to the live one.
+        `varies` names the texts whose differences are ignored.
         """
-        problem = self.problem(recorded.before, recorded.after, live.before, live.after, live.earlier, entered)
-        return [Difference(True, "no effect", problem)] if problem else []
+        entries = Entries(entered or {})
+        if not entries.differ and self._is_unchanged(recorded, live):
+            return self._missing_redraws(recorded, live) if _only_redrew(recorded, self._reader) else []
+        step = self._comparison(recorded, live, entries)
+        words = WordCheck(step, self._meaning)
+        faults = list(words.faults())
+        if (wrong := self._wrong_screen(step)) and wrong.kind != "no effect" and not self.had_effect(recorded):
+            return _sorted([*faults, replace(wrong, fails=False)], varies)
+        if wrong and (wrong.kind != "no effect" or step.leaves):
+            return _sorted([*faults, wrong], varies)
+        values = [*AmountCheck(step).differences(), *time_differences(step)]
+        effects = [] if step.leaves else [wrong] if wrong else self._missing_effects(step)
+        return _sorted([*faults, *values, *words.differences(), *effects], varies)
+
+    def compare_screens(
+        self,
+        recorded: Screen,
+        live: Screen,
+        entered: Mapping[str, str] | None = None,
+        varies: Sequence[str] = (),
+        updated: Mapping[str, str] | None = None,
+    ) -> list[Difference]:
+        """List the wrong values on a page that no compared action led to, as after a launch or a scroll.
+
+        An app keeps its state between runs, so any other difference is only reported.
+        """
+        entries = Entries(entered or {})
+        if not (entries.differ or updated) and self._reader.say_the_same(recorded, live):
+            return []
+        was = Transition(recorded, recorded, updated=updated or {})
+        step = self._comparison(was, Transition(live, live), entries, arrives=True)
+        if not self._is_same_screen(recorded, live) and not (entries.differ and self._wrong_screen(step) is None):
+            return []
+        words = WordCheck(step, self._meaning)
+        amounts = [each for each in AmountCheck(step).differences() if each.now]
+        found = [*words.faults(), *amounts, *time_differences(step), *words.differences()]
+        wrong = [each for each in found if each.kind in _VALUE_KINDS and each.now]
+        return _sorted([*wrong, *(replace(each, fails=False) for each in found if each not in wrong)], varies)
+
+    def settings(self, recorded: Transition, live: Transition) -> dict[str, str]:
+        """Return what a step that passed chose or set, from the recorded text to the live one, for `entered`."""
+        is_unchanged = self._is_unchanged(recorded, live)
+        if is_unchanged and not has_trees(recorded.before, recorded.after):
+            return {}  # reading them would load OCR
+        step = None if is_unchanged else self._comparison(recorded, live, Entries({}))
+        screens = recorded.before, recorded.after
+        before, after = step.recorded_texts if step else (Texts(tree_texts(self._screens.tree(s))) for s in screens)
+        found = {}
+        option = chosen_option(recorded, before, after)
+        if option and (now := step.start.successors.get(option) if step else option):
+            found[option.text] = now.text
+        for text in set_values(before, after):
+            if (now := step.end.successors.get(text) if step else text) and value_part(now):
+                found[value_part(text)] = value_part(now)
+        return found
 
     def new_errors(self, live: Transition) -> list[Difference]:
         """List the errors and broken texts that an action with no recording brought up."""
-        known = {text.label for text in self._screens.tree(live.before).front_texts}
-        new = [text.node.label for text in self._screens.tree(live.after).front_texts if text.label not in known]
-        errors = [text for text in (*new, live.toast or "") if ERROR_TEXT.search(text.lower())]
-        return [Difference(True, "error", f'It shows the error "{text}".', now=text, name=text) for text in errors]
+        return self._reactions.new_errors(live)
 
     def reacted(self, live: Transition, later: Screen | None = None) -> bool:
-        """Whether the screen answered an action at all. `later` shows what goes on changing by itself."""
-        return bool(live.toast) or changed(live.before, live.after, live.earlier)
+        """Whether the screen answered an action at all. What changes in `earlier` or `later` too is no answer."""
+        return self._reactions.reacted(replace(live, later=later or live.later))
 
-    def had_effect(self, recorded: Transition) -> bool:
-        """Whether an action that is being recorded changed anything."""
-        return bool(recorded.toast) or had_effect(recorded.before, recorded.after)
+    def needs_watching(self, live: Transition) -> bool:
+        """Whether all that changed could be a ticker or a carousel, which only a later capture can show."""
+        return self._reactions.needs_watching(live)
 
-    def problem(
-        self,
-        recorded_before: Screen,
-        recorded_after: Screen,
-        before: Screen,
-        after: Screen,
-        earlier: Screen | None = None,
-        values: Mapping[str, str] | None = None,
-    ) -> str | None:
-        """None if the live action did what the recorded one did, else one sentence on what is wrong."""
-        if not had_effect(recorded_before, recorded_after):
-            return None
-        screens = recorded_before, recorded_after, before, after
-        if has_trees(*screens):
-            return Outcome(self._screens, *screens, earlier, Values(values or {})).problem()
-        if not has_trees(recorded_after, after):
-            return self._from_pixels(*screens, earlier)
-        if why := self._screens.difference(recorded_after, after):
-            return f"It led to another screen than the recording did: {why}."
-        return None if changed(before, after, earlier) else "Nothing changed on the screen."
+    def had_effect(self, step: Transition) -> bool:
+        """Whether an action changed anything."""
+        return bool(step.toast) or self._pixels.had_effect(step)
 
-    def _from_pixels(
-        self, recorded_before: Screen, recorded_after: Screen, before: Screen, after: Screen, earlier: Screen | None
-    ) -> str | None:
-        if any(screen.image is None for screen in (recorded_before, recorded_after, before, after)):
-            return None if changed(before, after, earlier) else "Nothing changed on the screen."
-        screens = recorded_before, recorded_after, before, earlier if earlier and earlier.image else before
-        return self._expectation(*map(self._frame, screens)).problem(self._frame(after))
+    def _is_unchanged(self, recorded: Transition, live: Transition) -> bool:
+        if recorded.updated:
+            return False
+        same_toast = live.toast is None or live.toast == (recorded.toast or "")
+        say_the_same = self._reader.say_the_same
+        return same_toast and say_the_same(recorded.after, live.after) and say_the_same(recorded.before, live.before)
+
+    def _is_same_screen(self, one: Screen, other: Screen) -> bool:
+        if has_trees(one, other):
+            return self._screens.difference(one, other) is None
+        return self._same_picture_of_screen(one, other)
+
+    def _comparison(
+        self, recorded: Transition, live: Transition, entries: Entries, arrives: bool = False
+    ) -> Comparison:
+        """With `arrives`, the screens before the action are left out, so that every text counts as new."""
+        was_before, was, now_before, now = self._reader.step(recorded, live)
+        if arrives:
+            was_before, now_before = [], []
+
+        def expected(text: str) -> str:
+            return entries.with_live_phrases(recorded.updated.get(text, text))
+
+        was, was_before = ([replace(text, text=expected(text.text)) for text in texts] for texts in (was, was_before))
+        toast = recorded.toast and expected(recorded.toast)
+
+        def idle_changes() -> list[Change]:
+            idle = [(live.before, live.earlier), (live.after, live.later)]
+            moved = [(one, other) for one, other in idle if other and not self._reader.say_the_same(one, other)]
+            return [Change(*map(Texts, self._reader.pair(one, other)[::-1])) for one, other in moved]
+
+        return Comparison(
+            recorded,
+            live,
+            BeforeAndAfter(Texts(was_before), Texts(was, toast)),
+            BeforeAndAfter(Texts(now_before), Texts(now, live.toast)),
+            entries,
+            arrives or not self._is_same_screen(recorded.before, recorded.after),
+            idle_changes,
+        )
+
+    def _wrong_screen(self, step: Comparison) -> Difference | None:
+        recorded, live = step.recorded_step, step.live_step
+        if has_trees(recorded.after, live.after):
+            return wrong_screen(step, self._screens, self._meaning) or not_loaded(step) or self._stayed(step)
+        return next(iter(self._pixels.differences(recorded, live)), None)
+
+    def _stayed(self, step: Comparison) -> Difference | None:
+        """Catch a dead button between two screens that are alike."""
+        live = step.live_step
+        if step.leaves and not step.live.came and not changed(live.before, live.after, live.earlier):
+            return Difference(
+                True, "no effect", "It stayed on the same screen, where the recording went on to another."
+            )
+        return None
+
+    def _missing_effects(self, step: Comparison) -> list[Difference]:
+        recorded, live = step.recorded_step, step.live_step
+        if not has_trees(recorded.before, recorded.after, live.before, live.after):
+            return []  # the pixels were asked already
+        if effects := [*state_effects(self._screens, recorded, live), *text_effects(step)]:
+            return missing_effects(effects)
+        had_keyboard, has_keyboard = (s.hierarchy.keyboard is not None for s in (recorded.before, recorded.after))
+        if had_keyboard != has_keyboard:
+            is_still_up = had_keyboard and live.after.hierarchy.keyboard is not None
+            return [Difference(True, "no effect", "The keyboard did not close.")] if is_still_up else []
+        has_only_moved = not (step.recorded.came or step.recorded.went or same_tree(recorded.before, recorded.after))
+        if has_only_moved and not changed(live.before, live.after, live.earlier):
+            return [Difference(True, "no effect", "Nothing changed on the screen.")]
+        ignore, live_ignore = ([text.box for text in each.came + each.went] for each in (step.recorded, step.live))
+        lists = [t.element.scroller.box for t in step.recorded.came if t.in_list and t.element and t.element.scroller]
+        return self._pixels.redraw_differences(recorded, live, ignore + lists, live_ignore)
+
+    def _missing_redraws(self, recorded: Transition, live: Transition) -> list[Difference]:
+        """For a step whose trees say the same throughout, so that only the layout or the pixels show its effect."""
+        if not same_tree(recorded.before, recorded.after) and not changed(live.before, live.after, live.earlier):
+            return [Difference(True, "no effect", "Nothing changed on the screen.")]
+        return self._pixels.redraw_differences(recorded, live) if same_tree(recorded.before, recorded.after) else []
+
+
+def _only_redrew(recorded: Transition, reader: Reader) -> bool:
+    return has_trees(recorded.before, recorded.after) and reader.say_the_same(recorded.before, recorded.after)
+
+
+def _sorted(differences: Iterable[Difference], varies: Sequence[str]) -> list[Difference]:
+    """Put the failures first, with one difference for each text, and leave out what is marked as varying."""
+    found: list[Difference] = []
+    for new in sorted(differences, key=lambda each: not each.fails):
+        is_repeat = any(
+            (new.was and (new.was, new.was_box) == (old.was, old.was_box))
+            or (new.now and (new.now, new.now_box) == (old.now, old.now_box))
+            or new.message == old.message
+            for old in found
+        )
+        if not is_repeat and not is_marked(new, varies):
+            found.append(new)
+    return found

@@ -2,18 +2,167 @@
 
 from __future__ import annotations
 
+import re
+from collections import Counter
+from collections.abc import Hashable, Iterator
 from dataclasses import dataclass
 from typing import Literal
 
+from devices.caching import cached_property
 from devices.geometry import Box
-from grounding.perception.elements import Element
+from devices.normalise import normalise
+from grounding.perception.candidates import side_by_side
+from grounding.perception.elements import FEW_TEXTS, Element, ElementTree
+from grounding.perception.nodes import control_of, text_of, without_state
+from grounding.text.values import Value, values, without_values
+from grounding.text.words import has_letters
+
+MASKED = re.compile(r"\$\{\w+\}|[•●]{2,}")  # a secret, as a recording or a password field shows it
+_TOAST_BOX = Box(100, 820, 900, 900)  # about where Android draws one
+_LINE_GAP = 30  # the most between a caption and the value under it
+_CAROUSEL_HEIGHT = 450  # a taller pager holds the app's pages
 
 
 @dataclass(frozen=True, eq=False)
 class ScreenText:
     text: str  # as it is shown
     box: Box
-    role: Literal["text", "control", "field"] = "text"  # a control's label, or what a field holds
+    role: Literal["text", "control", "field", "toast"] = "text"  # "field" is what a field or slider holds
     in_list: bool = False  # one of several rows that are built alike
     element: Element | None = None  # None if OCR read it
     confidence: float = 1.0  # of OCR's reading
+
+    @cached_property
+    def key(self) -> str:
+        return normalise(self.text).rstrip(".:! ") or self.text
+
+    @cached_property
+    def wording(self) -> str:
+        """The key with "#" for each value."""
+        return without_values(self.text).rstrip(".:! ")
+
+    @cached_property
+    def has_words(self) -> bool:
+        return has_letters(self.wording)
+
+    @property
+    def values(self) -> tuple[Value, ...]:
+        return values(self.text)
+
+    @property
+    def id(self) -> str:
+        return self.element.node.id_name if self.element else ""
+
+    @property
+    def list_name(self) -> Hashable:
+        """Equal for the texts of one list. OCR cannot tell lists apart."""
+        holder = self.element and self.element.scroller
+        return (holder.node.kind, holder.node.id_name) if holder else None
+
+
+class Texts:
+    """All the texts of one screen."""
+
+    def __init__(self, items: list[ScreenText], toast: str | None = None) -> None:
+        if toast:  # OCR reads a toast too, for as long as it shows
+            shown = ScreenText(toast, _TOAST_BOX, "toast")
+            items = [*(text for text in items if text.element or text.key != shown.key), shown]
+        self.items = items
+        self.keys = Counter(text.key for text in items)
+        self._captions: dict[ScreenText, ScreenText | None] = {}
+
+    def __iter__(self) -> Iterator[ScreenText]:
+        return iter(self.items)
+
+    def caption(self, text: ScreenText) -> ScreenText | None:
+        """The text that says what another one is about: its row's title, or the label beside or above a value."""
+        if text not in self._captions:
+            self._captions[text] = None if text.role == "toast" else self._find_caption(text)
+        return self._captions[text]
+
+    def caption_wording(self, text: ScreenText) -> str:
+        caption = self.caption(text)
+        return caption.wording if caption else ""
+
+    def name(self, text: ScreenText) -> str:
+        """What a user would call the value in a text: "Total" for "Total: $12.00", or for "$12.00" beside "Total"."""
+        own = text.text
+        for value in text.values:
+            own = own.replace(value.text, " ", 1)
+        if has_letters(own) and text.values:
+            return " ".join(own.split()).strip(" :.,=-·|()")
+        caption = self.caption(text)
+        return caption.text.strip(" :") if caption else ""
+
+    def _find_caption(self, text: ScreenText) -> ScreenText | None:
+        labels = [each for each in self.items if each is not text and each.has_words and each.role != "toast"]
+        row = text.element.row if text.element else None
+        if row and len(row.texts) <= FEW_TEXTS * 2:
+            labels = [each for each in labels if each.element and row.holds(each.element)]
+        box = text.box
+        level = [each for each in labels if side_by_side(each.box, box) and each.box.height < 4 * box.height]
+        left = [each for each in level if each.box.center.x < box.x1]
+        above = [each for each in labels if _is_just_above(each.box, box)]
+        if text.in_list and row and labels and len(row.texts) <= FEW_TEXTS * 2:
+            title = min([*labels, text] if text.has_words else labels, key=lambda each: self.items.index(each))
+            return None if title is text else title
+        if left:
+            return max(left, key=lambda each: each.box.x1)
+        if text.has_words and not text.in_list:
+            return None
+        below = [each for each in labels if _is_just_above(box, each.box) and not text.in_list]
+        beside = [] if text.has_words else [each for each in level if each.role == "text"]
+        return min(above or beside or below, key=lambda each: each.box.center.distance(box.center), default=None)
+
+
+def tree_texts(tree: ElementTree) -> list[ScreenText]:
+    """Return what the front of a screen says, and what its fields hold."""
+    elements = [e for e in tree.elements if e.in_front and e.box.area and not e.node.password]
+    labelled = set(tree.front_texts)
+    said = {e: _said(e) for e in elements if e in labelled or not e.labels or e.role in ("field", "slider")}
+    said = {element: text for element, text in said.items() if text}
+    rows = Counter(_column(element) for element in said if element.row)
+    return [
+        ScreenText(text, element.box, _role(element), _is_content(element, rows), element)
+        for element, text in said.items()
+    ]
+
+
+def _said(element: Element) -> str:
+    node = element.node
+    if element.role in ("field", "slider"):
+        return "" if node.text == node.hint else node.text
+    text = without_state(text_of(node)) if element.role == "toggle" else text_of(node)
+    return text or " ".join(node.description.split())
+
+
+def _role(element: Element) -> Literal["text", "control", "field"]:
+    node = element.node
+    if element.role in ("field", "slider"):
+        return "field"
+    control = control_of(node)
+    is_only_label = control is not None and sum(bool(each.label) for each in control.walk()) == 1
+    is_control = element.role == "toggle" or node.kind.endswith("Button") or node.selected
+    is_control = is_control or (node.clickable and not node.text and bool(element.children))
+    return "control" if is_control or (is_only_label and len(node.label.split()) <= 4) else "text"
+
+
+def _column(element: Element) -> Hashable:
+    """Equal for the texts that fill the same part of each row of a list."""
+    row = element.row
+    return row and (row.parent, row.node.kind, element.node.kind, element.node.id_name)
+
+
+def _is_content(element: Element, rows: Counter[Hashable]) -> bool:
+    """Whether a text is what a list, a feed or a carousel holds. A list's only header or footer is not."""
+    if any(each.kind.endswith("Pager") and each.box.height < _CAROUSEL_HEIGHT for each in element.node.ancestors()):
+        return True
+    row = element.row
+    if row is None or not element.listed:
+        return False
+    return rows[_column(element)] > 1 or (row.parent is not None and len(row.parent.children) == 1)
+
+
+def _is_just_above(upper: Box, lower: Box) -> bool:
+    overlaps = upper.x1 < lower.x2 and lower.x1 < upper.x2
+    return overlaps and upper.center.y < lower.y1 and lower.y1 - upper.y2 < _LINE_GAP

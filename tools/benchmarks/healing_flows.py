@@ -13,6 +13,7 @@ from devices.geometry import Box, Point
 from devices.screen import Screen
 from grounding.healing import Healer
 from grounding.outcomes.judge import Judge
+from grounding.outcomes.transition import Transition
 from grounding.ranking.grounder import Grounder
 from tools.benchmarks.counting import Check, tally
 from tools.benchmarks.figures import count, report
@@ -33,6 +34,12 @@ def route(path: Path) -> tuple[list[Screen], list[Box]]:
     return screens, [Box(*each["taps"][0]["box"]) for each in visited[:-1]]
 
 
+def failure(healer: Healer, *screens: Screen) -> str | None:
+    """Why a step fails, given the recorded screens before and after it, and then the live ones."""
+    differences = Judge(healer).compare(Transition(*screens[:2]), Transition(*screens[2:]))
+    return next((difference.message for difference in differences if difference.fails), None)
+
+
 def checks(healer: Healer, old: Path, build: Path) -> Iterator[Check]:
     touches = json.loads(old.read_text(encoding="utf-8"))["tasks"][0]["touches"]
     (recorded, _), (live, buttons) = route(old), route(build)
@@ -40,14 +47,14 @@ def checks(healer: Healer, old: Path, build: Path) -> Iterator[Check]:
         where = f"{build.stem} step {step + 1}"
         match = healer.heal(then[0], Point(*touches[step]), now[0]).match
         yield "flows: a step heals", bool(match and buttons[step].contains(match.point)), where
-        problem = Judge(healer).problem(*then, *now)
+        problem = failure(healer, *then, *now)
         yield "flows: passes as it happened", problem is None, f"{where}: {problem}"
-        yield "flows: fails with a dead button", Judge(healer).problem(*then, now[0], now[0]) is not None, where
+        yield "flows: fails with a dead button", failure(healer, *then, now[0], now[0]) is not None, where
         for place, other in enumerate(live):
             if other.xml not in (now[0].xml, now[1].xml):
                 yield (
                     "flows: fails on another screen",
-                    Judge(healer).problem(*then, now[0], other) is not None,
+                    failure(healer, *then, now[0], other) is not None,
                     f"{where} to {place}",
                 )
 
@@ -59,7 +66,7 @@ def detours(healer: Healer, path: Path) -> Iterator[Check]:
         ends = list(dict.fromkeys(tap["to"] for tap in each["taps"] if tap["to"] != name))
         for right, wrong in product(ends, [name, *ends]):
             if right != wrong:
-                problem = Judge(healer).problem(screens[name], screens[right], screens[name], screens[wrong])
+                problem = failure(healer, screens[name], screens[right], screens[name], screens[wrong])
                 check = "apps: fails with a dead button" if wrong == name else "apps: fails where another button leads"
                 yield check, problem is not None, f"{path.stem}, {name} to {wrong} for {right}"
 

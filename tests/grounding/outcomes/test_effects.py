@@ -7,8 +7,8 @@ from PIL import Image, ImageDraw
 from devices.screen import Screen
 from devices.virtual.apps import shop
 from devices.virtual.demo import demo_phone
-from grounding.outcomes.judge import Judge
 from tests.grounding.healing.trees import button, dialog, field, icon, look, page, rows, switch, tap, text, view
+from tests.grounding.outcomes.judging import failure
 
 NEWS = ["Rain expected", "Markets rally", "New bridge opens", "Festival begins", "Team wins cup", "Talks resume"]
 
@@ -36,20 +36,20 @@ SMALL_EFFECTS = [{"on": True}, {"count": 1}, {"notes": ("Milk", "Eggs")}, {"note
 def test_a_small_effect_is_required_whatever_else_moves(healer, effect, recorded_tick, ticks):
     recorded = home(), home(recorded_tick, **effect)
     earlier, before = home(ticks[0]), home(ticks[1])
-    assert Judge(healer).problem(*recorded, before, home(ticks[2], **effect), earlier) is None
-    assert Judge(healer).problem(*recorded, before, home(ticks[2]), earlier)
+    assert failure(healer, *recorded, before, home(ticks[2], **effect), earlier) is None
+    assert failure(healer, *recorded, before, home(ticks[2]), earlier)
 
 
 def test_a_count_may_start_elsewhere_and_be_reworded_but_must_go_the_same_way(healer):
     recorded = home(), home(count=1)
     before, up, down = (home(count=count, wording="{} people like this") for count in (41, 42, 40))
-    assert Judge(healer).problem(*recorded, before, up) is None
-    assert "wrong way" in Judge(healer).problem(*recorded, before, down)
-    assert "did not change" in Judge(healer).problem(*recorded, before, before)
+    assert failure(healer, *recorded, before, up) is None
+    assert "from 41 to 40" in failure(healer, *recorded, before, down)
+    assert "stayed at 41" in failure(healer, *recorded, before, before)
 
 
 def test_a_switch_that_goes_the_other_way_fails(healer):
-    assert Judge(healer).problem(home(), home(on=True), home(on=True), home()) == '"Wi-Fi" did not become on.'
+    assert failure(healer, home(), home(on=True), home(on=True), home()) == '"Wi-Fi" did not become on.'
 
 
 @pytest.mark.parametrize(
@@ -63,7 +63,7 @@ def test_a_switch_that_goes_the_other_way_fails(healer):
     ],
 )
 def test_another_message_than_the_recorded_one_fails(healer, status, passes):
-    assert (Judge(healer).problem(home(), home(status="Saved"), home(), home(status=status)) is None) == passes
+    assert (failure(healer, home(), home(status="Saved"), home(), home(status=status)) is None) == passes
 
 
 def test_a_recorded_error_is_expected_again(healer):
@@ -72,28 +72,28 @@ def test_a_recorded_error_is_expected_again(healer):
     wrong, reworded = (
         page("Account", *form, text(error, 400, "error")) for error in ("Wrong password", "Password is incorrect")
     )
-    assert Judge(healer).problem(before, wrong, before, reworded) is None
-    assert Judge(healer).problem(before, wrong, before, page("Welcome", button("Sign out", 300)))
+    assert failure(healer, before, wrong, before, reworded) is None
+    assert failure(healer, before, wrong, before, page("Welcome", button("Sign out", 300)))
 
 
 def test_nothing_is_required_where_nothing_happened(healer):
-    assert Judge(healer).problem(home(), home(), home(3), page("Elsewhere")) is None
-    assert Judge(healer).problem(home(0), home(1), home(3), home(3), earlier=home(2)) is None
+    assert failure(healer, home(), home(), home(3), page("Elsewhere")) is None
+    assert failure(healer, home(0), home(1), home(3), home(3), earlier=home(2)) is None
 
 
 def test_a_refreshed_feed_may_hold_anything_but_must_change(healer):
     first, second, third, fourth = (
         page("News", rows(titles, action="")) for titles in (NEWS[:3], NEWS[3:], ["Cats", "Dogs"], ["Owls", "Bees"])
     )
-    assert Judge(healer).problem(first, second, third, fourth) is None
-    assert Judge(healer).problem(first, second, third, third)
+    assert failure(healer, first, second, third, fourth) is None
+    assert failure(healer, first, second, third, third)
 
 
 def test_the_result_must_have_loaded(healer):
     start, results = page("Shop", button("Search", 200)), page("Results", rows(NEWS))
-    assert Judge(healer).problem(start, results, start, page("Results", rows(["Cats"]))) is None
-    assert Judge(healer).problem(start, results, start, page("Results", view("ProgressBar", (470, 470, 530, 530))))
-    assert Judge(healer).problem(start, results, start, page("Results", text("Something went wrong", 400)))
+    assert failure(healer, start, results, start, page("Results", rows(["Cats"]))) is None
+    assert failure(healer, start, results, start, page("Results", view("ProgressBar", (470, 470, 530, 530))))
+    assert failure(healer, start, results, start, page("Results", text("Something went wrong", 400)))
 
 
 def test_what_was_entered_in_a_dialog_must_arrive(healer):
@@ -101,8 +101,8 @@ def test_what_was_entered_in_a_dialog_must_arrive(healer):
         return page("Notes", rows(["Milk"]), over=dialog("New note", field(name, 400, hint="Title"), button("OK", 600)))
 
     recorded, values = (asking("Eggs"), page("Notes", rows(["Milk", "Eggs"]))), {"Eggs": "Jam"}
-    assert Judge(healer).problem(*recorded, asking("Jam"), page("Notes", rows(["Milk", "Jam"])), values=values) is None
-    assert Judge(healer).problem(*recorded, asking("Jam"), page("Notes", rows(["Milk"])), values=values)
+    assert failure(healer, *recorded, asking("Jam"), page("Notes", rows(["Milk", "Jam"])), values=values) is None
+    assert failure(healer, *recorded, asking("Jam"), page("Notes", rows(["Milk"])), values=values)
 
 
 def test_an_effect_that_only_the_pixels_show(healer):
@@ -114,12 +114,12 @@ def test_an_effect_that_only_the_pixels_show(healer):
         return Screen(encoded.getvalue(), page("Post", icon(300, "star"), text(f"{tick} views", 600, "views")).xml)
 
     recorded = starred("lightgrey", 0), starred("orange", 0)
-    assert Judge(healer).problem(*recorded, starred("lightgrey", 1), starred("orange", 2)) is None
-    assert Judge(healer).problem(*recorded, starred("lightgrey", 1), starred("lightgrey", 2))
+    assert failure(healer, *recorded, starred("lightgrey", 1), starred("orange", 2)) is None
+    assert failure(healer, *recorded, starred("lightgrey", 1), starred("lightgrey", 2))
     # The counter moved in the recording too, and two idle looks show that it does so by itself.
     recorded, idle = (starred("lightgrey", 0), starred("orange", 1)), starred("lightgrey", 2)
-    assert Judge(healer).problem(*recorded, starred("lightgrey", 3), starred("orange", 4), idle) is None
-    assert Judge(healer).problem(*recorded, starred("lightgrey", 3), starred("lightgrey", 4), idle)
+    assert failure(healer, *recorded, starred("lightgrey", 3), starred("orange", 4), idle) is None
+    assert failure(healer, *recorded, starred("lightgrey", 3), starred("lightgrey", 4), idle)
 
 
 def walk(build, *steps):
@@ -145,8 +145,8 @@ def scroll(phone):
 def assert_passes_unless_dead(healer, recorded, live, values=None):
     for step in range(len(live) - 1):
         then, before = recorded[step : step + 2], live[step]
-        assert Judge(healer).problem(*then, before, live[step + 1], values=values) is None, step
-        assert Judge(healer).problem(*then, before, before, values=values), step
+        assert failure(healer, *then, before, live[step + 1], values=values) is None, step
+        assert failure(healer, *then, before, before, values=values), step
 
 
 @pytest.mark.parametrize("build", [1, 2])
@@ -175,6 +175,6 @@ def test_a_search_with_another_value(healer):
 def test_a_refused_sign_in_and_a_wrong_page_fail(healer):
     steps = [("Account",), ("Email",), typing("ann"), ("Password",)]
     recorded, live = (walk(1, *steps, typing(password), ("Sign in",)) for password in (shop.PASSWORD, "guess"))
-    assert "Wrong email or password" in Judge(healer).problem(*recorded[-2:], *live[-2:])
-    assert "another screen" in Judge(healer).problem(*walk(1, ("Honey",)), *walk(1, ("Cocoa",)))
-    assert "another screen" in Judge(healer).problem(*walk(1, ("Cart",)), *walk(1, ("Account",)))
+    assert "Wrong email or password" in failure(healer, *recorded[-2:], *live[-2:])
+    assert "another screen" in failure(healer, *walk(1, ("Honey",)), *walk(1, ("Cocoa",)))
+    assert "another screen" in failure(healer, *walk(1, ("Cart",)), *walk(1, ("Account",)))

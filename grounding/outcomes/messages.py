@@ -1,0 +1,221 @@
+"""Compares words: errors and broken text that came up, messages, what was entered, and labels that changed."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from devices.caching import cached_property
+from grounding.outcomes.comparison import Comparison
+from grounding.outcomes.differences import Difference
+from grounding.outcomes.message_kinds import is_surely_a_message, kind_of_text
+from grounding.outcomes.texts import MASKED, ScreenText
+from grounding.text.broken import broken_part
+from grounding.text.errors import is_error
+from grounding.text.labels import agree
+from grounding.text.meaning import Meaning
+from grounding.text.opposites import are_opposites
+from grounding.text.words import compact, holds_phrase
+
+_FEW = 3  # texts; more are a section or a new design, and not one message
+_HEADER = 130  # how far down the screen a title starts
+_SENTENCE_WORDS = 4
+_TRIED = 4  # how many new texts are asked whether they are a message that moved
+
+
+def fault_in(text: ScreenText, may_be_an_error: bool) -> tuple[str, str] | None:
+    """Return the kind of difference and its message, if a text is broken or is an error."""
+    if text.role != "field" and not MASKED.fullmatch(text.text) and broken_part(text.text):
+        return "broken text", f'It shows the broken text "{text.text}".'
+    if may_be_an_error and text.role != "field" and not _is_button(text) and text.has_words and is_error(text.text):
+        return "error", f'It shows the error "{text.text}".'
+    return None
+
+
+class WordCheck:
+    def __init__(self, step: Comparison, meaning: Meaning) -> None:
+        self._step, self._meaning = step, meaning
+        self._moved: set[ScreenText] = set()  # live texts that turned out to be a recorded message in another place
+
+    def faults(self) -> Iterator[Difference]:
+        """List the errors and broken texts that the recorded result did not have."""
+        step = self._step
+        for live in step.end.came:
+            recorded = step.end.predecessors.get(live)
+            if step.is_secret(recorded) or (recorded and recorded.wording == live.wording):
+                continue
+            is_new = live not in step.live.kept and not self._is_entered(live)
+            is_feed = live.in_list and not (recorded and not step.is_content(live) and step.end.is_same_row(recorded))
+            fault = fault_in(live, is_new and not is_feed)
+            if fault and not self._was_recorded(fault[0], live, recorded):
+                kind, message = fault
+                name = step.recorded_texts.after.name(recorded) if recorded and recorded.values else ""
+                if recorded and name:
+                    message = f'{name} was "{recorded.text}", now "{live.text}".'
+                yield step.difference(True, kind, message, recorded, live)
+
+    def differences(self) -> Iterator[Difference]:
+        step = self._step
+        for recorded in step.end.went:
+            live = step.end.successors.get(recorded)
+            if not recorded.has_words or step.is_secret(recorded) or (live and _reads_alike(recorded, live)):
+                continue
+            if step.differed_at_start(recorded, live) or (live is None and step.is_out_of_sight(recorded)):
+                continue
+            found = self._other_entry(recorded, live) or self._other_words(recorded, live)
+            if found and not (live and step.is_restless(live)):
+                yield found
+        for live in self._arrivals:
+            if live not in self._moved and not live.in_list and not step.differed_at_start(None, live):
+                yield step.difference(False, "control", f'"{live.text}" is new.', None, live)
+
+    def _was_recorded(self, kind: str, live: ScreenText, recorded: ScreenText | None) -> bool:
+        """Whether the recording has that fault too. Its own error is compared as a message."""
+        if kind == "broken text":
+            return self._is_entered(live) or bool(recorded and broken_part(recorded.text))
+        gone = (text for text in self._step.end.went if not text.in_list and text.role in ("text", "toast"))
+        return any(is_error(text.text) for text in gone)
+
+    def _is_entered(self, live: ScreenText) -> bool:
+        return any(compact(phrase) == compact(live.text) for phrase in self._step.entries.phrases.values())
+
+    def _other_entry(self, recorded: ScreenText, live: ScreenText | None) -> Difference | None:
+        """Fail if the recorded text repeats what was typed or chosen, and the live result does not."""
+        step = self._step
+        if not step.is_brought(recorded):
+            return None
+        for entry in step.entries.phrases.values():
+            is_whole = compact(entry) == compact(recorded.text)
+            if not is_whole and (step.is_content(recorded) or not holds_phrase(recorded.text, entry)):
+                continue
+            shown = (
+                text for text in step.live.came + step.end.came if text.role != "field" or recorded.role == "field"
+            )
+            if any(_holds(text, entry) for text in ([live] if live and not recorded.in_list else [*shown])):
+                continue
+            if any(_holds(text, entry) for text in step.end.came) or (live and is_whole and agree(entry, live.key)):
+                continue
+            if (
+                live
+                and is_whole
+                and live.key not in step.live_texts.before.keys
+                and self._was_renamed(entry, recorded, live)
+            ):
+                continue
+            message = f'It shows "{live.text}" instead of "{recorded.text}".' if live else f'"{entry}" does not show.'
+            return step.difference(True, "entry", message, recorded, live)
+        if live and self._is_another_option(recorded, live):
+            return step.difference(
+                True, "entry", f'It shows "{live.text}" instead of "{recorded.text}".', recorded, live
+            )
+        return None
+
+    def _was_renamed(self, entry: str, recorded: ScreenText, live: ScreenText) -> bool:
+        """Whether a page's title or a button only has a new name. They repeat the menu item that led there."""
+        is_typed = any(text.role == "field" and _holds(text, entry) for text in self._step.recorded_texts.before)
+        return not is_typed and recorded.box.y1 < _HEADER and not recorded.in_list
+
+    def _is_another_option(self, recorded: ScreenText, live: ScreenText) -> bool:
+        """Whether the recorded result shows one of the options that were offered, and the live result another."""
+        step = self._step
+        options = [
+            old for old in step.start.old if old.in_list or old.role == "control" or (old.element and old.element.row)
+        ]
+        chosen = [
+            old
+            for old in options
+            if old.key in step.recorded_texts.after.keys
+            and old.id == next((each.id for each in options if each.key == recorded.key), None)
+        ]
+        if len(chosen) != 1 or (option := step.start.successors.get(chosen[0])) is None:
+            return False
+        others = (new for new in step.start.new if new is not option and (new.id, new.role) == (option.id, option.role))
+        return option.key not in step.live_texts.after.keys and any(new.key == live.key for new in others)
+
+    def _other_words(self, recorded: ScreenText, live: ScreenText | None) -> Difference | None:
+        step = self._step
+        if recorded.role == "field" or step.is_content(recorded):
+            return None
+        if recorded.in_list and not (live and step.end.is_same_row(recorded) and self._is_message(recorded)):
+            return None
+        if recorded.role == "toast" and step.live_step.toast is None:
+            return None
+        if self._is_message(recorded):
+            return self._compare_message(recorded, live)
+        if live is None:
+            return step.difference(False, "control", f'"{recorded.text}" is gone.', recorded, None)
+        fails = self._is_another_fact(recorded, live)
+        kind = "message" if fails else "rewording"
+        return step.difference(fails, kind, f'"{recorded.text}" is now "{live.text}".', recorded, live)
+
+    def _is_message(self, recorded: ScreenText) -> bool:
+        """Whether a text says how the action went: by its words, or by being all that the action brought up."""
+        step = self._step
+        if recorded.role == "control":  # a message may lie on a card that takes taps
+            return not _is_button(recorded) and " " in recorded.key and is_surely_a_message(recorded)
+        if self._is_redesigned:
+            return is_surely_a_message(recorded)
+        kind = kind_of_text(recorded)
+        brought = [text for text in step.recorded.came if text.has_words and text.role == "text" and not text.in_list]
+        is_answer = not step.leaves and recorded in brought and len(brought) <= _FEW
+        replaced = step.recorded.rewritten.get(recorded)
+        is_count = replaced is not None and bool(replaced.values) and bool(recorded.values)
+        return not is_count and (kind == "message" or (is_answer and kind != "banner"))
+
+    def _compare_message(self, recorded: ScreenText, live: ScreenText | None) -> Difference:
+        step = self._step
+        new = [text for text in self._arrivals if text not in step.live.kept and text.role in ("text", "toast")]
+        new.sort(key=lambda text: text.box.center.distance(recorded.box.center))
+        for text in filter(None, (live, *new[:_TRIED])):
+            if self._meaning.same_meaning(recorded.text, text.text):
+                self._moved.add(text)
+                return step.difference(False, "rewording", f'"{recorded.text}" is now "{text.text}".', recorded, text)
+        if live:
+            message = f'It shows "{live.text}" instead of "{recorded.text}".'
+            return step.difference(True, "message", message, recorded, live)
+        return step.difference(
+            step.is_brought(recorded), "message", f'"{recorded.text}" did not appear.', recorded, None
+        )
+
+    def _is_another_fact(self, recorded: ScreenText, live: ScreenText) -> bool:
+        """Whether a text that is no message now says something else, and is not just a label with a new name."""
+        step = self._step
+        if agree(recorded.wording, live.wording):
+            return False
+        if are_opposites(recorded.text, live.text):
+            return True
+        if recorded.role != "text" or self._is_redesigned or "banner" in (kind_of_text(recorded), kind_of_text(live)):
+            return False
+        caption = step.recorded_texts.after.caption(recorded)
+        is_value = caption is not None and caption.role == "text" and step.end.successors.get(caption) in step.end.kept
+        name, colon, _ = recorded.wording.partition(": ")
+        is_value = is_value or (bool(colon) and live.wording.startswith(name + colon))
+        is_sentence = len(recorded.wording.split()) >= _SENTENCE_WORDS and recorded.text.rstrip().endswith(
+            (".", "!", "?")
+        )
+        states_a_fact = is_value or is_sentence or kind_of_text(live) == "message"
+        return states_a_fact and not self._meaning.same_meaning(recorded.text, live.text)
+
+    @cached_property
+    def _arrivals(self) -> list[ScreenText]:
+        """The live texts that stand for no recorded one."""
+        end = self._step.end
+        return [text for text in end.came if text not in end.predecessors and text.has_words and text.role != "field"]
+
+    @cached_property
+    def _is_redesigned(self) -> bool:
+        end = self._step.end
+        gone = [text for text in end.went if text.has_words and not text.in_list]
+        return sum((live := end.successors.get(text)) is None or live.wording != text.wording for text in gone) > _FEW
+
+
+def _is_button(text: ScreenText) -> bool:
+    """Whether the tree says that a text is a button's label. From pixels, a banner may look like one too."""
+    return text.role == "control" and text.element is not None and text.element.node.kind != "TextView"
+
+
+def _reads_alike(recorded: ScreenText, live: ScreenText) -> bool:
+    return compact(recorded.wording) == compact(live.wording)
+
+
+def _holds(text: ScreenText, phrase: str) -> bool:
+    return holds_phrase(text.text, phrase, loose_spacing=text.element is None) or compact(text.text) == compact(phrase)
