@@ -72,7 +72,7 @@ def command(
             fail_on_change=fail_on_change,
         )
         suite = Suite(order, settings)
-        suite.refuse_unknown_parameters(options.pairs(params) | options.pairs(secrets))
+        suite.refuse_unknown_parameters(options.pairs(params), options.pairs(secrets))
         flow_files = {name: flow.file for name, flow in [*suite.flows.items(), *suite.fixture_flows]}
         names = selection.shard_of(selection.tagged(suite.flows, tag or []), shard)
         names, verdicts = choose_failed(suite, names) if failed else (names, [])

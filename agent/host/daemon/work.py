@@ -60,7 +60,7 @@ class Work:
         An upload may be one shard of a suite, so its sender checks instead.
         """
         if isinstance(self.order, ReplayOrder) and not self.order.upload:
-            self._suite.refuse_unknown_parameters(self.order.params | self.order.secrets)
+            self._suite.refuse_unknown_parameters(self.order.params, self.order.secrets)
 
     def do(self, pool: Pool, choice: Choice, lease: Lease, on_update: OnUpdate) -> None:
         order = self.order

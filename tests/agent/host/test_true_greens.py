@@ -188,6 +188,7 @@ def test_a_value_for_a_parameter_that_no_flow_has_is_refused(replay, project):
         assert replay(flag, "query=coffee") == (2, [])
         assert "query. The parameters in use are: item." in replay.result["reason"]
     assert replay("--set", "ITEM=coffee", "--shard", "1/2", AGENT_PARAM_OTHER="1") == (0, ["a"])
+    assert replay("--set", "item=coffee", "--secret", "token=k9-lantern", "--shard", "1/2") == (0, ["a"])
 
 
 def test_a_new_daemon_plays_no_payment_for_a_command_that_has_ended(start_daemon, address, project, phone):  # noqa: F811
