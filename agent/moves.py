@@ -2,18 +2,44 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Generator
-from dataclasses import dataclass
+from collections.abc import Callable, Generator, Sequence
+from dataclasses import dataclass, field
 from typing import TypeVar
 
 from devices.actions import Action
 from devices.errors import AgentError, TaskFailed
-from devices.geometry import Point
+from devices.geometry import Box, Point
+from devices.hierarchy import Node
 from devices.screen import Screen
+from grounding.outcomes.differences import Difference
 from grounding.perception.answer import Answer, Match
+from tasks import records
 from tasks.records import Place
 
+_QUOTED_FAILURES = 3
+
 Check = Callable[[Screen], str | None]  # returns what is wrong with a screen, or None when the check holds
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """What is said of an action's result."""
+
+    problem: str | None = None  # None when it passes
+    verified: bool = False  # whether it is the result that was expected, rather than just any answer
+    is_final: bool = False  # whether waiting longer is of no use
+    differences: Sequence[Difference] = ()
+    recorded: Screen | None = None  # the recorded screen that the differences are from
+
+    @classmethod
+    def of(cls, differences: Sequence[Difference], recorded: Screen | None = None, verified: bool = False) -> Verdict:
+        """Sum up the judge's differences. An error is final: the step must not pass once it has faded."""
+        failures = [difference for difference in differences if difference.fails]
+        problem = " ".join(failure.message for failure in failures[:_QUOTED_FAILURES]) or None
+        return cls(problem, verified, any(failure.kind == "error" for failure in failures), differences, recorded)
+
+
+Judgement = Callable[[Screen], Verdict]  # of the last action, given the screen that followed it
 
 
 @dataclass(frozen=True)
@@ -25,11 +51,35 @@ class Move:
     description: str = ""
     target: Match | None = None  # the element that is acted on
     check: Check | None = None  # asked after acting, until it holds or `timeout` runs out
+    judge: Judgement | None = None  # asked likewise, in place of `check`
     timeout: float | None = None  # seconds; None means the `step_timeout` setting
     expected_screen: Screen | None = None  # where it led when recorded; one capture that shows it ends the wait
     recorded_at: Point | None = None  # where a flow's recording had the target
     restated: str = ""  # the step in words, which a flow saved from the run gets instead of coordinates
     nearest: tuple[Match, ...] = ()  # the other candidates for the target, best first
+
+
+@dataclass
+class SentAction:
+    """The last action that went to the phone, and the toasts that have come since."""
+
+    before: Screen
+    earlier: Screen  # the capture before `before`
+    first_idle: Screen  # the oldest capture since the action before this one had its result
+    sent: float  # on the monotonic clock
+    target: Box | None = None
+    toasts: list[str] = field(default_factory=list)
+    is_recorded: bool = False  # whether its step has been written
+
+
+@dataclass(frozen=True)
+class Typed:
+    """A text that the run typed into a field."""
+
+    text: str
+    field: Node | None  # None where no tree lists it
+    before: Screen
+    after: Screen
 
 
 @dataclass(frozen=True)
@@ -77,6 +127,12 @@ class Forbidden(TaskFailed):
 
 class Cancelled(AgentError):
     exit_code = 130
+
+
+def record_of(difference: Difference) -> records.Difference:
+    """Convert a difference to the form that a run's record keeps."""
+    was_box, now_box = (box.rounded() if box else None for box in (difference.was_box, difference.now_box))
+    return records.Difference(**{**vars(difference), "was_box": was_box, "now_box": now_box})
 
 
 def place_of(match: Match) -> Place:

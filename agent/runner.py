@@ -124,7 +124,9 @@ class Runner:
         """Start a session. It ends when the runner is cancelled, unless it gets a `cancel` of its own."""
         phone, cancel = self.phone, cancel or self.cancel
         about = Header(device=Device(serial=phone.serial, **phone.description), **header)
-        self.latest = Session(phone, self.grounder, self.settings, parameters, about, self._listener, cancel)
+        self.latest = Session(
+            phone, self.grounder, self.healer, self.settings, parameters, about, self._listener, cancel
+        )
         return self.latest
 
     def learn_from(self, session: Session, result: Result, source: Source | None = None) -> Result:

@@ -9,19 +9,36 @@ import threading
 import time
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any, Literal, TypeVar, cast
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypeVar, cast
 
 from agent.events import Event, Listener, Result, step_event
-from agent.moves import Cancelled, Effect, Move, Refused, Script, place_of
+from agent.moves import (
+    Cancelled,
+    Effect,
+    Judgement,
+    Move,
+    Refused,
+    Script,
+    SentAction,
+    Typed,
+    Verdict,
+    place_of,
+    record_of,
+)
 from agent.screen_secrets import note_typed_secret, read_lines
 from agent.settings import Settings
-from devices.actions import Action, Done, Input, Swipe, Wait
+from devices.actions import Action, Done, Input, Open, Swipe, Wait
+from devices.adb.link import in_background
 from devices.adb.phone import Phone
 from devices.change import redrawn_share, same_at
 from devices.errors import AgentError, TaskFailed
 from devices.geometry import Box
+from devices.keyboard import same_field
 from devices.screen import Screen
 from devices.settle import Observation, settle
+from grounding.healing import Healer
+from grounding.outcomes.judge import Judge
+from grounding.outcomes.transition import Transition
 from grounding.perception.answer import Answer
 from grounding.ranking.grounder import Grounder
 from grounding.served import Usage
@@ -48,9 +65,20 @@ class Hooks:
     locate: Callable[[Screen, str], Answer]  # finds a description on a screen
     check_allowed: Callable[[Move], None] = lambda move: None  # raises to stop a move
     dismiss_popups: Callable[[], object] = lambda: None  # called before each attempt to find a target
+    expected_texts: Callable[[], Sequence[str]] = lambda: ()  # what the next step expects; such an error is no failure
     annotate: Callable[[Step], None] = lambda step: None  # adds to a step's record before it is written
     models: Sequence[ServedModel] = ()  # their tokens and time go in the record
     flow_step: str | None = None  # the id of the flow step that is being played
+
+
+class _Passed(NamedTuple):
+    """The verdict on the last action, and what it was based on."""
+
+    judge: Judgement
+    verdict: Verdict
+    screen: Screen
+    toasts: int  # how many had come
+    hooks: Hooks
 
 
 class Session:
@@ -58,6 +86,7 @@ class Session:
         self,
         phone: Phone,
         grounder: Grounder,
+        healer: Healer,
         settings: Settings,
         parameters: Parameters,
         header: Header,
@@ -69,6 +98,13 @@ class Session:
         self.record = RunWriter(settings.home, header, parameters)
         self.emit, self.cancel = listener, cancel
         self.stable_texts: set[Hashable] = set()  # texts that were watched, and do not change by themselves
+        self.healer, self.judge = healer, Judge(healer)
+        self.expected_errors: set[str] = set()  # errors that a step expected, which may show again
+        self.typed: list[Typed] = []  # into fields that may still be there
+        self.capture_seconds = 0.0  # how long the latest capture took
+        self.last_action = SentAction(Screen(), Screen(), Screen(), time.monotonic())
+        self._first_idle: Screen | None = None
+        self._passed: _Passed | None = None
         self._hooks = Hooks(grounder.locate)
         self._deadline = time.monotonic() + (math.inf if header.kind == "collect" else settings.timeout)
         self._observation: Observation | None = None
@@ -114,13 +150,17 @@ class Session:
     def dismiss_popups(self) -> None:
         self._hooks.dismiss_popups()
 
+    def expected_texts(self) -> Sequence[str]:
+        """The texts that the next step expects, with their parameters filled in."""
+        return self._hooks.expected_texts()
+
     def notify(self, message: str) -> None:
         self.emit(Event("notice", self.parameters.scrub(message)))
 
     def resume(self) -> None:
         """Go on after a pause for a person: restart the run's time limit, and see what they left on the screen."""
-        self._deadline = time.monotonic() + self.settings.timeout
-        self.observe()
+        self._deadline, self._passed = time.monotonic() + self.settings.timeout, None
+        self._first_idle = self.observe().screen
 
     # Observing
 
@@ -202,19 +242,29 @@ class Session:
         """Send a move's action once, wait for its check, and record it however that goes."""
         self._check_limits()
         self.check_allowed(move)
+        if not isinstance(move.action, Wait):
+            self.fail_on_late_error()
         before = self.observation
         action = self._with_values(move.action)
         secret = action.text if isinstance(action, Input) and self.parameters.holds_secret(action.text) else ""
-        step = self._begin_move(move)
+        step, sends = self._begin_move(move), not isinstance(action, Wait | Done)
+        if sends:
+            self._note_sending(move, before)
         try:
             with self.timed("act"):
                 self.phone.act(action, before.screen, bool(secret))
+            if sends:
+                self.last_action.sent = time.monotonic()
             with self.timed("settle"):
                 self._wait_for_reaction(move, before)
-                problem = self._wait_for_check(move)
-            effect = Effect(before.differs(self.screen), problem)
-            step.outcome, step.problem = _outcome_of_effect(action, effect), problem or ""
-            return effect
+                verdict, judged = self._wait_for_verdict(move)
+            if move.judge and not move.check and not verdict.problem:
+                self._passed = _Passed(move.judge, verdict, judged, len(self.last_action.toasts), self._hooks)
+            self._note_typing(action, before.screen)
+            if secret:  # before the judged screen is kept
+                self._note_secret(secret, before)
+                secret = ""
+            return self._record_verdict(step, move, before, verdict, judged)
         except BaseException as error:
             step.outcome, step.problem = _outcome_of_error(error), str(error)
             raise
@@ -222,6 +272,88 @@ class Session:
             if secret:
                 self._note_secret(secret, before)
             self.finish(step)
+            self.last_action.is_recorded = True
+
+    def transition(self, after: Screen) -> Transition:
+        """What the last action did, if it led to this screen."""
+        sent = self.last_action
+        toast = sent.toasts[-1] if sent.toasts else "" if self.phone.toasts.can_be_read else None
+        return Transition(sent.before, after, toast, sent.target, sent.earlier)
+
+    @contextlib.contextmanager
+    def keeping_last_action(self) -> Iterator[None]:
+        """Act in a `with` block, as to dismiss a pop-up, and then go on judging the action from before it."""
+        outer = self.last_action
+        yield
+        if self.last_action is not outer:
+            outer.toasts += self.last_action.toasts
+            self.last_action, self._passed = outer, None
+
+    @property
+    def may_get_late_error(self) -> bool:
+        """Whether the last action passed with no recording to tell what its whole result is."""
+        return self._passed is not None and self._passed.verdict.recorded is None
+
+    def _note_sending(self, move: Move, before: Observation) -> None:
+        target, first_idle = move.target.box if move.target else None, self._first_idle or before.earlier
+        first_idle = before.earlier if first_idle is before.screen else first_idle
+        self.last_action = SentAction(before.screen, before.earlier, first_idle, time.monotonic(), target)
+        self._passed = None
+
+    def fail_on_late_error(self) -> None:
+        """Fail the last action's step if an error has come since it passed, as one does after a spinner."""
+        if (passed := self._passed) is None:
+            return
+        is_new = len(self.last_action.toasts) > passed.toasts or (
+            self.may_get_late_error and self.screen is not passed.screen
+        )
+        if is_new and (verdict := passed.judge(self.screen)).is_final:
+            self._passed = None
+            with self.using(**vars(passed.hooks)):
+                step = self._begin_here(str(Wait()), reasoning="The answer to the last action came late.")
+                step.outcome, step.problem = "failed", verdict.problem or ""
+                self._keep_differences(step, verdict, self.screen)
+                self.finish(step)
+            raise TaskFailed(f"The last action was answered late. {verdict.problem}")
+
+    def _record_verdict(self, step: Step, move: Move, before: Observation, verdict: Verdict, judged: Screen) -> Effect:
+        changed = before.differs(self.screen)
+        if isinstance(move.action, Wait | Done):
+            has_effect = True
+        else:
+            live = self.transition(self.screen)
+            has_effect, self._first_idle = changed or self.judge.had_effect(live), self.screen
+            step.toast = live.toast or ""
+            changed = changed if isinstance(move.action, Swipe) else has_effect  # a list that only glows has not moved
+        if verdict.problem:
+            step.outcome, step.problem = "failed", verdict.problem
+        else:
+            step.outcome = "ok" if has_effect else "unchanged"
+            if move.check or move.judge or not isinstance(move.action, Wait | Done):
+                step.check = "verified" if verdict.verified else "unverified"
+        self._keep_differences(step, verdict, judged)
+        return Effect(changed, verdict.problem)
+
+    def _keep_differences(self, step: Step, verdict: Verdict, judged: Screen) -> None:
+        if verdict.differences:
+            step.differences = [record_of(difference) for difference in verdict.differences]
+            self.record.keep_compared(step, verdict.recorded, judged)
+
+    def _note_typing(self, action: Action, before: Screen) -> None:
+        """Remember what was typed where, until its field has left the screen."""
+        hierarchy = self.screen.hierarchy
+        if isinstance(action, Input):
+            self.typed.append(Typed(action.text, before.hierarchy.focused_field, before, self.screen))
+        elif isinstance(action, Open):
+            self.typed = [] if action.fresh else self.typed
+        elif self.typed and not isinstance(action, Swipe | Wait) and hierarchy.has_usable_tree:
+            is_hidden = hierarchy.loading or len(hierarchy.app_windows) > 1
+            fields = [node for node in hierarchy.app_nodes if node.editable]
+            self.typed = [
+                typed
+                for typed in self.typed
+                if is_hidden or not typed.field or any(same_field(typed.field, field) for field in fields)
+            ]
 
     def _wait_for_reaction(self, move: Move, before: Observation) -> None:
         """Observe the screen after an action. A dump can lag behind, so the app gets a moment to change it."""
@@ -229,27 +361,27 @@ class Session:
             case Done():
                 pass
             case Wait(ms):
-                self.cancel.wait(0 if move.check else min(ms / 1000, self._deadline - time.monotonic()))
+                self.cancel.wait(0 if move.check or move.judge else min(ms / 1000, self._deadline - time.monotonic()))
                 self.observe()
             case Input():
                 self.observe()  # the text has been read back, so the dump is up to date
-            case _ if move.check and not before.screen.hierarchy.has_usable_tree:
+            case _ if (move.check or move.judge) and not before.screen.hierarchy.has_usable_tree:
                 self.observe()  # there is no dump to lag, and the check does its own waiting
             case Swipe():
                 self.observe(before, _SCROLL_REACTION_SECONDS, move.expected_screen)
             case _:
                 self.observe(before, _REACTION_SECONDS, move.expected_screen)
 
-    def _wait_for_check(self, move: Move) -> str | None:
-        """Wait until the move's check holds. If it never does, return what is wrong and how long was waited."""
-        if move.check is None:
-            return None
+    def _wait_for_verdict(self, move: Move) -> tuple[Verdict, Screen]:
+        """Wait until the move passes, or cannot. Returns the verdict, and the screen that it is about."""
+        check = move.check
+        judge = move.judge or (lambda screen: Verdict(check(screen), verified=True) if check else Verdict())
         timeout = self.settings.step_timeout if move.timeout is None else move.timeout
-        problem = None
         for screen in self.poll(timeout):
-            if not (problem := move.check(screen)):
-                return None
-        return f"{problem} Waited {timeout:g} s." if timeout else problem
+            verdict = judge(screen)
+            if verdict.is_final or not verdict.problem:
+                return verdict, screen
+        return replace(verdict, problem=f"{verdict.problem} Waited {timeout:g} s.") if timeout else verdict, screen
 
     def _with_values(self, action: Action) -> Action:
         """Fill in the parameters of a text to type. Only the phone gets their values; the record keeps `${name}`."""
@@ -268,7 +400,19 @@ class Session:
 
     def _capture(self) -> Screen:
         self._check_limits()
-        return self.phone.observe()
+        started = time.monotonic()
+        toast = in_background(self.phone.toasts.take)
+        screen = self.phone.observe()
+        if (text := toast.result()) and self._observation:  # one that the first capture finds is from before the run
+            self._note_toast(text)
+        self.capture_seconds = time.monotonic() - started
+        return screen
+
+    def _note_toast(self, toast: str) -> None:
+        """Put a toast down to the last action."""
+        self.last_action.toasts.append(toast)
+        if self.last_action.is_recorded:
+            self.record.add_toast(toast)
 
     def _check_limits(self) -> None:
         if self.cancel.is_set():
@@ -323,7 +467,9 @@ class Session:
         target = move.target
         step.target = place_of(target) if target else None
         step.nearest = [place_of(match) for match in move.nearest[:3]]
-        if target and (move.recorded_at or target.method == "manual"):
+        if target and target.method == "healed" and self.flow_step and not move.recorded_at:
+            step.resolution = "healed"  # a written label that matched only by its meaning
+        elif target and (move.recorded_at or target.method == "manual"):
             step.resolution = _RESOLUTIONS.get(target.method, "healed")
             step.displacement = round((move.recorded_at or target.point).distance(target.point))
         return step
@@ -336,12 +482,6 @@ class Session:
         reason = self.parameters.scrub(reason)
         self.emit(Event("ended", reason))
         return Result(status, reason, run.folder, tuple(run.steps))
-
-
-def _outcome_of_effect(action: Action, effect: Effect) -> Outcome:
-    if effect.problem:
-        return "failed"
-    return "ok" if effect.changed or isinstance(action, Wait | Done) else "unchanged"
 
 
 def _outcome_of_error(error: BaseException) -> Outcome:

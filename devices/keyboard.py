@@ -48,6 +48,13 @@ def holds(field: Node, text: str) -> bool:
     return is_formatted(typed_text(field), dumped)
 
 
+def first_box(hierarchy: Hierarchy) -> Node | None:
+    """The first box of a row, on a screen that has no other fields."""
+    fields = [node for node in hierarchy.app_nodes if node.editable]
+    boxes = box_row(fields[0]) if fields else []
+    return boxes[0] if boxes and len(boxes) == len(fields) else None
+
+
 def same_field(first: Node, second: Node) -> bool:
     """Whether two nodes from different dumps can be one field."""
     if first.resource_id or second.resource_id:

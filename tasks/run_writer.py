@@ -74,6 +74,14 @@ class RunWriter:
         self.steps.append(step)
         return step
 
+    def add_toast(self, toast: str) -> None:
+        """Give the last step that acted a toast that came after it was written."""
+        if step := next(
+            (step for step in reversed(self.steps) if not (step.action or "WAIT").startswith("WAIT")), None
+        ):
+            step.toast = self._parameters.scrub(toast)
+            self._rewrite()
+
     def end(self, status: Status, reason: str, screen: Screen | None) -> Run:
         ending = self._scrubbed(Ending(status=status, reason=reason, steps=len(self.steps)))
         if screen:

@@ -1,4 +1,4 @@
-"""Captures screenshots and dumps continuously, on separate threads so that slow dumps do not delay screenshots."""
+"""Capture screenshots, dumps and toasts all the time, each on a thread, so that slow dumps delay nothing else."""
 
 from __future__ import annotations
 
@@ -31,6 +31,7 @@ class CaptureBuffer:
     def __init__(self, phone: Phone) -> None:
         self.frames: list[Capture] = []
         self.dumps: list[Capture] = []
+        self._toasts: list[tuple[float, str]] = []  # each with when it was read
         self._phone = phone
         self._editing = threading.Lock()
         self._stopped = threading.Event()
@@ -40,6 +41,7 @@ class CaptureBuffer:
         self._threads = [
             in_background(lambda: self._repeat(self._take_frame)),
             in_background(lambda: self._repeat(self._take_dump)),
+            in_background(lambda: self._repeat(self._take_toast)),
         ]
 
     def stop(self) -> None:
@@ -77,6 +79,10 @@ class CaptureBuffer:
         if dumps and self._tree_is_current(dumps, frames if image else [], lifted):
             tree = dumps[-1].screen.xml
         return self._phone.screen_of(image, tree) if image or tree else None
+
+    def toast_between(self, start: float, end: float) -> str:
+        """The last toast that came between two moments, or an empty text."""
+        return next((text for read, text in reversed(self._toasts) if start < read <= end), "")
 
     def frame_at(self, moment: float) -> Screen:
         return next((frame for frame in reversed(self.frames) if frame.asked <= moment), self.frames[0]).screen
@@ -120,6 +126,10 @@ class CaptureBuffer:
         while not self._stopped.wait(max(0.0, due - time.monotonic())):
             due = time.monotonic() + _SHORTEST_INTERVAL
             take()
+
+    def _take_toast(self) -> None:
+        if text := self._phone.toasts.take():
+            self._toasts.append((time.monotonic(), text))
 
     def _take_frame(self) -> None:
         asked = time.monotonic()

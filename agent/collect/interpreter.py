@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from agent.collect.capture_buffer import CaptureBuffer
@@ -34,6 +34,7 @@ class RecordedAction:
     action: Action | None  # None for what cannot be recorded
     screen: Screen | None
     remark: str = ""
+    at: float = 0  # when the app got it, on the monotonic clock
 
 
 class Interpreter:
@@ -49,7 +50,7 @@ class Interpreter:
         recorded = self._key(touch, screen) if isinstance(touch, KeyPress) else self._stroke(touch, screen, next_landed)
         if recorded is not None:
             yield from self.finish(touch.began)
-            yield recorded
+            yield replace(recorded, at=touch.ended if brief else touch.began)
         if recorded is not None or self._typing:
             self._lifted = touch.ended
         if not self._typing:
@@ -59,7 +60,7 @@ class Interpreter:
         """End the typing or waiting that was under way, because the next touch has come or the recording is over."""
         if typing := self._typing:
             self._typing = None
-            yield self._typed(typing, until)
+            yield replace(self._typed(typing, until), at=typing.began)
         elif waited := self._waited(until):
             yield waited
 

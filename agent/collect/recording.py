@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import math
 import queue
 import time
 from collections import deque
@@ -13,14 +14,14 @@ from agent.collect.interpreter import Interpreter, RecordedAction
 from agent.events import Event
 from agent.moves import place_of
 from agent.session import Session
-from devices.actions import Click, Enter, LongPress, Open, Swipe
+from devices.actions import Click, Enter, LongPress, Open, Swipe, Wait
 from devices.adb.link import in_background
-from devices.change import had_effect
 from devices.errors import DeviceError
 from devices.hierarchy import is_launcher
 from devices.screen import Screen
 from devices.touch.tracking import KeyPress, Stroke
 from grounding.healing import Healer
+from grounding.outcomes.transition import Transition
 from grounding.perception.answer import Match
 from tasks.flows.writing import FlowWriter
 
@@ -37,7 +38,7 @@ class Recording:
     def __init__(self, session: Session, healer: Healer, writer: FlowWriter, inbox: Inbox) -> None:
         self._session, self._healer, self._writer, self._inbox = session, healer, writer, inbox
         self._waiting: deque[Stroke | KeyPress | str] = deque()
-        self._before_last: Screen | None = None
+        self._last: RecordedAction | None = None  # the flow's last step, until its outcome is known
 
     def run(self, app: str | None) -> str:
         session = self._session
@@ -46,6 +47,7 @@ class Recording:
             session.observe(session.observation, 2)
             self._writer.name_app(app)
         self._front = session.phone.front_app(session.screen)
+        session.last_action.toasts.clear()  # those of the app's start
         self._captures = CaptureBuffer(session.phone)
         with contextlib.ExitStack() as running:
             running.callback(self._captures.stop)
@@ -79,7 +81,9 @@ class Recording:
             self._await_dump(time.monotonic())
             self._record_all(time.monotonic())
         session.cancel.clear()
-        self._writer.finish(self._last_screen())
+        last = self._last_screen()
+        self._note_outcome(last, time.monotonic())
+        self._writer.finish(last)
         return f"{len(self._writer)} steps were recorded."
 
     def _handle_next(self, wait_for_dump: bool) -> bool:
@@ -116,12 +120,32 @@ class Recording:
 
     def _last_screen(self) -> Screen:
         """The final screen, once the app has responded to the last touch. Ctrl-C may come before it has."""
-        session, before = self._session, self._before_last
+        session = self._session
+        is_press = self._last and isinstance(self._last.action, Click | LongPress | Enter)
         deadline = time.monotonic() + _LAST_ANSWER_SECONDS
         screen = session.observe().screen
-        while time.monotonic() < deadline and (screen.hierarchy.loading or (before and not had_effect(before, screen))):
+        while time.monotonic() < deadline and (screen.hierarchy.loading or (is_press and not self._had_effect(screen))):
             screen = session.observe(session.observation, deadline - time.monotonic()).screen
         return screen
+
+    def _toast(self, until: float) -> str:
+        """The toast that the last step brought up. Once the captures have stopped, the session reads them."""
+        late = self._session.last_action.toasts
+        return late[-1] if late else self._captures.toast_between(self._last.at, until) if self._last else ""
+
+    def _had_effect(self, after: Screen | None, until: float = math.inf) -> bool:
+        """Whether the last step changed anything, for all that is known."""
+        if not (self._last and self._last.screen and after):
+            return True
+        return self._session.judge.had_effect(Transition(self._last.screen, after, self._toast(until)))
+
+    def _note_outcome(self, after: Screen | None, until: float) -> None:
+        """Tell the run and the flow what came of the last step."""
+        if self._last:
+            toast, is_tap = self._toast(until), isinstance(self._last.action, Click)
+            self._writer.note_outcome(toast, not is_tap or self._had_effect(after, until))
+            if toast:
+                self._session.record.add_toast(toast)
 
     def _await_dump(self, since: float) -> None:
         while self._captures.dumps[-1].asked < since and time.monotonic() < since + _DUMP_SECONDS:
@@ -133,6 +157,9 @@ class Recording:
 
     def _record(self, recorded: RecordedAction) -> None:
         session, action, screen = self._session, recorded.action, recorded.screen
+        if not isinstance(action, Wait):
+            self._note_outcome(screen, recorded.at)
+            self._last = recorded if action else None
         flags = [] if screen else ["no screen was captured before this touch"]
         step = session.begin(
             screen,
@@ -140,7 +167,6 @@ class Recording:
             flags=[*flags, *([recorded.remark] if action and recorded.remark else [])],
         )
         self._front = step.package = step.package or self._front
-        self._before_last = screen if isinstance(action, Click | LongPress | Enter) else None
         if action is None:
             step.outcome, step.reasoning = "skipped", f"Not recorded: {recorded.remark}."
         elif screen and isinstance(action, Click | LongPress | Swipe):
@@ -158,5 +184,6 @@ class Recording:
         if not len(self._writer):
             return self._session.notify("There is no step to undo.")
         self._writer.undo()
+        self._last = None
         step = self._session.record.retract()
         return self._session.notify(f"Undid {step.action}. Put the phone back as it was, and undo those touches too.")

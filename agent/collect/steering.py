@@ -28,7 +28,7 @@ from agent.interaction.app_names import AppNames
 from agent.interaction.launch import open_package
 from agent.moves import Cancelled, Move
 from agent.session import Session
-from devices.actions import Action, Click, Enter, Input, LongPress, Open, Swipe
+from devices.actions import Action, Click, Enter, Input, LongPress, Open, Swipe, Wait
 from devices.errors import AgentError, TaskFailed, UsageError
 from devices.geometry import Point
 from devices.hierarchy import Hierarchy, is_launcher
@@ -52,6 +52,7 @@ class Steering:
         self._frames: dict[int, Screen] = {}
         self._passwords: dict[str, str] = {}  # by the parameter's name
         self._paused = False
+        self._is_last_recorded = False  # whether the last action is the flow's last step
 
     def run(self, app: str | None, inbox: queue.SimpleQueue[Request], cancel: threading.Event) -> str:
         session, last = self._session, None
@@ -69,6 +70,7 @@ class Steering:
             if session.observe().screen.hierarchy.loading:
                 session.observe(session.observation, _LOADING_SECONDS)
             last = session.screen
+            self._note_outcome(last)
         finally:
             self._writer.finish(last)
         if not (count := len(self._writer)):
@@ -140,6 +142,7 @@ class Steering:
 
     def _take(self, move: Move, written_as: Action | None = None) -> None:
         session, before, taken = self._session, self._session.screen, len(self._session.record.steps)
+        self._note_outcome(before)
         try:
             if problem := session.step(move).problem:
                 raise TaskFailed(problem)
@@ -147,7 +150,7 @@ class Steering:
             if len(session.record.steps) > taken:
                 self._retract()
             raise
-        step = session.record.steps[-1]
+        step, self._is_last_recorded = session.record.steps[-1], not self._paused and not isinstance(move.action, Wait)
         if self._paused:
             self._writer.add(step.model_copy(update={"action": None}), before)  # the last step's outcome is this screen
             return self._retract()
@@ -157,9 +160,15 @@ class Steering:
         step = step.model_copy(update={"action": str(written_as or step.action), "package": step.package or front})
         return self._writer.add(step, before)
 
+    def _note_outcome(self, after: Screen) -> None:
+        """Tell the flow what came of the last step, now that the person has moved on."""
+        if self._is_last_recorded:
+            done = self._session.transition(after)
+            self._writer.note_outcome(done.toast or "", self._session.judge.had_effect(done))
+
     def _retract(self) -> None:
         """Remove the last step from the run. Routes and datasets are made from it, so it has to match the flow."""
-        record = self._session.record
+        record, self._is_last_recorded = self._session.record, False
         step = record.retract()
         for name in filter(None, (step.image, step.hierarchy)):
             (record.folder / name).unlink(missing_ok=True)

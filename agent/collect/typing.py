@@ -9,6 +9,7 @@ from devices.change import redrawn_share
 from devices.geometry import Point
 from devices.hierarchy import Hierarchy, Node
 from devices.keyboard import box_row, same_field, typed_text
+from devices.normalise import normalise
 from devices.screen import Screen
 from grounding.perception.layers import Layers
 
@@ -103,9 +104,9 @@ def _stages(text: str, keys: list[str]) -> list[str]:
     """The text before each key and after the last. Empty when a key is unknown."""
     stages = [text]
     for key in keys:
-        if key.lower() in ("delete", "backspace", "删除"):
+        if normalise(key) in ("delete", "backspace", "删除"):
             text = text[:-1]
-        elif len(key) == 1 or key.lower() in ("space", "空格"):
+        elif len(key) == 1 or normalise(key) in ("space", "空格"):
             text += key if len(key) == 1 else " "
         else:
             return []

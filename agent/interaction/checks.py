@@ -5,17 +5,16 @@ from __future__ import annotations
 import re
 from collections.abc import Callable
 
+from agent.interaction.typed import lines_of_the_app
 from agent.moves import Check, Move, Script
 from agent.session import Session
 from devices.actions import Wait
-from devices.keyboard import typed_text
 from devices.normalise import normalise
 from devices.screen import Screen
 from grounding.text.words import find_phrase
 
 _ABSENCE_SECONDS = 2.0  # how long a text has to stay away; an error message comes a moment after a tap
 _QUOTED_LINES = 8
-_DENIAL = re.compile(r"(?:\b(?:not|no|never)(?: yet| been| be)*|n't(?: been| be)?) $|(?:未|不|没有?|无法)$")
 _NAMED_CONTROL = re.compile(r"the (.+?)(?: (?:button|tab|link|text|message|label|title|heading|field))?", re.IGNORECASE)
 
 
@@ -24,13 +23,17 @@ def checking(check: Check, description: str, restated: str = "", timeout: float 
     return Move(Wait(), "Check the screen.", description, check=check, timeout=timeout, restated=restated)
 
 
+def wordings(text: str) -> list[str]:
+    """Return the texts that satisfy an `expect`: its words, and the label in words such as "the Save button"."""
+    named = _NAMED_CONTROL.fullmatch(text)
+    return [text, *([named[1].strip("\"'“”")] if named else [])]
+
+
 def check_text(session: Session, text: str, present: bool) -> Check:
     """Return a check that the screen shows a text, or that it does not."""
-    named = _NAMED_CONTROL.fullmatch(text)
-    wordings = [text, *([named[1].strip("\"'“”")] if named else [])]
 
     def is_shown() -> bool:
-        if any(shows(session, wording, stated_by_app=present) for wording in wordings):
+        if any(shows(session, wording, stated_by_app=present, with_toasts=True) for wording in wordings(text)):
             return True
         return bool(re.search(r"(icon|图标)$", text) and session.find(text).match)
 
@@ -73,22 +76,23 @@ def texts(session: Session, fields: bool = True) -> list[str]:
     ]
 
 
-def shows(session: Session, text: str, stated_by_app: bool = False, by_tree: bool = False) -> bool:
+def shows(
+    session: Session, text: str, stated_by_app: bool = False, by_tree: bool = False, with_toasts: bool = False
+) -> bool:
     """Whether a line of the screen has the text as whole words: "Items: 1" is not in "Items: 10".
 
-    With `stated_by_app`, the text does not count in the field being typed in, or after a "not".
+    With `stated_by_app`, the text does not count in a field that was typed in, or where it is negated.
     With `by_tree`, only the view tree is read, so no model runs.
+    With `with_toasts`, the toasts since the last action count too.
     """
     hierarchy, wanted = session.screen.hierarchy, session.parameters.expand(text)
-    labels = (label for node in hierarchy.app_nodes for label in (node.label, node.description))
-    lines = [normalise(line) for line in (labels if by_tree else texts(session))]
-    if stated_by_app and (field := hierarchy.focused_field) and (typed := normalise(typed_text(field))) in lines:
-        lines.remove(typed)
-    return any(
-        not (stated_by_app and _DENIAL.search(line[:start]))
-        for line in lines
-        for start, _ in find_phrase(line, wanted, loose_spacing=not hierarchy.has_usable_tree)
-    )
+    if by_tree:
+        lines = [label for node in hierarchy.app_nodes for label in (node.label, node.description)]
+    else:
+        lines = [line.text for line in lines_of_the_app(session)] if stated_by_app else texts(session)
+    lines += session.last_action.toasts if with_toasts else []
+    is_loose = not hierarchy.has_usable_tree
+    return any(find_phrase(line, wanted, loose_spacing=is_loose, affirmed=stated_by_app) for line in lines)
 
 
 def shows_label(session: Session, label: str) -> bool:

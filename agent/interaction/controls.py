@@ -8,15 +8,15 @@ from dataclasses import replace
 from agent.interaction.checks import shows, shows_label, texts, wait_for_loading
 from agent.interaction.descriptions import bring_into_view
 from agent.interaction.locators import Described, Locator, SameView, SwitchOf
-from agent.interaction.reactions import check_reaction
+from agent.interaction.reactions import Reaction, after_check, no_new_error
 from agent.interaction.waiting import wait_until_ready
-from agent.moves import Move, Refused, Script, step_or_fail
+from agent.moves import Check, Judgement, Move, Refused, Script, Verdict, step_or_fail
 from agent.session import Session
 from devices.actions import Action, Click, Enter, Input, LongPress, Wait
 from devices.errors import TaskFailed
 from devices.hierarchy import Node
 from devices.input_masks import is_formatted
-from devices.keyboard import action_key
+from devices.keyboard import action_key, first_box
 from devices.normalise import normalise
 from devices.screen import Screen
 from grounding.perception.answer import Answer, Match
@@ -41,14 +41,16 @@ def tap(session: Session, description: str, reasoning: str, long: bool = False) 
     locator = Described(description)
     move = yield from prepare_tap(session, locator, reasoning, long)
     if move.target and not long and is_selected(move.target):
-        effect = yield move
+        effect = yield replace(move, judge=no_new_error(session))
+        if effect.problem:
+            raise TaskFailed(effect.problem)
         return f'"{description}" was tapped' if effect.changed else f'"{description}" is selected'
     found_on = session.observation
     problem = f'Tapping "{description}" changed nothing on the screen.'
-    answered = check_reaction(session, problem, may_leave=bool(_LEAVING.search(description)))
+    answered = Reaction(session, problem, may_leave=bool(_LEAVING.search(description)))
     if session.observation is not found_on:  # making the check took a second look
         move = yield from prepare_tap(session, locator, reasoning, long)
-    yield from step_or_fail(replace(move, check=answered))
+    yield from step_or_fail(replace(move, judge=after_check(answered, no_new_error(session))))
     return f'the screen answered the tap on "{description}"'
 
 
@@ -61,28 +63,45 @@ def send(session: Session, action: Action, reasoning: str, must_change: bool) ->
     """Send an action that has no target, such as a key."""
     if isinstance(action, Enter) and must_change:
         changed = yield from submit(session, reasoning)
+    elif must_change:
+        answered = Reaction(session, f"{action} changed nothing on the screen.", may_leave=True)
+        yield from step_or_fail(Move(action, reasoning, judge=after_check(answered, no_new_error(session))))
+        changed = True
     else:
-        changed = (yield Move(action, reasoning)).changed
+        judge = no_new_error(session) if isinstance(action, Click | LongPress | Enter) else None
+        effect = yield Move(action, reasoning, judge=judge)
+        if effect.problem:
+            raise TaskFailed(effect.problem)
+        changed = effect.changed
     if must_change and not changed:
         raise TaskFailed(f"{action} changed nothing on the screen.")
     return f"the screen answered {action}" if changed else f"the phone took {action}"
 
 
-def submit(session: Session, reasoning: str) -> Script[bool]:
+def submit(
+    session: Session, reasoning: str, outcome: Judgement | None = None, timeout: float | None = None
+) -> Script[bool]:
     """Press ENTER, and if the app ignores it, the keyboard's action key. Returns whether the screen answered.
 
     A message must not be sent twice, so where the action key says Send, only that key is pressed.
+    An answer has to pass `outcome`, which by default asks only that it is no error.
     """
+
+    def press(move: Move, wait: bool = True) -> Script[bool]:
+        answered = Reaction(session, f"{move.description.capitalize() or move.action} changed nothing.")
+        judge = after_check(answered, outcome or no_new_error(session), wait)
+        effect = yield replace(move, judge=judge, timeout=timeout)
+        if effect.problem and (answered.seen or session.record.steps[-1].differences):
+            raise TaskFailed(effect.problem)
+        return not effect.problem
+
     key = action_key(session.screen.hierarchy)
-    purpose = key.label.lower() if key else ""
-    if purpose not in ("send", "发送"):
-        timeout = 0 if purpose in ("search", "搜索") else None
-        ignored = check_reaction(session, "ENTER changed nothing.")
-        if not (yield Move(Enter(), reasoning, check=ignored, timeout=timeout)).problem:
-            return True
+    purpose = normalise(key.label) if key else ""
+    is_search = purpose in ("search", "搜索")
+    if purpose not in ("send", "发送") and (yield from press(Move(Enter(), reasoning), wait=not is_search)):
+        return True
     if key := action_key(session.screen.hierarchy):
-        ignored = check_reaction(session, "The keyboard's action key changed nothing.")
-        return not (yield Move(Click(key.box.center), reasoning, "the keyboard's action key", check=ignored)).problem
+        return (yield from press(Move(Click(key.box.center), reasoning, "the keyboard's action key")))
     return False
 
 
@@ -109,8 +128,15 @@ def set_switch(session: Session, description: str, on: bool) -> Script[bool]:
         return f'"{description}" did not turn {state}.' if now and now.on != on else None
 
     move = yield from prepare_switch(session, Described(description), toggle, on)
-    yield from step_or_fail(replace(move, check=check_state, restated=f"turn {state} {description}"))
+    judge = checked_without_error(session, move, check_state)
+    yield from step_or_fail(replace(move, judge=judge, restated=f"turn {state} {description}"))
     return read_switch(session, description) is not None
+
+
+def checked_without_error(session: Session, move: Move, check: Check) -> Judgement:
+    """Return the judgement that a check holds and that the move, if it sends anything, brings up no error."""
+    sends = not isinstance(move.action, Wait)
+    return after_check(check, no_new_error(session, verified=True) if sends else lambda now: Verdict(verified=True))
 
 
 def prepare_switch(
@@ -154,13 +180,14 @@ def focus(session: Session, words: str) -> Script[str]:
     return rest
 
 
-def type_text(session: Session, text: str) -> Script[str]:
-    """Replace the text of the focused field, or of the only field."""
+def type_text(session: Session, text: str, outcome: Judgement | None = None) -> Script[str]:
+    """Replace the text of the focused field, or of the only field. By default the `outcome` is to be no error."""
     hierarchy = session.screen.hierarchy
     fields = [node for node in hierarchy.app_nodes if node.editable]
     if not (hierarchy.focused_field or hierarchy.keyboard) and len(fields) == 1:
         yield (yield from prepare_tap(session, view_locator(fields[0], "the only field"), "Focus the only field."))
-    before, readable = session.observation, session.screen.hierarchy.focused_field is not None
+    before = session.observation
+    readable = bool(before.screen.hierarchy.focused_field or first_box(before.screen.hierarchy))
 
     def check_typed(now: Screen) -> str | None:
         # With a field in the tree, the phone has read the text back already.
@@ -172,7 +199,8 @@ def type_text(session: Session, text: str) -> Script[str]:
             landed = shows(session, text) or any(is_formatted(line, value) for line in texts(session))
         return None if landed else "The typed text does not show on the screen. Tap a field first."
 
-    yield from step_or_fail(Move(Input(text), "Replace the field's text.", check=check_typed))
+    judge = after_check(check_typed, outcome or no_new_error(session, verified=True))
+    yield from step_or_fail(Move(Input(text), "Replace the field's text.", judge=judge))
     return "the field shows the text"
 
 
@@ -181,10 +209,10 @@ def search(session: Session, query: str) -> Script[str]:
     yield from wait_for_loading(session)
     yield from _open_search(session)
     earlier = texts(session)
-    yield from type_text(session, query)
+    yield from type_text(session, query, lambda now: Verdict(verified=True))
     live = any(normalise(session.parameters.expand(query)) in normalise(text) for text in texts(session, fields=False))
     filtered = live and texts(session, fields=False) != earlier
-    submitted = yield from submit(session, "Submit the search.")
+    submitted = yield from submit(session, "Submit the search.", lambda now: Verdict())  # results may speak of errors
     if (
         not submitted
         and not filtered

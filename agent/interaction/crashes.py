@@ -13,6 +13,7 @@ from devices.adb.phone import InputRefused
 from devices.errors import DeviceError, TaskFailed
 
 _REPORT_SECONDS = 1.0  # for Android to log why an app did not take an input
+_LATE_SECONDS = 0.7  # after the last action, for an error or a toast
 
 
 def conclude(session: Session, work: Callable[[], str], app: str | None = None) -> str:
@@ -22,6 +23,7 @@ def conclude(session: Session, work: Callable[[], str], app: str | None = None) 
     failure: TaskFailed | DeviceError | None = None
     try:
         evidence = work()
+        _wait_for_late_answer(session)
     except (TaskFailed, DeviceError) as error:  # a frozen or dying app makes calls to the phone fail too
         failure = error
     if isinstance(failure, InputRefused):
@@ -35,6 +37,20 @@ def conclude(session: Session, work: Callable[[], str], app: str | None = None) 
         raise failure
     session.step(Move(Done(), evidence))
     return evidence
+
+
+def _wait_for_late_answer(session: Session) -> None:
+    """Give the app a moment to finish answering the last action, if no recording tells what that answer is."""
+    if not session.may_get_late_error:
+        return
+    was_loading = session.last_action.before.hierarchy.loading
+    for screen in session.poll(session.settings.step_timeout):
+        if was_loading or not screen.hierarchy.loading:
+            break
+    if (remaining := session.last_action.sent + _LATE_SECONDS - time.monotonic()) > 0:
+        session.cancel.wait(remaining)
+        session.observe()
+    session.fail_on_late_error()
 
 
 def _apps_under_test(session: Session, app: str | None) -> set[str]:

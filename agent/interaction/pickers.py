@@ -14,6 +14,7 @@ from agent.moves import Script, step_or_fail
 from agent.session import Session
 from devices.errors import TaskFailed, UsageError
 from devices.hierarchy import Node
+from devices.normalise import normalise
 from devices.screen import Screen
 
 _CONFIRM = re.compile(r"ok|set|done|save|confirm|apply|确定|确认|完成|设置", re.IGNORECASE)
@@ -34,7 +35,7 @@ def pick_date(session: Session, day: date) -> Script[None]:
 
 def closes_picker(words: str) -> bool:
     label = re.sub(r"^the |\W| ?button$|按钮$", "", words, flags=re.IGNORECASE)
-    return bool(_CONFIRM.fullmatch(label)) or label.lower() in ("cancel", "取消")
+    return bool(_CONFIRM.fullmatch(label)) or normalise(label) in ("cancel", "取消")
 
 
 def confirm(session: Session) -> Script[None]:
@@ -69,7 +70,9 @@ def _page_calendar(session: Session, day: date) -> Script[None]:
         if (year, month) == (day.year, day.month):
             raise TaskFailed(f"The calendar does not offer {day}.")
         way = "next" if (day.year, day.month) > (year, month) else "prev"
-        arrow = next((n for n in session.screen.nodes if n.clickable and way in f"{n.id_name} {n.label}".lower()), None)
+        arrow = next(
+            (n for n in session.screen.nodes if n.clickable and way in normalise(f"{n.id_name} {n.label}")), None
+        )
         if arrow is None:
             raise TaskFailed(f"The calendar does not go as far as {day}.")
         yield from _tap(session, arrow, f"The calendar shows {year}-{month:02}.")

@@ -1,44 +1,110 @@
-"""Whether a screen answered an action, where there is no recording to compare it with."""
+"""Ask the judge about an action that has no recording: did the screen answer, and does it show a new error?"""
 
 from __future__ import annotations
 
-import functools
-import re
-from collections.abc import Hashable
+import time
+from dataclasses import replace
 
-from rapidfuzz import fuzz
-
-from agent.moves import Check
+from agent.moves import Check, Judgement, Verdict
 from agent.session import Session
 from devices.adb.error_dialogs import crash_dialog
-from devices.change import CLOCK, reworded
+from devices.change import reworded
 from devices.hierarchy import is_launcher
 from devices.screen import Screen
-from grounding.text.words import compact
+from devices.times import CLOCK
+from grounding.outcomes.transition import Transition
+from grounding.text.words import compact, find_phrase
 
 _TICK_SECONDS = 1.1  # long enough to see what counts by the second
-_WATCH_SECONDS = 3.2  # how long a changed text has to hold, to be an answer and not a ticker
+_PROMPT_SECONDS = 0.5  # a change that comes this soon after an action is seldom a slow ticker's
+_WATCH_SECONDS = 3.2  # how long a prompt change has to hold, to be an answer
+_LONG_WATCH_SECONDS = 15.0  # and how long a later one
 _TYPING_SECONDS = 8.0
 _BLACK = 6  # of 255
-_DIGITS = re.compile(r"\d+")
 
 
-def check_reaction(session: Session, problem: str, may_leave: bool = False) -> Check:
-    """Return a check that the screen answered the next action. Call this before acting.
+def no_new_error(session: Session, verified: bool = False) -> Judgement:
+    """Return the judgement that the next action brings up no error, unless the next step expects it.
 
-    `problem` is the message if it does not. With `may_leave`, the action may close the app.
+    Pass `verified` if it is combined with a check of the action's own result.
     """
-    before = session.screen
-    answered = (_check_by_tree if before.hierarchy.has_usable_tree else _check_by_pixels)(session, problem)
+    expected = session.expected_texts()
 
-    def check(now: Screen) -> str | None:
-        if is_launcher(now.package) and not is_launcher(before.package) and not may_leave:
+    def judge(now: Screen) -> Verdict:
+        found = session.judge.new_errors(session.transition(now))
+        errors = [error for error in found if error.now not in session.expected_errors]
+        is_loose = not now.hierarchy.has_usable_tree
+        if any(find_phrase(error.now, text, loose_spacing=is_loose) for error in errors for text in expected):
+            session.expected_errors.update(error.now for error in errors)
+            errors = []
+        return Verdict.of(errors, verified=verified)
+
+    return judge
+
+
+def after_check(check: Check, judge: Judgement, wait: bool = True) -> Judgement:
+    """Return a judgement that also needs a check to hold. Without `wait`, the check gets only one chance."""
+
+    def both(now: Screen) -> Verdict:
+        verdict = judge(now)  # first, as a check may watch the screen for longer than an error shows
+        problem = None if verdict.is_final else check(now)
+        return Verdict(problem, is_final=not wait) if problem else verdict
+
+    return both
+
+
+class Reaction:
+    """The check that the screen answered the next action. Make it before acting."""
+
+    def __init__(self, session: Session, problem: str, may_leave: bool = False) -> None:
+        """`problem` is the message if there is no answer. With `may_leave`, the action may close the app."""
+        self._session, self._problem, self._may_leave = session, problem, may_leave
+        self._expected = session.expected_texts()
+        self.seen = False
+        if not session.screen.hierarchy.has_usable_tree:
+            session.observe_after(_TICK_SECONDS)  # a picture may never stand still, so see what moves by itself
+
+    def __call__(self, now: Screen) -> str | None:
+        if self.seen:
+            return None
+        live = self._transition(now)
+        if is_launcher(now.package) and not is_launcher(live.before.package) and not self._may_leave:
             return f"The app closed: {now.package} is in front."
-        if _is_dark(now) and not _is_dark(before):
+        if _is_dark(now) and not _is_dark(live.before):
             return "The screen went dark, so nothing can be seen of its answer."
-        return crash_dialog(now) or answered(now)
+        if crash := crash_dialog(now):
+            return crash
+        self.seen = self._is_answer(live)
+        return None if self.seen else self._problem
 
-    return check
+    def _transition(self, now: Screen) -> Transition:
+        return replace(self._session.transition(now), earlier=self._session.last_action.first_idle)
+
+    def _is_answer(self, live: Transition) -> bool:
+        """Whether the screen changed in answer. What may be a ticker or a carousel is watched, to see if it goes on."""
+        session, judge = self._session, self._session.judge
+        if not judge.reacted(live):
+            return False
+        places = reworded(live.before, live.after) or set()
+        if not judge.needs_watching(live) or places & session.stable_texts or self._shows_expected_text(live):
+            return True
+        is_prompt = time.monotonic() - session.last_action.sent < _PROMPT_SECONDS + session.capture_seconds * 2
+        for later in session.poll(_WATCH_SECONDS if is_prompt else _LONG_WATCH_SECONDS):
+            meanwhile = self._transition(later)
+            if judge.reacted(meanwhile) and not judge.needs_watching(meanwhile):
+                return True
+            if later is not live.after and not judge.reacted(replace(live, later=later)):
+                return False
+        session.stable_texts |= places if reworded(live.after, session.screen) == set() else set()
+        return True
+
+    def _shows_expected_text(self, live: Transition) -> bool:
+        """Whether the action brought up what the next step expects."""
+
+        def is_on(screen: Screen, text: str) -> bool:
+            return any(find_phrase(line.text, text) for line in self._session.grounder.read(screen))
+
+        return any(is_on(live.after, text) and not is_on(live.before, text) for text in self._expected)
 
 
 def _is_dark(screen: Screen) -> bool:
@@ -61,51 +127,7 @@ def wait_for_dialogue(session: Session, recorded: Screen, only_if_begun: bool = 
         earlier = lines
 
 
-def _check_by_tree(session: Session, problem: str) -> Check:
-    """Any change counts. If only a few texts changed, they are watched for a while, in case they are a ticker."""
-    before = session.observation
-    ticking: set[Hashable] = set()
-
-    def check(now: Screen) -> str | None:
-        if not before.differs(now):
-            return problem
-        texts_alone = reworded(before.screen, now)
-        if not texts_alone or (texts_alone - ticking) & session.stable_texts:
-            return None
-        if texts_alone <= ticking:
-            return problem
-        again = reworded(now, session.observe(session.observation, _WATCH_SECONDS).screen)
-        ticking.update(again or ())
-        session.stable_texts |= texts_alone - ticking if again == set() else set()
-        return None if again is None or texts_alone - ticking else problem
-
-    return check
-
-
-def _check_by_pixels(session: Session, problem: str) -> Check:
-    """A large change counts, and a small one only if it brings new text, since the picture may never stand still."""
-    first = session.screen
-    before = session.observe_after(_TICK_SECONDS)
-
-    lines_of = functools.lru_cache(maxsize=3)(functools.partial(_lines, session))
-
-    def check(now: Screen) -> str | None:
-        if before.differs(now):
-            return None
-        known = lines_of(before.screen)
-        ticking = {_DIGITS.sub("", line) for line in lines_of(first) ^ known}
-        new = {line for line in lines_of(now) - known if _DIGITS.sub("", line) not in ticking}
-        return None if any(not _misread(line, known) for line in new) else problem
-
-    return check
-
-
 def _lines(session: Session, screen: Screen) -> set[str]:
     """Return the screen's lines in a form that can be compared, without clocks."""
     lines = (compact(CLOCK.sub("", line.text)) for line in session.grounder.read(screen))
     return {line for line in lines if len(line) > 1}
-
-
-def _misread(line: str, known: set[str]) -> bool:
-    """Whether a line is only another OCR reading of a known one: nearly the same, with the same digits."""
-    return any(fuzz.ratio(line, old) > 75 and _DIGITS.findall(line) == _DIGITS.findall(old) for old in known)

@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
+import itertools
 import re
 from collections import deque
+from collections.abc import Iterable
 from typing import assert_never
 
 from agent.exploration.explorer import Explorer
 from agent.exploration.goal import Goal
 from agent.interaction import controls, pickers, sliders
 from agent.interaction.app_names import AppNames
-from agent.interaction.checks import check_text, checking, shows_label, wait_for_loading
+from agent.interaction.checks import check_text, checking, shows_label, wait_for_loading, wordings
 from agent.interaction.descriptions import bring_into_view
 from agent.interaction.launch import open_package
 from agent.interaction.scrolling import Scroller, scroll_until, search_lists
@@ -34,6 +36,13 @@ _CHECKS = (say.Expect, say.ExpectSwitch, say.Avoid)
 _SPELL_IT_OUT = 'Without a model, give spelt-out steps, such as "tap Cart", or a goal, such as "show my cart".'
 
 
+def expected_first(instructions: Iterable[Instruction]) -> list[str]:
+    """Return the texts that the checks at the head of some instructions expect."""
+    checks = itertools.takewhile(lambda instruction: isinstance(instruction, _CHECKS), instructions)
+    expected = (check.text for check in checks if isinstance(check, say.Expect) and check.present)
+    return [wording for text in expected for wording in wordings(unquote(text))]
+
+
 class StepFollower:
     def __init__(self, session: Session, names: AppNames) -> None:
         self._session, self._names = session, names
@@ -41,6 +50,9 @@ class StepFollower:
         self._unconfirmed: list[say.ExpectSwitch] = []  # switches that a dialog hid before they could be read back
         self.progress = 0  # instructions finished, and moves made in exploring
         self.explored = False
+
+    def next_checks(self) -> list[str] | None:
+        return expected_first(self._pending) if self._pending else None
 
     def moves(self, subtasks: list[Subtask]) -> Script[str]:
         """Follow the subtasks, and return the evidence that all were done."""
@@ -67,7 +79,10 @@ class StepFollower:
             raise TaskFailed(
                 f'"{self._unconfirmed[0].target}" was tapped, but is not seen in its new state. Confirm what it asks.'
             )
-        return f"{'The goal was reached:' if self.explored else 'Every step was followed, and'} {evidence}."
+        if self.explored:
+            return f"The goal was reached: {evidence}."
+        is_unverified = any(step.check == "unverified" for step in self._session.record.steps[-1:])
+        return f"Every step was followed, and {evidence}.{' Its result was not checked.' if is_unverified else ''}"
 
     def _explore(self, goal: Goal) -> Script[str]:
         session, self.explored = self._session, True

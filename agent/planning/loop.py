@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Hashable
+from collections.abc import Hashable, Sequence
 from typing import Protocol
 
 from agent.interaction.app_names import AppNames
@@ -22,6 +22,9 @@ _SAME_MOVES = 3  # on the same screen, with no progress between them
 class Decider(Protocol):
     progress: int  # goes up whenever part of the task is behind it
 
+    def next_checks(self) -> list[str] | None:
+        """Return the texts that the next instructions expect. None if there is no next instruction."""
+
     def moves(self, subtasks: list[Subtask]) -> Script[str]:
         """Yield the moves that do the subtasks, and return the evidence that all were done."""
 
@@ -30,7 +33,14 @@ def drive(session: Session, decider: Decider, subtasks: list[Subtask]) -> str:
     """Record the plan, make the decider's moves, and return its evidence."""
     session.record.header.plan += [records.Subtask(app=s.app, package=s.package, task=s.task) for s in subtasks]
     session.record.save_header()
-    return session.play(_unless_stuck(session, decider, subtasks))
+    afterwards = session.expected_texts()
+
+    def expected_texts() -> Sequence[str]:
+        checks = decider.next_checks()
+        return afterwards if checks is None else [session.parameters.expand(text) for text in checks]
+
+    with session.using(expected_texts=expected_texts):
+        return session.play(_unless_stuck(session, decider, subtasks))
 
 
 def follow(session: Session, clauses: list[Clause]) -> str:

@@ -13,10 +13,11 @@ from agent.language import instructions as say
 from agent.language.clauses import split_task
 from agent.moves import Move, Refused, Script
 from agent.planning.app_entry import enter_app
+from agent.planning.decider import expected_first
 from agent.planning.planner import Subtask
 from agent.screen_secrets import masked_elements
 from agent.session import Session
-from devices.actions import Action, Click, Done, Input, LongPress, Open, Wait, parse_action
+from devices.actions import Action, Click, Done, Enter, Input, LongPress, Open, Wait, parse_action
 from devices.change import same_at
 from devices.errors import TaskFailed
 from devices.geometry import Box
@@ -57,7 +58,11 @@ class ServedDecider:
             if step.action
         ]
         self._achieved = self._only_opens = False
+        self._may_have_failed = False  # whether the last action was one that an app can answer with an error
         self._ignored_tap = ""  # the control that was tapped last, if nothing came of it
+
+    def next_checks(self) -> None:
+        """A model tells of no step in advance."""
 
     def moves(self, subtasks: list[Subtask]) -> Script[str]:
         evidence = ""
@@ -106,7 +111,7 @@ class ServedDecider:
             if package not in session.phone.apps.installed():
                 raise RejectedDecision(f'no installed app is known as "{name}"; go home and look for its icon')
             yield from open_package(session, package or "", False, name)
-            self._achieved = self._only_opens
+            self._achieved, self._may_have_failed = self._only_opens, False
             return "it is open"
 
         description = literal(decision.target)
@@ -126,7 +131,15 @@ class ServedDecider:
             self._ignored_tap = tapped.label if tapped and not (effect.changed or is_selected(tapped)) else ""
         if not isinstance(action, Wait):
             self._achieved = effect.changed or isinstance(action, Input)
+            self._may_have_failed = isinstance(move.action, Click | LongPress | Enter | Input)
+        if errors := self._new_errors():
+            return session.parameters.scrub(f'the app shows the error "{errors[0]}"')
         return "the screen changed" if effect.changed else "nothing changed"
+
+    def _new_errors(self) -> list[str]:
+        session = self._session
+        errors = session.judge.new_errors(session.transition(session.screen)) if self._may_have_failed else []
+        return [error.now for error in errors]
 
     def _prepare_tap(self, decision: Decision) -> Script[Move]:
         """Wait for the target if it is there but not ready. If it is missing, the model decides whether to scroll."""
@@ -142,14 +155,24 @@ class ServedDecider:
 
     def _evidence(self, decision: Decision) -> str:
         """Accept a DONE only if its quotation is on the screen or, without one, if the last action had an effect."""
-        if decision.evidence and not shows(self._session, literal(decision.evidence), stated_by_app=True):
+        if decision.evidence and not shows(
+            self._session, literal(decision.evidence), stated_by_app=True, with_toasts=True
+        ):
             raise RejectedDecision(f'not done: the screen does not say "{decision.evidence}"; quote it exactly')
+        errors = self._new_errors()
+        if errors and not any(mentions(self._task, error) or self._expects(error) for error in errors):
+            raise RejectedDecision(f'not done: your last action brought up the error "{errors[0]}"')
         if mentions(self._ignored_tap, decision.evidence):
             raise RejectedDecision(f'not done: "{decision.evidence}" is only the control whose tap changed nothing')
         if not decision.evidence and not self._achieved:
             raise RejectedDecision("not done: nothing on the screen was quoted, and your last answer changed nothing")
         shown = f'The screen says "{decision.evidence}".' if decision.evidence else "It quoted nothing to show that."
         return f"The model judges it done: {decision.reasoning} {shown}"
+
+    def _expects(self, error: str) -> bool:
+        """Whether the task has a check for this error."""
+        checks = (text for clause in split_task(self._task) for text in expected_first([clause.instruction]))
+        return any(mentions(error, text) for text in checks)
 
     def _with_the_tasks_references(self, text: str) -> str:
         """Escape each ${name} that the task lacks, or a screen could talk the model into typing another secret."""

@@ -1,70 +1,173 @@
-"""Make the check for a flow step's outcome, and perform the step with it."""
+"""Ask the judge whether a flow's step did what it did when it was recorded, and perform the step with that question."""
 
 from __future__ import annotations
 
 import itertools
+import time
 from collections.abc import Sequence
 from dataclasses import replace
 
 from agent.interaction import controls
-from agent.interaction.reactions import check_reaction
-from agent.moves import Check, Move
+from agent.interaction.reactions import Reaction, after_check, no_new_error
+from agent.moves import Judgement, Move, Verdict
 from agent.replay.popups import Popups
 from agent.session import Session
 from devices.actions import Wait
 from devices.change import same_tree
 from devices.errors import TaskFailed
 from devices.screen import Screen
-from grounding.healing import Healer
-from grounding.outcomes.judge import Judge
+from grounding.outcomes.differences import Difference
 from grounding.outcomes.transition import Transition
-from tasks.flows.model import FlowStep
+from tasks.flows.model import FlowStep, RecordedOutcome
 
 
 class Outcomes:
-    def __init__(self, session: Session, healer: Healer, popups: Popups, values: dict[str, str]) -> None:
-        self._session, self._judge, self._popups, self._values = session, Judge(healer), popups, values
+    def __init__(self, session: Session, popups: Popups, typed: dict[str, str]) -> None:
+        """`typed` maps each text that the recording typed to the live one, and grows as the flow is played."""
+        self._session, self._popups, self._typed = session, popups, typed
+        self.chosen: dict[str, str] = {}  # likewise, for parameters and for what steps chose or set
+        self._first_screen_reports: list[Difference] = []  # until the first step is recorded
+        self._early_toast = ""  # one that the recording has for the next step, but that has come already
 
-    def expected(self, step: FlowStep, following: Sequence[FlowStep], move: Move | None = None) -> Check:
-        """Return the check that a step did what it did when recorded, or else anything. Call this before acting."""
-        before, (was, then) = self._session.observation, step.recorded()
-        if was is None or then is None:
-            if (move and move.target and controls.is_selected(move.target)) or step.kind == "swipe":
-                return lambda now: None
-            return check_reaction(self._session, "Nothing on the screen changed.", may_leave=step.kind == "back")
+    def expected(self, step: FlowStep, following: Sequence[FlowStep], move: Move | None = None) -> Judgement:
+        """Return the judgement that a step did what it did when recorded, or else anything. Call this before acting."""
+        if judge := self.as_recorded(step, following):
+            return judge
+        session = self._session
+        if (move and move.target and controls.is_selected(move.target)) or step.kind in ("swipe", "tap anywhere"):
+            return no_new_error(session)
+        answered = Reaction(session, "Nothing on the screen changed.", may_leave=step.kind == "back")
+        return after_check(answered, no_new_error(session))
+
+    def as_recorded(self, step: FlowStep, following: Sequence[FlowStep]) -> Judgement | None:
+        """Return the judgement that a step had one of its recorded outcomes. None if it has none."""
+        if not (outcomes := step.outcomes()):
+            return None
         # What an optional step deals with may not come, and then the screen after that step is the right one.
         optional = itertools.takewhile(lambda later: later.optional or later.kind == "wait", following)
-        outcomes = [(was, after) for after in (then, *(later.recorded().after for later in optional)) if after]
-        outcomes += [(look.screen, look.after) for look in step.looks()[1:] if look.after]
+        outcomes += [outcomes[0]._replace(after=after) for later in optional if (after := later.recorded().after)]
+        session, timeout, entered = self._session, self.timeout(step, following), self._entered(step)
+        early_toast, self._early_toast = self._early_toast, ""
+        reports, self._first_screen_reports = self._first_screen_reports, []
+        next_toast = following[0].toast if following else ""
+        halfway: Screen | None = None
 
-        def check(now: Screen) -> str | None:
-            live = Transition(before.screen, now, earlier=before.earlier)
-            compared = (self._judge.compare(Transition(*outcome), live, self._values) for outcome in outcomes)
-            problems = [next((each.message for each in found if each.fails), None) for found in compared]
-            return problems[0] if all(problems) else None
+        def compare(outcome: RecordedOutcome, after: Screen, later: Screen | None = None) -> Verdict:
+            recorded = Transition(outcome.before, outcome.after, outcome.toast, step.box, updated=_updated(step))
+            live = replace(session.transition(after), later=later)
+            if live.toast is not None:
+                live = replace(live, toast=self._toast(outcome.toast, early_toast, next_toast))
+            differences = session.judge.compare(recorded, live, entered, step.varies)
+            said = {difference.message for difference in differences}
+            differences = [*differences, *(report for report in reports if report.message not in said)]
+            verdict = Verdict.of(differences, outcome.after, verified=session.judge.had_effect(recorded))
+            if not verdict.problem:
+                self.chosen |= session.judge.settings(recorded, live)
+            return verdict
 
-        return check
+        def judge(now: Screen) -> Verdict:
+            nonlocal halfway
+            verdict = _best([compare(outcome, now) for outcome in outcomes])
+            waited = time.monotonic() - session.last_action.sent
+            if verdict.problem and not verdict.is_final and halfway and waited >= timeout:
+                # What has gone on changing by itself since then, such as a live price, is not the step's result.
+                return _best([verdict, *(compare(outcome, halfway, now) for outcome in outcomes)])
+            halfway = halfway or (now if waited >= timeout / 2 else None)
+            return verdict
 
-    def perform(self, move: Move, check: Check | None, timeout: float) -> None:
-        """Make a move and wait for its check. If a pop-up shows, dismiss it and then check."""
-        while True:
-            guarded = (lambda now: None if self._popups.showing() else check(now)) if check else None
-            effect = self._session.step(replace(move, check=guarded, timeout=timeout))
-            if effect.problem:
-                raise TaskFailed(effect.problem)
-            if not (self._popups.dismiss() and check):
-                return
-            move = Move(Wait(), "Check again without the pop-up.", move.description)
+        return judge
 
-    def verify(self, check: Check, timeout: float) -> None:
-        """Wait for the check of an action that has been sent already."""
-        if self._popups.showing() or check(self._session.screen):
-            self.perform(Move(Wait(), "Wait for the outcome."), check, timeout)
+    def after_scroll(self, step: FlowStep) -> Judgement:
+        """Return the judgement that a scroll brought no wrong value into view.
+
+        Lists differ in length, so whether it went far enough shows when the next step looks for its target.
+        """
+        recorded, entered = [outcome.after for outcome in step.outcomes()], self._entered(step)
+
+        def judge(now: Screen) -> Verdict:
+            verdicts = []
+            for was in recorded:
+                differences = self._session.judge.compare_screens(was, now, entered, step.varies, _updated(step))
+                verdicts.append(Verdict.of([difference for difference in differences if difference.fails], was))
+            return _best(verdicts or [Verdict()])
+
+        return judge
+
+    def check_first_screen(self, step: FlowStep, timeout: float) -> bool:
+        """Compare the screen that the app opened on with the one that its first step was recorded on.
+
+        Returns whether that took waiting, so that the step's target has to be found again.
+        """
+        session, entered = self._session, self._entered(step)
+        recorded = step.screens_before()
+
+        def compare(was: Screen, now: Screen) -> Verdict:
+            differences = session.judge.compare_screens(was, now, entered, step.varies, _updated(step))
+            return Verdict.of([each for each in differences if not self._is_changed_by(step, each)], was)
+
+        def judge(now: Screen) -> Verdict:
+            return _best([compare(was, now) for was in recorded] or [Verdict()])
+
+        if (verdict := judge(session.screen)).problem:
+            self.perform(Move(Wait(), "Check the first screen."), judge, timeout)
+            return True
+        self._first_screen_reports = [replace(each, was_box=None, now_box=None) for each in verdict.differences]
+        return False
+
+    def perform(self, move: Move, judge: Judgement | None, timeout: float) -> None:
+        """Make a move and wait for its verdict. If a pop-up shows, dismiss it and then ask."""
+        guarded = self.unless_covered(judge) if judge else None
+        if problem := self._session.step(replace(move, judge=guarded, timeout=timeout)).problem:
+            raise TaskFailed(problem)
+        self.judge_after_popups(judge, timeout, move.description)
+
+    def unless_covered(self, judge: Judgement) -> Judgement:
+        """Return a judgement that is put off while a declared pop-up shows. Follow it with `judge_after_popups`."""
+        return lambda now: Verdict() if self._popups.showing() else judge(now)
+
+    def judge_after_popups(self, judge: Judgement | None, timeout: float, description: str = "") -> None:
+        with self._session.keeping_last_action():
+            dismissed = self._popups.dismiss()
+        if dismissed and judge:
+            self.perform(Move(Wait(), "Check again without the pop-up.", description), judge, timeout)
 
     def timeout(self, step: FlowStep, following: Sequence[FlowStep]) -> float:
         """Return how long a step's outcome may take. A `wait` after the step adds twice its length."""
         waited = float(following[0].words) if following and following[0].kind == "wait" else 0
         return (step.timeout or self._session.settings.step_timeout) + 2 * waited
+
+    def _entered(self, step: FlowStep) -> dict[str, str]:
+        """What was typed or chosen so far. An `updated` text is neither, and must explain no other value."""
+        return {was: now for was, now in (self.chosen | self._typed).items() if was not in _updated(step)}
+
+    def _toast(self, recorded: str, early: str, recorded_next: str) -> str:
+        """Choose the live toast to compare. A recording that moved on quickly has a late toast on its next step."""
+        session = self._session
+        shown = {session.parameters.scrub(toast): toast for toast in session.last_action.toasts}
+        if recorded_next != recorded and shown.pop(recorded_next, ""):
+            self._early_toast = recorded_next
+        if recorded and (recorded in shown or (recorded == early and not shown)):
+            return recorded
+        return next(reversed(shown.values()), "")
+
+    def _is_changed_by(self, step: FlowStep, difference: Difference) -> bool:
+        """Whether a step's action changes a value in place. Such a value may start anywhere: the change is judged."""
+        before, after = step.recorded()
+        if not (before and after and difference.was_box and difference.kind == "amount"):
+            return False
+        if not self._session.healer.same_screen(before, after):
+            return False
+        return not any(difference.was in line.text for line in self._session.grounder.read(after))
+
+
+def _updated(step: FlowStep) -> dict[str, str]:
+    return {update.was: update.now for update in step.updated}
+
+
+def _best(verdicts: Sequence[Verdict]) -> Verdict:
+    """Return the passing verdict with the fewest differences, or else the first."""
+    passing = [verdict for verdict in verdicts if not verdict.problem]
+    return min(passing, key=lambda verdict: len(verdict.differences), default=verdicts[0])
 
 
 def expected_screen(step: FlowStep) -> Screen | None:

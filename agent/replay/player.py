@@ -2,17 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+import contextlib
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
-from typing import NamedTuple, assert_never, cast
+from typing import NamedTuple, TypeVar, assert_never, cast
 
 from agent.interaction import controls
-from agent.interaction.checks import check_text, checking
+from agent.interaction.checks import check_text, checking, wordings
 from agent.interaction.crashes import conclude
 from agent.interaction.launch import open_package
+from agent.interaction.reactions import after_check, no_new_error
 from agent.language.task import read_task
-from agent.moves import Check, Forbidden, Move, Refused
+from agent.moves import Check, Forbidden, Move, Refused, Verdict
+from agent.planning.decider import expected_first
 from agent.planning.loop import follow
 from agent.replay.outcomes import Outcomes, expected_screen
 from agent.replay.popups import Popups
@@ -25,9 +28,10 @@ from devices.screen import Screen
 from devices.scrolling import is_scroll
 from grounding.healing import Healer
 from tasks.flows.model import Flow, FlowStep
-from tasks.parameters import Parameters
+from tasks.parameters import Parameters, references
 from tasks.records import Step
 
+T = TypeVar("T")
 _OPTIONAL_SECONDS = 2.0
 
 
@@ -62,10 +66,24 @@ def play_flow(session: Session, flow: Flow, healer: Healer, pause: Pause | None 
             session.phone.turn(None)
         if player.skipped_lines:
             raise TaskFailed(f"The step on line {player.skipped_lines[0]} was passed over by hand, so this is no pass.")
-        healed = sum(step.resolution == "healed" for step in session.record.steps)
-        return f"Every step did what it should; {healed or 'none'} healed."
+        return summary(session.record.steps)
 
     return conclude(session, play, flow.app)
+
+
+def summary(steps: Sequence[Step]) -> str:
+    """Say what a replay that passed has shown, and no more."""
+    healed = sum(step.resolution == "healed" for step in steps)
+    reported = sum(len(step.differences) for step in steps)
+    # An action counts as verified if a check follows it. A scroll only brings the next target into view.
+    judged = [step for step in steps if step.check and not (step.action or "").startswith("SWIPE")]
+    unverified = sum(
+        step.check == "unverified" and not (later and later.action == str(Wait()) and later.check == "verified")
+        for step, later in zip(judged, [*judged[1:], None], strict=False)
+    )
+    opening = f"Every step was followed, {unverified} unverified" if unverified else "Every step did what it should"
+    changes = f"; {reported} {'change' if reported == 1 else 'changes'} reported" if reported else ""
+    return f"{opening}; {healed or 'none'} healed{changes}."
 
 
 class Player:
@@ -75,9 +93,17 @@ class Player:
         self.skipped_lines: list[int] = []  # the lines of steps that a person skipped
         self._popups = Popups(session, [popup for part in flow.with_included() for popup in part.popups])
         self._targets = Targets(session, healer)
-        self._outcomes = Outcomes(session, healer, self._popups, self._targets.values)
+        self._outcomes = Outcomes(session, self._popups, self._targets.values)
+        self._popup_texts = [popup.when for part in flow.with_included() for popup in part.popups]
+        self._defaults = {
+            name.lower(): f"${{{name}}}" if declared.default is None else declared.default  # a secret is masked so
+            for part in flow.with_included()
+            for name, declared in part.params.items()
+        }
+        self._has_just_opened = True  # no step has led to this screen, so none has judged it
 
     def play(self, steps: Sequence[FlowStep], within: str = "") -> None:
+        afterwards = self._session.expected_texts()
         for number, written in enumerate(steps):
             step: FlowStep | None = written
             failure, self._targets.by_hand = None, False
@@ -86,6 +112,7 @@ class Player:
                     flow_step=within + step.id,
                     annotate=partial(self._add_expected, step),
                     dismiss_popups=self._popups.dismiss,
+                    expected_texts=partial(self._expected_texts, steps[number + 1 :], afterwards),
                 ):
                     if resumption := self._pause(step, failure):
                         step = self._resume(step, resumption)
@@ -96,7 +123,8 @@ class Player:
 
     def _attempt(self, step: FlowStep, following: Sequence[FlowStep]) -> TaskFailed | None:
         try:
-            self._step(step, following)
+            with self._with_values_of(step):
+                self._step(step, following)
         except TaskFailed as failure:
             if step.kind in ("flow", "repeat") or isinstance(failure, Forbidden):
                 raise  # one of its own steps has had its pause
@@ -107,6 +135,41 @@ class Player:
                 return failure
             self._session.record_refusal(failure, "skipped")
         return None
+
+    @contextlib.contextmanager
+    def _with_values_of(self, step: FlowStep) -> Iterator[None]:
+        """Note the parameters that a step uses, and for the length of the step, the texts that it has `updated`."""
+        values = self._targets.values
+        for name in references(f"{step.words} {step.into}"):
+            if recorded := self._defaults.get(name.lower()):
+                self._outcomes.chosen[recorded] = self._session.parameters.expand(f"${{{name}}}")
+        replaced = {update.was: values.get(update.was) for update in step.updated}
+        values |= {update.was: update.now for update in step.updated}
+        try:
+            yield
+        finally:
+            for was, earlier in replaced.items():
+                del values[was]
+                values |= {was: earlier} if earlier else {}
+
+    def _expected_texts(self, following: Sequence[FlowStep], afterwards: Sequence[str]) -> list[str]:
+        """Return the texts that the next steps expect. `afterwards` are those of the steps after their sub-flow."""
+        parameters, texts = self._session.parameters, list(self._popup_texts)
+        for step in following:
+            if step.kind == "expect":
+                texts += wordings(step.words)
+            elif step.kind == "do":
+                texts += expected_first(clause.instruction for clause in read_task(step.words, parameters))
+            elif step.included:
+                return [*map(parameters.expand, texts), *self._expected_texts(step.included.steps, ())]
+            if step.kind not in ("expect", "expect not", "expect picture", "wait"):
+                return [*map(parameters.expand, texts)]
+        return [*map(parameters.expand, texts), *afterwards]
+
+    def _ready(self, step: FlowStep, timeout: float, wait: Callable[[], T]) -> T:
+        """Wait until a step can be made. If it is the first since the app was opened, check the screen as well."""
+        found, is_first, self._has_just_opened = wait(), self._has_just_opened, False
+        return wait() if is_first and self._outcomes.check_first_screen(step, timeout) else found
 
     def _resume(self, step: FlowStep, resumption: Resumption) -> FlowStep | None:
         self._targets.by_hand = resumption.mended
@@ -127,22 +190,21 @@ class Player:
             session.observe()  # its check will need to know what moves by itself
         match step.kind:
             case "tap" | "long press" | "tap anywhere" | "swipe" | "drag":
-                self._act(step, self._targets.move(step, timeout), following)
+                self._act(step, self._ready(step, timeout, partial(self._targets.move, step, timeout)), following)
             case "turn on" | "turn off":
-                self._switch(step, step.kind == "turn on", timeout)
+                self._switch(step, step.kind == "turn on", following, timeout)
             case "back" | "home":
-                self._targets.wait_for_screen(step, timeout)
+                self._ready(step, timeout, partial(self._targets.wait_for_screen, step, timeout))
                 self._act(step, Move(Back() if step.kind == "back" else Home()), following)
             case "enter":
-                self._targets.wait_for_screen(step, timeout)
-                check = self._outcomes.expected(step, following)
-                session.play(controls.submit(session, "The flow says so."))
-                self._outcomes.verify(check, self._outcomes.timeout(step, following))
+                self._ready(step, timeout, partial(self._targets.wait_for_screen, step, timeout))
+                self._enter(step, following)
             case "input":
                 self._input(step, following, timeout)
             case "open":
                 if session.phone.front_app(session.screen) != step.words:
                     session.play(open_package(session, step.words, False, step.words))
+                    self._has_just_opened = True
             case "wait":
                 # A recorded wait does not sleep. It has lengthened the time-out of the step before it.
                 if not step.screen:
@@ -153,6 +215,7 @@ class Player:
                 self._expect(step, partial(self._targets.check_picture, step), timeout)
             case "do":
                 self._popups.dismiss()
+                self._has_just_opened = False
                 follow(session, read_task(step.words, session.parameters))
             case "flow":
                 self.play(cast(Flow, step.included).steps, f"{session.flow_step}/")
@@ -163,14 +226,28 @@ class Player:
 
     def _act(self, step: FlowStep, move: Move, following: Sequence[FlowStep]) -> None:
         scrolling = isinstance(move.action, Swipe) and is_scroll(self._session.screen, move.action)
-        # Lists differ in length, so a scroll is judged by whether the next step finds its target.
-        unchecked = step.kind in ("home", "tap anywhere") or (scrolling and following)
-        check = None if unchecked else self._outcomes.expected(step, following, move)
+        if step.kind == "home":
+            judge = None
+        elif scrolling and (following or not step.after):
+            judge = self._outcomes.after_scroll(step)
+        else:
+            judge = self._outcomes.expected(step, following, move)
         # One capture of the expected screen is enough only if a later step would notice that it did not last.
         move = replace(move, expected_screen=expected_screen(step) if following else None)
-        self._outcomes.perform(move, check, self._outcomes.timeout(step, following))
+        self._outcomes.perform(move, judge, self._outcomes.timeout(step, following))
 
-    def _switch(self, step: FlowStep, on: bool, timeout: float) -> None:
+    def _enter(self, step: FlowStep, following: Sequence[FlowStep]) -> None:
+        session, outcomes, timeout = self._session, self._outcomes, self._outcomes.timeout(step, following)
+        recorded = outcomes.as_recorded(step, following)
+        judge = recorded or no_new_error(session)
+        if session.play(controls.submit(session, "The flow says so.", outcomes.unless_covered(judge), timeout)):
+            outcomes.judge_after_popups(judge, timeout)
+        elif recorded:  # it may have changed nothing then either
+            outcomes.perform(Move(Wait(), "Compare with the recording."), recorded, 0)
+        else:
+            raise TaskFailed("Nothing on the screen changed.")
+
+    def _switch(self, step: FlowStep, on: bool, following: Sequence[FlowStep], timeout: float) -> None:
         def check_state(_: Screen) -> str | None:
             toggle = self._targets.read_switch(step)
             if toggle and toggle.on == on:
@@ -178,26 +255,37 @@ class Player:
             seen = f"it is {'on' if toggle.on else 'off'}" if toggle else "it can no longer be read"
             return f"The switch was expected to {step.kind}, but {seen}."
 
-        self._outcomes.perform(self._targets.switch_move(step, on, timeout), check_state, timeout)
+        move = self._ready(step, timeout, partial(self._targets.switch_move, step, on, timeout))
+        if not isinstance(move.action, Wait) and (recorded := self._outcomes.as_recorded(step, following)):
+            judge = after_check(check_state, recorded)
+        else:
+            judge = controls.checked_without_error(self._session, move, check_state)
+        self._outcomes.perform(move, judge, timeout)
 
     def _input(self, step: FlowStep, following: Sequence[FlowStep], timeout: float) -> None:
         session, recorded = self._session, step.recorded()
-        self._targets.focus(step, timeout)
+        self._ready(step, timeout, partial(self._targets.focus, step, timeout))
         if recorded.after and recorded.before and (field := recorded.before.hierarchy.focused_field):
             typed = [
                 node.text for node in recorded.after.nodes if node.editable and node.resource_id == field.resource_id
             ]
             if len(typed) == 1 and not field.password:
                 self._targets.values[typed[0]] = session.parameters.expand(step.words)
+        elif step.words and not references(step.words):
+            self._targets.values.setdefault(step.words, step.words)
+        outcomes, timeout = self._outcomes, self._outcomes.timeout(step, following)
+        judge = outcomes.as_recorded(step, following) or no_new_error(session, verified=True)
         if session.screen.hierarchy.focused_field:
-            session.step(Move(Input(step.words), "The flow says so."))  # the phone reads it back
+            outcomes.perform(Move(Input(step.words), "The flow says so."), judge, timeout)  # the phone reads it back
         else:
-            session.play(controls.type_text(session, step.words))
+            session.play(controls.type_text(session, step.words, outcomes.unless_covered(judge)))
+            outcomes.judge_after_popups(judge, timeout)
 
     def _expect(self, step: FlowStep, check: Check, timeout: float) -> None:
         restated = "" if step.kind == "expect picture" else title(step)  # for a flow that is saved from this run
+        move = checking(check, step.words, restated)
         try:
-            self._outcomes.perform(checking(check, step.words, restated), check, timeout)
+            self._outcomes.perform(move, lambda now: Verdict(check(now), verified=True), timeout)
         except TaskFailed as failure:
             if not step.optional:
                 raise
@@ -214,7 +302,8 @@ class Player:
         for _ in range(step.at_most):
             if is_done():
                 return
-            self.play(step.steps, within)
+            with session.using(expected_texts=lambda: [session.parameters.expand(step.until or "")]):
+                self.play(step.steps, within)
         if not any(is_done() for _ in session.poll(step.timeout or _OPTIONAL_SECONDS)):
             raise TaskFailed(f'Line {step.line}: "{step.until}" has not appeared after {step.at_most} rounds.')
 

@@ -20,6 +20,7 @@ from devices.adb.orientation import Orientation
 from devices.adb.server import CALL_TIMEOUT, Address, choose_phone
 from devices.adb.swipe_timing import SwipeTiming
 from devices.adb.text_entry import TextEntry
+from devices.adb.toasts import Toasts
 from devices.adb.touches import Touches
 from devices.adb.waking import is_asleep_or_locked, wake
 from devices.caching import cached_property
@@ -72,6 +73,7 @@ class Phone:
     def __init__(self, link: Link, settings: TemporarySettings, may_install_keyboard: bool) -> None:
         self.serial = link.serial
         self.apps = Apps(link)
+        self.toasts = Toasts(link)
         self._link = link
         self._settings = settings
         self._text_entry = TextEntry(link, self.observe, settings, may_install_keyboard)

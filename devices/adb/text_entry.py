@@ -21,7 +21,7 @@ from devices.adb.hold import TemporarySettings
 from devices.adb.link import Link, Rejected
 from devices.errors import TaskFailed
 from devices.hierarchy import Hierarchy, Node
-from devices.keyboard import box_row, find_field, holds, typed_text
+from devices.keyboard import box_row, find_field, first_box, holds, typed_text
 from devices.screen import Screen
 from devices.text import checked_text
 
@@ -50,7 +50,7 @@ class TextEntry:
         """Replace the text of the focused field, or fill its row of boxes. Fails unless all of the text arrives."""
         checked_text(text, "The text to type")
         hierarchy = screen.hierarchy
-        field = hierarchy.focused_field or _first_box(hierarchy)
+        field = hierarchy.focused_field or first_box(hierarchy)
         if field is None and hierarchy.keyboard is None and any(node.editable for node in screen.nodes):
             raise TaskFailed("No field has the focus, so there is nowhere to type. Tap the field first.")
         if field is None:
@@ -79,7 +79,7 @@ class TextEntry:
             return
         size = len(_texts(rest, now)[0]) or 1
         pieces = [code[start : start + size] for start in range(0, len(code), size)]
-        is_code = size == 1 and len(boxes) >= _SHORTEST_CODE
+        is_code = size == 1 and (len(boxes) >= _SHORTEST_CODE or len(code) == len(boxes))
         if is_code and len(code) > len(rest):
             raise TaskFailed(f"The text has {len(code)} characters, and there are only {len(rest)} boxes for them.")
         if not (is_code or (size > 1 and len(code) == size * len(rest))):
@@ -207,13 +207,6 @@ class TextEntry:
                 raise Rejected("The adb keyboard does not receive broadcasts on this phone.")
         finally:
             self._settings.restore("secure default_input_method")
-
-
-def _first_box(hierarchy: Hierarchy) -> Node | None:
-    """The first box of a row, on a screen that has no other fields."""
-    fields = [node for node in hierarchy.app_nodes if node.editable]
-    boxes = box_row(fields[0]) if fields else []
-    return boxes[0] if boxes and len(boxes) == len(fields) else None
 
 
 def _take_one_character(boxes: list[Node]) -> bool:

@@ -41,6 +41,8 @@ class Automation:
             "deviceInfo": self._info,
             "getClipboard": lambda: phone.clipboard,
             "setClipboard": self._set_clipboard,
+            "getLastToast": lambda: phone.last_toast,
+            "clearLastToast": lambda: setattr(phone, "last_toast", None),
             "wakeUp": lambda: phone.faults.discard(Fault.ASLEEP),
         }
         self._inputs: dict[str, Callable[..., object]] = {
@@ -73,7 +75,7 @@ class Automation:
                     if Fault.LOST_REPLY in self._phone.faults:
                         return None
                     reply["result"] = not struck
-                elif method in self._reads:
+                elif method in self._reads and not (method.endswith("Toast") and Fault.NO_TOASTS in self._phone.faults):
                     reply["result"] = self._reads[method](*params)
                 else:
                     reply["error"] = {"code": -32601, "message": "method not found"}

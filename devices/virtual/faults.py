@@ -30,6 +30,7 @@ class Fault(StrEnum):
     BARE_ROOT = "bare-root"
     CUT_DUMP = "cut-dump"  # malformed XML
     STALE_DUMP = "stale-dump"  # the tree lags behind an action
+    NO_TOASTS = "no-toasts"  # the automation server lacks the calls that read them
     ANIMATION = "animation"  # something on the screen never stops changing
 
     # The app in front, at its next tap

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 import threading
+import time
 import uuid
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -22,6 +23,7 @@ STOCK_KEYBOARD = "com.google.android.inputmethod.latin/com.android.inputmethod.l
 _GESTURE_EDGE = 0.04
 _TOUCH_SLOP = 16  # pixels that a tap may wander
 _LONG_PRESS_MS = 400
+_TOAST_SECONDS = 2.0
 
 
 class Received(NamedTuple):
@@ -68,6 +70,8 @@ class VirtualPhone:
         self.granted: set[tuple[str, str]] = set()
         self.install_session: list[bytes] = []
         self.clipboard = ""
+        self.last_toast: str | None = None  # what the automation server remembers, until it is cleared
+        self._toast = ("", 0.0)  # the text that is drawn, and until when
         self.booted, self.battery, self.celsius, self.free_mb = True, 80, 28.0, 20_000
         self.keyboards = [STOCK_KEYBOARD]
         self.settings = {
@@ -111,6 +115,14 @@ class VirtualPhone:
         if Fault.SYSTEM_UI_ANR in self.faults:
             return self._not_responding
         return self._lock_screen if self.locked else self._open
+
+    @property
+    def visible_toast(self) -> str:
+        text, until = self._toast
+        return text if time.monotonic() < until else ""
+
+    def show_toast(self, text: str) -> None:
+        self.last_toast, self._toast = text, (text, time.monotonic() + _TOAST_SECONDS)
 
     def launch(self, package: str) -> None:
         self._open = self.apps[package]

@@ -170,6 +170,11 @@ class FlowStep(Strict):
             if look.screen and look.after
         ]
 
+    def screens_before(self) -> list[Screen]:
+        """Return the screen that the step was recorded on, then those that were accepted since."""
+        looks: list[FlowStep | OtherLook] = [self, *self.also]
+        return [self._load(look.screen) for look in looks if look.screen]
+
     def looks(self) -> list[RecordedTap]:
         """Return the recorded target, then the appearances that were learnt since."""
         return self._sightings([self, *self.also])

@@ -14,7 +14,6 @@ from typing import Any, NamedTuple
 from ruamel.yaml.comments import CommentedMap, CommentedSeq
 
 from devices.actions import Action, Back, Click, Enter, Home, Input, LongPress, Open, Swipe, Wait, parse_action
-from devices.change import had_effect
 from devices.errors import UsageError
 from devices.hierarchy import is_launcher
 from devices.screen import Screen
@@ -102,7 +101,7 @@ class FlowWriter:
         self._guessed_app = self._finished = False
         self._ids: list[str] = []  # of the steps that we added
         self._open: str | None = None  # the id of the step whose outcome is not known yet
-        self._before: Screen | None = None
+        self._toast, self._had_effect = "", True  # what is known of that outcome
         self._screens: list[str] = []
         self._bad_edit: UsageError | None = None
 
@@ -139,7 +138,7 @@ class FlowWriter:
 
         def change() -> None:
             if closes:
-                self._set_after_screen(name, screen)
+                self._set_outcome(name)
             if action is not None:
                 self._start_in(action.package if isinstance(action, Open) else step.package)
                 entry = _restated(step, name) if step.restated else _entry(action, step, screen, name)
@@ -152,8 +151,14 @@ class FlowWriter:
         self._ids += [step_id] if action is not None else []
         self._edit(change)
         if closes:
-            has_outcome = action is not None and not step.restated and not isinstance(action, Wait | Open | Home)
-            self._open, self._before = (step_id, screen) if has_outcome else (None, None)
+            is_replayed = not step.restated or step.restated.startswith("turn ")
+            has_outcome = action is not None and is_replayed and not isinstance(action, Wait | Open | Home)
+            self._open = step_id if has_outcome else None
+            self.note_outcome(step.toast, step.outcome != "unchanged")
+
+    def note_outcome(self, toast: str, had_effect: bool) -> None:
+        """Say what came of the last step that was added, where that was not known yet when it was."""
+        self._toast, self._had_effect = self._parameters.scrub(toast), had_effect
 
     def undo(self) -> None:
         def change() -> None:
@@ -168,6 +173,7 @@ class FlowWriter:
     def scrub_again(self) -> None:
         """Mask the steps and screens again, after a text that was already written has turned out to be a secret."""
         scrub = self._parameters.scrub
+        self._toast = scrub(self._toast)
 
         def change() -> None:
             if not self._continues and "task" in self._document:
@@ -177,6 +183,8 @@ class FlowWriter:
                     entry[kind] = clean
                     self._untie_from_secrets(entry)
                     self._declare(references(entry[kind]))
+                if "toast" in entry:
+                    entry["toast"] = scrub(entry["toast"])
 
         for name in self._screens:
             files = {file.suffix: file for file in (self._folder / "screens").glob(f"{name}.*")}
@@ -189,7 +197,7 @@ class FlowWriter:
 
     def finish(self, screen: Screen | None) -> None:
         name = self._keep(screen)
-        self._edit(lambda: self._set_after_screen(name, screen))
+        self._edit(lambda: self._set_outcome(name))
         if self._bad_edit:
             raise UsageError(
                 f"An edit made the flow unreadable: {self._bad_edit} That file is left as it was edited, and the "
@@ -260,12 +268,14 @@ class FlowWriter:
             self._set_default("app", package)
             self._guessed_app = True
 
-    def _set_after_screen(self, after: str | None, screen: Screen | None) -> None:
-        """Record the screen that the last step led to, and flag a tap that changed nothing."""
+    def _set_outcome(self, after: str | None) -> None:
+        """Record the screen and the toast that the last step led to, and flag a tap that changed nothing."""
         if after and (entry := self._entries().get(self._open or "")):
             entry.insert(list(entry).index("id"), "after", after)
-            if "tap" in entry and self._before and screen and not had_effect(self._before, screen):
-                entry["flagged"] = "it changed nothing when recorded, so replay expects nothing of it"
+            if self._toast:
+                entry.insert(list(entry).index("id"), "toast", self._toast)
+            if "tap" in entry and not self._had_effect:
+                entry["flagged"] = "it changed nothing when recorded, so replay cannot tell whether it works"
 
     def _keep(self, screen: Screen | None) -> str | None:
         if screen is None:

@@ -118,7 +118,7 @@ class WidgetApp(App):
         return dump(self._windows(), self._scale, self.phone.rotation, self.focus)
 
     def screenshot(self) -> bytes:
-        windows = self._windows()
+        windows = self._windows() + self._toast()
         looks = ([(window.modal, appearance(window.root)) for window in windows], self.size, self._theme)
         picture = next((picture for known, picture in self._painted if known == looks), None)
         if picture is None:
@@ -148,6 +148,15 @@ class WidgetApp(App):
             layout(card)
             windows.append(Window(self.package, card.root, modal=True))
         return windows + self.extra_windows(screen) + above
+
+    def _toast(self) -> list[Window]:
+        """A toast's window, which is drawn but is in no dump and takes no touch."""
+        if not (text := self.phone.visible_toast):
+            return []
+        x, y = self._screen_box.center.x, self._screen_box.y2 - 130
+        box = Box(x - 130, y - 20, x + 130, y + 20)
+        pill = View("TextView", box, text, fill="#444", ink="#fff", font=14, centered=True, radius=20)
+        return [Window(self.package, pill, takes_touches=False)]
 
     def _keyboard(self, bottom: float) -> list[Window]:
         if not (self.focus and self.keyboard_up):

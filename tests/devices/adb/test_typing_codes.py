@@ -75,6 +75,7 @@ def type_into(app, text, secret=False):
         ({"count": 6, "id": "", "advances": False}, "482-913"),
         ({"id": "digit", "password": True, "focused": False}, "4449"),
         ({"width": 74}, "4829"),
+        ({"count": 3}, "482"),
         ({"width": 74, "spreads": True}, "4829"),
         ({"width": 74, "size_of_box": 4}, "4111222233334444"),
     ],
@@ -104,6 +105,15 @@ def test_a_task_types_a_code():
     with serve(virtual) as address, Agent(adb=str(address)) as agent:
         assert agent.run("type 4829").passed
     assert app.submitted == ["4829"]
+
+
+def test_a_task_types_a_code_though_no_box_has_the_focus():
+    app = Code(count=5, focused=False, advances=False)
+    virtual = VirtualPhone([app])
+    virtual.launch(app.package)
+    with serve(virtual) as address, Agent(adb=str(address), step_timeout=1) as agent:
+        assert agent.run("type 90715").passed
+    assert app.code == "90715"
 
 
 def test_a_secret_code_is_masked_in_its_boxes(home):
