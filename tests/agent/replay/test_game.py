@@ -34,6 +34,22 @@ def test_a_recording_plays_on_the_second_build_in_another_shape(recording, addre
         result = agent.replay(flow)
     assert (game.harvests, game.bought, game.scene) == (1, ["Tomato"], "farm"), result.reason
     assert (result.steps[-1].outcome, result.steps[-1].description) == ("refused", "Daily gift")
+    assert "unchanged" not in {step.outcome for step in result.steps}
+
+
+@pytest.mark.parametrize(("had", "gets", "passes"), [(3, 1, True), (0, -1, False), (0, 2, False), (0, 0, False)])
+def test_a_reward_must_be_as_large_as_recorded(recording, address, virtual, game, hand, flow, had, gets, passes):
+    game.restart = lambda: setattr(game, "scene", "farm")
+    with recording(app=game.package):
+        hand.look()
+        person.touch(virtual, place(game, "Daily gift"))
+        hand.look()
+    game.gifts, virtual.panel = had, Size(768, 1024)
+    game._gift = lambda: setattr(game, "gifts", game.gifts + gets)
+    with Agent(adb=str(address), step_timeout=2) as agent:
+        result = agent.replay(flow)
+    assert (result.passed, game.gifts) == (passes, had + gets), result.reason
+    assert result.steps[1].outcome == ("ok" if passes else "failed")
 
 
 def test_dialogue_is_tapped_through_until_the_next_scene(address, game, write):
@@ -43,7 +59,9 @@ def test_dialogue_is_tapped_through_until_the_next_scene(address, game, write):
     assert (result.passed, game.scene) == (True, "planting"), result.reason
 
 
-def test_a_tap_through_dialogue_waits_for_the_line(recording, address, virtual, game, hand, flow):
+@pytest.fixture
+def dialogue(recording, virtual, game, hand, flow):
+    """A recording that starts the game and taps past its first line."""
     with recording(app=game.package):
         hand.look()
         person.touch(virtual, place(game, "Play"))
@@ -51,10 +69,24 @@ def test_a_tap_through_dialogue_waits_for_the_line(recording, address, virtual, 
         hand.look()
         person.touch(virtual, Point(500, 600))
         time.sleep(1)
+    return flow
+
+
+@pytest.mark.parametrize("words", ["''", "the switch in the middle"], ids=["wordless", "named after a passing leaf"])
+def test_a_tap_through_dialogue_waits_for_the_line(address, game, dialogue, words):
+    start, _, last = (dialogue / "flow.yaml").read_text().rpartition("- tap:")
+    (dialogue / "flow.yaml").write_text(f"{start}- tap: {words}\n{last.partition(chr(10))[2]}")
     game.letters_a_second = 8
     with Agent(adb=str(address)) as agent:
-        result = agent.replay(flow)
+        result = agent.replay(dialogue)
     assert (result.passed, game._line) == (True, 1), result.reason
+
+
+def test_a_tap_that_only_finishes_the_line_fails(address, game, dialogue):
+    game.letters_a_second = 0
+    game._next_line = lambda: setattr(game, "letters_a_second", 1000)
+    with Agent(adb=str(address), step_timeout=2) as agent:
+        assert not agent.replay(dialogue).passed
 
 
 def test_without_a_tree_a_dead_button_fails_even_if_it_changed_one_digit(agent, virtual, shop, flow):
