@@ -21,6 +21,7 @@ _VISIBLE_STEP = 24  # of 255: above JPEG noise and a pressed button's ripple
 _CURSOR_CELLS = 8  # a blinking cursor touches no more cells than this
 _CALM_SHARE = 0.01
 _DRIFT_SHARE = 0.12
+_MOST = 0.5
 _FEW_TEXTS = 3
 _SHADOW = 12
 
@@ -57,17 +58,8 @@ def changed(before: Screen, after: Screen, earlier: Screen | None = None, second
     What was already changing since `earlier` is ignored.
     """
     earlier = earlier or before
-    # A dump that fails, or works again, is no change on the screen.
-    by_pixels_alone = (
-        before.hierarchy.has_usable_tree != after.hierarchy.has_usable_tree and before.image and after.image
-    )
-    if not by_pixels_alone:
-        if (before.hierarchy.keyboard is None) != (after.hierarchy.keyboard is None):
-            return True
-        if before.nodes and after.nodes and _differing(before, after) - _differing(earlier, before):
-            return True
-        if shows_a_set_time(before, after, seconds) and not shows_a_set_time(earlier, before):
-            return True
+    if tree_changed(before, after, earlier, seconds):
+        return True
     moving = redrawn(earlier, before)
     ignored = _grown(moving) | _under_overlays(before, after)
     for box in _always_moving(before):
@@ -81,12 +73,27 @@ def changed(before: Screen, after: Screen, earlier: Screen | None = None, second
     return int((redrawn(before, after) & ~ignored).sum()) > enough
 
 
-def had_effect(before: Screen, after: Screen) -> bool:
-    """Whether a recorded action changed anything. One redrawn digit or a moved highlight counts, a cursor does not."""
-    if changed(before, after):
+def tree_changed(before: Screen, after: Screen, earlier: Screen | None = None, seconds: float | None = None) -> bool:
+    """Like `changed`, but by the dumps alone."""
+    earlier = earlier or before
+    if before.hierarchy.has_usable_tree != after.hierarchy.has_usable_tree and before.image and after.image:
+        return False  # a dump that fails, or works again, is no change on the screen
+    if (before.hierarchy.keyboard is None) != (after.hierarchy.keyboard is None):
         return True
-    is_resized = before.image is not None and after.image is not None and before.size != after.size
-    return is_resized or bool(redrawn_boxes(before, after))
+    if before.nodes and after.nodes and _differing(before, after) - _differing(earlier, before):
+        return True
+    return shows_a_set_time(before, after, seconds) and not shows_a_set_time(earlier, before)
+
+
+def had_effect(before: Screen, after: Screen) -> bool:
+    """Whether a recorded action changed anything. One redrawn digit or a moved highlight counts, a ripple does not."""
+    return tree_changed(before, after) or is_mostly_redrawn(before, after) or bool(redrawn_boxes(before, after))
+
+
+def is_mostly_redrawn(before: Screen, after: Screen) -> bool:
+    """Whether the screen turned, or more of it changed than a ripple or drifting scenery can account for."""
+    has_turned = before.image is not None and after.image is not None and before.size != after.size
+    return has_turned or bool(redrawn(before, after).mean() > _MOST)
 
 
 def redrawn_boxes(before: Screen, after: Screen, earlier: Screen | None = None) -> list[Box]:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from functools import lru_cache, partial
 
-from devices.change import changed, had_effect, redrawn_boxes
+from devices.change import changed, had_effect, is_mostly_redrawn, redrawn_boxes, tree_changed
 from devices.geometry import Box
 from devices.redraws import redraws, same_picture
 from devices.screen import Screen
@@ -13,10 +13,14 @@ from grounding.healing.healer import Healer, has_trees
 from grounding.healing.pixels.layout import Layout
 from grounding.outcomes.differences import Difference
 from grounding.outcomes.pixel_changes import REACH, Changes, foreground_changes
-from grounding.outcomes.pixel_expectation import Expectation as Expectation
+from grounding.outcomes.pixel_expectation import Expectation
+from grounding.outcomes.pixel_feeds import mark_feeds
 from grounding.outcomes.pixel_redraws import missing_redraws, outside
+from grounding.outcomes.pixel_texts import read_texts
 from grounding.outcomes.transition import Transition
 from grounding.perception.frame_geometry import around
+
+_SHARED = 0.6  # of the texts of one screen
 
 
 class PixelJudge:
@@ -24,6 +28,7 @@ class PixelJudge:
 
     def __init__(self, healer: Healer) -> None:
         self._alignment, self._frame = healer.screens.alignment, healer.pixels.frame
+        self._model_of = healer.grounder.screen_model
         self._expectation = lru_cache(maxsize=4)(partial(Expectation, healer.pixels.label_reader))
 
     def differences(self, recorded: Transition, live: Transition) -> list[Difference]:
@@ -35,7 +40,8 @@ class PixelJudge:
             return []
         expectation = self._expectation(*map(self._frame, (recorded.before, recorded.after, live.before, _idle(live))))
         if difference := expectation.difference(self._frame(live.after)):
-            return [difference]
+            is_misled = difference.kind == "screen" and self._say_much_the_same(recorded.after, live.after)
+            return [] if is_misled else [difference]
         drawn = redraws(recorded.before, recorded.after)
         highlights = [] if _is_moving(live) else [redraw.box for redraw in drawn if redraw.is_highlight]
         return missing_redraws(recorded, live, highlights, self._place_by_pixels(recorded, live), [])
@@ -61,9 +67,10 @@ class PixelJudge:
 
     def reacted(self, live: Transition) -> bool:
         """Whether the screen answered an action. A cursor, a ripple and drifting scenery are no answer."""
-        is_scenery = _is_moving(live) and not has_trees(live.before, live.after)
-        is_sure = not is_scenery and changed(live.before, live.after, live.earlier)
-        return is_sure or live.before.size != live.after.size or bool(self.redrawn(live))
+        if tree_changed(live.before, live.after, live.earlier):
+            return True
+        is_sweeping = is_mostly_redrawn(live.before, live.after) and changed(live.before, live.after, live.earlier)
+        return is_sweeping or bool(self.redrawn(live))
 
     def redrawn(self, live: Transition) -> list[Box]:
         """Where the picture answered an action. If the same places go on changing, they are a ticker or a carousel."""
@@ -74,6 +81,15 @@ class PixelJudge:
         earlier, before, after = map(self._frame, (_idle(live), live.before, live.after))
         changes = foreground_changes(Changes(Layout(earlier, before)), Changes(Layout(before, after)))
         return [after.box(around(change.spot, REACH)) for change in changes]
+
+    def _say_much_the_same(self, one: Screen, other: Screen) -> bool:
+        """Whether two screens that look different are one by their heading and their words, feeds aside."""
+        ours, theirs = self._model_of(one), self._model_of(other)
+        old, new = (
+            [text.wording for text in texts if text.has_words and not text.in_list]
+            for texts in mark_feeds(read_texts(ours), read_texts(theirs, like=ours))
+        )
+        return bool(old) and old[:1] == new[:1] and len({*old} & {*new}) >= _SHARED * max(len({*old}), len({*new}))
 
     def _place_by_pixels(self, recorded: Transition, live: Transition) -> Callable[[Box], Box]:
         def place(box: Box) -> Box:

@@ -52,9 +52,6 @@ class Expectation:
             return None
         return Difference(True, "no effect", "What the recorded action changed has not changed.")
 
-    def problem(self, after: Frame) -> str | None:
-        return difference.message if (difference := self.difference(after)) else None
-
     @cached_property
     def _changes_screen(self) -> bool:
         return not self._is_same_screen(self._recorded.layout)
