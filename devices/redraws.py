@@ -23,6 +23,7 @@ _CELLS = 180  # along the short side, in the grid on which tints are sought
 _CURSOR_WIDTH = 0.012  # of the short side
 _SMALLEST_TINT = 7  # cells
 _MOST_TINTS = 12
+_LARGEST_RIPPLE = 0.5 * WHOLE_SCREEN.area
 
 
 class Redraw(NamedTuple):
@@ -57,7 +58,11 @@ def same_picture(first: Screen, second: Screen, within: Iterable[Box] = (WHOLE_S
         return True
     if not _are_comparable(first, second):
         return False
-    return not any((_cut(_difference(first, second), first, box) > _NOISE).any() for box in within)
+    return not any(
+        (_cut(_difference(first, second), first, box) > _NOISE).any()
+        or any(tint.box.intersection(box).area for tint in _tints(first, second))
+        for box in within
+    )
 
 
 @lru_cache(maxsize=4)
@@ -68,7 +73,8 @@ def redraws(before: Screen, after: Screen) -> list[Redraw]:
     inked = [box for box in _patches(before, _difference(before, after) > _INK) if not _is_cursor(before, box)]
     tints = _tints(before, after)
     moved = [tint.box for tint in tints if any(_are_ends_of_a_move(tint, other) for other in tints)]
-    return [*map(Redraw, inked), *(Redraw(box, is_highlight=True) for box in moved)]
+    recoloured = [tint.box for tint in tints if tint.box.area > _LARGEST_RIPPLE]
+    return [*map(Redraw, inked + recoloured), *(Redraw(box, is_highlight=True) for box in moved)]
 
 
 def restless_boxes(earlier: Screen, before: Screen) -> list[Box]:
@@ -116,6 +122,7 @@ def _is_cursor(screen: Screen, box: Box) -> bool:
     return right - left <= min(_CURSOR_WIDTH * min(screen.size), (bottom - top) / 4)
 
 
+@lru_cache(maxsize=4)
 def _tints(before: Screen, after: Screen) -> list[_Tint]:
     """The even areas that became a little lighter or darker."""
     import cv2

@@ -40,8 +40,9 @@ class PixelJudge:
             return []
         expectation = self._expectation(*map(self._frame, (recorded.before, recorded.after, live.before, _idle(live))))
         if difference := expectation.difference(self._frame(live.after)):
-            is_misled = difference.kind == "screen" and self._say_much_the_same(recorded.after, live.after)
-            return [] if is_misled else [difference]
+            if difference.kind == "screen":
+                return [] if self._say_much_the_same(recorded.after, live.after) else [difference]
+            return [difference] if had_effect(recorded.before, recorded.after) else []
         drawn = redraws(recorded.before, recorded.after)
         highlights = [] if _is_moving(live) else [redraw.box for redraw in drawn if redraw.is_highlight]
         return missing_redraws(recorded, live, highlights, self._place_by_pixels(recorded, live), [])

@@ -7,7 +7,7 @@ from collections.abc import Callable
 import cv2
 import numpy as np
 
-from devices.change import redrawn_boxes
+from devices.change import barely_changed, redrawn_boxes
 from devices.geometry import Box
 from devices.screen import Screen
 from grounding.outcomes.differences import Difference
@@ -26,6 +26,7 @@ def missing_redraws(
     if not expected:
         return []
     drawn = outside(redrawn_boxes(live.before, live.after, live.earlier), ignored)
+    began_alike = recorded.before.size == live.before.size and barely_changed(recorded.before, live.before)
     missing, wrong = [], []
     for box in expected:
         place = live_place(box)
@@ -35,7 +36,7 @@ def missing_redraws(
         if _distance(result, became) <= near:
             continue
         is_redrawn = any(place.intersection(other).area for other in drawn)
-        if _distance(start, was) <= near and not is_redrawn:
+        if _distance(start, was) <= near and (began_alike or not is_redrawn):
             wrong.append((box, place))
         elif _distance(start, became) <= near and _distance(result, was) <= near:
             wrong.append((box, place))  # the other way, such as a star that empties

@@ -12,7 +12,7 @@ from grounding.healing.pixels.layout import Layout
 from grounding.healing.pixels.likeness import Likeness
 from grounding.healing.pixels.search import Placement, refined, sightings
 from grounding.perception.frame_geometry import Rect, grown
-from grounding.text.labels import has_digits
+from grounding.text.values import has_digits
 
 _RESIZES = (0.72, 0.81, 0.9, 1.11, 1.24, 1.39)
 _MOST_TWINS = 24
@@ -233,7 +233,7 @@ class Candidates:
         if line.same_strokes or line.kept < _NEARLY:
             return line.same_strokes
         aligned = refined(self._was, line.rect, self._now, placement)
-        return line.same_lettering or Likeness(self._was, line.rect, self._now, aligned).same_lettering
+        return line.same_text or Likeness(self._was, line.rect, self._now, aligned).same_text
 
     def _is_overlaid(self, placement: Placement) -> bool:
         """Whether something of another colour lies over an icon whose caption still shows."""

@@ -13,7 +13,7 @@ from grounding.perception.frame import Frame
 from grounding.perception.frame_geometry import Rect, Spot, around, grown
 from grounding.perception.ocr import Ocr
 from grounding.text.comparison import contradicts
-from grounding.text.labels import has_digits
+from grounding.text.values import has_digits
 from grounding.text.words import compact, has_han, has_letters
 
 _CAPTION_GAP = 26
@@ -89,7 +89,7 @@ class LabelReader:
         return next((line for line in self._read(frame, self._rects(frame, card)[:2]) if is_worded(line.text)), None)
 
     def _overlooked(self, frame: Frame, core: Rect, letters: list[Rect]) -> list[Line]:
-        """Read ornate lettering on an illustration, which the text detector misses but the recogniser can read."""
+        """Read ornate text on an illustration, which the text detector misses but the recogniser can read."""
         levels = [letter.center.y for letter in letters[:1]] or [core.y2 + 4, core.y2 - 5, core.y2 - 14]
         bands = [around(Spot(core.center.x, y), max(56, core.width / 2), 14) for y in levels]
         lines = [line for line in self._read(frame, bands, sure=0.85) if is_worded(line.text)]

@@ -47,7 +47,7 @@ def landmarks(frame: Frame) -> list[Landmark]:
     """Strong corners, spread over the screen, strongest first."""
     corners = np.sqrt(np.maximum(cv2.cornerMinEigenVal(frame.sketch, 9), 0))
     found = peaks(corners, _FAINTEST, 12, _MOST)
-    # Lettering and icons are the strongest; scenery is weaker, and counts for much less.
+    # Text and icons are the strongest; scenery is weaker, and counts for much less.
     crisp = max(_CRISP, float(np.mean([level for _, level in found[:8]] or 0)))
     return [Landmark(spot, min(1.0, level / crisp) ** 3) for spot, level in found]
 

@@ -42,7 +42,7 @@ class Likeness:
         return self._gain > 0.5 and not self._is_flawed(self._inside)
 
     @cached_property
-    def same_lettering(self) -> bool:
+    def same_text(self) -> bool:
         """Whether the text is the same, by its finest strokes, which its background hardly affects."""
         inside = self._inside
         ours, theirs = (strokes(_grey(side), 0.7 * self._coarsest, 1.5 * self._coarsest) for side in self._sides)

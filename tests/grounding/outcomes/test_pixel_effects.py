@@ -61,7 +61,9 @@ def test_what_comes_and_goes_by_itself_is_not_required(healer, passing, views):
 
 @TREES
 @pytest.mark.parametrize(
-    "parts", [[], [patch("#202020", 130, 290, 131, 312)], [patch("#e0e0e0", 16, 380, 344, 430)]], ids=["noise", "cursor", "ripple"]
+    "parts",
+    [[], [patch("#202020", 130, 290, 131, 312)], [patch("#e0e0e0", 16, 380, 344, 430)]],
+    ids=["noise", "cursor", "ripple"],
 )
 def test_noise_a_cursor_and_a_ripple_are_no_answer(healer, parts, views):
     before, after = page(*tabs(0), views=views), page(*parts, *tabs(0), views=views, quality=55, clock="9:42")

@@ -29,7 +29,7 @@ def receipt(total="$12.00", message="Order placed", **phone):
 
 
 @pytest.mark.parametrize("phone", [{}, OTHER_PHONE], ids=["same phone", "other phone"])
-@pytest.mark.parametrize("total", ["$18.00", "-$12.00", "$1200", "$1,200.00", "€12.00", "$null"])
+@pytest.mark.parametrize("total", ["$18.00", "-$12.00", "$1200", "$1,200.00", "12.00 kr", "$null"])
 def test_another_amount_fails_and_is_named(healer, total, phone):
     (message,) = failures(healer, (cart(), receipt()), (cart(**phone), receipt(total, **phone)))
     assert all(part in message for part in ("Total", "$12.00", total))
@@ -67,7 +67,9 @@ def test_a_feed_may_hold_other_rows(healer):
 def test_a_paragraph_is_one_text_however_it_wraps(healer):
     sentence = "We sent a link to your inbox, and it works for as long as this page stays open."
     for cut in (len("We sent a link to your inbox, and it"), len("We sent a link to your inbox,")):
-        screen = page(text(sentence[:cut], 24, 200), text(sentence[cut + 1 : 66], 24, 222), text(sentence[67:], 24, 244))
+        screen = page(
+            text(sentence[:cut], 24, 200), text(sentence[cut + 1 : 66], 24, 222), text(sentence[67:], 24, 244)
+        )
         assert any(each.text.startswith(sentence[:60]) for each in read_texts(healer.grounder.screen_model(screen)))
 
 

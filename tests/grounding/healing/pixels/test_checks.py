@@ -2,7 +2,7 @@ import pytest
 from PIL import Image
 
 from devices.screen import Screen
-from grounding.outcomes.judge import Judge
+from tests.grounding.outcomes.judging import failure
 
 
 def outcome(healer, art, start, recorded, live, stage=None, live_start=None):
@@ -11,7 +11,7 @@ def outcome(healer, art, start, recorded, live, stage=None, live_start=None):
     result = recorded if isinstance(recorded, Screen) else art.phone.shot(recorded, 1)
     earlier, before = (stage.shot(live_start or start, time, hand=art.sail) for time in (6, 7))
     after = stage.shot(live, 8, hand=art.sail if art.sail in live else None)
-    return Judge(healer).problem(art.phone.shot(start, hand=art.sail), result, before, after, earlier)
+    return failure(healer, art.phone.shot(start, hand=art.sail), result, before, after, earlier)
 
 
 def with_gold(art, amount):

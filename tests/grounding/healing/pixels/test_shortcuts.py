@@ -17,10 +17,10 @@ def lettered(text, ripple):
 
 
 @pytest.mark.parametrize(("text", "is_same"), [("Stage 6", True), ("Stage 8", False)])
-def test_lettering_is_compared_apart_from_its_ground(text, is_same):
+def test_text_is_compared_apart_from_its_ground(text, is_same):
     likeness = Likeness(lettered("Stage 6", 0), Rect(196, 224, 280, 246), lettered(text, 50), Placement(1, 0, 0))
     assert not likeness.same_strokes
-    assert likeness.same_lettering == is_same
+    assert likeness.same_text == is_same
 
 
 @pytest.mark.parametrize("share", [0.3, 0.5, 0.8])
