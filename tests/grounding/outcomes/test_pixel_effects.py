@@ -7,7 +7,7 @@ from grounding.healing import Healer
 from grounding.outcomes.judge import Judge
 from grounding.outcomes.transition import Transition
 from grounding.ranking.grounder import Grounder
-from tests.grounding.outcomes.pixel_pages import failures, page, patch, row, star, switch, tabs, text, view
+from tests.grounding.healing.pixels.pages import failures, page, patch, row, star, switch, tabs, text, view
 
 EFFECTS = {
     "highlight": (tabs(0), tabs(1)),

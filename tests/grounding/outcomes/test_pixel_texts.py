@@ -7,7 +7,7 @@ from grounding.outcomes.pixel_texts import read_texts, texts_look_same
 from grounding.perception.ocr import Ocr
 from grounding.perception.screen_model import ScreenModel
 from grounding.ranking.grounder import Grounder
-from tests.grounding.outcomes.pixel_pages import failures, page, row, text, view
+from tests.grounding.healing.pixels.pages import failures, page, row, text, view
 
 OTHER_PHONE = {"size": (1080, 2400), "down": 33, "quality": 70}
 NEWS = ("Rain due on Friday", "Markets close higher", "New bridge opens", "Ten walks for autumn")
