@@ -8,7 +8,7 @@ from devices.actions import Direction, Swipe
 from devices.geometry import WHOLE_SCREEN, Box, Point
 from devices.hierarchy import Node
 from devices.screen import Screen
-from devices.windows import WindowKind
+from devices.windows import WindowKind, is_snackbar
 
 OPPOSITE: dict[Direction, Direction] = {"up": "down", "down": "up", "left": "right", "right": "left"}
 SLIDERS = ("SeekBar", "Slider", "RatingBar")
@@ -76,7 +76,7 @@ def lists_on(screen: Screen) -> list[Node]:
     if not screen.hierarchy.has_usable_tree:
         return []
     windows = screen.hierarchy.app_windows  # bottom first
-    front = next((window for window in reversed(windows) if window.box.area >= _TOOLTIP), windows[-1])
+    front = next((w for w in reversed(windows) if w.box.area >= _TOOLTIP and not is_snackbar(w)), windows[-1])
     return [node for node in front.walk() if _is_list(node) and _can_be_swiped(node)]
 
 

@@ -29,8 +29,10 @@ _BUBBLE = 0.22
 _NEAR_EDGE = 30
 _NARROWEST_DIALOG = 250
 _LOWEST_SHEET = 100
+_TALLEST_SNACKBAR = 120
 _MIDDLE = WHOLE_SCREEN.center
 _SPLIT_SCREEN_AREA = 0.4 * WHOLE_SCREEN.area
+_FULL_SCREEN_AREA = 0.8 * WHOLE_SCREEN.area
 
 
 class WindowKind(IntEnum):
@@ -72,9 +74,20 @@ def is_launcher(package: str) -> bool:
     return bool(_LAUNCHER_PACKAGE.search(package))
 
 
+def is_snackbar(root: Node) -> bool:
+    """Whether a window is a low strip with a message and an action or two, which leaves the page usable."""
+    box, nodes = root.box, list(root.walk())
+    is_low_strip = box.y1 > 700 and box.height < _TALLEST_SNACKBAR and box.width > SCALE / 2
+    has_message = any(node.text and not node.clickable for node in nodes)
+    is_plain = sum(node.clickable for node in nodes) <= 2 and not any(n.editable or n.scrollable for n in nodes)
+    return is_low_strip and has_message and is_plain
+
+
 def _main_window(roots: list[Node], size: Size) -> Node | None:
     """The largest window that can be an app's. None when the dump holds only bars and overlays."""
     candidates = [root for root in roots if _may_be_an_app(root, size)]
+    if any(root.box.area > _FULL_SCREEN_AREA and not _is_filter(root) for root in candidates):
+        candidates = [root for root in candidates if not _is_filter(root)]
     in_front = [root for root in candidates if not _is_mostly_clear(root, size)]
     return max(in_front or candidates, key=lambda root: (root.box.area, bool(root.children)), default=None)
 
@@ -120,7 +133,16 @@ def _takes_over(root: Node, box: Box) -> bool:
 def _occupied(root: Node, main: Node | None, size: Size) -> Box:
     """The part of the screen that a window takes up."""
     is_foreign = main is not None and root.package != main.package
-    return _content_box(root) if is_foreign and _is_mostly_clear(root, size) else root.box
+    return _content_box(root) if is_foreign and (_is_filter(root) or _is_mostly_clear(root, size)) else root.box
+
+
+def _is_filter(root: Node) -> bool:
+    """Whether a window fills the screen with nothing but blank views, as a night light or a watermark does."""
+    return (
+        root.box.area > _FULL_SCREEN_AREA
+        and all(node.kind.endswith(("Layout", "ViewGroup", "ImageView")) or node.kind == "View" for node in root.walk())
+        and not any(node.label or node.clickable for node in root.walk())
+    )
 
 
 def _is_mostly_clear(root: Node, size: Size) -> bool:

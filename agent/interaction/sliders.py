@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-import re
 from dataclasses import dataclass
 from enum import IntEnum
 from itertools import pairwise
@@ -23,31 +22,40 @@ from devices.screen import Screen
 from devices.scrolling import SLIDERS
 from grounding.perception.answer import Answer, Match
 from grounding.perception.nodes import control_of
-from grounding.text.words import words
+from grounding.text.values import Kind, values, without_values
+from grounding.text.words import stem, words
 
-_NUMBER = re.compile(r"((?:(?<!\w)-)?\d+(?:[.,]\d+)*) ?(%|percent\b)?")
 _NEARBY = 70  # how far above or below a slider its label may lie
 _MOST_DRAGS = 16
 _LONGEST_UNIT = 3  # letters, as in "km" or "min"
 _SHORTEST_DRAG = 60  # a shorter one lands as a tap
 _EDGE = 100  # a drag that starts nearer the screen's edge is a system gesture
+_MONEY_WORDS = frozenset(
+    map(stem, words("price cost budget amount spend pay payment fee fare rent tip donation loan deposit salary 价 额"))
+)
 
 
 class Amount(NamedTuple):
     number: float
-    is_percent: bool
+    unit: str  # "%", a currency, a unit such as "km", or nothing
+    kind: Kind
+
+    @property
+    def is_percent(self) -> bool:
+        return self.kind == "percent"
 
     def __str__(self) -> str:
-        return f"{self.number:g}{'%' if self.is_percent else ''}"
+        if self.kind == "money" and len(self.unit) == 1:
+            return f"{self.unit}{self.number:g}"
+        return f"{self.number:g}{'' if self.is_percent else ' '}{self.unit}".strip()
 
 
 def read_amount(text: str) -> Amount | None:
-    """Read the one number in a text, such as "80%", "$1,200" or "2,5 km". Returns None unless there is just one."""
-    found = _NUMBER.findall(normalise(text))
-    if len(found) != 1:
-        return None
-    digits = re.sub(r"(?<=[0-9]),(?=\d{3}\b)", "", found[0][0]).replace(",", ".")
-    return Amount(float(digits), bool(found[0][1])) if digits.count(".") < 2 else None
+    """Read the one amount in a text, such as "80%", "$1,200" or "2,5 km". Returns None unless there is just one."""
+    match values(normalise(text).replace("percent", "%") if "percent" in words(text) else text):
+        case [value] if value.amount is not None and value.kind != "clock":
+            return Amount(float(value.amount), value.unit, value.kind)
+    return None
 
 
 def slider_of(screen: Screen, found: Match) -> Node | None:
@@ -118,6 +126,10 @@ class _SliderSetter:
         self._at_first = self._read()
         if not self._at_first:
             raise TaskFailed(f'"{name}" shows no number, so its value could not be read back. It was left as it is.')
+        units = {amount.unit for amount in self._at_first.values()}
+        other = next(filter(self._is_in_another_unit, self._at_first.values()), None)
+        if other and self._wanted.unit not in units:
+            raise TaskFailed(f'"{name}" reads {other}, so it cannot be set to {self._wanted}. Give it in {other.unit}.')
         own = next((amount for source, amount in self._at_first.items() if source.trust is _Trust.OWN), None)
         if own == self._wanted and len(self._at_first) == 1:
             yield Move(Wait(1), "It is so already.", name, restated=self._restated)
@@ -176,8 +188,9 @@ class _SliderSetter:
             source: {read[source] for read in readings if source in read} for read in readings for source in read
         }
         changing = [source for source, seen in amounts.items() if len(seen) > 1]
-        in_percent = [source for source in changing if any(amount.is_percent for amount in amounts[source])]
-        return min((self._wanted.is_percent and in_percent) or changing, default=None)
+        unit = self._wanted.unit
+        in_unit = [source for source in changing if unit and any(amount.unit == unit for amount in amounts[source])]
+        return min(in_unit or changing, default=None)
 
     def _wanted_from(self, source: _Source) -> float | None:
         """Return the number that the source has to show. A percentage of a plain number needs both ends read first."""
@@ -191,7 +204,11 @@ class _SliderSetter:
         source = self._source()
         if source is None or source not in reading or (wanted := self._wanted_from(source)) is None:
             return False
-        return math.isclose(reading[source].number, wanted, rel_tol=1e-6, abs_tol=1e-6)
+        shown = reading[source]
+        is_same_unit = (
+            self._wanted.is_percent or not (shown.unit and self._wanted.unit) or shown.unit == self._wanted.unit
+        )
+        return is_same_unit and math.isclose(shown.number, wanted, rel_tol=1e-6, abs_tol=1e-6)
 
     def _check(self, _: Screen) -> str | None:
         reading, source = self._read(), self._source()
@@ -215,11 +232,18 @@ class _SliderSetter:
             distance = round(abs(node.box.center.y - box.center.y))
             for is_description, text in ((False, node.text), (True, node.description)):
                 if amount := read_amount(text):
-                    amounts[
-                        _Source(_Trust.OWN if node is slider else self._trust_in(text), distance, order, is_description)
-                    ] = amount
+                    trust = _Trust.OWN if node is slider else self._trust_in(text, amount)
+                    amounts[_Source(trust, distance, order, is_description)] = amount
         return amounts
 
-    def _trust_in(self, label: str) -> _Trust:
-        others = {word for word in words(label) if word.isalpha() and len(word) > _LONGEST_UNIT}
-        return _Trust.OTHER if others - {"percent", *words(self._slider.name)} else _Trust.LABEL
+    def _trust_in(self, label: str, amount: Amount) -> _Trust:
+        name = words(self._slider.name)
+        is_about_money = self._wanted.kind == "money" or not _MONEY_WORDS.isdisjoint(map(stem, name))
+        if amount.kind == "money" and not is_about_money:
+            return _Trust.OTHER  # what the chosen nights or seats cost
+        others = {word for word in words(without_values(label)) if word.isalpha() and len(word) > _LONGEST_UNIT}
+        return _Trust.OTHER if others - {"percent", *name} else _Trust.LABEL
+
+    def _is_in_another_unit(self, amount: Amount) -> bool:
+        """Whether the amount is of the kind asked for, but in kilometres where miles were asked for."""
+        return amount.kind == self._wanted.kind and amount.unit != self._wanted.unit

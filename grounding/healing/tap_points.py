@@ -45,12 +45,9 @@ def tap_point(alignment: Alignment, old: Element, new: Element, point: Point | N
     tree = alignment.new
     others = [e for e in tree.elements if e.node.clickable and e is not new and e.box.intersection(visible).area]
     # Best is a point that no other control has. Failing that, controls that the recording had too are put up with.
-    inner = [e for e in others if new.holds(e) and e.in_front]
-    for each in points:
-        if not any(e.box.contains(each) for e in inner) and not _is_under(tree, new, others, each):
-            return each
-    added = [e for e in others if e not in alignment.predecessors]
-    return next((each for each in points if not _is_under(tree, new, added, each)), None)
+    in_the_way = [e.node for e in others if e.in_front]
+    added = [e.node for e in others if e not in alignment.predecessors and not new.holds(e)]
+    return tree.layers.free_point(new.node, points, in_the_way) or tree.layers.free_point(new.node, points, added)
 
 
 def tap_point_on_same_part(alignment: Alignment, tap: RecordedTap, point: Point) -> Point | None:
@@ -59,10 +56,6 @@ def tap_point_on_same_part(alignment: Alignment, tap: RecordedTap, point: Point)
     if control is None or part is None or part is control or not control.holds(part) or part.children:
         return None
     return tap_point(alignment, tap.part, part, point) if control_of(part.node) is control.node else None
-
-
-def _is_under(tree: ElementTree, element: Element, others: list[Element], point: Point) -> bool:
-    return any(tree.layers.lies_over(other.node, element.node, point) for other in others)
 
 
 def _same_relative_place(point: Point, old: Box, new: Box) -> Point:

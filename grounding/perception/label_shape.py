@@ -30,6 +30,12 @@ def has_shape_of(crop: Pixels, label: str) -> bool:
     return any(_likeness(drawn, _written(text)) >= _ALIKE for text in dict.fromkeys((label, label.upper())))
 
 
+def has_shape_of_a_line(crop: Pixels) -> bool:
+    """Whether the crop's ink is much wider than tall, as a word is and an icon is not."""
+    ink = _ink(crop)
+    return ink is not None and ink.shape[1] > 2.2 * ink.shape[0]
+
+
 def has_ink_across_a_side(screen: Screen, box: Box) -> bool:
     """Whether there are strokes just inside and just outside a box's left or right edge, as text over it leaves."""
     middle = box._replace(y1=box.y1 + box.height / 5, y2=box.y2 - box.height / 5)

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from devices.caching import cached_property
 from devices.geometry import WHOLE_SCREEN, Box, Point
 from devices.hierarchy import Hierarchy, Node
-from devices.windows import WindowKind
+from devices.windows import WindowKind, is_snackbar
 from grounding.perception.nodes import LARGEST_CONTROL, control_of, is_within, takes_taps, window_of
 
 LARGEST_POP_UP = 750_000
@@ -31,6 +31,7 @@ class Layers:
         self.keyboard = hierarchy.keyboard
         # The keyboard, the system's bars and other apps' floating windows, with where each is drawn. Bottom first.
         self._overlays = {w.root: w.box for w in hierarchy.windows if w.kind in _OVER_THE_APP and w.root.visible}
+        self._floating = [w.box for w in hierarchy.windows if w.kind is WindowKind.OVERLAY and w.root.visible]
 
     @cached_property
     def in_front(self) -> dict[Node, int]:
@@ -74,6 +75,30 @@ class Layers:
             return False
         return self.in_front[front] > self.in_front[back] and not is_within(front, back)
 
+    def free_point(self, node: Node, points: Iterable[Point], controls: list[Node]) -> Point | None:
+        """The first of the points at which none of these controls, inside the node or over it, would take the tap."""
+
+        def takes_it(control: Node, point: Point) -> bool:
+            return control.box.contains(point) and (is_within(control, node) or self.lies_over(control, node, point))
+
+        return next((point for point in points if not any(takes_it(control, point) for control in controls)), None)
+
+    def shown_box(self, node: Node) -> Box | None:
+        """The part of a node that shows. One under a floating window is kept whole if its control can be tapped."""
+        if self.is_under_an_overlay(node.box) and self.part_beside_overlays(node):
+            return node.box.intersection(WHOLE_SCREEN)
+        return self.visible_part(node.box, window_of(node))
+
+    def is_under_an_overlay(self, box: Box) -> bool:
+        """Whether a floating window hides so much of a box's width that its text may be unreadable."""
+        return any(box.intersection(cover).width > box.width / 5 and _spans(cover, box) for cover in self._floating)
+
+    def part_beside_overlays(self, node: Node) -> Box | None:
+        """The part of a node's control that lies to the side of the floating windows over it."""
+        control = control_of(node)
+        part = control and self.visible_part(control.box, window_of(node))
+        return part if control and part and part.width < control.box.intersection(WHOLE_SCREEN).width else None
+
     def visible_part(self, box: Box, window: Node) -> Box | None:
         """The part of a window's box that the keyboard, the system's bars and floating windows leave free."""
         shown = box.intersection(WHOLE_SCREEN)
@@ -83,14 +108,18 @@ class Layers:
                 above, below = shown._replace(y2=cover.y1), shown._replace(y1=cover.y2)
                 shown = max(above, below, key=lambda part: part.area)
             elif cover.contains(shown.center):
-                return None
+                left, right = shown._replace(x2=cover.x1), shown._replace(x1=cover.x2)
+                shown = max(left, right, key=lambda part: part.x2 - part.x1)
+                if shown.width < box.width / 3:
+                    return None
         return shown if shown.area and shown.height >= min(0.4 * box.height, 12) else None
 
     def is_reachable(self, box: Box) -> bool:
         """Whether a tap on a box that only the pixels show would reach the app."""
         if self._is_beside_a_drawer(box.center):
             return False
-        return any(w.box.contains(box.center) and self.visible_part(box, w) for w in self.windows)
+        parts = (self.visible_part(box, w) for w in self.windows if w.box.contains(box.center))
+        return any(part and part.x1 <= box.center.x <= part.x2 for part in parts)
 
     def _window_at(self, point: Point) -> Node | None:
         """The top window at a point. A toast or a tooltip, which has no control, lets taps through."""
@@ -120,9 +149,15 @@ def _blocks(front: Node, back: Node) -> bool:
         return False
     if not any(node.clickable for node in front.walk()):
         return False  # a toast or a tooltip
+    if is_snackbar(front) and not _is_dialog(front):
+        return False
     if front.box.area >= 0.98 * back.box.area:
         return _is_dialog(front) and not _is_dialog(back)
     return front.box.area > (15_000 if front.package == back.package else 100_000)
+
+
+def _spans(cover: Box, box: Box) -> bool:
+    return cover.y1 <= box.center.y <= cover.y2
 
 
 def _is_dialog(window: Node) -> bool:

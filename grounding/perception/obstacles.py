@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable
+from difflib import SequenceMatcher
 
 from rapidfuzz import fuzz
 
@@ -11,10 +12,10 @@ from devices.geometry import Box, Point
 from devices.hierarchy import Node
 from devices.screen import Screen
 from grounding.perception.answer import Obstacle
-from grounding.perception.label_shape import has_ink_across_a_side, has_shape_of
+from grounding.perception.label_shape import has_ink_across_a_side, has_shape_of, has_shape_of_a_line
 from grounding.perception.layers import Layers
-from grounding.perception.nodes import control_of, is_disabled, is_within, role_of, text_of, window_of
-from grounding.perception.ocr import Ocr
+from grounding.perception.nodes import LARGEST_CONTROL, control_of, is_disabled, is_within, role_of, text_of, window_of
+from grounding.perception.ocr import Ocr, TextLine
 from grounding.perception.pixel_probe import PixelProbe
 from grounding.perception.tree import is_spoken_only
 from grounding.text.comparison import agreement, share
@@ -30,6 +31,10 @@ _LARGEST_ICON = 30_000
 _LINE_REACH = 200  # how far to each side of a node OCR looks for a line that runs across it
 # Latin and Chinese, with signs. What OCR makes of another script is no evidence against the tree.
 _READABLE = re.compile(r"[\x00-\u024f\u4e00-\u9fff\W]*")
+# OCR for Latin letters reads these Cyrillic and Greek ones, with confidence, as the letters that they look like.
+_LOOK_ALIKES = str.maketrans("авгезиклмнопрстухшьαβεζηικμνορτυχ", "abre3uknmhonpctyxwbabezhikmnoptyx")
+_ROW_REACH = 35  # how far above or below the middle of a node words still stand in the way of a tap
+_SURE = 0.95  # OCR's confidence
 
 
 def covered_by(name: str) -> Obstacle:
@@ -69,29 +74,31 @@ def obstacle_in_pixels(probe: PixelProbe, box: Box, node: Node | None) -> Obstac
     return None if node is None and probe.is_drawn(box, with_edge=True) else NOT_DRAWN
 
 
-def obstacle_in_lettering(screen: Screen, ocr: Ocr, node: Node, box: Box) -> Obstacle | None:
+def obstacle_in_text(screen: Screen, ocr: Ocr, node: Node, box: Box, recorded: Screen | None = None) -> Obstacle | None:
     """Whether something that the tree leaves out is drawn over a node, going by what is written there."""
     label = _expected_label(node, screen)
-    if not _READABLE.fullmatch(label):
-        return None
-    if _letters(label) >= 3:
-        return _other_than_its_label(screen, ocr, node, box, label)
-    return _text_across(screen, ocr, node, box)
-
-
-def _other_than_its_label(screen: Screen, ocr: Ocr, node: Node, box: Box, label: str) -> Obstacle | None:
+    if not _letters(label):
+        return _text_across(screen, ocr, node, box) or _text_inside(screen, ocr, node, box, recorded)
     crop = screen.crop(box)
     if crop is None or has_shape_of(crop, label):
         return None
     lines = ocr.read(screen, box) or ocr.recognise(screen, [box])  # the detector misses a line in a tight crop
+    if _letters(label) < 3 or not _READABLE.fullmatch(label):
+        # OCR may well miss such a label, so only other words count against it.
+        across = _text_across(screen, ocr, node, box) if _READABLE.fullmatch(label) else None
+        return across or _unlisted_text(screen, lines, node, box, least_share=0.6)
+    return _other_than_its_label(screen, lines, node, box, label)
+
+
+def _other_than_its_label(screen: Screen, lines: list[TextLine], node: Node, box: Box, label: str) -> Obstacle | None:
     read = " ".join(line.text for line in lines)
     # A text that is cut short shows only some of its words, and a button may draw its description instead.
     if reads_as(label, read) or (_letters(read) > 1 and _is_part_of(read, node.walk())):
-        return None
+        return _unlisted_text(screen, lines, node, box, least_share=0.25)  # a cover may hold the label's words too
     # Half a line of text is misread, or not read at all.
     is_clipped = _is_clipped(node, box)
-    if words := [line for line in lines if _letters(line.text) >= 3 and (line.confidence > 0.95 or not is_clipped)]:
-        return covered_by(_quoted(min(words, key=lambda line: line.box.center.distance(box.center)).text))
+    if words := [line for line in lines if _letters(line.text) >= 3 and (line.confidence > _SURE or not is_clipped)]:
+        return _covered_by_nearest(words, box)
     # A focused field's label may have floated out of it, and a square button may draw an icon instead.
     is_missing = text_of(node) and _is_wide(node) and not (node.focused or is_clipped)
     return covered_by("something that is drawn over it") if is_missing else None
@@ -108,6 +115,70 @@ def _text_across(screen: Screen, ocr: Ocr, node: Node, box: Box) -> Obstacle | N
             if not _is_part_of(line.text, there):
                 return covered_by(_quoted(line.text))
     return None
+
+
+def _text_inside(screen: Screen, ocr: Ocr, node: Node, box: Box, recorded: Screen | None) -> Obstacle | None:
+    """For a node with no label: words inside it that are not in the tree.
+
+    A picture, a tile or a field may draw words of its own. So this is only held against a named icon or a switch, and
+    against a control that drew no words in the recording.
+    """
+    crop = screen.crop(box)
+    is_picture = "Image" in node.kind and box.area > _LARGEST_ICON
+    if crop is None or is_picture or box.area > LARGEST_CONTROL or not has_shape_of_a_line(crop):
+        return None
+    is_icon = (node.kind == "ImageButton" and node.description) or role_of(node) == "toggle"
+    if not (is_icon and not _is_wide(node)) and not (recorded and _drew_no_words(recorded, ocr, node)):
+        return None
+    return _unlisted_text(screen, ocr.read(screen, box) or ocr.recognise(screen, [box]), node, box, least_share=0.6)
+
+
+def _drew_no_words(recorded: Screen, ocr: Ocr, node: Node) -> bool:
+    identity = node.class_name, node.resource_id, node.label
+    twins = [each for each in recorded.nodes if (each.class_name, each.resource_id, each.label) == identity]
+    twin = min(twins, key=lambda each: each.box.center.distance(node.box.center), default=None)
+    if twin is None or recorded.image is None:
+        return False
+    return all(_letters(line.text) < 2 for line in ocr.read(recorded, twin.box) or ocr.recognise(recorded, [twin.box]))
+
+
+def _unlisted_text(screen: Screen, lines: list[TextLine], node: Node, box: Box, least_share: float) -> Obstacle | None:
+    """A cover, if a line near the middle is read surely, and at least this share of it is in no node at its place."""
+    not_said = {line: _letters(_not_said(line.text, _said_at(screen, line.box))) for line in lines}
+    own = [line for line in lines if _letters(line.text) and not not_said[line]]
+
+    def is_in_the_way(line: TextLine) -> bool:
+        """A floating label is not: it lies above the middle of a field, or above the node's own words."""
+        reach = line.box.height / 2 if node.editable else _ROW_REACH
+        return abs(line.box.center.y - box.center.y) < reach and all(o.box.center.y < line.box.y2 for o in own)
+
+    unlisted = [
+        line
+        for line in filter(is_in_the_way, lines)
+        if line.confidence > _SURE and not_said[line] >= max(3, least_share * _letters(line.text))
+    ]
+    return _covered_by_nearest(unlisted, box) if unlisted else None
+
+
+def _said_at(screen: Screen, box: Box) -> str:
+    """The texts, descriptions and hints of the nodes at a place, one a line."""
+    there = (node for node in screen.nodes if node.box.intersection(box).area)
+    return "\n".join(text for node in there for text in (node.text, node.description, node.hint) if text)
+
+
+def _not_said(read: str, said: str) -> str:
+    """The letters that OCR read, without the runs that a line of `said` has too. OCR often drops spaces."""
+    letters = compact(read).translate(_LOOK_ALIKES)
+    left = list(letters)
+    for text in (compact(line).translate(_LOOK_ALIKES) for line in said.splitlines()):
+        for start, _, size in SequenceMatcher(None, letters, text, autojunk=False).get_matching_blocks():
+            if _letters(letters[start : start + size]) >= min(3, len(text)):
+                left[start : start + size] = " " * size
+    return "".join(left)
+
+
+def _covered_by_nearest(lines: list[TextLine], box: Box) -> Obstacle:
+    return covered_by(_quoted(min(lines, key=lambda line: line.box.center.distance(box.center)).text))
 
 
 def _is_part_of(read: str, nodes: Iterable[Node]) -> bool:

@@ -2,19 +2,24 @@
 
 from __future__ import annotations
 
-from functools import cached_property
+from functools import cached_property, reduce
 
 import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from devices.geometry import SCALE, Box, PixelBox, Size
+from devices.geometry import SCALE, WHOLE_SCREEN, Box, PixelBox, Size
 from devices.screen import Pixels, Screen
 
 _WIDTH = 360  # about one pixel a dp
 _SCRIM = 190  # white behind the lightest usual scrim stays below this
 _DIMMED_WHITE = 140  # white text behind a half-black scrim stays below this
+_GLOW = 40
+_LARGEST_PANEL = 800_000
 _SYSTEM_BARS = (45, 940)
+_PAGE = Box(0, 65, SCALE, 920)  # clear of even the tallest system bars, which a scrim may leave lit
+_LIGHT_LEFT = 0.88  # the most light that a scrim is taken to let through
+_TEXT_LIGHT_LEFT = 0.8  # the same where only text can be compared, since thin strokes look darker than they are
 # OpenCV's hue runs from 0 to 180. Neighbours overlap, as people's names for them do.
 _HUES = {
     "red": (170, 9),
@@ -52,6 +57,8 @@ class PixelProbe:
         crop = self._crop(box)
         if crop.size == 0 or (self.panel and self.panel.contains(box.center)):
             return False
+        if self.panel and not self._panel_by_brightness:
+            return True
         if self.panel:
             halo = Box(self.panel.x1 - 6, self.panel.y1 - 3, self.panel.x2 + 6, self.panel.y2 + 3)
             return float((_brightest(crop) > _SCRIM).mean()) < 0.02 + box.share_inside(halo)
@@ -60,6 +67,17 @@ class PixelProbe:
         # Without a panel to go by: dark ink on a dull grey page, which no theme has.
         page = np.median(crop.reshape(-1, 3), axis=0)
         return bool(crop.max() < page.max() + 15 and 85 < page.min() < 135 and np.ptp(page) < 8 and crop.min() < 60)
+
+    def is_dimmer_than(self, recorded: PixelProbe, box: Box) -> bool:
+        """Whether the box and what is around it look as they were recorded, only evenly darker."""
+        around = Box(box.x1 - 40, box.y1 - 15, box.x2 + 40, box.y2 + 15).intersection(WHOLE_SCREEN)
+        was, now = (probe._crop(around) for probe in (recorded, self))
+        if was.shape != now.shape or was.size == 0 or was.max() < _DIMMED_WHITE:
+            return False
+        was, now = _lightness(was), _lightness(now)
+        light_left = float(now.mean() / was.mean())
+        is_even = np.percentile(np.abs(now - light_left * was), 98) < 16 and now.max() < _LIGHT_LEFT * was.max()
+        return bool(0.1 < light_left < _LIGHT_LEFT and is_even)
 
     def colour_share(self, box: Box, colour: str) -> float:
         """How much the colour marks the box, 0 to 1: as its fill, or as the ink on it."""
@@ -98,7 +116,12 @@ class PixelProbe:
 
     @cached_property
     def panel(self) -> Box | None:
-        """The dialog, sheet or drawer that holds all that is bright, where the rest is dimmed."""
+        """The dialog, sheet or drawer that is lit, where the rest is dimmed."""
+        return self._panel_by_brightness or self._panel_by_contrast
+
+    @cached_property
+    def _panel_by_brightness(self) -> Box | None:
+        """A panel that holds all that is bright."""
         value = _brightest(self.small)
         top, bottom = (round(edge * self.size.height / SCALE) for edge in _SYSTEM_BARS)
         body = value[top:bottom]
@@ -126,10 +149,43 @@ class PixelProbe:
         return None
 
     @cached_property
+    def _panel_by_contrast(self) -> Box | None:
+        """A panel whose white is clearly whiter than any around it. This finds a faint scrim, and a dark theme's."""
+        hierarchy = self._screen.hierarchy
+        if not hierarchy.has_usable_tree or hierarchy.keyboard:
+            return None  # a game's scene can be lit as it likes, and a keyboard is a panel that dims nothing
+        if any(window.box.area < _LARGEST_PANEL for window in hierarchy.app_windows):
+            return None  # the tree has the dialog's own window
+        value, page = _lightness(self.small), self._mask(_PAGE)
+        for patch, filled in self.regions:
+            box = self._with_patches_like(patch) if filled > 0.45 and patch.area > 50_000 else None
+            if box is None or box.area > _LARGEST_PANEL or not _is_placed_as_a_panel(box):
+                continue
+            inside = value[self._mask(box)]
+            outside = value[page & ~self._mask(Box(box.x1 - 6, box.y1 - 3, box.x2 + 6, box.y2 + 3))]
+            if outside.size < 0.1 * page.sum() or np.median(inside) < np.median(outside) + 15:
+                continue
+            # Like is compared with like: a light theme's page with its panel, or a dark theme's text with its text.
+            is_light, is_dark = np.median(outside) > _white(outside) - 15, np.median(inside) < 100
+            limit = _LIGHT_LEFT if is_light else _TEXT_LIGHT_LEFT if is_dark else 0
+            if _white(inside) > _SCRIM and _white(outside) < limit * _white(inside):
+                return box._replace(y2=SCALE) if box.y2 >= _SYSTEM_BARS[1] - 2 else box
+        return None
+
+    def _with_patches_like(self, patch: Box) -> Box:
+        """The box around a patch and those of its width and colour, as a divider cuts one panel into several."""
+        level = np.median(self._crop(patch))
+        alike = (
+            box
+            for box, _ in self.regions
+            if abs(box.width - patch.width) < 40 and abs(np.median(self._crop(box)) - level) < 5
+        )
+        return reduce(Box.union, alike, patch)
+
+    @cached_property
     def _dimmed_around(self) -> Box | None:
         """The spinner or message, perhaps of no size, that is all that is lit on a dimmed page. None on other pages."""
-        top, bottom = (round(edge * self.size.height / SCALE) for edge in _SYSTEM_BARS)
-        body = self.small[top:bottom]
+        top, body = self.size.pixel_box(_PAGE).top, self._crop(_PAGE)
         if not self._screen.hierarchy.has_usable_tree or body.size == 0:
             return None  # a game's scene can be as dark as it likes
         page = np.median(body[::4, ::4].reshape(-1, 3), axis=0)
@@ -137,15 +193,37 @@ class PixelProbe:
         was_white = 60 < page.min() < _SCRIM and np.ptp(page) < 12
         if not was_white and page.max() > 60:
             return None
-        lit = _brightest(body) > (page.max() + 15 if was_white else _DIMMED_WHITE)
+        lit = _lightness(body) > (page.max() + 15 if was_white else _DIMMED_WHITE)
         x, y, width, height = cv2.boundingRect(lit.astype(np.uint8))
         box = self.size.box(PixelBox(x, y + top, x + width, y + top + height))
         is_central = abs(box.center.x - SCALE / 2) < 30 and abs(box.center.y - SCALE / 2) < 120
         return box if box.area == 0 or (is_central and box.area < 120_000) else None
 
+    def _mask(self, box: Box) -> NDArray[np.bool_]:
+        left, top, right, bottom = self.size.pixel_box(box.intersection(WHOLE_SCREEN))
+        mask = np.zeros(self.small.shape[:2], bool)
+        mask[top:bottom, left:right] = True
+        return mask
+
     def _crop(self, box: Box) -> Pixels:
         left, top, right, bottom = self.size.pixel_box(box)
         return self.small[top:bottom, left:right]
+
+
+def _is_placed_as_a_panel(box: Box) -> bool:
+    """Whether it is centred like a dialog, reaches the bottom like a sheet, or is as tall as a drawer."""
+    is_centred = abs(box.center.x - SCALE / 2) < 30
+    return box.height > 800 or (is_centred and (abs(box.center.y - SCALE / 2) < 120 or box.y2 > _PAGE.y2))
+
+
+def _white(values: NDArray[np.uint8]) -> int:
+    """The brightest level that more than a few stray pixels reach."""
+    return int(np.sort(values, kind="stable")[-12:][0])
+
+
+def _lightness(image: Pixels) -> NDArray[np.uint8]:
+    """Each pixel's brightness, without the glow that JPEG adds to one channel of white text on a colour."""
+    return np.maximum(cv2.cvtColor(image, cv2.COLOR_RGB2GRAY), np.maximum(_brightest(image), _GLOW) - _GLOW)
 
 
 def _brightest(image: Pixels) -> NDArray[np.uint8]:

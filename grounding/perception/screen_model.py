@@ -19,11 +19,12 @@ from grounding.perception.frame import Frame
 from grounding.perception.icons import Icon, propose, read_icons
 from grounding.perception.label_shape import has_shape_of
 from grounding.perception.layers import LARGEST_POP_UP, Hit, Layers
-from grounding.perception.nodes import control_of, is_disabled, text_of, window_of
+from grounding.perception.nodes import control_of, is_disabled, text_of
 from grounding.perception.obstacles import (
+    DIMMED,
     DISABLED,
-    obstacle_in_lettering,
     obstacle_in_pixels,
+    obstacle_in_text,
     obstacle_in_tree,
     reads_as,
 )
@@ -83,7 +84,7 @@ class ScreenModel:
     def hidden(self) -> list[Candidate]:
         """The candidates that the tree lists, but that are covered, dimmed or not drawn. `obstacle` says which."""
         shown = {candidate.node for candidate in self.in_tree if self.shows(candidate)}
-        return [c for c in all_candidates(self.screen) if c.node not in shown and self.obstacle(c)]
+        return [c for c in all_candidates(self.screen, self.layers) if c.node not in shown and self.obstacle(c)]
 
     @cached_property
     def texts(self) -> list[Candidate]:
@@ -158,8 +159,10 @@ class ScreenModel:
             return in_tree
         if node is None or is_from_pixels:
             return obstacle_in_pixels(self.probe, target.box, None)
-        box = self.layers.visible_part(node.box, window_of(node)) or node.box
-        return obstacle_in_pixels(self.probe, box, node) or self._obstacle_in_lettering(node, target.point)
+        if recorded and recorded.image and self.probe.is_dimmer_than(PixelProbe(recorded), target.box):
+            return DIMMED
+        box = self.layers.shown_box(node) or node.box
+        return obstacle_in_pixels(self.probe, box, node) or self._obstacle_in_text(node, target.point, recorded)
 
     def shows(self, candidate: Candidate) -> bool:
         """Whether a candidate can be seen although another overlaps it. May run OCR on its crop, so ask it of few."""
@@ -234,25 +237,35 @@ class ScreenModel:
         return obstacle
 
     def _is_cover_behind(self, node: Node, point: Point) -> bool:
-        """Whether a view that the tree lists over the node is really behind it: none of its texts shows.
+        """Whether a view that the tree lists over the node is really behind it.
 
-        A dump without drawing order can list a closed side menu after the page that hides it.
+        A dump without drawing order can list a closed side menu after the page that hides it: none of the menu's texts
+        shows. It can also list a sheet before its scrim and its page: the sheet is lit, and the page is dimmed.
         """
         cover = self.layers.cover(node, point)
         if self.probe is None or cover is None or cover.parent is None or cover.drawing_order:
             return False
         texts = [each for each in cover.walk() if has_letters(text_of(each))][:3]
-        return bool(texts) and all(obstacle_in_lettering(self.screen, self.ocr, text, text.box) for text in texts)
+        if texts:
+            return all(obstacle_in_text(self.screen, self.ocr, text, text.box) for text in texts)
+        panel, order = self.probe.panel, self.layers.in_front
+        if panel is None or not panel.contains(point) or cover.box.share_inside(panel) > 0.9:
+            return False
+        is_on_the_panel = any(above.box.iou(panel) > 0.7 for above in node.ancestors())
+        later = (each for each in order if order[each] > order[cover] and text_of(each))
+        return is_on_the_panel and any(self.probe.is_dimmed(each.box) for each in later)
 
     def _looks_as_in(self, recorded: Screen, box: Box) -> bool:
         has_images = recorded.image is not None and self.screen.image is not None
         return has_images and not redrawn_share(recorded, self.screen, box)
 
-    def _obstacle_in_lettering(self, node: Node, point: Point) -> Obstacle | None:
+    def _obstacle_in_text(self, node: Node, point: Point, recorded: Screen | None) -> Obstacle | None:
         """A control with no text of its own is checked by the text inside it that is nearest to the tap."""
         parts = [c for c in self.in_front if c.node and (c.node is node or (c.text and control_of(c.node) is node))]
         part = min(parts, key=lambda c: (c.node is not node, self._gap(c.box, point)), default=None)
-        return obstacle_in_lettering(self.screen, self.ocr, part.node, part.box) if part and part.node else None
+        if part is None or part.node is None or self.layers.is_under_an_overlay(part.box):
+            return None
+        return obstacle_in_text(self.screen, self.ocr, part.node, part.box, recorded)
 
     def _candidate_at(self, point: Point, candidates: list[Candidate]) -> Candidate | None:
         hit = self.hit(point)

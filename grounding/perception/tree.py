@@ -14,7 +14,7 @@ from devices.screen import Screen
 from grounding.perception.candidates import Candidate, Kind
 from grounding.perception.captions import attach_captions
 from grounding.perception.layers import Layers
-from grounding.perception.nodes import LARGEST_CONTROL, control_of, role_of, text_of, window_of
+from grounding.perception.nodes import LARGEST_CONTROL, control_of, role_of, text_of
 from grounding.text.words import has_han, identifier_words
 
 _LARGEST_ICON = 0.2  # of the screen's short side
@@ -23,13 +23,13 @@ _FEW_PARTS = 3
 
 def front_candidates(screen: Screen, layers: Layers) -> list[Candidate]:
     """The candidates in front, in drawing order. Those that a later one overlaps are marked doubtful."""
-    return _candidates(layers.in_front, lambda node: layers.visible_part(node.box, window_of(node)), screen)
+    return _candidates(layers.in_front, layers.shown_box, screen, layers)
 
 
-def all_candidates(screen: Screen) -> list[Candidate]:
+def all_candidates(screen: Screen, layers: Layers) -> list[Candidate]:
     """The candidates of all the app's windows, as if nothing hid them."""
     nodes = [node for window in screen.hierarchy.app_windows for node in window.walk()]
-    return _candidates(nodes, lambda node: box if (box := node.box.intersection(WHOLE_SCREEN)).area else None, screen)
+    return _candidates(nodes, _part_on_screen, screen, layers)
 
 
 def tap_points(box: Box) -> list[Point]:
@@ -47,13 +47,22 @@ def is_spoken_only(node: Node, screen: Screen) -> bool:
     return node.kind == "Image" or (node.clickable and room < (400 if has_han(node.text) else 110) * len(node.text))
 
 
-def _candidates(nodes: Iterable[Node], box_of: Callable[[Node], Box | None], screen: Screen) -> list[Candidate]:
+def _part_on_screen(node: Node) -> Box | None:
+    box = node.box.intersection(WHOLE_SCREEN)
+    return box if box.area else None
+
+
+def _candidates(
+    nodes: Iterable[Node], box_of: Callable[[Node], Box | None], screen: Screen, layers: Layers
+) -> list[Candidate]:
     found = []
     below: dict[Node | None, list[Candidate]] = defaultdict(list)
     for node in reversed(list(nodes)):  # children before their parents
         parts = below.pop(node, [])
         box = box_of(node)
         if box and (own := _candidate(node, box, parts, screen)):
+            spot = _tap_spot(node, box, layers)
+            own.spot = None if spot == box.center else spot
             found.append(own)
             parts.append(own)
         if node.parent and (not node.clickable or node.box.area > LARGEST_CONTROL):
@@ -97,9 +106,7 @@ def _candidate(node: Node, box: Box, parts: list[Candidate], screen: Screen) -> 
     if node.password:  # its text is a hint, or bullets that may end in the last letter typed
         text = "" if node.focused or re.search("[•●*·]", text) else text
         identifier = identifier if "password" in identifier.lower() else f"{identifier} password".strip()
-    candidate = Candidate(box, kind, "tree", text, names, identifier, control.box if control else None, node)
-    candidate.spot = _free_point(node, box)
-    return candidate
+    return Candidate(box, kind, "tree", text, names, identifier, control.box if control else None, node)
 
 
 def _kind(node: Node, text: str, screen: Screen) -> Kind:
@@ -115,12 +122,12 @@ def _kind(node: Node, text: str, screen: Screen) -> Kind:
     return "picture" if "Image" in node.kind and short > 0.02 * min(screen.size) else "area"
 
 
-def _free_point(node: Node, box: Box) -> Point | None:
-    """Another place to tap, if the middle belongs to an inner control."""
-    inner = [other.box for other in node.walk() if other.clickable and other is not node]
-    if not any(other.contains(box.center) for other in inner):
-        return None
-    return next((point for point in tap_points(box) if not any(other.contains(point) for other in inner)), None)
+def _tap_spot(node: Node, box: Box, layers: Layers) -> Point | None:
+    """Where to tap, clear of the controls inside it and of the windows that float over it."""
+    if layers.is_under_an_overlay(box) and (beside := layers.part_beside_overlays(node)):
+        node, box = control_of(node) or node, beside
+    inner = [other for other in node.walk() if other.clickable and other is not node]
+    return layers.free_point(node, tap_points(box), inner) if inner else box.center
 
 
 def _mark_overlapped(candidates: list[Candidate]) -> None:
@@ -134,8 +141,10 @@ def _mark_overlapped(candidates: list[Candidate]) -> None:
 
 
 def _overlaps(front: Candidate, back: Candidate) -> bool:
-    if front.place == back.place or front.node is None or back.node is None:
+    if front.node is None or back.node is None:
         return False
+    if front.place == back.place and not (front.text and control_of(front.node) is not control_of(back.node)):
+        return False  # parts of one control
     related = back.node in front.node.ancestors() or control_of(front.node) in set(back.node.ancestors())
     if related or (front.kind == "field" and back.box.share_inside(front.box) > 0.8 and not front.text):
         return False

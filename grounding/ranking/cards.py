@@ -14,12 +14,14 @@ from devices.geometry import Box, Point
 from grounding.perception.candidates import Candidate
 from grounding.perception.ocr import TextLine
 from grounding.perception.screen_model import ScreenModel
-from grounding.ranking.tap_point import find_in_line
+from grounding.ranking.tap_point import find_in_line, is_large_leaf
 from grounding.text.comparison import SYNONYM, agreement, share, similarity
 from grounding.text.vocabulary import FILLERS, NEGATIONS, terms
 from grounding.text.words import compact, holds_phrase, words
 
 _PADDING = Point(25, 12)  # how far a button is taken to reach beyond its text
+_COMMA = ", |，"
+_ANY_JOINT = rf"{_COMMA}|[.;] |[。；]| [-–—·•|] "
 
 
 def split_cards(
@@ -40,6 +42,8 @@ def split_cards(
         found.append(card)
         if lines and read_all and card.text and screen_model.shows(card):  # the screen model reads no text node
             found += [part for part in _parts(card, lines, screen_model)[1:] if part.text not in lines]
+        elif read_all and is_large_leaf(card) and holds_phrase(card.text, phrase) and screen_model.shows(card):
+            found += _drawn_apart(card, phrase, screen_model)
     read_twice = {c for c in candidates if c.source == "ocr" and any(box.contains(c.point) for box in split)}
     return [candidate for candidate in found if candidate not in read_twice]
 
@@ -61,10 +65,11 @@ def _listed_lines(candidate: Candidate) -> list[str]:
     if candidate.text and "Button" in node.kind:
         return []  # one button whose text wraps
     label = node.text if candidate.text else node.description
-    has_commas = candidate.kind == "area" and "\n" not in label
+    is_one_line = candidate.kind == "area" and "\n" not in label
+    joint = r"[\n\t]" if not is_one_line else _ANY_JOINT if is_large_leaf(candidate) else _COMMA
     lines: list[str] = []
-    for line in filter(words, re.split(r", |，" if has_commas else r"[\n\t]", label)):
-        if lines and not has_commas and _is_unfinished(lines[-1]):
+    for line in filter(words, re.split(joint, label)):
+        if lines and not is_one_line and _is_unfinished(lines[-1]):
             line = f"{lines.pop()} {line}"
         lines.append(" ".join(line.split()))
     return lines if len(lines) > 1 else []
@@ -92,6 +97,21 @@ def _parts(card: Candidate, lines: list[str], screen_model: ScreenModel) -> list
         else:
             others.append(replace(part, control=card.control and place.box))
     return [title, *others]
+
+
+def _drawn_apart(card: Candidate, phrase: str, screen_model: ScreenModel) -> list[Candidate]:
+    """Return the phrase where it is drawn away from the rest of a card's text, and so is no wrapped end of it."""
+    read = screen_model.ocr.read(screen_model.screen, card.box) if screen_model.probe else []
+
+    def is_apart(line: TextLine) -> bool:
+        around = line.box._replace(y1=line.box.y1 - line.box.height, y2=line.box.y2 + line.box.height)
+        return len(read) > 1 and not any(other.box.intersection(around).area for other in read if other is not line)
+
+    return [
+        Candidate(line.box, "text", "ocr", phrase, control=line.box, node=card.node, line=line, company=[card.text])
+        for line in read
+        if compact(line.text) == compact(phrase) != compact(card.text) and is_apart(line)
+    ]
 
 
 def _identify(read: TextLine, lines: list[str]) -> Iterator[tuple[str, TextLine]]:

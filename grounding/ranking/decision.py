@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 import math
+from dataclasses import replace
 
 from devices.geometry import Box
 from grounding.description.model import Description
 from grounding.perception.answer import Answer, Match
 from grounding.perception.candidates import Candidate, side_by_side
+from grounding.perception.nodes import is_disabled
 from grounding.perception.screen_model import ScreenModel
 from grounding.ranking.scoring import Scored, Scorer, distinct
 from grounding.ranking.tap_point import narrow_to_words
@@ -42,12 +44,25 @@ def decide(ranked: list[Scored], scorer: Scorer, asked: Description, screen_mode
         nearest = sorted(distinct(ranked), key=scorer.odds, reverse=True)[:_RUNNERS_UP]
         chances = (0.0 if scored.ruled_out else math.exp(scorer.odds(scored)) / total for scored in nearest)
         return Answer(None, "not here", tuple(map(_match, nearest, chances)))
-    tied = [index for index, odd in enumerate(odds) if odds[0] - odd < _CLEAR_LEAD]
+    tied = [
+        index
+        for index, odd in enumerate(odds)
+        if odds[0] - odd < _CLEAR_LEAD or _is_disabled_twin(remaining[index], remaining[0], scorer)
+    ]
     winners = [index for index in tied if _has_exact_label(remaining[index].candidate, asked)] or tied
     if len(winners) > 1 or winners[0] >= len(matches):
         return Answer(None, "ambiguous", tuple(matches[:_RUNNERS_UP]))
     best = matches.pop(winners[0])
     return Answer(narrow_to_words(best, remaining[winners[0]].candidate, asked, screen_model), None, tuple(matches))
+
+
+def _is_disabled_twin(other: Scored, best: Scored, scorer: Scorer) -> bool:
+    """Whether a control has the best one's labels, and is behind it only because it is disabled."""
+    twin = other.candidate
+    if not (twin.control and twin.node and is_disabled(twin.node) and twin.labels == best.candidate.labels):
+        return False
+    if_enabled = replace(other, evidence=other.evidence | {"not_tappable": best.evidence["not_tappable"]})
+    return scorer.odds(best) - scorer.odds(if_enabled) < _CLEAR_LEAD
 
 
 def _has_exact_label(candidate: Candidate, asked: Description) -> bool:

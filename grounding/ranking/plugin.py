@@ -10,9 +10,11 @@ import numpy as np
 
 from devices.errors import ModelError, UsageError
 from devices.geometry import SCALE, Box
+from devices.hierarchy import Node
 from devices.screen import Screen
 from grounding.models.runtime import open_session
 from grounding.perception.answer import Answer, Match
+from grounding.perception.layers import Hit, Layers
 
 _ACCEPTED = 0.5
 _CLEAR_LEAD = 0.1
@@ -37,11 +39,12 @@ class Plugin:
         self._tokenizer = _tokenizer(model.with_name("tokenizer.json"))
 
     def locate(self, screen: Screen, description: str) -> Answer:
+        layers = Layers(screen.hierarchy)
         matches: list[Match] = []
         for box, score in self._run(screen, description):
             if box.area and len(matches) < _KEPT and not any(better.box.contains(box.center) for better in matches):
-                under = [node for node in screen.nodes if node.box.contains(box.center)]
-                node = min(under, key=lambda n: (not (n.editable or n.checkable), n.box.area), default=None)
+                hit = layers.hit(box.center)
+                node = _node_meant(hit) if hit else None
                 matches.append(Match(box.center, box, description, score, "plugin", self._model.name, node))
         if not matches or matches[0].confidence < _ACCEPTED:
             return Answer(None, "not here", tuple(matches))
@@ -71,6 +74,11 @@ class Plugin:
             raise ModelError(f"{self._model} gave values outside 0 to 1. {_CONTRACT}")
         ranked = sorted(rows.clip(0, 1).tolist(), key=lambda row: -row[4])
         return [(Box(*(edge * SCALE for edge in row[:4])), row[4]) for row in ranked]
+
+
+def _node_meant(hit: Hit) -> Node:
+    """The field or switch that a tap reaches, or else the smallest view under the finger."""
+    return hit.control if hit.control and (hit.control.editable or hit.control.checkable) else hit.node
 
 
 def _fixed_or(dimension: int | str | None, natural: int) -> int:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from dataclasses import replace
 
+from devices.normalise import normalise
 from grounding.description.model import Description
 from grounding.perception.answer import Match
 from grounding.perception.candidates import Candidate
@@ -13,7 +14,9 @@ from grounding.perception.screen_model import ScreenModel
 from grounding.ranking.text_match import CLAUSE_END
 from grounding.text.comparison import similarity
 from grounding.text.vocabulary import terms
-from grounding.text.words import compact
+from grounding.text.words import compact, holds_phrase
+
+_SMALLEST_CARD = 50_000
 
 
 def narrow_to_words(match: Match, candidate: Candidate, asked: Description, screen_model: ScreenModel) -> Match:
@@ -22,6 +25,7 @@ def narrow_to_words(match: Match, candidate: Candidate, asked: Description, scre
     if not meant or screen_model.probe is None:
         return match
     lines = [candidate.line] if candidate.line else screen_model.ocr.read(screen_model.screen, candidate.box)
+    lines = sorted(lines, key=lambda line: compact(line.text) != compact(meant))  # a button before a sentence
     # A link that wraps is tapped on whichever end of it is on one line.
     half = max(len(meant) // 2, 2)
     spans = (find_in_line(line, wanted) for wanted in (meant, meant[:half], meant[-half:]) for line in lines)
@@ -31,6 +35,8 @@ def narrow_to_words(match: Match, candidate: Candidate, asked: Description, scre
 
 def _part_meant(candidate: Candidate, asked: Description) -> str:
     """Return the part of the candidate's text to tap, or "" if all of it will do."""
+    if is_large_leaf(candidate) and any(_is_only_part(asked.phrase, label) for label in candidate.labels):
+        return asked.phrase  # a card that is one node
     text = candidate.text
     if (
         candidate.kind != "text"
@@ -48,13 +54,28 @@ def _part_meant(candidate: Candidate, asked: Description) -> str:
     return best if len(clauses) > 1 and similarity(best, asked.phrase) > 0.5 else ""
 
 
+def is_large_leaf(candidate: Candidate) -> bool:
+    """Whether it is one node with room for a title and a button, as a card of Flutter or Compose is."""
+    is_leaf = candidate.source == "tree" and candidate.node is not None and not candidate.node.children
+    is_large = candidate.box.area > _SMALLEST_CARD
+    return is_leaf and is_large and candidate.control is not None and candidate.kind in ("text", "area", "picture")
+
+
+def _is_only_part(phrase: str, label: str) -> bool:
+    return holds_phrase(label, phrase) and compact(label) != compact(phrase)
+
+
 def _class(candidate: Candidate) -> str:
     return candidate.node.kind if candidate.node else ""
 
 
 def find_in_line(line: TextLine, wanted: str) -> TextLine | None:
     """Return the part of an OCR line that spells `wanted`, going by letters and digits alone."""
-    kept = [index for index, character in enumerate(line.text) if character.isalnum()]
-    letters = "".join(character.lower()[0] for character in wanted if character.isalnum())
-    start = "".join(line.text[index].lower()[0] for index in kept).find(letters)
-    return line.part(kept[start], kept[start + len(letters) - 1] + 1) if letters and start >= 0 else None
+    kept = [(index, letter) for index, character in enumerate(line.text) for letter in _letters(character)]
+    letters = _letters(wanted)
+    start = "".join(letter for _, letter in kept).find(letters)
+    return line.part(kept[start][0], kept[start + len(letters) - 1][0] + 1) if letters and start >= 0 else None
+
+
+def _letters(text: str) -> str:
+    return "".join(filter(str.isalnum, normalise(text)))
