@@ -320,7 +320,7 @@ def _restated(step: Step, screen: str | None) -> CommentedMap:
     known = re.fullmatch(r"(expect not|expect|turn on|turn off) (.+)", step.restated, re.DOTALL)
     entry = CommentedMap([known.groups() if known else ("do", step.restated)])
     if step.target and screen and step.restated.startswith("turn"):
-        entry.update(at=row(step.target.point), screen=screen)
+        entry["at"], entry["screen"] = row(step.target.point), screen  # after `update`, ruamel cannot `insert`
     return entry
 
 
