@@ -223,7 +223,8 @@ def _white(values: NDArray[np.uint8]) -> int:
 
 def _lightness(image: Pixels) -> NDArray[np.uint8]:
     """Each pixel's brightness, without the glow that JPEG adds to one channel of white text on a colour."""
-    return np.maximum(cv2.cvtColor(image, cv2.COLOR_RGB2GRAY), np.maximum(_brightest(image), _GLOW) - _GLOW)
+    grey = np.asarray(cv2.cvtColor(image, cv2.COLOR_RGB2GRAY), np.uint8)
+    return np.maximum(grey, np.maximum(_brightest(image), _GLOW) - _GLOW)
 
 
 def _brightest(image: Pixels) -> NDArray[np.uint8]:
