@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from decimal import Decimal
-from itertools import combinations, product
+from itertools import chain, combinations, product
 
 from devices.caching import cached_property
 from grounding.outcomes.comparison import Change, Comparison
@@ -51,7 +51,8 @@ class AmountCheck:
     def _compare(self, recorded: ScreenText, was: Value, live: ScreenText, now: Value) -> Difference | None:
         step = self._step
         starts = _start_of(step.recorded, recorded, was), _start_of(step.live, live, now)
-        if starts[0] and starts[1] and (step.is_brought(recorded) is (starts[0] != was) or not step.leaves):
+        is_in_place = not step.leaves or (not recorded.in_list and bool(step.recorded_texts.after.name(recorded)))
+        if starts[0] and starts[1] and is_in_place and not (step.leaves and step.entries.differ):
             return self._compare_steps(recorded, (starts[0], was), live, (starts[1], now))
         if expected := self._expected(recorded, was, now):
             if amount_of(now) in expected and _same_unit(was, now):
@@ -63,7 +64,10 @@ class AmountCheck:
             return None
         if _same_unit(was, now) and self._is_explained(recorded, was, now):
             return None
-        fails = bool(expected) or self._matters(recorded, was, live, now)
+        gap = self._earlier_gap(recorded, was)
+        if gap == amount_of(now) - amount_of(was) and _same_unit(was, now):
+            return None
+        fails = bool(expected) or gap is not None or self._matters(recorded, was, live, now)
         if (recorded.in_list and not fails) or step.is_restless(live):
             return None
         return step.difference(fails, "amount", self._was_and_now(recorded, was, now), recorded, live)
@@ -186,20 +190,23 @@ class AmountCheck:
             return False
         if not _same_unit(was, now) or amount_of(was) * amount_of(now) < 0:
             return True
-        if self._is_carried_over(recorded, was):
-            return True
         if recorded.in_list:
             return bool(was.unit)
         return bool(was.unit) or not step.leaves or (recorded.has_words and kind_of_text(recorded) == "message")
 
-    def _is_carried_over(self, recorded: ScreenText, was: Value) -> bool:
-        """Whether the screen before showed this number under the same name, in both runs."""
+    def _earlier_gap(self, recorded: ScreenText, was: Value) -> Decimal | None:
+        """By how much the two runs differed when they last showed a number of this name. None if they never did."""
         step = self._step
-        name = set(step.recorded_texts.after.name(recorded).casefold().split())
-        return any(
-            was in old.values and was in new.values and name & set(step.start.old.name(old).casefold().split())
-            for old, new in step.start.successors.items()
-        )
+        name = step.recorded_texts.after.name(recorded).casefold()
+        if not name or step.is_content(recorded) or was.unit in _DURATIONS:
+            return None
+        for pairing in chain([step.start], step.earlier_screens()):
+            for old, new in pairing.successors.items():
+                if amounts_in(old) and pairing.old.name(old).casefold() == name and pairing.is_same_row(old):
+                    for ours, theirs in _paired(amounts_in(old), amounts_in(new)):
+                        if theirs and ours.unit == was.unit:
+                            return amount_of(theirs) - amount_of(ours)
+        return None
 
     def _missing(self, recorded: ScreenText, was: Value, live: ScreenText | None) -> Difference | None:
         """Fail if an amount that the action brought up is nowhere, or a number has lost its place beside its name."""
@@ -254,7 +261,8 @@ def _start_of(change: Change, text: ScreenText, value: Value) -> Value | None:
     if old is None or not change.is_same_row(old) or len(amounts_in(old)) != len(amounts_in(text)):
         return None
     ours, theirs = change.old.name(old).casefold(), change.new.name(text).casefold()
-    if not (ours.startswith(theirs) or theirs.startswith(ours)) or (not (ours and theirs) and old.id != text.id):
+    is_same_view = old.id == text.id and (bool(old.id) or old.box.intersection(text.box).area > 0)
+    if not (ours.startswith(theirs) or theirs.startswith(ours) if ours and theirs else is_same_view):
         return None
     return next(start for start, end in zip(amounts_in(old), amounts_in(text), strict=True) if end is value)
 

@@ -25,6 +25,15 @@ def chosen_option(step: Transition, before: Texts, after: Texts) -> ScreenText |
     return option if is_one_of_several and before.keys[option.key] == 1 and after.keys[option.key] else None
 
 
+def held_in_both(recorded: Transition, live: Transition) -> dict[str, str]:
+    """What a field held in both runs when the action came, whoever put it there."""
+    ours, theirs = (
+        {node.text for node in step.before.hierarchy.app_nodes if node.editable and node.text != node.hint}
+        for step in (recorded, live)
+    )
+    return {text: text for text in sorted(ours & theirs)}
+
+
 def set_values(before: Texts, after: Texts) -> Iterator[ScreenText]:
     """The few texts with a value that an action put in the place of others."""
     new = [text for text in after if text.key not in before.keys and value_part(text)]

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -78,6 +78,7 @@ class Comparison:
     entries: Entries
     leaves: bool  # whether the recorded action led to another screen
     idle_changes: Callable[[], list[Change]]  # between live captures with no action between; read only when needed
+    earlier_screens: Callable[[], Iterable[Pairing]]  # of the steps before, recorded with live, the latest first
 
     @cached_property
     def recorded(self) -> Change:
@@ -101,7 +102,8 @@ class Comparison:
         """Whether the recorded action brought up a text of its result, as against leaving it where it was."""
         if recorded not in self.recorded.kept:
             return True
-        return self.leaves and recorded.box.center.distance(self.recorded.predecessors[recorded].box.center) > _MOVED
+        has_moved = recorded.box.center.distance(self.recorded.predecessors[recorded].box.center) > _MOVED
+        return self.leaves and (has_moved or recorded.in_list)
 
     def differed_at_start(self, recorded: ScreenText | None, live: ScreenText | None) -> bool:
         """Whether a difference between the results was there before the action, and so is not this step's."""
@@ -112,6 +114,10 @@ class Comparison:
     def is_content(self, text: ScreenText) -> bool:
         """Whether a text is in a feed. A list that is nearly as recorded, such as a receipt, is none."""
         return text.in_list and text.list_name not in self._steady_lists
+
+    def is_in_other_rows(self, recorded: ScreenText) -> bool:
+        """Whether a text is in a list that now holds other rows throughout."""
+        return recorded.in_list and _count_rows(self.end.rows_lost)[recorded.list_name] >= _MANY_ROWS
 
     def is_restless(self, live: ScreenText) -> bool:
         """Whether a live text was seen to change by itself."""

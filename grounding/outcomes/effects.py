@@ -39,9 +39,13 @@ def text_effects(step: Comparison) -> list[Effect]:
 def _rewrites(step: Comparison) -> Iterator[Effect]:
     for new, old in step.recorded.rewritten.items():
         live = step.end.successors.get(new)
-        if _is_background(step, new) or only_ticked(old, new) or (live and step.is_restless(live)):
+        if _is_background(step, new) or (live and step.is_restless(live)):
             continue
-        if live is None:
+        if only_ticked(old, new):
+            # A real clock does not show the recorded time again, so this one is set, or is a timer.
+            if live and live.key == old.key and any(value.kind == "clock" for value in old.values):
+                yield Effect("weak", _no_effect(step, f'"{live.text}" did not change to "{new.text}".', new, live))
+        elif live is None:
             yield _gain(step, new)
         elif live not in step.live.kept or live.key == new.key or step.is_secret(new):
             yield Effect("likely", None)

@@ -2,21 +2,25 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections import deque
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
+from functools import cache
 
 from devices.change import changed, same_tree
 from devices.screen import Screen
 from grounding.healing.healer import Healer, has_trees
 from grounding.outcomes.amounts import AmountCheck
-from grounding.outcomes.choices import chosen_option, set_values, value_part
+from grounding.outcomes.choices import chosen_option, held_in_both, set_values, value_part
 from grounding.outcomes.comparison import BeforeAndAfter, Change, Comparison
 from grounding.outcomes.differences import Difference
 from grounding.outcomes.effects import missing_effects, text_effects
 from grounding.outcomes.entries import Entries
 from grounding.outcomes.from_pixels import PixelJudge
 from grounding.outcomes.messages import WordCheck
+from grounding.outcomes.moved import moved_controls
 from grounding.outcomes.navigation import not_loaded, wrong_screen
+from grounding.outcomes.pairing import Pairing
 from grounding.outcomes.reactions import Reactions
 from grounding.outcomes.reading import Reader
 from grounding.outcomes.states import state_effects
@@ -26,6 +30,7 @@ from grounding.outcomes.transition import Transition
 from grounding.outcomes.varies import is_marked
 
 _VALUE_KINDS = ("amount", "broken text", "error", "entry")
+_REMEMBERED = 8  # screens
 
 
 class Judge:
@@ -36,6 +41,7 @@ class Judge:
         self._same_picture_of_screen = healer.pixels.same_screen
         self._reader, self._pixels = Reader(healer.grounder.screen_model), PixelJudge(healer)
         self._reactions = Reactions(self._screens, self._reader, self._pixels)
+        self._passed: deque[Callable[[], Pairing]] = deque(maxlen=_REMEMBERED)  # read when first needed
 
     def compare(
         self,
@@ -51,8 +57,9 @@ class Judge:
         """
         entries = Entries(entered or {})
         if not entries.differ and self._is_unchanged(recorded, live):
-            return self._missing_redraws(recorded, live) if _only_redrew(recorded, self._reader) else []
-        step = self._comparison(recorded, live, entries)
+            missing = self._missing_redraws(recorded, live) if _only_redrew(recorded, self._reader) else []
+            return _sorted([*missing, *moved_controls(self._screens, recorded, live)], varies)
+        step = self._comparison(recorded, live, Entries({**held_in_both(recorded, live), **(entered or {})}))
         words = WordCheck(step, self._meaning)
         faults = list(words.faults())
         if (wrong := self._wrong_screen(step)) and wrong.kind != "no effect" and not self.had_effect(recorded):
@@ -60,8 +67,9 @@ class Judge:
         if wrong and (wrong.kind != "no effect" or step.leaves):
             return _sorted([*faults, wrong], varies)
         values = [*AmountCheck(step).differences(), *time_differences(step)]
+        moved = moved_controls(self._screens, recorded, live)
         effects = [] if step.leaves else [wrong] if wrong else self._missing_effects(step)
-        return _sorted([*faults, *values, *words.differences(), *effects], varies)
+        return _sorted([*faults, *values, *words.differences(), *effects, *moved], varies)
 
     def compare_screens(
         self,
@@ -89,7 +97,11 @@ class Judge:
         return _sorted([*wrong, *(replace(each, fails=False) for each in found if each not in wrong)], varies)
 
     def settings(self, recorded: Transition, live: Transition) -> dict[str, str]:
-        """Return what a step that passed chose or set, from the recorded text to the live one, for `entered`."""
+        """Return what a step that passed chose or set, from the recorded text to the live one, for `entered`.
+
+        Its first screens are remembered too, so that a number which comes back later is compared by how far it moved.
+        """
+        self._passed.appendleft(cache(lambda: Pairing(*map(Texts, self._reader.pair(recorded.before, live.before)))))
         is_unchanged = self._is_unchanged(recorded, live)
         if is_unchanged and not has_trees(recorded.before, recorded.after):
             return {}  # reading them would load OCR
@@ -160,6 +172,7 @@ class Judge:
             entries,
             arrives or not self._is_same_screen(recorded.before, recorded.after),
             idle_changes,
+            lambda: (pairing() for pairing in self._passed),
         )
 
     def _wrong_screen(self, step: Comparison) -> Difference | None:

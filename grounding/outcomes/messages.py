@@ -81,7 +81,7 @@ class WordCheck:
     def _other_entry(self, recorded: ScreenText, live: ScreenText | None) -> Difference | None:
         """Fail if the recorded text repeats what was typed or chosen, and the live result does not."""
         step = self._step
-        if not step.is_brought(recorded):
+        if not step.is_brought(recorded) or step.is_in_other_rows(recorded):
             return None
         for entry in step.entries.phrases.values():
             is_whole = compact(entry) == compact(recorded.text)

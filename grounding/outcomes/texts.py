@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Hashable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from devices.caching import cached_property
@@ -67,7 +68,7 @@ class Texts:
         if toast:  # OCR reads a toast too, for as long as it shows
             shown = ScreenText(toast, _TOAST_BOX, "toast")
             items = [*(text for text in items if text.element or text.key != shown.key), shown]
-        self.items = items
+        self.items = items = _with_currencies_joined(items)
         self.keys = Counter(text.key for text in items)
         self._captions: dict[ScreenText, ScreenText | None] = {}
 
@@ -161,6 +162,17 @@ def _is_content(element: Element, rows: Counter[Hashable]) -> bool:
     if row is None or not element.listed:
         return False
     return rows[_column(element)] > 1 or (row.parent is not None and len(row.parent.children) == 1)
+
+
+def _with_currencies_joined(items: list[ScreenText]) -> list[ScreenText]:
+    """Join each currency sign that stands alone to the number beside it."""
+    for sign in [text for text in items if len(text.text) == 1 and unicodedata.category(text.text) == "Sc"]:
+        beside = (text for text in items if text.text[:1].isdecimal() and side_by_side(text.box, sign.box))
+        number = next((t for t in beside if max(t.box.x1 - sign.box.x2, sign.box.x1 - t.box.x2) < _LINE_GAP), None)
+        if number:
+            joined = replace(number, text=sign.text + number.text, box=number.box.union(sign.box))
+            items = [joined if text is number else text for text in items if text is not sign]
+    return items
 
 
 def _is_just_above(upper: Box, lower: Box) -> bool:

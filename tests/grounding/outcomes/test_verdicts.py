@@ -112,7 +112,9 @@ def test_amounts_that_changed_places_fail(failures):
 
 def test_a_price_in_a_row_is_an_amount_but_other_rows_are_content(failures):
     recorded = arrival(table(("Cocoa", "$7.00"), ("Honey", "$8.00"), ("Mug", "$11.00")))
-    assert failures(recorded, arrival(table(("Honey", "$80.00"), ("Cocoa", "$7.00")))) == ["Honey was $8.00, now $80.00."]
+    assert failures(recorded, arrival(table(("Honey", "$80.00"), ("Cocoa", "$7.00")))) == [
+        "Honey was $8.00, now $80.00."
+    ]
     assert not failures(recorded, arrival(table(("Jam", "$3.00"), ("Cocoa", "$7.00"), ("Failed pots", "$2.00"))))
     assert failures(recorded, arrival(table(("Jam", "$3.00"), ("undefined", "$7.00"), ("Pots", "$2.00"))))
 
@@ -150,6 +152,17 @@ def test_a_balance_that_started_elsewhere_explains_the_next_screen(failures):
 
     assert not failures(pay("$500.00", "$475.00"), pay("$300.00", "$275.00"))
     assert failures(pay("$500.00", "$475.00"), pay("$300.00", "$325.00"))
+
+
+@pytest.mark.parametrize(("start", "end", "fails"), [(40, 65, False), (90, 65, True), (40, 45, True)])
+def test_a_counter_that_comes_back_after_another_screen(judge, failures, start, end, fails):
+    gift = page("Your gift", text("Open it now", 300), button("Collect", 800))
+
+    def wallet(coins):
+        return in_place("", text(f"Coins {coins}", 300)).after
+
+    judge.settings(Transition(wallet(90), gift), Transition(wallet(start), gift))
+    assert bool(failures(Transition(gift, wallet(115)), Transition(gift, wallet(end)))) == fails
 
 
 def transfer(amount, total, left="$475.00"):
