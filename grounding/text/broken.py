@@ -29,11 +29,12 @@ _PACKAGE_STARTS = frozenset(["com", "org", "net", "io", "android", "androidx", "
 _EXTENSIONS = frozenset(
     ["jpeg", "json", "html", "docx", "xlsx", "pptx", "webp", "webm", "heic", "flac", "yaml", "epub"]
 )
+_KEY_ENDINGS = frozenset(["ok", "yes", "no", "add", "buy", "pay", "new", "all", "on", "off", "one", "end"])
 # Words that developers put in the names of strings. Two words alone ("ann.smith", "ann_smith") may be a user's name.
 _KEY_WORDS = frozenset(
     """
     title subtitle label message msg text description desc button btn hint header heading body caption placeholder
-    error success failed failure toast dialog screen action cta string str lbl txt common confirm confirmation status
+    error success failed failure toast dialog screen action cta string str lbl common confirm confirmation status
     """.split()  # noqa: SIM905
 )
 
@@ -57,9 +58,10 @@ def _is_a_key(piece: str, stands_alone: bool) -> bool:
     parts = re.split(r"[._]", piece.lower())
     if "." in piece:
         ending = piece.lower().rpartition(".")[2]
-        is_a_suffix = ending in _DOMAINS or ending in _EXTENSIONS or (len(ending) <= 3 and ending not in _KEY_WORDS)
+        is_a_suffix = ending in _DOMAINS or ending in _EXTENSIONS or len(ending) <= 3
         starts_with_a_country = len(parts[0]) == 2 and _KEY_WORDS.isdisjoint(parts)
-        if is_a_suffix or parts[0] in _PACKAGE_STARTS or starts_with_a_country:
+        is_plainly_a_key = ending in _KEY_WORDS or ending in _KEY_ENDINGS
+        if (is_a_suffix and not is_plainly_a_key) or parts[0] in _PACKAGE_STARTS or starts_with_a_country:
             return False
     has_a_key_word = not _KEY_WORDS.isdisjoint(word.lower() for word in re.findall(r"[A-Z]?[a-z]+|[A-Z]+", piece))
     return has_a_key_word or (stands_alone and len(parts) > 2 and all(map(str.isalpha, parts)))

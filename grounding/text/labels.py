@@ -9,14 +9,13 @@ from typing import Literal, NamedTuple
 from devices.normalise import normalise
 from grounding.models.encoder import encoder
 from grounding.text.comparison import SYNONYM, agreement, contradicts, share, similarity
-from grounding.text.dates import date_pattern
 from grounding.text.opposites import opposes
+from grounding.text.values import has_digits as has_digits
+from grounding.text.values import numbers
+from grounding.text.values import unnumbered as unnumbered
 from grounding.text.vocabulary import Term, terms
 from grounding.text.words import compact
 
-_NUMBER = re.compile(r"(?:(?<!\w)[-+−])?\d+(?:[.,:/-]\d+)*")
-_TIME_OF_DAY = re.compile(r"# ?[ap]m\b")
-_MAY_BE_A_DATE = re.compile(r"\b[a-z]{3,}\.? #|# [a-z]{3,}")
 _LONGEST = 120
 _CLOSE_IN_MEANING = 0.6
 _SCOPE_WORDS = frozenset(
@@ -53,20 +52,6 @@ def label_key(text: str) -> str:
     """Return a label's normalised form, without a closing colon or ellipsis."""
     plain = normalise(text[:_LONGEST])
     return plain.rstrip(".: ") or plain
-
-
-def unnumbered(label: str) -> str:
-    """Replace each number, date and time of day in a label's key with "#"."""
-    label = _TIME_OF_DAY.sub("#", _NUMBER.sub("#", label))
-    return date_pattern("#").sub("#", label) if _MAY_BE_A_DATE.search(label) else label
-
-
-def numbers(label: str) -> list[str]:
-    return _NUMBER.findall(label)
-
-
-def has_digits(label: str) -> bool:
-    return _NUMBER.search(label) is not None
 
 
 @lru_cache(maxsize=32768)

@@ -26,7 +26,6 @@ _PREFIXES = """
 _PREFIX_PAIRS = [pair.split("/") for pair in _PREFIXES.split()]
 # Words that undo the action that they are added to: 固定 and 固定を解除, "ghim" and "bỏ ghim".
 _UNDOING = re.compile(r"を?解除|取消| ?(?:해제|취소)|ยกเลิก(?:การ)?|เลิก|^(?:bỏ|hủy|batal|batalkan|إلغاء) ")
-_SHORTEST_ROOT = 4
 _LONGEST_ENTRY = 24
 _LONGEST_LABEL = 120
 
@@ -60,7 +59,7 @@ def _differ_by_a_prefix(ours: Sequence[str], theirs: Sequence[str]) -> bool:
     return any(
         plain.startswith(first)
         and opposite == second + (root := plain.removeprefix(first))
-        and len(root.encode()) >= _SHORTEST_ROOT  # in bytes, since two Korean letters are a whole word
+        and len(root.encode()) >= (3 if second == "un" else 4)  # in bytes, since two Korean letters make a word
         for plain, opposite in ((one, other), (other, one))
         for first, second in _PREFIX_PAIRS
     )

@@ -66,8 +66,7 @@ def judge_by_words(was: str, now: str) -> bool | None:
         return False
     if ours and len(ours) == len(theirs) and all(map(_are_synonyms, ours, theirs)):
         return True
-    short, long = sorted((ours, theirs), key=len)
-    if len(long) == 2 and short == long[1:] and re.fullmatch(r"\w+ed|sent", short[0]):  # "Saved", "Note saved"
+    if _only_drops_the_subject(ours, theirs) or _only_drops_the_subject(theirs, ours):
         return True
     return False if is_error(was) != is_error(now) else None
 
@@ -103,6 +102,14 @@ def _differ_in_tense(ours: list[str], theirs: list[str]) -> bool:
         if not is_done_too and any(stem(word) in verbs for word in unfinished if word not in done):
             return True
     return False
+
+
+def _only_drops_the_subject(long: list[str], short: list[str]) -> bool:
+    """Whether the two are as "File uploaded" is to "Uploaded" or "Upload complete"."""
+    if len(long) != 2 or not long[1].endswith(("ed", "sent")) or not short:
+        return False
+    is_finished = short[1:] in (["complete"], ["completed"], ["finished"], ["successful"], ["done"])
+    return short == long[1:] or (is_finished and stem(short[0]) == stem(long[1]))
 
 
 def _are_synonyms(one: str, other: str) -> bool:

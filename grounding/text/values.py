@@ -52,6 +52,9 @@ _DIGITS = (
     r"|[1-9]\d{0,2}(?P<group>[,.' ])\d{3}(?:(?P=group)\d{3})*(?:(?!(?P=group))[.,]\d+)?(?![.,:]?\d)"
     r"|\d+(?:[.,]\d+)?|(?<![\w.])\.\d+"
 )
+_NUMBER = re.compile(r"(?:(?<!\w)[-+−])?\d+(?:[.,:/-]\d+)*")
+_TIME_OF_DAY = re.compile(r"# ?[ap]m\b")
+_MAY_BE_A_DATE = re.compile(r"\b[a-z]{3,}\.? #|# [a-z]{3,}")
 _CLOCK = re.compile(
     r"(?:(?P<early>上午|凌晨|早上|午前|오전)|(?P<late>下午|晚上|午後|오후))? ?(?<![\d.,:])(?P<hour>\d\d?)"
     r"(?::(?P<minute>[0-5]\d)(?::(?P<second>[0-5]\d))?(?!\d)|(?= ?[ap]\.?m\b))(?: ?(?P<half>[ap]\.?m\b\.?|[صم]\b))?",
@@ -108,6 +111,23 @@ def without_values(text: str, mark: str = "#") -> str:
     for value in reversed(values(text)):
         plain = plain[: value.span[0]] + mark + plain[value.span[1] :]
     return normalise(plain)
+
+
+def unnumbered(label: str) -> str:
+    """Replace each number, date and time of day in a label's key with "#".
+
+    Unlike `without_values`, it keeps currencies and units, and is quick enough for every label of every screen.
+    """
+    label = _TIME_OF_DAY.sub("#", _NUMBER.sub("#", label))
+    return dates.date_pattern("#").sub("#", label) if _MAY_BE_A_DATE.search(label) else label
+
+
+def numbers(label: str) -> list[str]:
+    return _NUMBER.findall(label)
+
+
+def has_digits(label: str) -> bool:
+    return _NUMBER.search(label) is not None
 
 
 def _plain(text: str) -> str:

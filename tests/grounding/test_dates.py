@@ -4,7 +4,7 @@ import pytest
 
 from agent.language.dates import read_date
 from grounding.text.dates import has_date
-from grounding.text.labels import unnumbered
+from grounding.text.values import unnumbered
 
 
 @pytest.mark.parametrize(

@@ -36,7 +36,7 @@ _DOUBT = re.compile(
 )
 _LONGEST = 14  # words
 _OTHER_MESSAGES, _OTHER_LANGUAGES = 5000, 5  # how many of the messages that are no errors to use, and in how many
-_WORDS = 25_000
+_WORDS = 20_000
 _CHROMIUM_WEIGHT = 0.3  # its labels are less sure, and it is a browser
 
 
@@ -73,6 +73,17 @@ def everyday_examples(errors: list[Example], seed: int = 0) -> list[Example]:
     return [Example(text, "other", -100_000 - number, _CHROMIUM_WEIGHT) for number, text in enumerate(texts)]
 
 
+def with_more_words(written: list[Example], others: list[Example], seed: int = 0) -> list[Example]:
+    """Return each phrase twice more, beside a harmless label, so that an error stays one whatever it is about."""
+    random = np.random.default_rng(seed)
+    labels = np.array([example.text for example in others if example.label == "other" and len(example.text) < 20])
+    return [
+        example._replace(text=pattern.format(example.text, label), weight=0.5)
+        for pattern in ("{0} {1}", "{1} {0}")
+        for example, label in zip(written, random.choice(labels, len(written)), strict=True)
+    ]
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("sources", type=Path, help="the folder that has Chromium's translations")
@@ -80,8 +91,9 @@ def main() -> None:
     arguments = parser.parse_args()
     written, chromium = read_examples(PHRASES / "errors.txt"), chromium_examples(arguments.sources)
     everyday = everyday_examples([example for example in written + chromium if example.label == "error"])
-    sources = {"errors.txt": written, "Chromium": chromium, "everyday words": everyday}
-    examples = written + chromium + everyday
+    longer = with_more_words(written, chromium)
+    sources = {"errors.txt": written, "lengthened": longer, "Chromium": chromium, "everyday words": everyday}
+    examples = [example for source in sources.values() for example in source]
     fit(examples).save(arguments.out / "errors.npz")
     flagged = np.array([chances["error"] >= THRESHOLD for chances in cross_validate(examples)])
     groups = np.array([f"{name}, {each.label}" for name, source in sources.items() for each in source])
