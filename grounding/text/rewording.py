@@ -6,7 +6,7 @@ import re
 
 from grounding.models.encoder import encoder
 from grounding.models.entailment import LONGEST, Entailment
-from grounding.text.errors import is_error
+from grounding.text.errors import error_chance
 from grounding.text.opposites import are_opposites
 from grounding.text.values import without_values
 from grounding.text.vocabulary import terms
@@ -68,7 +68,7 @@ def judge_by_words(was: str, now: str) -> bool | None:
         return True
     if _only_drops_the_subject(ours, theirs) or _only_drops_the_subject(theirs, ours):
         return True
-    return False if is_error(was) != is_error(now) else None
+    return False if abs(error_chance(was) - error_chance(now)) > 0.8 else None
 
 
 def entailment_score(was: str, now: str, model: Entailment) -> float | None:
@@ -118,9 +118,10 @@ def _are_synonyms(one: str, other: str) -> bool:
     # Forms of one word are the closest of all to the encoder, but "gespeichert" is done and "speichern" is not.
     if one[:2] in other or other[:2] in one or one.endswith("ed") != other.endswith("ed"):
         return False
-    ours, theirs = terms(one)[0].senses, terms(other)[0].senses
-    if ours and theirs:
-        return not ours.isdisjoint(theirs)
+    ours, theirs = terms(one)[0], terms(other)[0]
+    if ours.senses and theirs.senses:
+        # "Delivery" and "shipping" name one thing, but "delivered" and "shipped" are two outcomes.
+        return not ours.senses.isdisjoint(theirs.senses) and (ours.is_action or not one.endswith("ed"))
     vectors = encoder().encode([one, other])
     return float(vectors[0] @ vectors[1]) >= _SYNONYMS
 

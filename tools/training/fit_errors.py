@@ -34,7 +34,7 @@ _DOUBT = re.compile(
     r"|again|retry|can't|cannot|could|problem|issue|\bnot\b|n't|\bno (?:internet|network|conn)|required|must|crash|too "
     r"|unsupported|blocked|missing|exceed|lost|offline|interrupt|corrupt|limit|full|already|valid|trouble|insufficient"
 )
-_LONGEST = 14  # words
+_LONGEST = 24  # words
 _OTHER_MESSAGES, _OTHER_LANGUAGES = 5000, 5  # how many of the messages that are no errors to use, and in how many
 _WORDS = 20_000
 _CHROMIUM_WEIGHT = 0.3  # its labels are less sure, and it is a browser

@@ -48,11 +48,20 @@ def test_synonyms_are_not_opposites(one, other):
 
 @pytest.mark.parametrize(
     "text",
-    "We could not add the item|Saving failed. Your notes are still on this phone.|Die Überweisung ist fehlgeschlagen|"
-    "No se pudo completar el pago|Impossible de charger la liste|Не удалось отправить фото|预约失败，请重试|"
-    "写真を送信できませんでした|사진을 저장할 수 없습니다|Fotoğraf yüklenemedi|تعذر إرسال الصورة|Gagal memuat foto".split(
-        "|"
-    ),
+    [
+        "We could not add the item",
+        "Saving failed. Your notes are still on this phone.",
+        "Die Überweisung ist fehlgeschlagen",
+        "No se pudo completar el pago",
+        "Impossible de charger la liste",
+        "Не удалось отправить фото",
+        "预约失败，请重试",
+        "写真を送信できませんでした",
+        "사진을 저장할 수 없습니다",
+        "Fotoğraf yüklenemedi",
+        "تعذر إرسال الصورة",
+        "Gagal memuat foto",
+    ],
 )
 def test_an_error_is_recognised_in_words_that_were_not_trained_on(text):
     assert is_error(text)
@@ -60,10 +69,22 @@ def test_an_error_is_recognised_in_words_that_were_not_trained_on(text):
 
 @pytest.mark.parametrize(
     "text",
-    "Report a problem|Error log|No errors found|Try Premium|Reference BK-48213|Your order has been placed|"
-    "The item was removed|Summer sale, up to 40% off|Daily expense|Das Foto wurde gesendet|Фото отправлено|$12.00|".split(
-        "|"
-    ),
+    [
+        "Report a problem",
+        "Error log",
+        "No errors found",
+        "Try Premium",
+        "Reference BK-48213",
+        "Your order has been placed",
+        "The item was removed",
+        "Summer sale, up to 40% off",
+        "Daily expense",
+        "Das Foto wurde gesendet",
+        "Фото отправлено",
+        "$12.00",
+        "Your request was accepted",
+        "",
+    ],
 )
 def test_other_text_is_no_error(text):
     assert not is_error(text)
@@ -99,7 +120,7 @@ def test_a_rewording_means_the_same(meaning, was, now):
     ("was", "now"),
     pairs(
         """Payment successful/Payment pending, Profile updated/Upload failed, Order placed/Place order,
-        Photos copied/Copying photos, Photos copied/Some photos copied, Order placed/Order shipped,
+        Photos copied/Copying photos, Photos copied/Some photos copied, Order delivered/Order shipped,
         Claim your free reward?/Spend 500 gems to open?, Gespeichert/Nicht gespeichert, 支付成功/支付失败"""
     ),
 )
