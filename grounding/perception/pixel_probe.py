@@ -223,8 +223,8 @@ def _white(values: NDArray[np.uint8]) -> int:
 
 def _lightness(image: Pixels) -> NDArray[np.uint8]:
     """Each pixel's brightness, without the glow that JPEG adds to one channel of white text on a colour."""
-    grey = np.asarray(cv2.cvtColor(image, cv2.COLOR_RGB2GRAY), np.uint8)
-    return np.maximum(grey, np.maximum(_brightest(image), _GLOW) - _GLOW)
+    without_glow = np.maximum(_brightest(image), _GLOW) - _GLOW
+    return np.asarray(np.maximum(cv2.cvtColor(image, cv2.COLOR_RGB2GRAY), without_glow), np.uint8)
 
 
 def _brightest(image: Pixels) -> NDArray[np.uint8]:
