@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import time
 from dataclasses import replace
 
 from agent.moves import Check, Judgement, Verdict
@@ -88,7 +87,7 @@ class Reaction:
         places = reworded(live.before, live.after) or set()
         if not judge.needs_watching(live) or places & session.stable_texts or self._shows_expected_text(live):
             return True
-        is_prompt = time.monotonic() - session.last_action.sent < _PROMPT_SECONDS + session.capture_seconds * 2
+        is_prompt = session.observation.taken - session.last_action.sent < _PROMPT_SECONDS + 3 * session.capture_seconds
         for later in session.poll(_WATCH_SECONDS if is_prompt else _LONG_WATCH_SECONDS):
             meanwhile = self._transition(later)
             if judge.reacted(meanwhile) and not judge.needs_watching(meanwhile):

@@ -24,7 +24,7 @@ from agent.planning.app_entry import enter_app
 from agent.planning.goals import goal_of
 from agent.planning.planner import Subtask
 from agent.session import Session
-from devices.actions import Input
+from devices.actions import Input, Wait
 from devices.errors import TaskFailed
 from devices.hierarchy import is_launcher
 from devices.scrolling import main_list, scroll_towards
@@ -38,7 +38,8 @@ _SPELL_IT_OUT = 'Without a model, give spelt-out steps, such as "tap Cart", or a
 
 def expected_first(instructions: Iterable[Instruction]) -> list[str]:
     """Return the texts that the checks at the head of some instructions expect."""
-    checks = itertools.takewhile(lambda instruction: isinstance(instruction, _CHECKS), instructions)
+    acting = (each for each in instructions if not (isinstance(each, say.Do) and isinstance(each.action, Wait)))
+    checks = itertools.takewhile(lambda instruction: isinstance(instruction, _CHECKS), acting)
     expected = (check.text for check in checks if isinstance(check, say.Expect) and check.present)
     return [wording for text in expected for wording in wordings(unquote(text))]
 

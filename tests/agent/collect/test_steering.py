@@ -157,3 +157,13 @@ def test_steps_are_added_to_a_flow(steering, write, shop, flow):
         person.ask(Act(Swipe(Point(400, 800), Point(400, 400)), person.view.frame))
     assert said(flow) == [("tap", "Products"), ("swipe", "up")]
     assert "# mine" in (flow / "flow.yaml").read_text()
+
+
+def test_a_toast_is_recorded_and_compared(steering, replay, virtual, install, flow):
+    toast = ["Link copied"]
+    app = install(lambda app, page: page.button("Copy", lambda: virtual.show_toast(toast[0])))
+    with steering(app.package) as person:
+        person.tap("Copy")
+    assert [(step.toast, step.flagged) for step in read_flow(flow).steps] == [("Link copied", None)]
+    toast[0] = "Copying failed"
+    assert "Copying failed" in replay().reason

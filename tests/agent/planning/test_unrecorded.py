@@ -5,10 +5,12 @@ import time
 
 import pytest
 
+from devices.actions import Click, Swipe
 from devices.virtual.faults import Fault
 from devices.virtual.ui.view import Field
 from tasks.flows.reading import read_flow
 from tasks.memory.routes import Routes
+from tools.benchmarks.game import game_of, place
 
 WRONG_SIGN_IN = "open Shop, tap Account, type ann into Email, type nope1234 into Password and tap Sign in"
 
@@ -30,7 +32,9 @@ def test_a_wrong_sign_in_fails_and_is_not_remembered(agent, home):
 
 
 def test_an_error_that_the_next_step_expects_passes_and_replays(agent, flow):
-    assert (result := agent.run(f"{WRONG_SIGN_IN} and expect Wrong email", save=flow)).passed, result.reason
+    assert (result := agent.run(f"{WRONG_SIGN_IN}, wait 1 second and expect Wrong email", save=flow)).passed, (
+        result.reason
+    )
     assert (result := agent.replay(flow, params={"password": "nope1234"})).passed, result.reason
 
 
@@ -123,3 +127,13 @@ def test_expect_is_not_satisfied_by_what_is_still_in_a_field(agent, virtual, sho
 def test_expect_wants_whole_values_and_no_negation(agent, show, write, shown, expected):
     app = show(lambda app, page: page.text(shown))
     assert not agent.replay(write(f"app: {app.package}\nsteps:\n- expect: {expected}\n  timeout: 0.1")).passed
+
+
+def test_a_drag_and_a_tap_that_work_in_a_game_are_not_recorded_as_unchanged(agent, virtual):
+    game = game_of(virtual)
+    game.offer_chance, game.scene = 0, "planting"
+    virtual.launch(game.package)
+    drag = Swipe(place(game, "sack"), place(game, "plot"), 800)
+    assert agent.run(str(drag)).steps[0].outcome == "ok"
+    assert agent.run(str(Click(place(game, "Harvest")))).steps[0].outcome == "ok"
+    assert game.harvests == 1
