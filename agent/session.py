@@ -30,7 +30,7 @@ from agent.settings import Settings
 from devices.actions import Action, Done, Input, Open, Swipe, Wait
 from devices.adb.link import in_background
 from devices.adb.phone import Phone
-from devices.change import redrawn_share, same_at
+from devices.change import redrawn_share, same_at, same_layout
 from devices.errors import AgentError, TaskFailed
 from devices.geometry import Box
 from devices.keyboard import same_field
@@ -295,8 +295,10 @@ class Session:
         return self._passed is not None and self._passed.verdict.recorded is None
 
     def _note_sending(self, move: Move, before: Observation) -> None:
-        target, first_idle = move.target.box if move.target else None, self._first_idle or before.earlier
-        first_idle = before.earlier if first_idle is before.screen else first_idle
+        target, first_idle = move.target.box if move.target else None, self._first_idle or before.screen
+        has_tree = before.screen.hierarchy.has_usable_tree
+        if first_idle is before.screen or not (has_tree and same_layout(first_idle, before.screen)):
+            first_idle = before.earlier  # the page was still arriving, which is no motion of its own
         self.last_action = SentAction(before.screen, before.earlier, first_idle, time.monotonic(), target)
         self._passed = None
 
@@ -317,12 +319,12 @@ class Session:
             raise TaskFailed(f"The last action was answered late. {verdict.problem}")
 
     def _record_verdict(self, step: Step, move: Move, before: Observation, verdict: Verdict, judged: Screen) -> Effect:
-        changed = before.differs(self.screen)
+        changed, self._first_idle = before.differs(self.screen), self.screen
         if isinstance(move.action, Wait | Done):
             has_effect = True
         else:
             live = self.transition(self.screen)
-            has_effect, self._first_idle = changed or self.judge.had_effect(live), self.screen
+            has_effect = changed or self.judge.had_effect(live)
             step.toast = live.toast or ""
             changed = changed if isinstance(move.action, Swipe) else has_effect  # a list that only glows has not moved
         if verdict.problem:
