@@ -132,13 +132,14 @@ class Comparison:
         if keyboard and not self.recorded_step.after.hierarchy.keyboard and recorded.box.y2 > keyboard.box.y1:
             return True
         holder = recorded.element.scroller if recorded.element else None
-        near = [(a, b) for a, b in self.end.successors.items() if a.key == b.key and a.element and a.element.listed]
+        near = [(a, b) for a, b in self.end.successors.items() if a.key == b.key and a.list_name == recorded.list_name]
         if holder is None or not near:
             return False
         old, new = min(near, key=lambda pair: abs(pair[0].box.y1 - recorded.box.y1))
         shown = new.element.scroller.box if new.element and new.element.scroller else holder.box
         shift = new.box.y1 - old.box.y1
-        return recorded.box.y2 + shift > shown.y2 or recorded.box.y1 + shift < shown.y1
+        is_pushed_down = recorded.box.y2 + shift > shown.y2 and shift > shown.y2 - holder.box.y2
+        return is_pushed_down or (recorded.box.y1 + shift < shown.y1 and shift < shown.y1 - holder.box.y1)
 
     def difference(
         self, fails: bool, kind: str, message: str, recorded: ScreenText | None, live: ScreenText | None

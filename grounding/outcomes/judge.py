@@ -38,7 +38,7 @@ class Judge:
 
     def __init__(self, healer: Healer) -> None:
         self._screens, self._meaning = healer.screens, healer.grounder.meaning
-        self._same_picture_of_screen = healer.pixels.same_screen
+        self._is_same_screen = healer.same_screen
         self._reader, self._pixels = Reader(healer.grounder.screen_model), PixelJudge(healer)
         self._reactions = Reactions(self._screens, self._reader, self._pixels)
         self._passed: deque[Callable[[], Pairing]] = deque(maxlen=_REMEMBERED)  # read when first needed
@@ -113,7 +113,8 @@ class Judge:
         if option and (now := step.start.successors.get(option) if step else option):
             found[option.text] = now.text
         for text in set_values(before, after):
-            if (now := step.end.successors.get(text) if step else text) and value_part(now):
+            # A number that started elsewhere is left out: as an entry, it would explain other amounts.
+            if (now := step.end.successors.get(text) if step else text) and value_part(now) == value_part(text):
                 found[value_part(text)] = value_part(now)
         return found
 
@@ -139,11 +140,6 @@ class Judge:
         same_toast = live.toast is None or live.toast == (recorded.toast or "")
         say_the_same = self._reader.say_the_same
         return same_toast and say_the_same(recorded.after, live.after) and say_the_same(recorded.before, live.before)
-
-    def _is_same_screen(self, one: Screen, other: Screen) -> bool:
-        if has_trees(one, other):
-            return self._screens.difference(one, other) is None
-        return self._same_picture_of_screen(one, other)
 
     def _comparison(
         self, recorded: Transition, live: Transition, entries: Entries, arrives: bool = False

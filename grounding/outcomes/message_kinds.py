@@ -27,8 +27,9 @@ def kind_of_text(text: ScreenText) -> Kind:
     """Return what a text is: by its view's id if that says so, and otherwise by what it says."""
     if text.role == "toast" or _MESSAGE_ID.search(text.id):
         return "message"
-    kind = _KINDS[int(_scores(text.wording).argmax())] if text.has_words else "label"
-    return "banner" if kind == "label" and _BANNER_ID.search(text.id) else kind
+    if _BANNER_ID.search(text.id) and not is_surely_a_message(text):
+        return "banner"
+    return _KINDS[int(_scores(text.wording).argmax())] if text.has_words else "label"
 
 
 def is_surely_a_message(text: ScreenText) -> bool:

@@ -44,7 +44,8 @@ class WordCheck:
             if step.is_secret(recorded) or (recorded and recorded.wording == live.wording):
                 continue
             is_new = live not in step.live.kept and not self._is_entered(live)
-            is_feed = live.in_list and not (recorded and not step.is_content(live) and step.end.is_same_row(recorded))
+            # A whole form may be a list, and then an error is its only new line.
+            is_feed = step.is_content(live) or (live in step.end.rows_gained and len(step.end.rows_gained) > 1)
             fault = fault_in(live, is_new and not is_feed)
             if fault and not self._was_recorded(fault[0], live, recorded):
                 kind, message = fault
@@ -135,7 +136,9 @@ class WordCheck:
         step = self._step
         if recorded.role == "field" or step.is_content(recorded):
             return None
-        if recorded.in_list and not (live and step.end.is_same_row(recorded) and self._is_message(recorded)):
+        is_in_its_row = live is not None and step.end.is_same_row(recorded)
+        is_only_line_gone = step.end.rows_lost == [recorded] and is_surely_a_message(recorded)
+        if recorded.in_list and not ((is_in_its_row or is_only_line_gone) and self._is_message(recorded)):
             return None
         if recorded.role == "toast" and step.live_step.toast is None:
             return None

@@ -37,7 +37,9 @@ class Reactions:
         has_left = has_trees(live.before, live.after) and self._screens.difference(live.before, live.after) is not None
         found = []
         for text in new:
-            is_content = text.in_list or (any(entry in text.key for entry in typed if len(entry) > 3) and has_left)
+            # A whole form may be a list, and then an error is its only new line.
+            is_row = text.in_list and (has_left or len(change.rows_gained) > 1 or bool(change.rows_lost))
+            is_content = is_row or (any(entry in text.key for entry in typed if len(entry) > 3) and has_left)
             if text.key not in typed and (fault := fault_in(text, may_be_an_error=not is_content)):
                 box = None if text.role == "toast" else text.box
                 found.append(Difference(True, *fault, now=text.text, name=text.text, now_box=box))

@@ -243,6 +243,21 @@ def test_a_message_must_mean_the_same(failures, place, now, fails):
     assert bool(failures(place("Order placed"), place(now))) == fails
 
 
+def test_a_page_that_is_one_list_has_messages_and_errors_too(judge, failures):
+    lines = ["Your details", "Full name", "Street", "Town"]
+    plain, saved, refused = (
+        rows(lines + more, action="") for more in ([], ["Booking confirmed"], ["Invalid postcode"])
+    )
+    assert failures(arrival(saved), arrival(plain))
+    assert failures(arrival(plain), arrival(refused))
+    assert judge.new_errors(in_place(plain, refused))
+
+
+def test_a_counter_that_started_elsewhere_explains_no_price(judge, failures):
+    gifts = (in_place(text(f"Coins {start}", 300), text(f"Coins {start + 25}", 300)) for start in (90, 40))
+    assert failures(*(arrival(text(f"Total {total}", 300)) for total in ("$12.00", "$9.00")), judge.settings(*gifts))
+
+
 def test_a_status_in_a_table_is_a_message(failures):
     def booking(status):
         return arrival(table(("Room", "Double"), ("Guest", "Ann"), ("Status", status)))
