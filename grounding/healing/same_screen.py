@@ -7,7 +7,8 @@ from collections.abc import Iterable, Mapping
 from grounding.healing.alignment import Alignment
 from grounding.perception.elements import Element, ElementTree
 from grounding.perception.nodes import control_of
-from grounding.text.labels import likeness, unnumbered
+from grounding.text.labels import likeness
+from grounding.text.values import unnumbered
 from grounding.text.words import has_letters
 
 _HEAD = 130  # how far below the top of its window a heading starts

@@ -15,7 +15,8 @@ from devices.screen import Screen
 from grounding.perception.candidates import side_by_side
 from grounding.perception.layers import Layers
 from grounding.perception.nodes import LISTS, Role, role_of, without_state
-from grounding.text.labels import has_digits, label_key, unnumbered
+from grounding.text.labels import label_key
+from grounding.text.values import has_digits, unnumbered
 from grounding.text.words import has_letters
 
 FEW_TEXTS = 8  # a view with no more is a row or a control, known by its title; one with more is a region
