@@ -47,7 +47,8 @@ def test_a_changed_result_is_shown_and_settled_in_the_console(till, page, comman
     expect_pictures(card, 2)
     expect(card).to_contain_text("$1,200.00")
     expect(card).to_contain_text(MARKUP)
-    expect(card.locator("rect.was, rect.failed")).to_have_count(2)
+    for mark in ("rect.was", "rect.failed"):
+        expect(card.locator(mark).first).to_be_visible()
     expect(page.locator("#injected")).to_have_count(0)
 
     visit(page, "Review")

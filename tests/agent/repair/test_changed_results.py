@@ -23,7 +23,8 @@ def till(virtual, address, flow):
     app = install_till(virtual)
     record_till(address, flow)
     file = flow / "flow.yaml"
-    file.write_text("# Before a release\n" + file.read_text().replace("  - tap: Pay", "  # now pay\n  - tap: Pay"))
+    earlier, dash, last = file.read_text().rpartition("  - ")
+    file.write_text(f"# Before a release\n{earlier}  # now pay\n{dash}{last}")
     return app
 
 
@@ -145,7 +146,7 @@ def test_without_the_screens_the_flow_is_left_alone(play, home, flow):
 
 
 def test_a_reported_change_fails_only_on_request_and_until_it_is_accepted(till, address, flow, tmp_path):
-    till.extra = "Share <b>receipt</b>"
+    till.extra = "Share & save"
     replay = "replay", flow, "--adb", address, "--junit", tmp_path / "junit.xml"
     (verdict,) = cli(*replay)["flows"]
     (change,) = verdict["attempts"][0]["changes"]
@@ -155,7 +156,7 @@ def test_a_reported_change_fails_only_on_request_and_until_it_is_accepted(till, 
 
     cli("report", "--out", tmp_path / "report.html")
     page = (tmp_path / "report.html").read_text("utf-8")
-    assert "Share &lt;b&gt;receipt" in page and "<b>receipt" not in page and 'class="mark"' in page
+    assert "Share &amp; save" in page and till.extra not in page and 'class="mark"' in page
 
     (question,) = cli("review")
     assert (question["kind"], question["runs"]) == ("change", 2)
