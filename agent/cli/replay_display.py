@@ -29,6 +29,7 @@ class ReplayDisplay:
         self._played: Counter[str] = Counter()
         self._planned = self._decided = 0
         self._live: Live | None = None
+        self._saw_differences = False
 
     def __enter__(self) -> Self:
         """Start the live table if stderr is a terminal.
@@ -48,6 +49,7 @@ class ReplayDisplay:
             self._live.stop()
 
     def on_update(self, update: Update) -> None:
+        self._saw_differences |= bool(update.step and update.step.differences)
         if update.kind == "planned":
             self._planned = len(update.cases)
         elif update.verdict:
@@ -72,6 +74,8 @@ class ReplayDisplay:
                 _say_verdict(verdict)
         for problem in dict.fromkeys(verdict.reason for verdict in verdicts if verdict.cause):
             terminal.progress(f"Error: {problem}", "red")
+        if self._saw_differences:
+            terminal.progress("Results differ from the recording. `agent review` settles each: right, varies or a bug.")
         if self._as_json:
             terminal.say_json(_result_json(verdicts, home))
         elif not verdicts:

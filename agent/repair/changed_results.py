@@ -66,7 +66,8 @@ class ChangedResult:
                 if attempt.record.resolution == "healed" and not attempt.review:  # its target is now the recorded one
                     add_review(attempt.run.folder, Review(step=attempt.record.number, verdict="accepted"))
             if self.fails:
-                others = self._others_of_its_steps()
+                started = self.latest.run.header.started
+                others = [other for other in self._others_of_its_steps() if other.run.header.started < started]
                 _note((other for other in others if other.fails or other.record.resolution == "healed"), "outdated")
         return diff
 

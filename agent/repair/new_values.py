@@ -19,15 +19,11 @@ class NewValues:
     """The replacements that follow from a step's failing differences, such as $15.00 for $12.00."""
 
     def __init__(self, differences: Sequence[Difference], live_texts: Sequence[str]) -> None:
-        """An old value that the live screen still shows also stands for something else, so it is not replaced."""
-        self._new: dict[str, str] = {}
-        self.explain_all = True  # whether every failing difference has a replacement
-        for difference in (it for it in differences if it.fails):
-            usable = (way for way in _replacements(difference) if not any(map(_whole(*way).search, live_texts)))
-            if way := next(usable, None):
-                self._new |= way
-            else:
-                self.explain_all = False
+        """A text that the live screen still shows has not changed, even if it holds an old value."""
+        self._unchanged = set(live_texts)
+        failing = [difference for difference in differences if difference.fails]
+        self._new = {old: new for difference in failing for old, new in _replacements(difference).items()}
+        self.explain_all = all(self._replaced(difference.was) != difference.was for difference in failing)
 
     def __bool__(self) -> bool:
         return bool(self._new)
@@ -47,7 +43,7 @@ class NewValues:
         return words if words != step.words else None
 
     def _replaced(self, text: str) -> str:
-        if not self._new:
+        if not self._new or text in self._unchanged:
             return text
         return _whole(*self._new).sub(lambda found: self._new[_spaced(found[0])], text)
 
@@ -58,8 +54,8 @@ def texts_of(screen: Screen, ocr: Ocr) -> list[str]:
     return [line.text for line in ocr.read(screen)]
 
 
-def _replacements(difference: Difference) -> list[dict[str, str]]:
-    """Return the ways to turn a difference's old text into the new: by its amounts, or as a whole.
+def _replacements(difference: Difference) -> dict[str, str]:
+    """Return what turns a difference's old text into the new: its amounts, or else the whole text.
 
     A bare number is not among them, since the same number elsewhere is most often something else.
     """
@@ -67,7 +63,7 @@ def _replacements(difference: Difference) -> list[dict[str, str]]:
     old, new = ([value for value in values(text) if value.unit] for text in (was, now))
     amounts = {a.text: b.text for a, b in zip(old, new, strict=True) if a != b} if len(old) == len(new) else {}
     whole = {was: now} if was and now and was != now and not _NUMBER.fullmatch(was) else {}
-    return [way for way in (amounts, whole) if way]
+    return amounts or whole
 
 
 def _spaced(text: str) -> str:

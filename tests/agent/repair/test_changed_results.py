@@ -83,7 +83,7 @@ def test_a_later_price_of_the_same_amount_is_not_taken_for_the_one_that_changed(
     with Agent(adb=str(address), step_timeout=0.5) as agent:
         assert not agent.replay(flow).passed
         accept(home)
-    assert "Tea $15.00" not in (flow / "flow.yaml").read_text()
+        assert (rerun := agent.replay(flow)).passed, rerun.reason
 
 
 def test_what_varies_is_ignored_and_nothing_else_is(play, flow, home):
