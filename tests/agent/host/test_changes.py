@@ -23,7 +23,7 @@ def test_a_daemon_fails_on_a_change_when_asked_to(till, daemon, command):
     code, result, _ = command("replay", "pay", **through)
     assert code == 0
     assert "Share" in result["flows"][0]["attempts"][0]["changes"][0]
-    assert "Share" in result["flows"][0]["steps"][-1]["differences"][0]["message"]
+    assert "Share" in result["flows"][0]["steps"][-2]["differences"][0]["message"]
     assert command("replay", "pay", "--fail-on-change", **through)[0] == 1
 
 
