@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import itertools
 import time
+from collections import deque
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -20,12 +21,15 @@ from grounding.outcomes.differences import Difference
 from grounding.outcomes.transition import Transition
 from tasks.flows.model import FlowStep, RecordedOutcome
 
+_UNREAD_STEPS = 20  # the most unchanged steps whose screens are held, in case a later step needs what they chose
+
 
 class Outcomes:
     def __init__(self, session: Session, popups: Popups, typed: dict[str, str]) -> None:
         """`typed` maps each text that the recording typed to the live one, and grows as the flow is played."""
         self._session, self._popups, self._typed = session, popups, typed
         self.chosen: dict[str, str] = {}  # likewise, for parameters and for what steps chose or set
+        self._unread: deque[tuple[Transition, Transition]] = deque(maxlen=_UNREAD_STEPS)
         self._first_screen_reports: list[Difference] = []  # until the first step is recorded
         self._early_toast = ""  # one that the recording has for the next step, but that has come already
 
@@ -46,7 +50,7 @@ class Outcomes:
         # What an optional step deals with may not come, and then the screen after that step is the right one.
         optional = itertools.takewhile(lambda later: later.optional or later.kind == "wait", following)
         outcomes += [outcomes[0]._replace(after=after) for later in optional if (after := later.recorded().after)]
-        session, timeout, entered = self._session, self.timeout(step, following), self._entered(step)
+        session, timeout = self._session, self.timeout(step, following)
         early_toast, self._early_toast = self._early_toast, ""
         reports, self._first_screen_reports = self._first_screen_reports, []
         next_toast = following[0].toast if following else ""
@@ -57,12 +61,16 @@ class Outcomes:
             live = replace(session.transition(after), later=later)
             if live.toast is not None:
                 live = replace(live, toast=self._toast(outcome.toast, early_toast, next_toast))
+            is_unchanged = _reads_the_same(recorded.before, live.before) and _reads_the_same(recorded.after, after)
+            entered = self._entered(step, is_unchanged and live.toast in (None, recorded.toast))
             differences = session.judge.compare(recorded, live, entered, step.varies)
             said = {difference.message for difference in differences}
             differences = [*differences, *(report for report in reports if report.message not in said)]
             verdict = Verdict.of(differences, outcome.after, verified=session.judge.had_effect(recorded))
             if not verdict.problem:
-                self.chosen |= session.judge.settings(recorded, live)
+                self._unread.append((recorded, live))
+                if not is_unchanged:
+                    self._read_choices()
             return verdict
 
         def judge(now: Screen) -> Verdict:
@@ -82,11 +90,12 @@ class Outcomes:
 
         Lists differ in length, so whether it went far enough shows when the next step looks for its target.
         """
-        recorded, entered = [outcome.after for outcome in step.outcomes()], self._entered(step)
+        recorded = [outcome.after for outcome in step.outcomes()]
 
         def judge(now: Screen) -> Verdict:
             verdicts = []
             for was in recorded:
+                entered = self._entered(step, _reads_the_same(was, now))
                 differences = self._session.judge.compare_screens(was, now, entered, step.varies, _updated(step))
                 verdicts.append(Verdict.of([difference for difference in differences if difference.fails], was))
             return _best(verdicts or [Verdict()])
@@ -136,9 +145,16 @@ class Outcomes:
         waited = float(following[0].words) if following and following[0].kind == "wait" else 0
         return (step.timeout or self._session.settings.step_timeout) + 2 * waited
 
-    def _entered(self, step: FlowStep) -> dict[str, str]:
+    def _entered(self, step: FlowStep, is_unchanged: bool = False) -> dict[str, str]:
         """What was typed or chosen so far. An `updated` text is neither, and must explain no other value."""
+        if not is_unchanged:
+            self._read_choices()
         return {was: now for was, now in (self.chosen | self._typed).items() if was not in _updated(step)}
+
+    def _read_choices(self) -> None:
+        """Work out what the steps so far chose or set. That is slow, so it is put off until something differs."""
+        while self._unread:
+            self.chosen |= self._session.judge.settings(*self._unread.popleft())
 
     def _toast(self, recorded: str, early: str, recorded_next: str) -> str:
         """Choose the live toast to compare. A recording that moved on quickly has a late toast on its next step."""
@@ -158,6 +174,12 @@ class Outcomes:
         if not self._session.healer.same_screen(before, after):
             return False
         return not any(difference.was in line.text for line in self._session.grounder.read(after))
+
+
+def _reads_the_same(was: Screen, now: Screen) -> bool:
+    """Whether two screens have the same tree, down to their clocks."""
+    old, new = ([node.text for node in screen.hierarchy.app_nodes] for screen in (was, now))
+    return was.hierarchy.has_usable_tree and same_tree(was, now) and old == new
 
 
 def _updated(step: FlowStep) -> dict[str, str]:
