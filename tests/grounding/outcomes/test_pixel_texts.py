@@ -1,5 +1,7 @@
 """What a screen says, where only OCR can read it."""
 
+import textwrap
+
 import pytest
 
 from grounding.healing import Healer
@@ -66,11 +68,9 @@ def test_a_feed_may_hold_other_rows(healer):
 
 def test_a_paragraph_is_one_text_however_it_wraps(healer):
     sentence = "We sent a link to your inbox, and it works for as long as this page stays open."
-    for cut in (len("We sent a link to your inbox, and it"), len("We sent a link to your inbox,")):
-        screen = page(
-            text(sentence[:cut], 24, 200), text(sentence[cut + 1 : 66], 24, 222), text(sentence[67:], 24, 244)
-        )
-        assert any(each.text.startswith(sentence[:60]) for each in read_texts(healer.grounder.screen_model(screen)))
+    for width in (36, 30):
+        screen = page(*(text(line, 24, 200 + 22 * place) for place, line in enumerate(textwrap.wrap(sentence, width))))
+        assert sentence in [each.text for each in read_texts(healer.grounder.screen_model(screen))]
 
 
 def test_text_in_a_web_view_that_the_tree_leaves_out_is_compared(healer):
