@@ -6,9 +6,9 @@ import re
 
 from agent.exploration import lexicon
 from agent.exploration.goal import Goal, Words
-from agent.language.sensitive_actions import acts_of
 from grounding.perception.controls import Control, Controls
 from grounding.text.comparison import contradicts
+from grounding.text.sensitive import action_of, has_price, is_readable, only_navigates, purpose_of
 from grounding.text.words import compact
 
 _OPTION_LISTS = re.compile(r"select_dialog_listview|RadioGroup|ChipGroup|NumberPicker|DatePicker|TimePicker")
@@ -21,10 +21,12 @@ def is_safe_to_tap(item: Control, controls: Controls, opener: Control | None, go
     if item.role not in ("link", "chooser") or not item.takes_taps:
         return False
     names = item.texts[:1] or [item.icon, item.identifier]
-    if any(acts_of(words) for words in (item.texts[:1] if item.role == "chooser" else [*names, *item.texts])):
+    if any(action_of(words) for words in (item.texts[:1] if item.role == "chooser" else [*names, *item.texts])):
         return False
     if item.role == "chooser" or lexicon.SKIPS.search(item.label):
         return True
+    if item.texts and not _reads_as_navigation(item, goal):
+        return False
     if (
         is_option(item, controls, opener)
         or any(lexicon.GOES_BACK.search(name) for name in names)
@@ -62,6 +64,16 @@ def is_option(item: Control, controls: Controls, opener: Control | None) -> bool
         and item.box.width > 500
     )
     return dropped_down or asks or bool(_OPTION_LISTS.search(item.ancestry))
+
+
+def _reads_as_navigation(item: Control, goal: Goal) -> bool:
+    """Whether the label means a place, or the start of something that the goal speaks of, such as signing in."""
+    known = f"{goal.words.text} {goal.reason.text}"
+    if only_navigates(item.label, known):
+        return not (item.is_button and any(map(has_price, item.texts)))
+    may_open_a_page = purpose_of(item.label) in ("navigate", "begin") or lexicon.MAY_CHANGE.search(item.label)
+    is_plain = is_readable(item.label, known) and not has_price(item.label)
+    return bool(may_open_a_page) and is_plain and (_opens_a_form(item) or _goal_mentions(item, goal))
 
 
 def _changes(item: Control) -> bool:

@@ -5,7 +5,9 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from dataclasses import dataclass, replace
 
+from agent.interaction.consent import marked_if_by_meaning, objection_to_point, objection_to_written
 from agent.session import Session
+from devices.geometry import Box, Point
 from grounding.perception.answer import Answer, Match, Obstacle
 from grounding.perception.switches import toggle_of
 
@@ -22,6 +24,10 @@ class Locator(ABC):
         """Return why the element that was found cannot take an action now, if it cannot."""
         return session.grounder.screen_model(session.screen).obstacle(match)
 
+    def objection(self, session: Session, match: Match) -> Obstacle | None:
+        """Return why a tap on the element would do more than its author saw or wrote, if it would."""
+        return None
+
     def may_scroll(self, session: Session) -> bool:
         """Whether the element is worth scrolling for on the current screen."""
         return True
@@ -32,7 +38,27 @@ class Described(Locator):
     """The element that `name` describes, such as "Add next to Cocoa"."""
 
     def find(self, session: Session) -> Answer:
-        return session.find(self.name)
+        return marked_if_by_meaning(session, self.name, session.find(self.name))
+
+    def objection(self, session: Session, match: Match) -> Obstacle | None:
+        return objection_to_written(session, self.name, match)
+
+
+@dataclass(frozen=True)
+class AtPoint(Locator):
+    """A place on the screen, for a tap that names no target."""
+
+    point: Point
+    aims_at_a_control: bool
+
+    def find(self, session: Session) -> Answer:
+        return Answer(Match(self.point, Box(*self.point, *self.point), "", 0.0, "coordinates"))
+
+    def obstacle(self, session: Session, match: Match) -> Obstacle | None:
+        return None
+
+    def objection(self, session: Session, match: Match) -> Obstacle | None:
+        return objection_to_point(session, self.point, self.aims_at_a_control)
 
 
 @dataclass(frozen=True)
@@ -67,6 +93,10 @@ class SwitchOf(Locator):
 
     def obstacle(self, session: Session, match: Match) -> Obstacle | None:
         return self.row.obstacle(session, match)
+
+    def objection(self, session: Session, match: Match) -> Obstacle | None:
+        row = self.row.find(session).match
+        return self.row.objection(session, row) if row else None
 
     def may_scroll(self, session: Session) -> bool:
         return self.row.may_scroll(session)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import NamedTuple
 
 from agent.interaction.locators import Locator
@@ -16,6 +17,7 @@ from grounding.perception.answer import Answer, Match, Obstacle
 
 _MOVING = Obstacle("moving", "keeps moving")
 _ATTEMPTS = 3  # to find an element on a screen that changes while it is being found
+_NAME_IT = "If that is meant, write the whole label in the step, or record the step again."
 _SAY_WHICH = 'Say which, such as "the first ..." or "... next to ...".'
 
 
@@ -34,7 +36,8 @@ def wait_until_ready(
 ) -> Script[Found]:
     """Wait until the element is visible, enabled, still and on top. Raises `Refused`, with the reason, at the time-out.
 
-    Every action on an element starts here. Without a `timeout`, the `step_timeout` setting applies.
+    Every action on an element starts here, so this is also where consent is checked. Without a `timeout`, the
+    `step_timeout` setting applies.
     """
     return _wait(session, locator, lambda: _find_if_ready(session, locator), timeout, scroll)
 
@@ -66,6 +69,8 @@ def _wait(
             yield from _uncover(session, locator, look, answer, scroll)
         if answer.match:
             return Found(answer.match, answer.nearest)
+    if answer.obstacle and answer.obstacle.kind == "not consented":
+        raise Refused(locator.name, replace(answer, nearest=tuple(m for m in answer.nearest if m.label)), _NAME_IT)
     if answer.obstacle:
         raise Refused(locator.name, answer, f"Waited {timeout:g} s for it to be ready.")
     # The nearest candidates that help the user are those of the screen on which the step began.
@@ -81,6 +86,7 @@ def _find_if_ready(session: Session, locator: Locator) -> Answer:
             return answer
         with session.timed("find"):
             obstacle = _MOVING if _is_moving(session.observation, match) else locator.obstacle(session, match)
+            obstacle = obstacle or locator.objection(session, match)
         if obstacle:
             break
         if session.still_shows(match.box):
@@ -92,6 +98,8 @@ def _find_if_ready(session: Session, locator: Locator) -> Answer:
 
 def _is_moving(observation: Observation, match: Match) -> bool:
     """Whether the element was somewhere else in the capture before."""
+    if match.method == "coordinates":
+        return False
     if (node := match.node) is None:
         return not observation.settled and not same_at(observation.earlier, observation.screen, match.box)
     place = (node.class_name, node.bounds)

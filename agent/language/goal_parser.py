@@ -8,7 +8,7 @@ from dataclasses import replace
 from agent.language import instructions as say
 from agent.language.grammar import QUOTED, parse
 from agent.language.instructions import Clause, Instruction
-from agent.language.sensitive_actions import acts_of
+from agent.language.sensitive_actions import mentioned_acts
 
 _POLITE = re.compile(
     r"^(?:(?:can|could|would) you |please |just |so |麻烦你?|请|帮我|给我|替我|带我|让我)+|,? please$", re.I
@@ -90,9 +90,9 @@ def with_goals(clauses: list[Clause]) -> list[Clause]:
             return [*read[:-1], replace(read[-1], instruction=replace(goal, reason=" ".join(remarks)))]
         case say.Go(name) if not _WISH.match(clauses[-1].words):
             return [*read[:-1], replace(read[-1], instruction=say.Find(name, " ".join(remarks)))]
-        case say.Switch() | say.Choose() if not any(map(acts_of, remarks)):
+        case say.Switch() | say.Choose() if not any(map(mentioned_acts, remarks)):
             return read
-        case None | say.Go() | say.Within() if _ENDS_IN_A_FORM.match(remarks[-1]) and not acts_of(remarks[-1]):
+        case None | say.Go() | say.Within() if _ENDS_IN_A_FORM.match(remarks[-1]) and not mentioned_acts(remarks[-1]):
             return [*read, Clause(clauses[-1].words, say.Find(remarks[-1], " ".join(remarks[:-1])))]
     return clauses
 
@@ -149,7 +149,7 @@ def _as_goal(clause: Clause, first: bool) -> Instruction | None:
         return step
     if wish:
         return parse(f"turn {words}") if _WANTS_A_STATE.search(wish[0] + words) else None
-    return _find(words) if _OPEN_ENDED.match(words) and not acts_of(words) else step
+    return _find(words) if _OPEN_ENDED.match(words) and not mentioned_acts(words) else step
 
 
 def _find(words: str) -> say.Find:

@@ -1,4 +1,8 @@
-"""Recognise sensitive actions (pay, delete, send, sign out) in a control's label and in a task."""
+"""Which sensitive actions (pay, delete, send, sign out) a task asks for, and which it forbids.
+
+Tasks are in English or Chinese, and permission comes only from these verbs. What a control does is judged by meaning,
+in `grounding.text.sensitive`.
+"""
 
 from __future__ import annotations
 
@@ -43,17 +47,16 @@ _FORBIDDING = re.compile(
     rf"(?:[,，] ?(?:or |and |nor |或)?(?:{_VERBS})[^,.;，。；\n]*)*|\b(?:{_VERBS}) nothing",
     re.IGNORECASE,
 )
-_LONGEST_LABEL = 40  # more than this is prose, which may speak of anything
+_WITHOUT_EXCEPTION = re.compile(r"(?:anything|nothing)(?: at all)?\s*$|任何(?!其[他它])", re.IGNORECASE)
 
 
-def acts_of(label: str, prose: bool = False) -> set[str]:
-    """Return the sensitive actions that a label names. Of a long one only the start counts, unless it is `prose`."""
-    if len(label) > _LONGEST_LABEL and not prose:
-        label = " ".join(label.split()[:3])[:_LONGEST_LABEL]
+def mentioned_acts(words: str) -> set[str]:
+    """Return the sensitive actions whose verbs are in some words of a task."""
     patterns = {
-        act: rf"(?:(?<![a-z])(?:{words})(?![a-z])|{_CHINESE[act]}){_A_PLACE}" for act, words in _ENGLISH.items()
+        act: rf"(?:(?<![a-z])(?:{verbs})(?![a-z])|{_CHINESE[act]}){_not_a_place(act)}"
+        for act, verbs in _ENGLISH.items()
     }
-    return {act for act, pattern in patterns.items() if re.search(pattern, label, re.IGNORECASE)}
+    return {act for act, pattern in patterns.items() if re.search(pattern, words, re.IGNORECASE)}
 
 
 def asking_part(task: str) -> str:
@@ -64,10 +67,18 @@ def asking_part(task: str) -> str:
 def asked_acts(task: str) -> set[str]:
     def pattern(act: str) -> str:
         english, chinese = _ENGLISH[act] + _ALSO_ENGLISH.get(act, ""), _CHINESE[act] + _ALSO_CHINESE.get(act, "")
-        return rf"(?:{_LEAD}(?:{english})(?![a-z])|{chinese}){_A_PLACE}"
+        return rf"(?:{_LEAD}(?:{english})(?![a-z])|{chinese}){_not_a_place(act)}"
 
     return {act for act in _ENGLISH if re.search(pattern(act), asking_part(task), re.IGNORECASE)}
 
 
 def forbidden_acts(task: str) -> set[str]:
-    return acts_of(" ".join(_FORBIDDING.findall(_TYPED.sub("", task))), prose=True) - asked_acts(task)
+    """Return what the task forbids. It may ask for one deletion and forbid others, but not after "anything"."""
+    bans = _FORBIDDING.findall(_TYPED.sub("", task))
+    outright = mentioned_acts(" ".join(filter(_WITHOUT_EXCEPTION.search, bans)))
+    return (mentioned_acts(" ".join(bans)) - asked_acts(task)) | outright
+
+
+def _not_a_place(act: str) -> str:
+    """Return what may not follow an action's verb: "purchase history" is a place, but "clear history" deletes."""
+    return "" if act == "delete" else _A_PLACE

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import re
 
-from agent.language.sensitive_actions import acts_of, asked_acts, asking_part, forbidden_acts
+from agent.language.sensitive_actions import asked_acts, asking_part, forbidden_acts
 from agent.moves import Forbidden, Move
 from agent.session import Session
 from devices.actions import Click, Enter, LongPress
@@ -15,11 +15,11 @@ from devices.geometry import Point
 from devices.keyboard import action_key
 from grounding.perception.nodes import LARGEST_CONTROL
 from grounding.text.comparison import mentions
+from grounding.text.sensitive import action_of, actions_in, has_price, purpose_of
 
 _SWEEPING = [
     re.compile(words, re.IGNORECASE) for words in (r"account|账[号户]", r"\ball\b|everything|\bempty\b|全部|所有|清空")
 ]
-_AGREEING = re.compile(r"ok|okay|yes\b.*|confirm|continue|proceed|确定|确认|是|好|继续", re.IGNORECASE)
 
 
 class Guard:
@@ -43,14 +43,15 @@ class Guard:
             and mentions(self._asking, label)
             and move.description
             and move.description in self._asking
+            and not (self._forbidden and action_of(label) in self._forbidden)
         ):
             return  # the task names this very control
-        said, acts = label, acts_of(label)
-        if _AGREEING.fullmatch(label) and (question := self._question()):
+        said, acts = label, {action for action in [self._action(label, move)] if action}
+        if not acts and purpose_of(label) == "agree" and (question := self._question()):
             # OK does whatever its dialog asks about, unless the task itself says to press it.
             if self._spelt_out and mentions(self._asking, move.description):
                 return
-            said, acts = question, acts_of(question, prose=True)
+            said, acts = question, actions_in(question)
         goes_further = any(words.search(said) and not words.search(self._asking) for words in _SWEEPING)
         asked = self._asked - ({"delete"} if goes_further else set())
         allowed = (asked | set(self._session.settings.allow)) - self._forbidden
@@ -60,6 +61,13 @@ class Guard:
             why = "which the task forbids" if act in self._forbidden else "which the task does not ask for"
             fix = "" if act in self._forbidden else f" Ask for it in the task, or pass --allow {act}."
             raise Forbidden(f'"{label}" would {act.replace("-", " ")}, {why}, so it was not tapped.{fix}')
+
+    def _action(self, label: str, move: Move) -> str | None:
+        """Return the sensitive action of a control. A button with a price on it pays, whatever else it says."""
+        point = move.action.point if isinstance(move.action, Click | LongPress) else None
+        hit = self._session.grounder.screen_model(self._session.screen).hit(point) if point else None
+        is_a_button = hit is not None and hit.node.kind.endswith("Button")
+        return "pay" if is_a_button and has_price(label) else action_of(label)
 
     def _label(self, move: Move) -> str:
         screen = self._session.screen
@@ -79,7 +87,7 @@ class Guard:
             return ""
         labels = [label for part in parts for label in part.labels]
         labels = labels or [part.identifier for part in parts] + [i.name for i in screen_model.glyphs(parts).values()]
-        return next((label for label in labels if acts_of(label)), labels[0])
+        return next((label for label in labels if action_of(label)), labels[0])
 
     def _question(self) -> str:
         session = self._session

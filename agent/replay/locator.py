@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
+from itertools import chain
 
+from agent.interaction.consent import marked_if_by_meaning, objection_to_recorded, objection_to_written
 from agent.interaction.locators import Locator
 from agent.replay.finding import Target
 from agent.session import Session
@@ -29,7 +31,23 @@ class StepLocator(Locator):
             answer = self.target.find(screen, self.healer, session.grounder, self.values)
         if answer.match and self.mended_by_hand:
             return replace(answer, match=replace(answer.match, method="manual"))
+        if self.target.words and answer.match and answer.match.method not in ("direct", "healed"):
+            return marked_if_by_meaning(session, self.target.words, answer)
         return answer
+
+    def objection(self, session: Session, match: Match) -> Obstacle | None:
+        """Any one of the step's recorded screens, its description and its other labels may give consent."""
+        recorded = (
+            objection_to_recorded(session, self.values.screen(look.screen), look.point, self.name, match)
+            for look in self.target.looks
+        )
+        written = filter(None, (self.target.words, *self.target.labels))
+        objections = []
+        for objection in chain(recorded, (objection_to_written(session, words, match) for words in written)):
+            if objection is None:
+                return None
+            objections.append(objection)
+        return objections[0]
 
     def obstacle(self, session: Session, match: Match) -> Obstacle | None:
         """An obstacle that the recording had too does not count: a flow may tap a disabled control on purpose."""

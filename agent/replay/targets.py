@@ -7,7 +7,7 @@ from dataclasses import replace
 from typing import cast
 
 from agent.interaction import controls
-from agent.interaction.locators import Locator
+from agent.interaction.locators import AtPoint, Locator
 from agent.interaction.reactions import wait_for_dialogue
 from agent.interaction.waiting import Found, wait_until_ready, wait_until_visible
 from agent.moves import Move, Refused, Script
@@ -17,7 +17,7 @@ from agent.session import Session
 from devices.actions import LONG_PRESS_MS, SWIPE_MS, Click, Direction, LongPress, Swipe
 from devices.change import changed
 from devices.errors import TaskFailed
-from devices.geometry import SCALE, Box, Point
+from devices.geometry import SCALE, Point
 from devices.screen import Screen
 from devices.scrolling import is_scroll, scroll_towards
 from grounding.healing import Healer, Values
@@ -42,15 +42,15 @@ class Targets:
         """Wait until a tap, long press, swipe or drag can be made, and return its move."""
         was = step.recorded().before
         if step.kind == "tap anywhere":
-            self.wait_for_screen(step, timeout)
-            return Move(Click(step.at or _ANYWHERE), description="anywhere")
+            return self._tap_anywhere(step, was, timeout)
         if step.kind in ("swipe", "drag"):
             return self._swipe(step, was, timeout)
-        if was and not (step.words or was.hierarchy.has_usable_tree) and changed(was, self._session.screen):
-            wait_for_dialogue(self._session, was)  # a target with no words is there before the screen is ready
+        if was and not was.hierarchy.has_usable_tree and changed(was, self._session.screen):
+            # A target with no words is there before the screen is ready, and one with words may be mere scenery.
+            wait_for_dialogue(self._session, was, only_if_begun=bool(step.words))
         locator = self.locator(step)
         is_known = locator.target.looks or locator.target.words
-        match = self._wait(step, locator, timeout) if is_known else self._by_coordinates(step)
+        match = self._wait(step, locator, timeout) if is_known else self._by_coordinates(step, timeout)
         action = LongPress(match.point, step.ms or LONG_PRESS_MS) if step.kind == "long press" else Click(match.point)
         return Move(action, description=step.words, target=match, recorded_at=_recorded_at(locator))
 
@@ -132,10 +132,19 @@ class Targets:
                 advice = "This step may not heal."
             raise Refused(refusal.description, refusal.answer, advice) from None
 
-    def _by_coordinates(self, step: FlowStep) -> Match:
+    def _tap_anywhere(self, step: FlowStep, was: Screen | None, timeout: float) -> Move:
+        self.wait_for_screen(step, timeout)
+        point = step.at or _ANYWHERE
+        self._wait_at(AtPoint("anywhere", point, aims_at_a_control=was is not None), timeout)
+        return Move(Click(point), description="anywhere")
+
+    def _by_coordinates(self, step: FlowStep, timeout: float) -> Match:
         self._prepare_without_screen(step)
         point = cast(Point, step.at)
-        return Match(point, Box(*point, *point), "", 0.0, "coordinates")
+        return self._wait_at(AtPoint(str(list(point.rounded())), point, aims_at_a_control=True), timeout)
+
+    def _wait_at(self, place: AtPoint, timeout: float) -> Match:
+        return self._session.play(wait_until_ready(self._session, place, timeout, scroll=False)).match
 
     def _prepare_without_screen(self, step: FlowStep) -> None:
         if step.flagged:
