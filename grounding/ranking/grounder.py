@@ -65,12 +65,12 @@ class Grounder:
         """
         if not description.strip():
             raise UsageError('The description is empty. Say what to find, such as "the Sign in button".')
-        if self._plugin:
-            return self._plugin.locate(screen, description)
         screen_model = self.screen_model(screen)
-        answer = self._find_visible(screen_model, description)
+        plugin = self._plugin
+        answer = plugin.locate(screen, description) if plugin else self._find_visible(screen_model, description)
         if answer.match is None:
-            hidden = self._find_hidden(screen_model, description) if answer.refusal == "not here" else None
+            may_be_hidden = answer.refusal == "not here" and not plugin
+            hidden = self._find_hidden(screen_model, description) if may_be_hidden else None
             return _refusal_of(hidden, screen_model) if hidden else answer
         if button := _button_under_keyboard(answer.match, screen_model):
             return _refusal_of(button, screen_model)

@@ -16,7 +16,7 @@ from grounding.text.words import compact, has_han, holds_phrase, words
 
 CLAUSE_END = re.compile(r"[/|·•?？!！()（）《》“”\"\n]|(?<!\d)[:：]|[:：](?!\d)|\. |。| [-–—] ")
 _LIST_ITEM_END = re.compile(r" & | and |[和与]")
-_VALUE = re.compile(r"\d:\d\d|[$€£¥￥₹₩₽#] ?\d|\d ?[%€元]|\d[.,]\d\d\b|\d{4}")
+_VALUE = re.compile(r"\d:\d\d|[$€£¥￥₹₩₽#] ?\d|\d ?[%€元]|\d[.,]\d\d\b|\d{4}|\b[A-Z]{1,3}-?\d+\b|\b\d+[A-Z]\b")
 _PRESENT = 0.8  # a term that scores this much is certainly in the text
 _LIKELY = 0.5  # and one that scores this much probably is
 _FAINT = 0.3
@@ -215,7 +215,7 @@ class TextMatcher:
         return max(0.95 * best, 0.8 if specific and mentions(label, asked.phrase) else 0.0)
 
     def _is_named_by_value(self, label: str) -> bool:
-        """Whether the phrase is a time, date, price or reference number that the label shows among other words.
+        """Whether the phrase is a time, date, price, code or reference number that the label shows among other words.
 
         Such a value picks out its row, as "07:30" does "07:30 Weekdays", but not a command such as "Delete 07:30".
         """
