@@ -71,9 +71,11 @@ def _reads_as_navigation(item: Control, goal: Goal) -> bool:
     known = f"{goal.words.text} {goal.reason.text}"
     if only_navigates(item.label, known):
         return not (item.is_button and any(map(has_price, item.texts)))
+    if has_price(item.label) or not is_readable(item.label, known):
+        return False
+    is_a_name = not is_readable(item.label)  # only the goal knows the word
     may_open_a_page = purpose_of(item.label) in ("navigate", "begin") or lexicon.MAY_CHANGE.search(item.label)
-    is_plain = is_readable(item.label, known) and not has_price(item.label)
-    return bool(may_open_a_page) and is_plain and (_opens_a_form(item) or _goal_mentions(item, goal))
+    return bool(is_a_name or may_open_a_page) and (_opens_a_form(item) or _goal_mentions(item, goal))
 
 
 def _changes(item: Control) -> bool:

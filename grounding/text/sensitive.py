@@ -15,7 +15,7 @@ SENSITIVE_ACTIONS = ("pay", "delete", "send", "sign-out")
 _LONGEST_LABEL = 60  # more than this is prose, which may speak of anything, so only its start counts
 _WORDS_OF_PROSE = 4
 _LIKELY = 0.5
-_SURELY_HARMLESS = 0.85  # `python -m tools.training.fit_sensitive` prints what this lets through
+_SURELY_HARMLESS = 0.8  # `python -m tools.training.fit_sensitive` prints what this lets through
 _SURE_DESPITE_A_VERB = 0.97  # for "Purchase history", one of whose words is an action by itself
 _NUMBER = re.compile(r"\d+")
 _CLAUSE_END = re.compile(r"[.?!:;\n](?=\s|$)|[。？！؟]")
