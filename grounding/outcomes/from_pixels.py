@@ -9,6 +9,7 @@ from devices.change import changed, had_effect, is_mostly_redrawn, redrawn_boxes
 from devices.geometry import Box
 from devices.redraws import redraws, same_picture
 from devices.screen import Screen
+from devices.times import CLOCK
 from grounding.healing.healer import Healer, has_trees
 from grounding.healing.pixels.layout import Layout
 from grounding.outcomes.differences import Difference
@@ -17,6 +18,7 @@ from grounding.outcomes.pixel_expectation import Expectation
 from grounding.outcomes.pixel_feeds import mark_feeds
 from grounding.outcomes.pixel_redraws import missing_redraws, outside
 from grounding.outcomes.pixel_texts import read_texts
+from grounding.outcomes.texts import ScreenText
 from grounding.outcomes.transition import Transition
 from grounding.perception.frame_geometry import around
 
@@ -81,7 +83,25 @@ class PixelJudge:
             return redrawn_boxes(live.before, live.after, live.earlier)
         earlier, before, after = map(self._frame, (_idle(live), live.before, live.after))
         changes = foreground_changes(Changes(Layout(earlier, before)), Changes(Layout(before, after)))
-        return [after.box(around(change.spot, REACH)) for change in changes]
+        return [after.box(around(change.spot, REACH)) for change in changes] or self._rewritten(live)
+
+    def _rewritten(self, live: Transition) -> list[Box]:
+        """Where a text gave way to another, in colours that also move by themselves, as dialogue does when typed out.
+
+        Only a text that stood still before the action counts, or one that was growing.
+        """
+        earlier, before, after = map(self._model_of, (_idle(live), live.before, live.after))
+        old, new, first = read_texts(before), read_texts(after, like=before), read_texts(earlier, like=before)
+
+        def was_steady(text: ScreenText) -> bool:
+            starts = (each.key for each in first if each.box.intersection(text.box).area)
+            return all(text.key == start or (text.key.startswith(start[:-1]) and not text.values) for start in starts)
+
+        def is_replaced(text: ScreenText) -> bool:
+            heirs = [CLOCK.sub("", each.key) for each in new if each.box.intersection(text.box).area]
+            return bool(heirs) and not any(heir.startswith(CLOCK.sub("", text.key)[:-1]) for heir in heirs)
+
+        return [text.box for text in old if text.has_words and was_steady(text) and is_replaced(text)]
 
     def _say_much_the_same(self, one: Screen, other: Screen) -> bool:
         """Whether two screens that look different are one by their heading and their words, feeds aside."""

@@ -86,3 +86,18 @@ def test_noise_a_cursor_and_a_ripple_are_no_answer(healer, parts, views):
 def test_a_time_that_jumps_was_set_and_one_that_runs_was_not(was, now, seconds, is_set):
     screens = (page(text(time, 24, 220), views=view("TextView", (40, 410, 200, 470), time)) for time in (was, now))
     assert changed(*screens, seconds=seconds) == is_set
+
+
+@pytest.mark.parametrize(
+    ("earlier", "after", "is_answer"),
+    [
+        ("", "The fields are empty.", True),
+        ("Welc", "The fields are empty.", True),
+        ("Welc", "Welcome to the farm!", False),
+        ("Big sale on seeds", "The fields are empty.", False),
+    ],
+    ids=["blank", "typed out", "dead", "ticker"],
+)
+def test_the_next_line_is_an_answer_although_the_last_was_still_being_typed(healer, earlier, after, is_answer):
+    first, before, last = (page(text(line, 24, 400)) for line in (earlier, "Welcome to the farm!", after))
+    assert Judge(healer).reacted(Transition(before, last, earlier=first)) == is_answer
