@@ -101,6 +101,7 @@ class Session:
         self.healer, self.judge = healer, Judge(healer)
         self.expected_errors: set[str] = set()  # errors that a step expected, which may show again
         self.typed: list[Typed] = []  # into fields that may still be there
+        self.typed_texts: set[str] = set()  # all that the run typed, but into no password field
         self.capture_seconds = 0.0  # how long the latest capture took
         self.last_action = SentAction(Screen(), Screen(), Screen(), time.monotonic())
         self._first_idle: Screen | None = None
@@ -345,7 +346,9 @@ class Session:
         """Remember what was typed where, until its field has left the screen."""
         hierarchy = self.screen.hierarchy
         if isinstance(action, Input):
-            self.typed.append(Typed(action.text, before.hierarchy.focused_field, before, self.screen))
+            field = before.hierarchy.focused_field
+            self.typed.append(Typed(action.text, field, before, self.screen))
+            self.typed_texts |= set() if field and field.password else {action.text}
         elif isinstance(action, Open):
             self.typed = [] if action.fresh else self.typed
         elif self.typed and not isinstance(action, Swipe | Wait) and hierarchy.has_usable_tree:

@@ -11,7 +11,10 @@ from devices.change import reworded
 from devices.hierarchy import is_launcher
 from devices.screen import Screen
 from devices.times import CLOCK
+from grounding.outcomes.differences import Difference
 from grounding.outcomes.transition import Transition
+from grounding.text.broken import broken_part
+from grounding.text.errors import is_error
 from grounding.text.words import compact, find_phrase
 
 _TICK_SECONDS = 1.1  # long enough to see what counts by the second
@@ -22,6 +25,17 @@ _TYPING_SECONDS = 8.0
 _BLACK = 6  # of 255
 
 
+def new_errors(session: Session, now: Screen) -> list[Difference]:
+    """List the errors that the last action brought up, but none that was expected or only repeats what was typed."""
+
+    def is_an_echo(text: str) -> bool:
+        echoed = (typed for typed in session.typed_texts if typed in text and _is_faulty(typed))
+        return any(not _is_faulty(text.replace(typed, "")) for typed in echoed)
+
+    found = session.judge.new_errors(session.transition(now))
+    return [error for error in found if error.now not in session.expected_errors and not is_an_echo(error.now)]
+
+
 def no_new_error(session: Session, verified: bool = False) -> Judgement:
     """Return the judgement that the next action brings up no error, unless the next step expects it.
 
@@ -30,8 +44,7 @@ def no_new_error(session: Session, verified: bool = False) -> Judgement:
     expected = session.expected_texts()
 
     def judge(now: Screen) -> Verdict:
-        found = session.judge.new_errors(session.transition(now))
-        errors = [error for error in found if error.now not in session.expected_errors]
+        errors = new_errors(session, now)
         is_loose = not now.hierarchy.has_usable_tree
         if any(find_phrase(error.now, text, loose_spacing=is_loose) for error in errors for text in expected):
             session.expected_errors.update(error.now for error in errors)
@@ -104,6 +117,10 @@ class Reaction:
             return any(find_phrase(line.text, text) for line in self._session.grounder.read(screen))
 
         return any(is_on(live.after, text) and not is_on(live.before, text) for text in self._expected)
+
+
+def _is_faulty(text: str) -> bool:
+    return bool(broken_part(text)) or is_error(text)
 
 
 def _is_dark(screen: Screen) -> bool:

@@ -9,6 +9,7 @@ from agent.interaction.checks import shows
 from agent.interaction.controls import is_selected, prepare_tap
 from agent.interaction.launch import open_package
 from agent.interaction.locators import Described
+from agent.interaction.reactions import new_errors
 from agent.language import instructions as say
 from agent.language.clauses import split_task
 from agent.moves import Move, Refused, Script
@@ -137,8 +138,7 @@ class ServedDecider:
         return "the screen changed" if effect.changed else "nothing changed"
 
     def _new_errors(self) -> list[str]:
-        session = self._session
-        errors = session.judge.new_errors(session.transition(session.screen)) if self._may_have_failed else []
+        errors = new_errors(self._session, self._session.screen) if self._may_have_failed else []
         return [error.now for error in errors]
 
     def _prepare_tap(self, decision: Decision) -> Script[Move]:
