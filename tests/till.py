@@ -7,6 +7,7 @@ from devices.virtual.apps.widget_app import WidgetApp
 class Till(WidgetApp):
     package, label = "org.maker.till", "Till"
     basket, item, total, headline = "Basket", "$9.00", "$12.00", "Payment received"
+    delivery = "$2.00"
     receipt = None  # the amount on the last page, where it is not the total
     extra = None  # one more button there
 
@@ -15,7 +16,7 @@ class Till(WidgetApp):
 
     def first_page(self, page):
         page.toolbar("Corner cafe")
-        page.text("Fresh from the counter", "slogan")
+        page.text(f"Delivery costs {self.delivery}", "delivery")
         page.button(self.basket, self.to(self._basket), "basket")
 
     def _basket(self, page):

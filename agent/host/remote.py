@@ -28,6 +28,7 @@ from tasks.flows.model import Flow
 from tasks.flows.reading import flow_name, read_flow
 from tasks.flows.writing import save_run
 from tasks.parameters import Parameters, references
+from tasks.records import Step
 from tasks.runs import Run, read_run
 
 _REASONING = "The caller asked for it."
@@ -119,7 +120,7 @@ class Remote:
             step.model_copy(update=_screen_files(run, step.image, step.hierarchy))
             for run in runs
             for step in run.steps
-            if step.action not in (None, "DONE") and step.outcome in ("ok", "unchanged")
+            if _belongs_in_a_flow(step)
         ]
         if not steps:
             raise UsageError("Nothing has been done yet, so there is no flow to save. Act first.")
@@ -155,6 +156,14 @@ class Remote:
     def _kept(self, result: Result) -> Result:
         self._runs.append(result.folder)
         return result
+
+
+def _belongs_in_a_flow(step: Step) -> bool:
+    """Whether an action was sent and answered. An error is an answer too, so that a test of it can be saved."""
+    if step.action is None or step.action == "DONE":
+        return False
+    shows_an_error = bool(step.differences) and not step.action.startswith("WAIT")
+    return step.outcome in ("ok", "unchanged") or shows_an_error
 
 
 def _screen_files(run: Run, image: str | None, hierarchy: str | None) -> dict[str, str | None]:

@@ -11,6 +11,7 @@ from lxml import etree
 from agent import Agent, UsageError
 from agent.repair.changed_results import changed_results
 from agent.repair.reviewing import pending_reviews
+from devices.virtual.ui.view import Field
 from grounding.ranking.grounder import Grounder
 from tasks.flows.reading import read_flow
 from tasks.history import History
@@ -172,3 +173,34 @@ def test_a_terminal_is_asked(play):
     done = subprocess.run([sys.executable, "-m", "agent", "review"], stdin=terminal, capture_output=True, text=True)
     assert "$15.00" in done.stdout and "What about the new result" in done.stderr
     assert play().passed
+
+
+def test_a_new_value_on_the_first_screen_is_settled_too(play, home):
+    assert "$2.00" in play(delivery="$3.00").reason
+    accept(home)
+    assert play().passed
+    assert not play(delivery="$2.00").passed
+
+
+def test_a_result_is_accepted_from_a_run_that_typed_something_else(install, address, flow, home):
+    def form(app, page):
+        page.toolbar("Booking")
+        page.field(guest, "guest")
+        page.button("Continue", app.to(summary), "next")
+
+    def summary(page):
+        page.toolbar("Summary")
+        page.text(f"A table for {guest.value}", "who")
+        page.text(f"Deposit {app.deposit}", "deposit")
+
+    guest, app = Field("Guest"), install(form)
+    app.deposit = "$12.00"
+    with Agent(adb=str(address), step_timeout=0.5, memory=False) as agent:
+        task = 'open Diary, type "${name}" into Guest and tap Continue'
+        assert agent.run(task, params={"name": "Annika"}, save=flow).passed
+        app.deposit = "$15.00"
+        assert not agent.replay(flow, params={"name": "Bertil"}).passed
+        accept(home)
+        for name in ("Annika", "Cecilia"):
+            rerun = agent.replay(flow, params={"name": name})
+            assert (rerun.passed, rerun.differences) == (True, ()), rerun.reason
