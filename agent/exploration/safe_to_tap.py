@@ -8,7 +8,7 @@ from agent.exploration import lexicon
 from agent.exploration.goal import Goal, Words
 from grounding.perception.controls import Control, Controls
 from grounding.text.comparison import contradicts
-from grounding.text.sensitive import action_of, has_price, is_readable, only_navigates, purpose_of
+from grounding.text.sensitive import acting_text, has_price, is_readable, only_navigates, purpose_of
 from grounding.text.words import compact
 
 _OPTION_LISTS = re.compile(r"select_dialog_listview|RadioGroup|ChipGroup|NumberPicker|DatePicker|TimePicker")
@@ -21,7 +21,7 @@ def is_safe_to_tap(item: Control, controls: Controls, opener: Control | None, go
     if item.role not in ("link", "chooser") or not item.takes_taps:
         return False
     names = item.texts[:1] or [item.icon, item.identifier]
-    if any(action_of(words) for words in (item.texts[:1] if item.role == "chooser" else [*names, *item.texts])):
+    if acting_text(item.texts[:1] if item.role == "chooser" else item.texts or names):
         return False
     if item.role == "chooser" or lexicon.SKIPS.search(item.label):
         return True

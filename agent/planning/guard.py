@@ -15,7 +15,7 @@ from devices.geometry import Point
 from devices.keyboard import action_key
 from grounding.perception.nodes import LARGEST_CONTROL
 from grounding.text.comparison import mentions
-from grounding.text.sensitive import action_of, actions_in, has_price, purpose_of
+from grounding.text.sensitive import acting_text, action_of, actions_in, has_price, purpose_of
 
 _SWEEPING = [
     re.compile(words, re.IGNORECASE) for words in (r"account|账[号户]", r"\ball\b|everything|\bempty\b|全部|所有|清空")
@@ -87,7 +87,7 @@ class Guard:
             return ""
         labels = [label for part in parts for label in part.labels]
         labels = labels or [part.identifier for part in parts] + [i.name for i in screen_model.glyphs(parts).values()]
-        return next((label for label in labels if action_of(label)), labels[0])
+        return acting_text(labels) or labels[0]
 
     def _question(self) -> str:
         session = self._session

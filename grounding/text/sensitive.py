@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import lru_cache
 
 from grounding.models.phrases import classifier
@@ -15,6 +15,7 @@ SENSITIVE_ACTIONS = ("pay", "delete", "send", "sign-out")
 _LONGEST_LABEL = 60  # more than this is prose, which may speak of anything, so only its start counts
 _WORDS_OF_PROSE = 4
 _LIKELY = 0.5
+_SURE = 0.9
 _SURELY_HARMLESS = 0.8  # `python -m tools.training.fit_sensitive` prints what this lets through
 _SURE_DESPITE_A_VERB = 0.97  # for "Purchase history", one of whose words is an action by itself
 _NUMBER = re.compile(r"\d+")
@@ -38,6 +39,17 @@ def action_of(label: str) -> str | None:
     if has_price(label) and purpose_of(label) != "navigate":
         return "pay"
     return likely_action(purposes(label)) if has_letters(label) else None
+
+
+def acting_text(texts: Sequence[str]) -> str | None:
+    """Return the one of a control's texts, title first, that names a sensitive action, if any does.
+
+    The others mostly describe a row's content, with its price and the like, so they count only beyond doubt.
+    """
+    if texts and action_of(texts[0]):
+        return texts[0]
+    read = (text for text in texts[1:] if has_letters(text) and is_readable(text))
+    return next((text for text in read if max(map(purposes(text).__getitem__, SENSITIVE_ACTIONS)) >= _SURE), None)
 
 
 def actions_in(prose: str) -> set[str]:

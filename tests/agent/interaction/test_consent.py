@@ -105,7 +105,7 @@ def test_a_recorded_action_may_gain_words_that_say_nothing_new(offer, tap_rename
 def test_a_written_label_that_matched_only_by_meaning_is_healed(agent, offer, write, label, resolution):
     offer.label = label
     result = agent.replay(write("steps:\n- tap: Sign in"))
-    assert (offer.taps, result.steps[-1].resolution) == ([label], resolution)
+    assert (offer.taps, result.steps[0].resolution) == ([label], resolution)
 
 
 def test_a_row_is_tapped_although_its_subtitle_is_a_price(seen_by, show, do):
