@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterable, Mapping
 from functools import cache
+from typing import Any
 
 from devices.normalise import normalise
 
@@ -88,7 +89,7 @@ def _relative_time(locales: tuple[str, ...]) -> re.Pattern[str]:
     forms = {
         form
         for locale in locales
-        for name, directions in LocaleDataDict(load(locale))["date_fields"].items()
+        for name, directions in LocaleDataDict(dict[Any, Any](load(locale)))["date_fields"].items()
         if name.split("-")[0] in ("second", "minute", "hour", "day", "week", "month", "year")
         for by_plural in directions.values()
         for form in by_plural.values()

@@ -10,6 +10,7 @@ from grounding.text.values import without_values
 from grounding.text.words import has_letters
 
 THRESHOLD = 0.6
+_LONGEST = 160  # characters; a longer sentence is prose, unlike anything that the classifier was fitted on
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s+|[。]|(?<=!)")
 
 
@@ -23,4 +24,5 @@ def error_chance(text: str) -> float:
     """Return the probability that the text is an error, judged whole and by its first sentence."""
     text = without_values(text, "")
     parts = {text, _SENTENCE_END.split(text, maxsplit=1)[0]}
-    return max((classifier("errors").chances(part)["error"] for part in parts if has_letters(part)), default=0.0)
+    messages = [part for part in parts if has_letters(part) and len(part) <= _LONGEST]
+    return max((classifier("errors").chances(message)["error"] for message in messages), default=0.0)

@@ -44,6 +44,7 @@ _STAGES = [
         r"\b(?:part(?:ly|ial|ially)|some|almost|nearly|only|except|but|tentative\w*|conditional\w*|provisional\w*)\b",
         r"\b(?:cancell?ed|withdrawn|revoked|reversed|reverted|aborted|discarded|undone|voided)\b",
         r"\b(?:deleted?|removed?|erased?)\b",
+        r"\b(?:delivered|arrived)\b",
         r"\bdrafts?\b",
         r"\balready\b",
         r"\bexpired\b",
