@@ -164,7 +164,7 @@ class AmountCheck:
                 if old.key == new.key or not pairing.is_same_row(old):
                     continue
                 for was, other in _paired(amounts_in(old), amounts_in(new)):
-                    gap = amount_of(other) - amount_of(was) if other else 0
+                    gap = amount_of(other) - amount_of(was) if other else Decimal(0)
                     if gap and (is_known or step.entries.may_lead_to(amount_of(was), amount_of(was) + gap)):
                         gaps[is_money(was)].append(gap)
         return {money: list(dict.fromkeys(side)) for money, side in gaps.items()}

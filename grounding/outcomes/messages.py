@@ -19,6 +19,7 @@ from grounding.text.words import compact, holds_phrase
 _FEW = 3  # texts; more are a section or a new design, and not one message
 _HEADER = 130  # how far down the screen a title starts
 _SENTENCE_WORDS = 4
+_SHORTEST_READ = 4  # letters; OCR reads shorter scraps in pictures and in lines that are cut off
 _TRIED = 4  # how many new texts are asked whether they are a message that moved
 
 
@@ -155,7 +156,8 @@ class WordCheck:
         step = self._step
         if recorded.role == "control":  # a message may lie on a card that takes taps
             return not _is_button(recorded) and " " in recorded.key and is_surely_a_message(recorded)
-        if self._is_redesigned:
+        is_scrap = recorded.element is None and recorded.role != "toast" and len(recorded.key) < _SHORTEST_READ
+        if self._is_redesigned or is_scrap:
             return is_surely_a_message(recorded)
         kind = kind_of_text(recorded)
         brought = [text for text in step.recorded.came if text.has_words and text.role == "text" and not text.in_list]
