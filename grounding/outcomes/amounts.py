@@ -11,7 +11,7 @@ from grounding.outcomes.comparison import Change, Comparison
 from grounding.outcomes.differences import Difference
 from grounding.outcomes.entries import AMOUNTS, amount_of
 from grounding.outcomes.message_kinds import kind_of_text
-from grounding.outcomes.texts import ScreenText
+from grounding.outcomes.texts import ScreenText, differ_in_a_code
 from grounding.text.values import Value
 from grounding.text.words import holds_phrase
 
@@ -38,7 +38,7 @@ class AmountCheck:
             if step.is_secret(recorded) or not amounts_in(recorded):
                 continue
             live = step.end.successors.get(recorded)
-            if live and not step.end.is_same_row(recorded):
+            if live and (not step.end.is_same_row(recorded) or differ_in_a_code(recorded, live)):
                 continue
             pairs = _paired(amounts_in(recorded), amounts_in(live) if live else [])
             found = (

@@ -8,7 +8,7 @@ from devices.caching import cached_property
 from grounding.outcomes.comparison import Comparison
 from grounding.outcomes.differences import Difference
 from grounding.outcomes.message_kinds import is_surely_a_message, kind_of_text
-from grounding.outcomes.texts import MASKED, ScreenText
+from grounding.outcomes.texts import MASKED, ScreenText, differ_in_a_code
 from grounding.text.broken import broken_part
 from grounding.text.errors import is_error
 from grounding.text.labels import agree
@@ -135,7 +135,7 @@ class WordCheck:
 
     def _other_words(self, recorded: ScreenText, live: ScreenText | None) -> Difference | None:
         step = self._step
-        if recorded.role == "field" or step.is_content(recorded):
+        if recorded.role == "field" or step.is_content(recorded) or (live and differ_in_a_code(recorded, live)):
             return None
         is_in_its_row = live is not None and step.end.is_same_row(recorded)
         is_only_line_gone = step.end.rows_lost == [recorded] and is_surely_a_message(recorded)

@@ -19,6 +19,7 @@ from grounding.text.values import Value, values, without_values
 from grounding.text.words import has_letters
 
 MASKED = re.compile(r"\$\{\w+\}|[•●]{2,}")  # a secret, as a recording or a password field shows it
+_CODE = re.compile(r"(?<!\S)(?!\d+[A-Z]+\b|[A-Z]{3}\d+\b)(?:[A-Z\d][A-Z\d-]{7,}|[a-f\d][a-f\d-]{7,})(?!\S)")
 _TOAST_BOX = Box(100, 820, 900, 900)  # about where Android draws one
 _LINE_GAP = 30  # the most between a caption and the value under it
 _CAROUSEL_HEIGHT = 450  # a taller pager holds the app's pages
@@ -127,6 +128,16 @@ def tree_texts(tree: ElementTree) -> list[ScreenText]:
         ScreenText(text, element.box, _role(element), _is_content(element, rows), element)
         for element, text in said.items()
     ]
+
+
+def differ_in_a_code(one: ScreenText, other: ScreenText) -> bool:
+    """Whether two texts differ only in a code that was drawn anew, such as "VQUUN3BL". Alone, it may not look one."""
+    if _CODE.sub("", one.text) != _CODE.sub("", other.text):
+        return False
+    codes = [(a, b) for a, b in zip(_CODE.findall(one.text), _CODE.findall(other.text), strict=False) if a != b]
+    return bool(codes) and all(
+        len(a) == len(b) and any(map(str.isdigit, a + b)) and not (a + b).isdigit() for a, b in codes
+    )
 
 
 def _said(element: Element) -> str:
