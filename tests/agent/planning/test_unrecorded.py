@@ -116,7 +116,7 @@ def test_expect_is_not_satisfied_by_what_is_still_in_a_field(agent, virtual, sho
 
     show(form)
     virtual.faults |= faults
-    typing = "tap City, type Lisbon, tap Note, type early"
+    typing = "tap City, type Lisbon, go back, tap Note, type early"
     assert '"Lisbon" did not appear' in agent.run(f"{typing} and expect Lisbon").reason
     virtual.front.restart()
     city.value = note.value = ""
