@@ -102,8 +102,9 @@ class Comparison:
         """Whether the recorded action brought up a text of its result, as against leaving it where it was."""
         if recorded not in self.recorded.kept:
             return True
-        has_moved = recorded.box.center.distance(self.recorded.predecessors[recorded].box.center) > _MOVED
-        return self.leaves and (has_moved or recorded.in_list)
+        old = self.recorded.predecessors[recorded]
+        has_moved = recorded.box.center.distance(old.box.center) > _MOVED
+        return self.leaves and (has_moved or recorded.in_list or old.in_list)
 
     def differed_at_start(self, recorded: ScreenText | None, live: ScreenText | None) -> bool:
         """Whether a difference between the results was there before the action, and so is not this step's."""
