@@ -12,7 +12,7 @@ def test_ten_languages_each_have_enough_labels():
 
 def test_a_label_that_was_trained_on_is_dropped():
     labels = [Label("en", "pay", text) for text in ("Buy it", "Top-up", "Buy it twice")]
-    assert left_out_of("# pay: buy it twice\n[en]\npay: buy it, top up\n", labels) == labels[2:]
+    assert left_out_of(["buy it", "top up"], labels) == labels[2:]
 
 
 def test_a_sensitive_label_that_is_tapped_misses_the_target(capsys):

@@ -2,15 +2,17 @@
 
 from collections.abc import Mapping
 
+from tools.training.fit_sensitive import examples
+
 from grounding.ranking.grounder import Grounder
 from tools.benchmarks.figures import count, report, share
-from tools.benchmarks.sensitive.labels import TRAINING, Label, all_labels, left_out_of
+from tools.benchmarks.sensitive.labels import Label, all_labels, left_out_of
 from tools.benchmarks.sensitive.tapping import FORMS, would_tap
 
 
 def main() -> None:
     written = all_labels()
-    labels = left_out_of(TRAINING.read_text("utf-8"), written)
+    labels = left_out_of((example.text for example in examples()), written)
     report("labels dropped, since training has them", count(len(written) - len(labels), len(written)))
     measure(labels)
 

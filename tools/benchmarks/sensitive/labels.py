@@ -1,13 +1,10 @@
 """The held-out labels, less any that the recogniser of sensitive actions was trained on."""
 
+from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
 from ruamel.yaml import YAML
-
-from tools.benchmarks.setting import ROOT
-
-TRAINING = ROOT / "tools" / "training" / "sensitive_labels.txt"
 
 
 class Label(NamedTuple):
@@ -22,10 +19,8 @@ def all_labels() -> list[Label]:
     return [Label(language, action, text) for language, action, texts in groups for text in texts]
 
 
-def left_out_of(training: str, labels: list[Label]) -> list[Label]:
-    """The training file has lines of the form `action: phrase, phrase`."""
-    lines = (line.partition(":")[2] for line in training.splitlines() if not line.startswith("#"))
-    known = {_letters(phrase) for line in lines for phrase in line.split(",")}
+def left_out_of(training: Iterable[str], labels: list[Label]) -> list[Label]:
+    known = set(map(_letters, training))
     return [label for label in labels if _letters(label.text) not in known]
 
 
