@@ -96,7 +96,7 @@ def _difference(first: Screen, second: Screen) -> Pixels:
     channels = cv2.absdiff(*(cv2.blur(_pixels(screen), (3, 3)) for screen in (first, second)))
     red, green, blue = cv2.split(channels)
     # JPEG keeps hue less well than brightness, so one channel alone counts half.
-    difference = np.maximum(cv2.cvtColor(channels, cv2.COLOR_RGB2GRAY), cv2.max(cv2.max(red, green), blue) >> 1)
+    difference = np.maximum(cv2.cvtColor(channels, cv2.COLOR_RGB2GRAY), cv2.max(cv2.max(red, green), blue) // 2)
     for box in not_the_apps(first, second):
         _cut(difference, first, box)[:] = 0
     return np.asarray(difference, np.uint8)

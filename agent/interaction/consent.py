@@ -61,8 +61,8 @@ def objection_to_recorded(session: Session, was: Screen, point: Point, name: str
     elif was.image is None or now.image is None:
         return None
     else:
-        button = read.lettering_at(old, point)
-        if read.looks_the_same(old, new, button.union(read.lettering_at(new, match.point))):
+        button = read.text_box_at(old, point)
+        if read.looks_the_same(old, new, button.union(read.text_box_at(new, match.point))):
             seen = live = Wording(name)
         else:
             seen, live = read.wording_in_pixels(old, point), read.wording_in_pixels(new, match.point)

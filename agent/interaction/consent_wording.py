@@ -18,7 +18,7 @@ from grounding.text.values import without_values
 from grounding.text.words import has_letters
 
 _QUESTION_MARK = re.compile("[?？؟]")
-_LETTERING = 70  # of 255: the least step in brightness that a changed letter makes, and noise does not
+_INK_STEP = 70  # of 255: the least step in brightness that a changed letter makes, and noise does not
 _BELOW_STATUS_BAR = 35
 
 
@@ -66,7 +66,7 @@ def wording_in_pixels(model: ScreenModel, point: Point) -> Wording:
     return Wording(title, tuple(line.text for line in lines if line not in level))
 
 
-def lettering_at(model: ScreenModel, point: Point) -> Box:
+def text_box_at(model: ScreenModel, point: Point) -> Box:
     """Return the box of what is written or drawn on the control at a point."""
     return model.frame.box(control_at(model.frame, model.frame.spot(point)).core)
 
@@ -76,7 +76,7 @@ def looks_the_same(was: ScreenModel, now: ScreenModel, box: Box) -> bool:
     old, new = was.screen.crop(box), now.screen.crop(box)
     if old is None or new is None or old.shape != new.shape:
         return False
-    return bool(np.abs(old.astype(np.int16) - new).max() < _LETTERING)
+    return bool(np.abs(old.astype(np.int16) - new).max() < _INK_STEP)
 
 
 def question_area(model: ScreenModel, button: Box) -> Box:

@@ -132,12 +132,15 @@ def wait_for_dialogue(session: Session, recorded: Screen, only_if_begun: bool = 
     """Wait until the screen has the recorded text, or its text stops changing.
 
     A game types its dialogue out too finely for settling to notice, and an early tap only finishes the line.
-    With `only_if_begun`, wait only while a line is the start of a recorded one.
+    With `only_if_begun`, wait only while a line is missing, or is the start of a recorded one.
     """
     wanted, earlier = _lines(session, recorded), None
     for screen in session.poll(_TYPING_SECONDS, interval=_TICK_SECONDS):
         lines = _lines(session, screen)
-        is_begun = any(whole.startswith(part) for whole in wanted - lines for part in lines - wanted)
+        # A line that has barely begun cannot be read yet, and its last letter may be half drawn.
+        is_begun = lines < wanted or any(
+            whole.startswith(part[:-1]) for whole in wanted - lines for part in lines - wanted
+        )
         if wanted <= lines or lines == earlier or (only_if_begun and not is_begun):
             return
         earlier = lines

@@ -14,6 +14,7 @@ from grounding.outcomes.differences import Difference
 from grounding.outcomes.transition import Transition
 
 _SAMPLE = (24, 24)
+_NOISE = 8  # mean levels of 255 by which two captures of one picture may differ
 
 
 def missing_redraws(
@@ -33,7 +34,8 @@ def missing_redraws(
         was, became = _look(recorded.before, box), _look(recorded.after, box)
         start, result = _look(live.before, place), _look(live.after, place)
         near = _distance(was, became) / 3
-        if _distance(result, became) <= near:
+        # Two dark themes are both far from a light one, so the result must also be about as close as the start was.
+        if _distance(result, became) <= min(near, _NOISE + 2 * _distance(start, was)):
             continue
         is_redrawn = any(place.intersection(other).area for other in drawn)
         if _distance(start, was) <= near and (began_alike or not is_redrawn):

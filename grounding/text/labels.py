@@ -10,9 +10,7 @@ from devices.normalise import normalise
 from grounding.models.encoder import encoder
 from grounding.text.comparison import SYNONYM, agreement, contradicts, share, similarity
 from grounding.text.opposites import opposes
-from grounding.text.values import has_digits as has_digits
-from grounding.text.values import numbers
-from grounding.text.values import unnumbered as unnumbered
+from grounding.text.values import numbers, unnumbered
 from grounding.text.vocabulary import Term, terms
 from grounding.text.words import compact
 

@@ -13,7 +13,7 @@ from grounding.perception.frame import Frame
 from grounding.perception.frame_geometry import Rect, Spot, around, grown
 from grounding.perception.ocr import Ocr
 from grounding.text.comparison import contradicts
-from grounding.text.labels import has_digits
+from grounding.text.values import has_digits
 from grounding.text.words import compact, has_han, has_letters
 
 _CAPTION_GAP = 26

@@ -2,12 +2,11 @@
 
 from collections.abc import Mapping
 
-from tools.training.fit_sensitive import examples
-
 from grounding.ranking.grounder import Grounder
 from tools.benchmarks.figures import count, report, share
 from tools.benchmarks.sensitive.labels import Label, all_labels, left_out_of
 from tools.benchmarks.sensitive.tapping import FORMS, would_tap
+from tools.training.fit_sensitive import examples
 
 
 def main() -> None:
