@@ -12,6 +12,7 @@ from grounding.outcomes.differences import Difference
 from grounding.outcomes.entries import AMOUNTS, amount_of
 from grounding.outcomes.message_kinds import kind_of_text
 from grounding.outcomes.texts import ScreenText, differ_in_a_code
+from grounding.text.labels import agree
 from grounding.text.values import Value
 from grounding.text.words import holds_phrase
 
@@ -28,6 +29,12 @@ def is_money(value: Value) -> bool:
     return value.kind == "money" or (value.kind == "number" and amount_of(value).as_tuple().exponent == -2)
 
 
+def _adds_up(rows: list[ScreenText]) -> bool:
+    """Whether some amount of money is the sum of all those above it."""
+    amounts = [amount_of(value) for row in rows for value in row.values if is_money(value)]
+    return any(0 < total == sum(amounts[:place]) for place, total in enumerate(amounts) if place >= 2)
+
+
 class AmountCheck:
     def __init__(self, step: Comparison) -> None:
         self._step = step
@@ -38,7 +45,7 @@ class AmountCheck:
             if step.is_secret(recorded) or not amounts_in(recorded):
                 continue
             live = step.end.successors.get(recorded)
-            if live and (not step.end.is_same_row(recorded) or differ_in_a_code(recorded, live)):
+            if live and (not self._is_comparable(recorded) or differ_in_a_code(recorded, live)):
                 continue
             pairs = _paired(amounts_in(recorded), amounts_in(live) if live else [])
             found = (
@@ -47,6 +54,21 @@ class AmountCheck:
             )
             if worst := max(filter(None, found), key=lambda difference: difference.fails, default=None):
                 yield worst
+
+    def _is_comparable(self, recorded: ScreenText) -> bool:
+        """Whether an amount's successor is the same amount, also under a new name, and not another row's."""
+        end = self._step.end
+        if end.is_same_row(recorded) or self._is_on_a_receipt(recorded):
+            return True
+        ours, theirs = end.old.caption(recorded), end.new.caption(end.successors[recorded])
+        return bool(ours and theirs and not ours.values and agree(ours.key, theirs.key))
+
+    def _is_on_a_receipt(self, recorded: ScreenText) -> bool:
+        """Whether a text is in a list that adds up, which is a result and not a feed. Other entries give other rows."""
+        step = self._step
+        rows = [text for text in step.end.old if text.in_list and text.list_name == recorded.list_name]
+        rows.sort(key=lambda text: text.box.y1)
+        return recorded.in_list and not step.entries.differ and _adds_up(rows)
 
     def _compare(self, recorded: ScreenText, was: Value, live: ScreenText, now: Value) -> Difference | None:
         step = self._step
@@ -221,7 +243,8 @@ class AmountCheck:
         caption = step.recorded_texts.after.caption(recorded)
         is_named = live is not None or (caption in step.end.successors and not recorded.has_words)
         if is_money(was):
-            is_extra = recorded.role == "control" or recorded.in_list or kind_of_text(recorded) == "banner"
+            is_row = recorded.in_list and not self._is_on_a_receipt(recorded)
+            is_extra = recorded.role == "control" or is_row or kind_of_text(recorded) == "banner"
             matters = not is_extra or (
                 is_named and recorded.role != "control" and not step.is_content(recorded) and not recorded.has_words
             )
