@@ -16,6 +16,7 @@ _SCRIM = 190  # white behind the lightest usual scrim stays below this
 _DIMMED_WHITE = 140  # white text behind a half-black scrim stays below this
 _GLOW = 40
 _LARGEST_PANEL = 800_000
+_STRAY_PIXELS = 12
 _SYSTEM_BARS = (45, 940)
 _PAGE = Box(0, 65, SCALE, 920)  # clear of even the tallest system bars, which a scrim may leave lit
 _LIGHT_LEFT = 0.88  # the most light that a scrim is taken to let through
@@ -61,7 +62,10 @@ class PixelProbe:
             return True
         if self.panel:
             halo = Box(self.panel.x1 - 6, self.panel.y1 - 3, self.panel.x2 + 6, self.panel.y2 + 3)
-            return float((_brightest(crop) > _SCRIM).mean()) < 0.02 + box.share_inside(halo)
+            # No scrim leaves white text white, however little of a wide row the text takes.
+            beside = self._mask(box) & self._mask(_PAGE) & ~self._mask(halo)
+            has_white = np.count_nonzero(self.small[beside].min(axis=1) > _SCRIM) >= _STRAY_PIXELS
+            return not has_white and float((_brightest(crop) > _SCRIM).mean()) < 0.02 + box.share_inside(halo)
         if self._dimmed_around is not None:
             return not self._dimmed_around.contains(box.center)
         # Without a panel to go by: dark ink on a dull grey page, which no theme has.
@@ -218,7 +222,7 @@ def _is_placed_as_a_panel(box: Box) -> bool:
 
 def _white(values: NDArray[np.uint8]) -> int:
     """The brightest level that more than a few stray pixels reach."""
-    return int(np.sort(values, kind="stable")[-12:][0])
+    return int(np.sort(values, kind="stable")[-_STRAY_PIXELS:][0])
 
 
 def _lightness(image: Pixels) -> NDArray[np.uint8]:
