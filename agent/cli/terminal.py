@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import re
 import select
 import sys
 from collections.abc import Iterable, Sequence
@@ -87,7 +88,8 @@ class Prompts:
 def show_event(event: Event | Update) -> None:
     if event.kind not in ("ended", "verdict"):
         troubled = event.step is not None and event.step.outcome in ("failed", "refused", "error")
-        progress(event.message, "red" if troubled else "yellow" if event.kind == "notice" else None)
+        for line in re.split(r"\n(?= +changed: )", event.message):  # any other line break is an app's, and is dropped
+            progress(line, "red" if troubled else "yellow" if event.kind == "notice" else None)
 
 
 def say_result(result: Result, prefix: str = "") -> None:

@@ -83,7 +83,8 @@ def judge_record(told: Told, deeds: Sequence[RecordedAction], cut_short: bool) -
             yield Violation("lost step", str(error))
             return
         kept += steps
-        lines = {step_event(step).message for step in steps}
+        messages = {step_event(step).message for step in steps}
+        lines = messages | {message.partition("\n")[0] for message in messages}  # a terminal gives a line at a time
         yield from (Violation("lost step", line) for line in announced if line not in lines)
         files = [folder / name for step in steps for name in (step.image, step.hierarchy) if name]
         yield from (Violation("lost step", f"{file} is missing") for file in files if not file.is_file())
