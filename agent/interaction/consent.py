@@ -24,6 +24,7 @@ from grounding.perception.nodes import role_of, text_of
 from grounding.perception.screen_model import ScreenModel
 from grounding.text.comparison import mentions
 from grounding.text.sensitive import action_of, actions_in, has_price, purpose_of
+from grounding.text.values import without_values
 from grounding.text.words import compact
 
 _MOST_WORDS_ON_A_BUTTON = 5  # an outlined shape with more is a speech bubble
@@ -137,6 +138,8 @@ def _wording_of(session: Session, match: Match) -> Wording:
         listed = read.wording_in_tree(model, match.node)
         texts = [listed.title, *listed.others]
         title = match.label if listed.title or match.node.label else ""
+        if compact(without_values(listed.title, "")) == compact(title) and adds_a_price(title, listed.title):
+            title = listed.title  # the match is the words alone, of a label that also has a price
     else:
         part = model.candidate_at(match.point)
         parts = model.parts_of(part) if part else []

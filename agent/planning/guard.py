@@ -71,9 +71,14 @@ class Guard:
 
     def _label(self, move: Move) -> str:
         screen = self._session.screen
+        target = move.target
         match move.action:
+            case Click() | LongPress() if target and target.node and target.node.editable:
+                return ""  # a tap only focuses a field, whatever its hint says
+            case Click() | LongPress() if self._spelt_out and target and target.node and target.method == "ocr":
+                return target.label  # the task names one line of a card, whose other lines are not what it taps
             case Click(point) | LongPress(point):
-                return self._label_at(point) or (move.target.label if move.target else "")
+                return self._label_at(point) or (target.label if target else "")
             case Enter() if not self._spelt_out and (key := action_key(screen.hierarchy)):
                 return key.label
         return ""

@@ -24,5 +24,10 @@ def error_chance(text: str) -> float:
     """Return the probability that the text is an error, judged whole and by its first sentence."""
     text = without_values(text, "")
     parts = {text, _SENTENCE_END.split(text, maxsplit=1)[0]}
-    messages = [part for part in parts if has_letters(part) and len(part) <= _LONGEST]
+    messages = [part for part in parts if has_letters(part) and len(part) <= _LONGEST and not _is_a_scrap(part)]
     return max((classifier("errors").chances(message)["error"] for message in messages), default=0.0)
+
+
+def _is_a_scrap(text: str) -> bool:
+    """Whether it is too few Latin letters to say anything, as the start of a line that a game is typing out is."""
+    return text.isascii() and len(text.strip()) < 4

@@ -58,7 +58,8 @@ def test_real_runs_on_two_builds(cli, stats, agent, virtual, shop, tmp_path):
 
     cli("report", "wrap", "--out", "pages/wrap.html")
     page = html.parse(tmp_path / "pages" / "wrap.html").getroot()
-    assert [len(finding.findall(".//img")) for finding in page.find_class("finding")] == [2, 2, 2]
+    # The crash, the heal, the refusal, and the new build's reported changes.
+    assert [len(finding.findall(".//img")) for finding in page.find_class("finding")] == [2] * 5
     assert "NullPointerException" in page.xpath("//pre")[-1].text
 
 
