@@ -49,9 +49,9 @@ class Pool:
         self._may_install_keyboard = may_install_keyboard
         self._slots: dict[str, Slot] = {}
         self._naming = threading.Lock()
+        self._listing = {address: threading.Lock() for address in addresses}  # so that no older list wins
         self._closed = threading.Event()
-        for address in addresses:
-            self._refresh(address)
+        self._refresh(*addresses)
         self._watchers = [threading.Thread(target=self._watch, args=(address,), daemon=True) for address in addresses]
         for watcher in self._watchers:
             watcher.start()
@@ -84,6 +84,13 @@ class Pool:
             select_serial(problems, next((name for name in names if problems.get(name, "") is None), names[0]), servers)
             return Choice(names)
         return Choice((select_serial(problems, names[0] if names else None, servers),))
+
+    def choose_now(self, device: str | None) -> Choice:
+        """Like `choose`, but ask adb again before refusing, since the phone may have been plugged in just now."""
+        with contextlib.suppress(DeviceError):
+            return self.choose(device)
+        self._refresh(*self.servers)
+        return self.choose(device)
 
     def chosen(self, choice: Choice) -> list[PhoneState]:
         slots = [slot for slot in list(self._slots.values()) if slot.connection or slot.lease]
@@ -126,7 +133,12 @@ class Pool:
                 if slot.needs_maintenance():
                     in_background(slot.maintain)
 
-    def _refresh(self, address: Address) -> None:
+    def _refresh(self, *addresses: Address) -> None:
+        for address in addresses:
+            with self._listing[address]:
+                self._update_slots(address)
+
+    def _update_slots(self, address: Address) -> None:
         """Update the slots from one adb server's list of phones."""
         try:
             listed, self.servers[address] = {phone.serial: phone for phone in list_phones(address)}, None

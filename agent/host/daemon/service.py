@@ -73,7 +73,7 @@ class Service:
         """Check an order and queue it. `attended` means that the sender waits, and may resubmit if the daemon stops."""
         work = self._work(order)
         work.refuse_unknown_parameters()
-        if not (self.pool.choose(order.device).is_one_phone or isinstance(order, ReplayOrder)):
+        if not (self.pool.choose_now(order.device).is_one_phone or isinstance(order, ReplayOrder)):
             raise UsageError("A task or a recording takes one phone. Name it by its serial.")
         job = Job(kind=order.kind, title=work.title, device=order.device)
         job.left_out = order.left_out if isinstance(order, ReplayOrder) else []

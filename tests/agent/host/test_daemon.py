@@ -7,11 +7,12 @@ import pytest
 
 from agent import Agent
 from agent.host.daemon import registry, service
-from agent.host.daemon.client import find_daemon
+from agent.host.daemon.client import Client, find_daemon
 from agent.host.daemon.server import serve as serve_daemon
+from agent.host.orders import TaskOrder
 from agent.host.pool import Pool
 from agent.settings import load_settings
-from devices.errors import DeviceError
+from devices.errors import AgentError, DeviceError
 from devices.virtual.faults import Fault
 from devices.virtual.server import serve
 from tasks.runs import read_run
@@ -81,6 +82,18 @@ def test_phones_are_watched_as_they_come_and_go(api, virtual):
     for faults, expected in [({Fault.UNAUTHORIZED}, ["unusable"]), ({Fault.UNPLUGGED}, []), (set(), ["ready"])]:
         virtual.faults = faults
         until(lambda expected=expected: states() == expected)
+
+
+def test_a_job_is_taken_for_a_phone_that_was_plugged_in_just_now(address, virtual, project, monkeypatch):
+    monkeypatch.setattr("agent.host.pool._WATCH_SECONDS", 3600)
+    virtual.faults.add(Fault.UNPLUGGED)
+    settings = load_settings(adb=str(address))
+    with serve_daemon(settings, project) as daemon:
+        client, order = Client(daemon.url, daemon.token, settings.home), TaskOrder(task="open Settings")
+        with pytest.raises(AgentError, match="No phone is attached"):
+            client.run(order, print)
+        virtual.faults.clear()
+        assert client.run(order, print)[0].passed
 
 
 def test_a_job_waits_for_its_phone_and_can_be_cancelled(api, virtual):
