@@ -23,14 +23,15 @@ from devices.errors import TaskFailed, UsageError
 from devices.hierarchy import is_launcher
 from devices.screen import Screen
 from devices.text import quoted
+from tasks.flows import undoing
 from tasks.flows.model import Flow
-from tasks.flows.writing import FlowWriter, Removed
+from tasks.flows.writing import FlowWriter
 from tasks.records import Step
 from tasks.runs import Run
 
 
 class _Undone(NamedTuple):
-    entry: Removed
+    entry: undoing.Removed
     step: Step
     before: Screen | None
     after: Screen | None
@@ -88,7 +89,7 @@ class Draft:
             raise Declined("There is no step to undo.")
         after = self._end if self._has_left else now
         self.writer.close(after)
-        while (entry := self.writer.undo()) and entry.is_wait and len(self.writer):
+        while (entry := undoing.undo(self.writer.added)) and entry.is_wait and len(self.writer):
             self.retract()
         step, before = self.retract()
         if entry:
@@ -112,7 +113,7 @@ class Draft:
         if not self._undone:
             raise Declined("There is no step to redo.")
         entry, step, before, after = self._undone.pop()
-        self.writer.redo(entry)
+        undoing.redo(self.writer.added, entry)
         place = self._session.record.begin(before, action=None).model_dump(include={"number", "image", "hierarchy"})
         self._session.record.append(step.model_copy(update=place))
 
@@ -186,7 +187,7 @@ class Draft:
 
     def discard(self) -> Cancelled:
         """Take all of this recording out of the flow. Returns what to end its run with."""
-        self.writer.discard()
+        undoing.discard(self.writer.added)
         return Cancelled("The recording was discarded.")
 
     @property

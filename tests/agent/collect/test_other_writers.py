@@ -11,6 +11,7 @@ from devices.virtual.demo import demo_phone
 from devices.virtual.server import serve
 from tasks.flows.amending import Amendment, amend
 from tasks.flows.reading import read_flow
+from tasks.flows.undoing import undo
 from tasks.flows.writing import write_flow
 from tasks.parameters import Parameters
 from tasks.records import Step
@@ -66,7 +67,7 @@ def test_undo_takes_back_the_recorded_step_and_not_the_written_one(flow):
         edit(flow / "flow.yaml", "input: one", "input: first")
         with (flow / "flow.yaml").open("a") as file:
             file.write("  - expect: mine\n")
-        writer.undo()
+        undo(writer.added)
     assert words(flow) == ["first", "mine"]
 
 

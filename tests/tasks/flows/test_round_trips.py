@@ -12,6 +12,7 @@ from devices.errors import UsageError
 from devices.geometry import Point
 from tasks.flows.amending import Amendment, amend
 from tasks.flows.reading import read_flow
+from tasks.flows.undoing import undo
 from tasks.flows.writing import FlowWriter
 from tasks.parameters import Parameters
 from tasks.records import Step
@@ -116,7 +117,7 @@ def test_a_recording_spells_each_step_a_few_times_however_long_it_gets(tmp_path,
     monkeypatch.setattr(YAML, "dump", lambda yaml, what, to: (spelt.extend(what["steps"]), dump(yaml, what, to)))
     for number in range(30):
         writer.add(Step.model_construct(action=f"INPUT {number}"), None)
-    writer.undo()
+    undo(writer.added)
     writer.add(Step.model_construct(action="INPUT last"), None)
     assert [step.words for step in read_flow(tmp_path).own_steps] == ["", *map(str, range(29)), "last", ""]
     assert all(comment in (tmp_path / "flow.yaml").read_text() for comment in ("back  # first", "# tidy"))
