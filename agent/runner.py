@@ -203,7 +203,7 @@ class Runner:
 
     def _served(self, endpoint: Endpoint) -> ServedModel:
         """Return a model whose requests end as soon as the run is cancelled or out of time."""
-        return ServedModel(endpoint, self.notify, lambda: self.latest.check_limits() if self.latest else None)
+        return ServedModel(endpoint, self.notify, lambda: self.latest.limits.check() if self.latest else None)
 
     def go_home(self) -> None:
         """Leave the app in front, outside any run."""

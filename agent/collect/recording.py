@@ -17,7 +17,7 @@ from agent.collect.interpreter import Interpreter, RecordedAction
 from agent.collect.scenery import DRIFT_SECONDS, is_scenery, on_scenery
 from agent.events import Event
 from agent.session import Session
-from agent.step_recorder import place_of
+from agent.session.recorder import place_of
 from devices.actions import Action, Click, Enter, LongPress, Open, Swipe, TwoFingers, Wait
 from devices.adb.link import in_background
 from devices.errors import DeviceError, TaskFailed
@@ -69,7 +69,7 @@ class Recording:
             listener = in_background(listen)
             session.emit(Event("ready", _READY))
             try:
-                while not session.cancel.is_set():
+                while not session.limits.cancel.is_set():
                     self._captures.check()
                     if listener.done():
                         listener.result()
@@ -85,7 +85,7 @@ class Recording:
                 raise
             self._await_dump(time.monotonic())
             self._record_all(time.monotonic())
-        session.cancel.clear()
+        session.limits.cancel.clear()
         last = self._last_screen()
         self._note_outcome(last, time.monotonic())
         self._draft.finish(last)
@@ -226,7 +226,7 @@ class Recording:
             said = work(now)
         except TaskFailed as failure:
             said = str(failure)
-        while self._drop_touches() and not (self._draft.problem or session.cancel.is_set()):
+        while self._drop_touches() and not (self._draft.problem or session.limits.cancel.is_set()):
             session.notify("Touches are not recorded while the phone is put back. Wait until it is.")
             self._draft.replay()
         self._captures = CaptureBuffer(session.phone)

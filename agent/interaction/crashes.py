@@ -63,16 +63,16 @@ def _report_errors(session: Session, watch: LogWatch, apps: set[str]) -> str | N
 
 def _wait_for_late_answer(session: Session) -> None:
     """Give the app a moment to finish answering the last action, since no later step would see an error."""
-    if not (passed := session.last_verdict):
+    if not (passed := session.judging.last_verdict):
         return
     was_loading = (passed.recorded or session.last_action.before).hierarchy.loading
     for screen in session.poll(session.settings.step_timeout):
         if was_loading or not screen.hierarchy.loading:
             break
     if (remaining := session.last_action.sent + _LATE_SECONDS - time.monotonic()) > 0:
-        session.cancel.wait(remaining)
+        session.limits.cancel.wait(remaining)
         session.observe()
-    session.fail_on_late_error()
+    session.judging.fail_on_late_error()
 
 
 def _apps_under_test(session: Session, app: str | None) -> set[str]:

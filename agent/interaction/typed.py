@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from agent.session import Session
-from agent.typed_texts import Typed
+from agent.session.typed_texts import Typed
 from devices.input_masks import is_formatted
 from devices.keyboard import holds, same_field, typed_text
 from grounding.perception.ocr import TextLine

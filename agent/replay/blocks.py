@@ -52,7 +52,7 @@ class Blocks:
                 if isinstance(failure, Forbidden) or attempt == step.at_most:
                     failure.args = (f"{failure} That was attempt {attempt} of {step.at_most}.",)
                     raise
-                self._session.check_limits()
+                self._session.limits.check()
                 self._session.notify(f"Attempt {attempt} of {step.at_most} failed. {failure}")
         return None
 
@@ -64,7 +64,7 @@ class Blocks:
                 break
             if "at_most" in step.model_fields_set and rounds == step.at_most:
                 raise TaskFailed(f"It still goes on after {step.at_most} rounds.")
-            self._session.check_limits()
+            self._session.limits.check()
             self._play(step.steps, self._within)
         return None
 
@@ -112,7 +112,7 @@ class Blocks:
     def _clean_up(self, flow: Flow, within: str) -> list[AgentError]:
         """Once a step has failed, the screen is not known, so only the calls that follow it are made."""
         problems: list[AgentError] = []
-        with self._session.allowing(_CLEAN_UP_SECONDS) if flow.final_steps else contextlib.nullcontext():
+        with self._session.limits.allowing(_CLEAN_UP_SECONDS) if flow.final_steps else contextlib.nullcontext():
             # Each call stands alone, and the steps between calls stay together.
             for key, steps in groupby(flow.final_steps, lambda step: step.id if step.kind == "call" else None):
                 try:

@@ -45,7 +45,7 @@ class Calls:
         started = time.monotonic()
         try:
             while not wait([future], _POLL_SECONDS).done:
-                self._session.check_limits()
+                self._session.limits.check()
                 if step.timeout and time.monotonic() - started > step.timeout:
                     raise TaskFailed(f"It has not returned after {step.timeout:g} s.")
         finally:

@@ -68,7 +68,7 @@ class _Meter:
 
     def wait_for_last_step(self) -> None:
         for step in self._session.record.steps[-1:]:
-            self._session.cancel.wait(step.at.timestamp() + _LAST_STEP_SECONDS - time.time())
+            self._session.limits.cancel.wait(step.at.timestamp() + _LAST_STEP_SECONDS - time.time())
 
     def finish(self) -> None:
         """Give each step the frames from its start to that of the next, and write the record."""

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from typing import TYPE_CHECKING
+import contextlib
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Any
 
 from agent.moves import Move
 from devices.screen import Screen
@@ -29,3 +30,18 @@ class Hooks:
     after_capture: Callable[[float], None] = lambda seconds: None  # is told how long it took
     models: Sequence[ServedModel] = ()  # their tokens and time go in the record
     flow_step: str | None = None  # the id of the flow step that is being played
+
+
+@dataclass
+class ScopedHooks:
+    """The hooks that apply now, which all parts of a session share."""
+
+    current: Hooks
+
+    @contextlib.contextmanager
+    def using(self, **hooks: Any) -> Iterator[None]:
+        outer, self.current = self.current, replace(self.current, **hooks)
+        try:
+            yield
+        finally:
+            self.current = outer

@@ -5,12 +5,12 @@ from __future__ import annotations
 import contextlib
 import functools
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import Any, Literal
 
 from agent.events import Listener, step_event
-from agent.hooks import Hooks
 from agent.moves import Cancelled, Move, Refused, Verdict
+from agent.session.hooks import ScopedHooks
 from devices.actions import Input, Swipe
 from devices.adb.apps import Apps
 from devices.errors import TaskFailed
@@ -28,7 +28,7 @@ _RESOLUTIONS: dict[str, Literal["direct", "healed", "manual"]] = {"direct": "dir
 
 
 class StepRecorder:
-    def __init__(self, writer: RunWriter, apps: Apps, listener: Listener, hooks: Callable[[], Hooks]) -> None:
+    def __init__(self, writer: RunWriter, apps: Apps, listener: Listener, hooks: ScopedHooks) -> None:
         self._writer, self._apps, self._listener, self._hooks = writer, apps, listener, hooks
         self._ms: dict[str, int] = {}
 
@@ -39,7 +39,7 @@ class StepRecorder:
             build = self._apps.build(package)
             header.apps.append(AppBuild(package=package, version=build.name, version_code=build.code))
             self._writer.save_header()
-        return self._writer.begin(screen, action=action, flow_step=self._hooks().flow_step, **fields)
+        return self._writer.begin(screen, action=action, flow_step=self._hooks.current.flow_step, **fields)
 
     def begin_at(self, seen: Observation, action: str | None, **fields: Any) -> Step:
         return self.begin(seen.screen, action, flags=[] if seen.settled else ["still moving"], **fields)
@@ -70,7 +70,7 @@ class StepRecorder:
 
     def finish(self, step: Step) -> Step:
         """Complete a step's record, write it, and tell the listener."""
-        hooks = self._hooks()
+        hooks = self._hooks.current
         hooks.annotate(step)
         step.ms, self._ms = self._ms, {}
         spent = functools.reduce(Usage.plus, (model.take_usage() for model in hooks.models), Usage())
