@@ -6,7 +6,7 @@ from typing import Any, get_args
 
 from tasks.flows.kinds import BLOCKS, KINDS_OF_OPTION, NUMBER_OPTIONS, WITH_A_TARGET, Kind
 from tasks.flows.model import Flow
-from tasks.flows.reading import FLOW_KEYS, STEP_OPTIONS
+from tasks.flows.parser import FLOW_KEYS, STEP_OPTIONS
 
 Schema = dict[str, Any]
 _SCALARS = ["string", "number", "boolean", "null"]  # each is read as text
