@@ -13,8 +13,8 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from agent.api import Agent
+    from agent.api.locators import Locator, expect
     from agent.events import Event, Result
-    from agent.locator_api import Locator, expect
     from devices.errors import AgentError, DeviceError, ModelError, TaskFailed, UsageError
     from tasks.records import Step
 
@@ -33,7 +33,7 @@ __all__ = [
 ]
 
 _HOMES = {"Agent": "agent.api", "Event": "agent.events", "Result": "agent.events", "Step": "tasks.records"}
-_HOMES |= {"Locator": "agent.locator_api", "expect": "agent.locator_api"}
+_HOMES |= {"Locator": "agent.api.locators", "expect": "agent.api.locators"}
 
 
 def __getattr__(name: str) -> object:

@@ -19,7 +19,7 @@ def command(
     as_json: options.Json = False,
 ) -> None:
     """Recommend a healing profile from an app's own screens."""
-    from agent.calibration import plan_scenarios
+    from agent.evaluation.calibration import plan_scenarios
     from agent.settings import load_settings
     from agent.wiring import make_grounder
     from grounding.healing import Healer

@@ -20,7 +20,7 @@ def command(
     as_json: options.Json = False,
 ) -> None:
     """List the elements on the screen, each with its best locator."""
-    from agent.host.remote import Remote
+    from agent.host.mcp.remote import Remote
     from agent.interaction.inspecting import inspect
     from agent.settings import load_settings
     from devices.errors import TaskFailed

@@ -17,8 +17,8 @@ def command(
     if find_spec("mcp") is None:
         raise UsageError("The MCP SDK is not installed. Run: pip install 'mcp>=2.4'")
 
-    from agent.host.mcp import serve_stdio
-    from agent.host.remote import Remote
+    from agent.host.mcp.remote import Remote
+    from agent.host.mcp.server import serve_stdio
     from agent.settings import load_settings
 
     settings = load_settings(device=device, adb=adb, timeout=timeout)

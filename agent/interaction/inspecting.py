@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from agent.interaction.selecting import Elements, text_in
+from agent.interaction.matching import text_in
+from agent.interaction.selecting import Elements
 from devices.screen import Screen
 from grounding.perception.answer import Match
 from grounding.perception.nodes import control_of, is_within, role_of, takes_taps

@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import replace
 
-from agent.interaction.selecting import Elements, names_text, names_words
+from agent.interaction.matching import names_words
+from agent.interaction.selecting import Elements, names_text
 from agent.moves import Check, Judgement, Verdict
 from agent.session import Session
 from devices.adb.error_dialogs import crash_dialog

@@ -6,7 +6,8 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from agent.interaction.locators import Described, Locator, Selected
-from agent.interaction.selecting import Elements, full_match, text_in, texts_of
+from agent.interaction.matching import full_match, text_in, texts_of
+from agent.interaction.selecting import Elements
 from agent.interaction.translating import as_shown
 from agent.interaction.waiting import wait_until_visible
 from agent.moves import Script

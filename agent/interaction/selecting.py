@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
@@ -10,16 +10,15 @@ from typing import cast
 
 from rapidfuzz import process
 
-from devices.errors import UsageError
-from devices.geometry import WHOLE_SCREEN, Point
+from agent.interaction.matching import has_an_id, has_identity, has_words, names_words, text_in, texts_of
+from devices.geometry import Point
 from devices.hierarchy import Node
-from devices.keyboard import typed_text
 from devices.normalise import normalise
 from devices.screen import Screen
 from grounding.description.model import Description
 from grounding.description.parser import parse
 from grounding.perception.answer import Answer, Match, Obstacle
-from grounding.perception.nodes import control_of, is_disabled, is_within, takes_taps, text_of
+from grounding.perception.nodes import control_of, is_disabled, is_within, text_of
 from grounding.perception.pictures import find_picture, load_picture
 from grounding.perception.relations import Relation, in_reading_order, is_same, lies, lies_by_corner
 from grounding.perception.switches import has_toggle, toggle_of
@@ -32,7 +31,6 @@ from tasks.flows.selector import RELATIONS, Selector, Target
 _SIDES: dict[str, Relation] = {
     "beside": "next_to", "above": "above", "below": "below", "left": "left_of", "right": "right_of", "within": "inside",
 }  # fmt: skip
-_PATTERN_SECONDS = 2
 _NEAR_EDGES = (0.2, 0.8)  # of a view's width or height
 _NEAREST, _LEAST_LIKENESS = 3, 60  # the latter of 100
 
@@ -68,28 +66,11 @@ class Elements:
         asked = parse(description, self._labels)
         return self._described(asked, description) if asked.relations else []
 
-    def has_in_a_row(self, words: str, lines: Collection[str], affirmed: bool) -> bool:
-        """Whether two of these lines say the words together, as a label and its value do in "Total $12.00"."""
-        texts = [text for text in self._model.texts if text.text in lines]
-        parts = [Match(text.point, text.box, text.text, 1.0, text.source, "", text.node) for text in texts]
-
-        def say_it(label: Match, value: Match) -> bool:
-            joined = (label.label.rstrip(":： ") + gap + value.label for gap in (" ", ": "))
-            is_after = value.box.center.x > label.box.x2 or value.box.center.y > label.box.y2
-            is_loose = label.node is None or value.node is None
-            return is_after and any(holds_phrase(line, words, is_loose, affirmed) for line in joined)
-
-        first = split_words(words)[:1]
-        labels = (part for part in parts if first and first[0] in compact(part.label))
-        return any(say_it(it, value) and lies(value, "next_to", it, parts) for it in labels for value in parts)
-
     def cannot_tell(self, target: Target) -> str | None:
         """Return why finding no element would say nothing here, if that is so."""
         hierarchy, parts = self._screen.hierarchy, list(target.walk()) if isinstance(target, Selector) else []
         needs_states = any(part.states.keys() - {"checked"} for part in parts)
-        if (needs_states and not hierarchy.has_usable_tree) or (
-            any(map(_has_an_id, parts)) and not hierarchy.app_nodes
-        ):
+        if (needs_states and not hierarchy.has_usable_tree) or (any(map(has_an_id, parts)) and not hierarchy.app_nodes):
             return f"{target} needs the view tree, which this screen does not give."
         if any(part.picture for part in parts) and self._screen.image is None:
             return f"{target} needs a screenshot, which this screen does not give."
@@ -165,7 +146,7 @@ class Elements:
             pictures = [Match(box.center, box, Path(selector.picture).name, 1.0, "picture") for box in boxes]
             found = self._meeting(conditions, (it for it in pictures if self._is_picture_of(it, selector)))
         else:
-            found = self._find(lambda element: _has_identity(element, selector), conditions, not _has_an_id(selector))
+            found = self._find(lambda element: has_identity(element, selector), conditions, not has_an_id(selector))
         if selector.index == "first":
             return sorted(found, key=lambda it: (not it.node.clickable, it.node.number) if it.node else (True, 0))[:1]
         if selector.index is None:
@@ -266,10 +247,10 @@ class Elements:
 
     def _is_picture_of(self, picture: Match, selector: Selector) -> bool:
         """Whether an element at the picture's place has the selector's id and text, if it gives any."""
-        if not (_has_an_id(selector) or _has_words(selector)):
+        if not (has_an_id(selector) or has_words(selector)):
             return True
         there = self._find(
-            lambda it: _has_identity(it, selector), [lambda it: it.box.intersection(picture.box).area > 0]
+            lambda it: has_identity(it, selector), [lambda it: it.box.intersection(picture.box).area > 0]
         )
         return bool(there)
 
@@ -283,45 +264,6 @@ def names_text(grounder: Grounder, screen: Screen, target: Target, text: str) ->
     return any(compact(text) == compact(said) for element in named for said in (text_in(element), *texts_of(element)))
 
 
-def names_words(target: Target, text: str, loose_spacing: bool = False) -> bool:
-    """Whether a target names a text of which nothing is known but its words, such as a toast."""
-    if isinstance(target, str):
-        return holds_phrase(text, target, loose_spacing)
-    return target.is_words_alone and _has_identity(Match(WHOLE_SCREEN.center, WHOLE_SCREEN, text, 1.0, "toast"), target)
-
-
-def texts_of(element: Match) -> list[str]:
-    """Return an element's text, content description and hint."""
-    node = element.node
-    return (
-        [text for text in (node.text, text_of(node), node.description, node.hint) if text] if node else [element.label]
-    )
-
-
-def text_in(element: Match) -> str:
-    """Return what an element shows. A view with no text of its own shows the texts inside it."""
-    node = element.node
-    if node is None or element.method == "ocr":
-        return element.label
-    if node.editable:
-        return typed_text(node)
-    return node.text.strip() or " ".join(filter(None, map(text_of, node.walk()))) or node.description
-
-
-def full_match(pattern: str, text: str) -> dict[str, str] | None:
-    """Match the whole text, in any case. Returns the named groups, or None. A text equal to the pattern matches."""
-    import regex  # slow to import
-
-    try:
-        forms = dict.fromkeys((text, " ".join(text.split()), normalise(text)))
-        flags = regex.IGNORECASE | regex.DOTALL | regex.MULTILINE
-        matches = (regex.fullmatch(pattern, form, flags, timeout=_PATTERN_SECONDS) for form in forms)
-        found = next(filter(None, matches), None)
-    except TimeoutError:
-        raise UsageError(f"The pattern {pattern} takes over {_PATTERN_SECONDS} s on one text. Simplify it.") from None
-    return found.groupdict("") if found else {} if normalise(pattern) == normalise(text) else None
-
-
 def _is_plain(asked: Description) -> bool:
     """Whether it names its target by words, and not by looks, order or a region of the screen."""
     return bool(asked.phrase) and asked.role != "icon" and replace(asked, relations=[], role=None, article=False).bare
@@ -330,38 +272,6 @@ def _is_plain(asked: Description) -> bool:
 def _is_a_name(asked: Description) -> bool:
     """Whether it is bare words in lower case, which do not say that they describe something, as "the" would."""
     return has_letters(asked.phrase) and not (asked.article or asked.role or asked.label)
-
-
-def _has_identity(element: Match, selector: Selector) -> bool:
-    """Whether the element has the selector's id and words. Without either, it has to show something or take taps."""
-    node, texts = element.node, texts_of(element)
-    ids = [node.resource_id, node.id_name] if node and node.resource_id else []
-    if selector.id and selector.id.lower() not in map(str.lower, ids):
-        return False
-    if selector.id_matches and all(full_match(selector.id_matches, name) is None for name in ids):
-        return False
-    if selector.text is not None and not _is_text_of(selector.text, element):
-        return False
-    if selector.text == "" and not (_has_an_id(selector) or (node and node.editable)):
-        return False  # every layout has no text
-    if selector.matches and all(full_match(selector.matches, text) is None for text in texts or [""] * bool(ids)):
-        return False
-    is_named = _has_an_id(selector) or _has_words(selector) or bool(selector.has)
-    return is_named or node is None or bool(texts) or takes_taps(node) or node.checkable
-
-
-def _is_text_of(text: str, element: Match) -> bool:
-    if element.node is None:  # OCR adds and drops spaces
-        return normalise(text).replace(" ", "") == normalise(element.label).replace(" ", "")
-    return normalise(text) in map(normalise, texts_of(element)) if text else not text_in(element)
-
-
-def _has_an_id(selector: Selector) -> bool:
-    return bool(selector.id or selector.id_matches)
-
-
-def _has_words(selector: Selector) -> bool:
-    return selector.text is not None or bool(selector.matches)
 
 
 def _label(node: Node) -> str:

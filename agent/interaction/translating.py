@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable
 
-from agent.interaction.selecting import full_match
+from agent.interaction.matching import full_match
 from agent.language.label_changes import label_change
 from agent.session import Session
 from devices.screen import Screen

@@ -14,8 +14,8 @@ from hypothesis import strategies as st
 from rapidfuzz import fuzz
 
 from agent import Agent
-from agent.host.mcp import Tools
-from agent.host.remote import Remote
+from agent.host.mcp.remote import Remote
+from agent.host.mcp.server import Tools
 from agent.settings import load_settings
 from devices.geometry import Box
 from devices.screen import Screen

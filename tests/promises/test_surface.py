@@ -8,12 +8,12 @@ from pathlib import Path
 import typer
 
 import agent
+from agent.api.locators import Assertions
 from agent.cli.app import app
 from agent.host import pytest_plugin
 from agent.host.daemon.app import make_app
-from agent.host.mcp import mcp_server
-from agent.host.remote import Remote
-from agent.locator_api import Assertions
+from agent.host.mcp.remote import Remote
+from agent.host.mcp.server import mcp_server
 from agent.settings import Settings, load_settings
 
 METHODS_OF = (agent.Agent, agent.Locator, Assertions)

@@ -15,8 +15,8 @@ from mcp import Client, StdioServerParameters
 from PIL import Image
 
 from agent.cli import mcp as command
-from agent.host.mcp import mcp_server
-from agent.host.remote import Remote
+from agent.host.mcp.remote import Remote
+from agent.host.mcp.server import mcp_server
 from agent.settings import load_settings
 from devices.errors import UsageError
 from devices.virtual.apps.shop import PASSWORD

@@ -5,7 +5,7 @@ import json
 import pytest
 
 from agent import Agent
-from agent.host.remote import Remote
+from agent.host.mcp.remote import Remote
 from agent.settings import load_settings
 from devices.geometry import Point
 from devices.scrolling import scroll_towards

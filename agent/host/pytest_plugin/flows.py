@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import re
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -17,7 +16,6 @@ if TYPE_CHECKING:
     from tasks.flows.model import Flow
 
 _FILE = "flow.yaml"
-_ROWS_OR_HELPER = re.compile(rb"(?:rows|helper)\W*:", re.IGNORECASE)
 _PASSED_OVER = pytest.StashKey[bool]()
 
 
@@ -67,15 +65,14 @@ class FlowFile(pytest.File):
     def collect(self) -> Iterator[FlowTest]:
         def replaying(row: int | None) -> Callable[[Agent], None]:
             def replay(phone: Agent) -> None:
-                from agent.host.pytest_phones import explain
+                from agent.host.pytest_plugin.phones import explain
 
                 if not (result := phone.replay(self.path, row=row)).passed:
                     pytest.fail(explain(result), pytrace=False)
 
             return replay
 
-        # Reading a flow imports our packages, which must not take the place of a project's own before it is collected.
-        flow = _read(self.path) if _ROWS_OR_HELPER.search(self.path.read_bytes().replace(b"\0", b"")) else None
+        flow = _read(self.path) if _may_have_rows_or_be_a_helper(self.path) else None
         name = self.path.parent.name
         if flow and flow.helper:
             return
@@ -97,6 +94,19 @@ class FlowTest(pytest.Function):
 
     def reportinfo(self) -> tuple[Path, int, str]:
         return self.path, 0, f"flow {self.name}"
+
+
+def _may_have_rows_or_be_a_helper(path: Path) -> bool:
+    """Look at the top keys of a flow, as plain YAML.
+
+    This does without `_read`, as our packages must not take the place of a project's own before those are collected.
+    """
+    from ruamel.yaml import YAML
+
+    try:
+        return any(key.strip().lower() in ("rows", "helper") for key in YAML(typ="base").load(path))
+    except Exception:  # a flow need not be plain YAML: it may have a `${name}` within braces
+        return True
 
 
 def _read(path: Path) -> Flow | None:

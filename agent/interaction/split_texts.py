@@ -1,16 +1,22 @@
-"""Read a web page's texts as a person does. Its tree splits a line at a bold word, and glues others together."""
+"""Read lines as a person does, where the tree divides them otherwise.
+
+A web page's tree splits a line at a bold word, and glues others together. A label and its value are often two views.
+"""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from agent.session import Session
 from devices.geometry import Box
 from devices.normalise import normalise
+from grounding.perception.answer import Match
 from grounding.perception.nodes import is_on_a_web_page
 from grounding.perception.ocr import TextLine
-from grounding.text.words import find_phrase
+from grounding.perception.relations import lies
+from grounding.text.words import compact, find_phrase, holds_phrase
+from grounding.text.words import words as split_words
 
 _JOINT = "\0"
 _BETWEEN_WORDS = re.compile(f"(?<=[A-Za-z0-9]){_JOINT}(?=[A-Za-z0-9])")
@@ -26,6 +32,22 @@ def with_joined_runs(lines: Sequence[TextLine]) -> list[str]:
             runs.append([line])
     joined = [_BETWEEN_WORDS.sub(" ", _JOINT.join(line.text for line in run)) for run in runs if len(run) > 1]
     return [line.text for line in lines] + [text.replace(_JOINT, gap) for text in joined for gap in ("", " ")]
+
+
+def shows_label_and_value(session: Session, words: str, lines: Collection[str], affirmed: bool) -> bool:
+    """Whether two of these lines say the words together, as a label and its value do in "Total $12.00"."""
+    texts = [text for text in session.grounder.screen_model(session.screen).texts if text.text in lines]
+    parts = [Match(text.point, text.box, text.text, 1.0, text.source, "", text.node) for text in texts]
+
+    def say_it(label: Match, value: Match) -> bool:
+        joined = (label.label.rstrip(":： ") + gap + value.label for gap in (" ", ": "))
+        is_after = value.box.center.x > label.box.x2 or value.box.center.y > label.box.y2
+        is_loose = label.node is None or value.node is None
+        return is_after and any(holds_phrase(line, words, is_loose, affirmed) for line in joined)
+
+    first = split_words(words)[:1]
+    labels = (part for part in parts if first and first[0] in compact(part.label))
+    return any(say_it(it, value) and lies(value, "next_to", it, parts) for it in labels for value in parts)
 
 
 def unglued(session: Session, text: str) -> list[str]:

@@ -8,7 +8,7 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 
 from agent.events import Listener, Result
-from agent.host.open_run import OpenRun
+from agent.host.mcp.open_run import OpenRun
 from agent.interaction import controls
 from agent.interaction.checks import check_anywhere, check_shown, checking
 from agent.interaction.launch import open_named

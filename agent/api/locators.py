@@ -9,8 +9,9 @@ from typing import Any, TypeVar, cast
 
 from agent.interaction import controls
 from agent.interaction.checks import check_anywhere, check_shown, checking
+from agent.interaction.matching import text_in
 from agent.interaction.reading import read_number, read_text
-from agent.interaction.selecting import Elements, names_text, text_in
+from agent.interaction.selecting import Elements, names_text
 from agent.moves import Check, Script, step_or_fail
 from agent.runner import Runner
 from agent.session import Session

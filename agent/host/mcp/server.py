@@ -18,7 +18,7 @@ from mcp.types import CallToolResult, ContentBlock, ImageContent, TextContent, T
 from pydantic import Field, NonNegativeInt, StringConstraints
 
 from agent.events import Result, step_event
-from agent.host.remote import Remote
+from agent.host.mcp.remote import Remote
 from agent.interaction.inspecting import inspect
 from agent.interaction.selecting import Elements
 from agent.moves import Refused

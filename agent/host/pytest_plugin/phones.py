@@ -18,7 +18,7 @@ from filelock import FileLock, Timeout
 
 from agent.api import Agent
 from agent.events import Event, Result
-from agent.host.pytest_results import WatchedResult, watch
+from agent.host.pytest_plugin.results import WatchedResult, watch
 from agent.settings import Settings, load_settings
 from agent.wiring import adb_servers
 from devices.adb.server import Address, list_phones, phone_identity, select_serial

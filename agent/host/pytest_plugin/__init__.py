@@ -13,7 +13,7 @@ import pytest
 
 if TYPE_CHECKING:
     from agent.api import Agent
-    from agent.host.pytest_phones import PhoneProvider
+    from agent.host.pytest_plugin.phones import PhoneProvider
 
 _IS_SUPPORTED = int(pytest.__version__.partition(".")[0]) >= 7
 _TOO_OLD = f"android-agent needs pytest 7 or later, and this is {pytest.__version__}. Upgrade pytest."
@@ -32,9 +32,9 @@ def pytest_addoption(parser: pytest.Parser) -> None:
 
 def pytest_configure(config: pytest.Config) -> None:
     if _IS_SUPPORTED:
-        from agent.host import pytest_flows
+        from agent.host.pytest_plugin import flows
 
-        config.pluginmanager.register(pytest_flows, "android-agent-flows")
+        config.pluginmanager.register(flows, "android-agent-flows")
         return
     flags = [config.getoption(f"agent_{name}") for name in ("device", "adb", "tag", "fail_on_heal", "fail_on_change")]
     if any(flags) or config.getini("agent_flows"):
@@ -53,11 +53,11 @@ def _agent_phone_provider(
 ) -> Iterator[PhoneProvider]:
     if not _IS_SUPPORTED:
         pytest.fail(_TOO_OLD, pytrace=False)
-    from agent.host.pytest_flows import name_clash
+    from agent.host.pytest_plugin.flows import name_clash
 
     if clash := name_clash():
         pytest.fail(clash, pytrace=False)
-    from agent.host.pytest_phones import PhoneProvider
+    from agent.host.pytest_plugin.phones import PhoneProvider
 
     with PhoneProvider(pytestconfig, tmp_path_factory.getbasetemp()) as provider:
         yield provider
