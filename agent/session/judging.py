@@ -12,6 +12,7 @@ from agent.session.recorder import StepRecorder
 from devices.actions import Done, Input, Swipe, Wait
 from devices.change import same_tree
 from devices.errors import TaskFailed
+from devices.hierarchy import SYSTEM_UI
 from devices.screen import Screen
 from devices.settle import Observation
 from grounding.ranking.grounder import Grounder
@@ -100,9 +101,15 @@ class Judging:
         timeout = self._observer.settings.step_timeout if move.timeout is None else move.timeout
         for _ in self._observer.poll(timeout):
             verdict, screen = self._judge_whole_lines(judge)
+            if not verdict.problem and (move.check or move.judge) and self._is_locked_or_asleep():
+                verdict = Verdict("The phone is locked or its screen is off, so the result cannot be seen.")
             if verdict.is_final or not verdict.problem:
                 return verdict, screen
         return replace(verdict, problem=f"{verdict.problem} Waited {timeout:g} s.") if timeout else verdict, screen
+
+    def _is_locked_or_asleep(self) -> bool:
+        """Whether the phone is locked or asleep. It is only asked while no app is in front."""
+        return self._observer.screen.package in ("", SYSTEM_UI) and self._observer.phone.is_asleep_or_locked()
 
     def _judge_whole_lines(self, judge: Judgement) -> tuple[Verdict, Screen]:
         """Judge the current screen, or a later one if its error is only the start of a line that a game types out."""
