@@ -147,7 +147,7 @@ class Pinch:
 
     @property
     def fingers(self) -> tuple[Finger, Finger]:
-        """They keep clear of the screen's edges."""
+        """Where each finger lands and lifts, clear of the screen's edges."""
         margin = 1.5 * _PINCH_REACH[1]
         x, y = min(max(self.point.x, margin), SCALE - margin), self.point.y
         start, end = _PINCH_REACH[:: 1 if self.outward else -1]

@@ -25,7 +25,7 @@ LanguageTag = Annotated[str, AfterValidator(_language_tag)]
 
 
 class Language(BaseModel):
-    """Holds the strings themselves, so that a daemon or a worker needs no file."""
+    """A replay's language. It holds the strings themselves, so that a daemon or a worker needs no file."""
 
     model_config = ConfigDict(extra="forbid")
 

@@ -142,7 +142,7 @@ class Draft:
             self._end, self._has_left = self._session.parameters.scrub_screen(now), True
 
     def come_back(self, now: Screen) -> None:
-        """Go on after the phone was steered. Where a replay is no way back, the person has to have found one."""
+        """Resume recording after a pause. If the flow cannot be replayed, the person has to be on its last screen."""
         if not self._has_left:
             return
         if not (self.writer.app or self._has_steps):
@@ -233,7 +233,7 @@ class Draft:
         return not self.problem
 
     def _what_was_kept(self) -> str:
-        """Say so if the replay has ended on other texts than the recording did."""
+        """Return a warning if the replay ended on other texts than the recording, which suggests leftover app data."""
         if (end := self._end) is None or not end.hierarchy.has_usable_tree or not self.writer.app:
             return ""
         if self.backstage.do(lambda session: is_at(session, end)):
@@ -254,7 +254,7 @@ def _changes_data(words: str) -> bool:
 
 
 def _objection(flow: Flow) -> str:
-    """Why a flow should not be played without the person's say. Empty if it may."""
+    """Return why a flow may be replayed only on request, or an empty text."""
     if not all(part.repeatable for part in flow.with_included()):
         return "The flow is not repeatable, so it was not replayed."
     acting = (step for step in flow.walk() if step.kind in ("tap", "long press", "double tap", "do"))

@@ -74,7 +74,7 @@ class Interpreter:
             yield waited
 
     def _idle_frame(self, landed: float) -> Screen | None:
-        """A frame from a moment before the last one before a touch, and after the app's answer to the touch before."""
+        """Return a frame from while the screen was idle before a touch. It shows what moves without any input."""
         frames = [frame for frame in self._captures.frames if self._lifted <= frame.asked and frame.finished <= landed]
         idle = [frame for frame in frames[1:-1] if frame.asked <= frames[-1].asked - _IDLE_SECONDS] or frames[1:-1][:1]
         return idle[-1].screen if idle else None

@@ -216,7 +216,7 @@ class Recording:
         )
 
     def _take_over(self, work: Callable[[Screen], str | None]) -> None:
-        """Stop capturing while `work` moves the phone, and then pass on what it says. It gets the present screen."""
+        """Pause capturing while `work` drives the phone. It is given the current screen, and may return a notice."""
         session, said = self._session, None
         self._captures.stop()
         now = session.phone.observe()
@@ -248,7 +248,7 @@ class Recording:
 
 
 def _aimed_at(action: Action) -> Point | None:
-    """Return where the thing is that names a touch. Of two fingers, that is under the one that presses."""
+    """Return the point whose element names a touch. For two fingers, it is under the one that stays put."""
     if isinstance(action, TwoFingers) and not action.pinch:
         return next((finger[0] for finger in action.fingers if action.stays_put(finger)), None)
     if isinstance(action, Swipe):

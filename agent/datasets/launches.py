@@ -24,7 +24,7 @@ class _Launch(NamedTuple):
 
 
 class Launches:
-    """Gathers one side of the split. It keeps one picture an app, and one line a task."""
+    """Collects the app launches of one side of the split, with one picture for each app and one line for each task."""
 
     def __init__(self) -> None:
         self._launches: dict[str, _Launch] = {}

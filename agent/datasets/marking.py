@@ -63,7 +63,10 @@ def _differs(decision: Decision, recorded: Recorded) -> str:
 
 
 def _describes_another(decision: Decision, recorded: Recorded, picture: Path, grounder: Grounder) -> str:
-    """Other words are right if the local grounder finds the recorded target by them."""
+    """Return the mistake if a description means another element.
+
+    Other words are right if they find the recorded one.
+    """
     if normalise(decision.target) == normalise(recorded.target):
         return ""
     match = grounder.locate(Screen.load(picture), decision.target).match

@@ -17,7 +17,7 @@ _OTHER_APPS = (15, 45)  # the fewest and the most in a list
 
 
 class _UsedApps(NamedTuple):
-    """Stands for the phone, of which a trace knows only the apps that it used."""
+    """The apps that a trace used, in place of a phone's installed ones."""
 
     packages: list[str]
 

@@ -91,7 +91,7 @@ def _finds(elements: Elements, selector: Selector, element: Match) -> bool:
 
 
 def _is_it(found: Match, element: Match) -> bool:
-    """Of a view and one inside it with the same label, a selector finds the inner."""
+    """Whether a selector found this element, or a view inside it that has the same label."""
     return is_same(found, element) or bool(found.node and element.node and is_within(found.node, element.node))
 
 

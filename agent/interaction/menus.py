@@ -144,7 +144,7 @@ def _option_under(session: Session, heading: str, option: str) -> Script[Node | 
 
 
 def _in_group(session: Session, heading: Node, option: str) -> Node | None:
-    """Options line up and look alike. Any other text before this one means that it is in the next group."""
+    """Return an option's view if it is in the heading's group: all texts between the two have to line up with it."""
     wanted, nodes = normalise(str(as_shown(session, option))), session.screen.hierarchy.app_nodes
     texts = [n for n in nodes if n.number > heading.number and n.text and normalise(n.text) != normalise(heading.label)]
     if (node := next((n for n in texts if normalise(n.text) == wanted), None)) is None:

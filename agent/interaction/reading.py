@@ -26,7 +26,7 @@ class Reading(NamedTuple):
 
 @dataclass(frozen=True)
 class _Readable(Locator):
-    """What a description names by its words, or else by its looks and place. Other words of like meaning do not do."""
+    """Finds a described element in order to read it. It may be disabled, but a match by meaning is refused."""
 
     def find(self, session: Session) -> Answer:
         elements = Elements(session.grounder, session.screen).named(as_shown(session, self.name))

@@ -215,7 +215,7 @@ class Elements:
         return self._find(has_them, conditions)
 
     def _described(self, asked: Description, written: str, whole: bool = False) -> list[Match]:
-        """Go by the description's words and relations. One that speaks of looks or order goes to the grounder."""
+        """Return what a description names by its words and relations. One with looks or order goes to the grounder."""
         relations = asked.relations
         sides = {relation.side for relation in relations}
         if sides & {"before", "after"} or ("within" in sides and "inside" not in split_words(written)):
@@ -270,7 +270,7 @@ def _is_plain(asked: Description) -> bool:
 
 
 def _is_a_name(asked: Description) -> bool:
-    """Whether it is bare words in lower case, which do not say that they describe something, as "the" would."""
+    """Whether a description is bare words, and so a label: it has no article, role or quotes."""
     return has_letters(asked.phrase) and not (asked.article or asked.role or asked.label)
 
 

@@ -123,7 +123,7 @@ class Pauser:
         return True
 
     def _current(self, step_id: str | None) -> FlowStep:
-        """As the file has it now: an amendment moves the lines below it."""
+        """Read a step from the file again, since an amendment moves the lines below it."""
         if step := read_flow(self._flow.file).step(step_id or ""):
             return step
         raise UsageError(f"{self._flow.file} was edited during the replay, and no longer has this step. Replay it.")

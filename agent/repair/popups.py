@@ -49,7 +49,7 @@ class PopUpCard(Card):
         return given.diff
 
     def _button(self, given: str) -> str:
-        """Nothing is chosen for the reviewer among several, since a button may well accept an offer."""
+        """Return the given button, or the only one. Of several the reviewer has to choose: one may accept an offer."""
         buttons = self.popup.buttons
         if button := given.strip() or (buttons[0] if len(buttons) == 1 else ""):
             return button

@@ -110,7 +110,7 @@ class Blocks:
             raise problems[0]
 
     def _clean_up(self, flow: Flow, within: str) -> list[AgentError]:
-        """Once a step has failed, the screen is not known, so only the calls that follow it are made."""
+        """Play the `finally` steps and return their errors. After an error the screen is unknown, so only calls run."""
         problems: list[AgentError] = []
         with self._session.limits.allowing(_CLEAN_UP_SECONDS) if flow.final_steps else contextlib.nullcontext():
             # Each call stands alone, and the steps between calls stay together.

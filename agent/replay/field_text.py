@@ -40,7 +40,7 @@ def erasing(session: Session, text: str | None, count: int) -> Move:
 
 
 def _shows_its_hint(session: Session, field: Node) -> bool:
-    """Old phones report an empty field's hint as its text, and do not say so. Backspace changes only real text."""
+    """Whether a field's text is only its hint. Old phones do not say, so try Backspace, which leaves a hint alone."""
     if b' hint="' in (session.screen.xml or b""):
         return False
     session.step(Move(Key("backspace"), "See whether the field is empty."))

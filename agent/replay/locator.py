@@ -65,7 +65,7 @@ class StepLocator(Locator):
         return replace(self.target, words=words, labels=tuple(labels))
 
     def objection(self, session: Session, match: Match) -> Obstacle | None:
-        """Any one of the step's recorded screens, its description and its other labels may give consent."""
+        """Return why a tap lacks consent. Any one of the step's recorded screens, description or labels may give it."""
         if not self.mended_by_hand and (objection := objection_to_a_guess(session, match)):
             return objection
         if match.evidence == _SELECTED:
@@ -84,7 +84,7 @@ class StepLocator(Locator):
         return objections[0]
 
     def obstacle(self, session: Session, match: Match) -> Obstacle | None:
-        """An obstacle that the recording had too does not count: a flow may tap a disabled control on purpose."""
+        """Return what blocks a tap, unless the recording had it too: a flow may tap a disabled control on purpose."""
         if not self.target.looks or match.evidence == _SELECTED:
             found = super().obstacle(session, match)
             return None if found and found.kind == "disabled" and self.may_be_disabled else found

@@ -28,7 +28,7 @@ T = TypeVar("T")
 
 
 class ScreenSteps:
-    """`following` are the steps after the one that is played, which tell what its result may be."""
+    """Plays one step a call. `following` are the steps after it, which tell what its result may be."""
 
     def __init__(self, session: Session, targets: Targets, outcomes: Outcomes, popups: Popups) -> None:
         self._session, self._targets, self._outcomes, self._popups = session, targets, outcomes, popups

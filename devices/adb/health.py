@@ -16,7 +16,7 @@ _ANSWER_SECONDS = 5
 
 
 class Health(NamedTuple):
-    """What the phone does not report is None."""
+    """A phone's condition. What the phone does not report is None."""
 
     battery: int | None
     temperature: float | None
@@ -43,7 +43,7 @@ def health_problem(address: Address, serial: str) -> str | None:
 
 
 def read_health(link: Link) -> Health:
-    """A phone that has no battery counts as charged."""
+    """Read a phone's condition. One that has no battery counts as charged."""
     battery = dict(re.findall(r"^\s*(\w+): (\w+)\s*$", link.probe("dumpsys", "battery"), re.M))
     level, tenths = battery.get("level", ""), battery.get("temperature", "")
     free_kb = re.search(r"\s(\d+)\s+\d+%", link.probe("df", "-k", "/data"))

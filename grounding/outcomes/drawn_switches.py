@@ -19,7 +19,7 @@ ModelOf = Callable[[Screen], ScreenModel]
 
 
 def drawn_switch_differences(model_of: ModelOf, recorded: Transition, live: Transition) -> list[Difference]:
-    """For a step that stays on its screen. Loads no model if what it redrew looks as it did in the recording."""
+    """List the switches that ended in another state. Loads no model if what the step redrew looks as recorded."""
     if recorded.after.image == live.after.image:
         return []
     places = _places_to_watch(recorded, live)
@@ -42,7 +42,7 @@ def _places_to_watch(recorded: Transition, live: Transition) -> list[Box]:
 
 
 def _tapped_switch(model_of: ModelOf, recorded: Transition, live: Transition) -> Iterator[Difference]:
-    """The switch that was tapped must end as it did, whatever it is now called."""
+    """Yield a difference if the tapped switch did not end as recorded, whatever it is now called."""
     was_before, was = _before_and_after(model_of, recorded)
     if was_before is None or was is None or was_before.on == was.on:
         return
@@ -59,7 +59,7 @@ def _before_and_after(model_of: ModelOf, step: Transition) -> tuple[Toggle | Non
 
 
 def _other_switches(model_of: ModelOf, recorded: Transition, live: Transition) -> Iterator[Difference]:
-    """A switch that either action flipped must end the same in both. Switches are paired by their labels."""
+    """Yield a difference for each switch that either action flipped and that ended otherwise, paired by label."""
     flipped = _flipped(model_of, recorded) | _flipped(model_of, live)
     if not flipped:
         return

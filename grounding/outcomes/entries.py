@@ -78,5 +78,5 @@ def amount_of(value: Value) -> Decimal:
 
 
 def is_money(value: Value) -> bool:
-    """A number with two decimals counts, since its currency may be an icon, or in a view of its own."""
+    """Whether a value is money. A number with two decimals counts: its currency may be an icon or another view."""
     return value.kind == "money" or (value.kind == "number" and amount_of(value).as_tuple().exponent == -2)

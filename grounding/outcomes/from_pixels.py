@@ -145,7 +145,7 @@ class PixelJudge:
         return place
 
     def _place_by_tree(self, recorded: Transition, live: Transition) -> Callable[[Box], Box]:
-        """A box keeps its place within the smallest view that holds it."""
+        """Return a function from recorded boxes to live ones. A box keeps its place in the smallest view around it."""
 
         def place(box: Box) -> Box:
             pairs = self._alignment(recorded.before, live.before).successors.items()

@@ -40,7 +40,7 @@ _REMEMBERED = 8  # screens
 
 
 class Judge:
-    """Shares the healer's screen models and alignments, since both look at the same screens."""
+    """Compares results. It shares the healer's screen models and alignments, since both look at the same screens."""
 
     def __init__(self, healer: Healer) -> None:
         self._screens, self._meaning = healer.screens, healer.grounder.meaning
@@ -177,7 +177,7 @@ class Judge:
     def _comparison(
         self, recorded: Transition, live: Transition, entries: Entries, arrives: bool = False
     ) -> Comparison:
-        """With `arrives`, the screens before the action are left out, so that every text counts as new."""
+        """Pair a step's texts. With `arrives`, the screens before the action are left out, so every text is new."""
         was_before, was, now_before, now = self._reader.step(recorded, live)
         if arrives:
             was_before, now_before = [], []
@@ -242,7 +242,7 @@ class Judge:
         return self._pixels.redraw_differences(recorded, live, ignore + lists, live_ignore)
 
     def _missing_redraws(self, recorded: Transition, live: Transition) -> list[Difference]:
-        """For a step whose trees say the same throughout, so that only the layout or the pixels show its effect."""
+        """List the missing effects of a step that changed no text, so that only layout or pixels show what it did."""
         if not same_tree(recorded.before, recorded.after) and not changed(live.before, live.after, live.earlier):
             return [Difference(True, "no effect", "Nothing changed on the screen.")]
         return self._pixels.redraw_differences(recorded, live) if same_tree(recorded.before, recorded.after) else []

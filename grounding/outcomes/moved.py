@@ -15,7 +15,7 @@ _FAR = 100  # a banner that came pushes the rest less far
 
 
 def moved_controls(screens: Comparisons, recorded: Transition, live: Transition) -> list[Difference]:
-    """Those that had moved before the action are left out, since an earlier step has reported them."""
+    """Report the controls that have moved, except those that an earlier step has reported."""
     if not (moved := _moved(screens, recorded.after, live.after)):
         return []
     known = {was.label for was, _ in _moved(screens, recorded.before, live.before)} if live.before != live.after else ()

@@ -122,7 +122,7 @@ def _unique_id(text: ScreenText, texts: Texts) -> Hashable:
 
 
 def _value_alone(text: ScreenText, texts: Texts) -> Hashable:
-    """A value whose caption was renamed."""
+    """Return the key that pairs a bare value by itself, for when its caption was renamed."""
     return None if text.has_words or text.in_list else text.key
 
 

@@ -29,7 +29,10 @@ _SENDING = re.compile(r"\b(?:sen[dt]|paid|transfer|deliver|ship|recipient|payee|
 
 
 def party_differences(step: Comparison) -> Iterator[Difference]:
-    """These are no generated ids, though they look like them: the same flow pays from the same card."""
+    """Yield each account, card, address or name that differs.
+
+    They look like generated ids, but have to stay the same.
+    """
     for recorded, live in step.end.successors.items():
         if recorded.key == live.key or recorded.role == "field" or "${" in recorded.text:
             continue
@@ -65,7 +68,7 @@ def _is_another_address(was: str, now: str) -> bool:
 
 
 def _is_another_name(was: str, now: str) -> bool:
-    """A name may be shortened or have a synonym ("to Cart", "to Basket")."""
+    """Whether two texts name different parties. A name may be shortened or have a synonym ("to Cart", "to Basket")."""
     pairs = zip(_NAME.findall(was), _NAME.findall(now), strict=False)
     return any(
         not (f"{old} ".startswith(f"{new} ") or f"{new} ".startswith(f"{old} ") or agree(old.lower(), new.lower()))

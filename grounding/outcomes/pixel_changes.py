@@ -40,7 +40,7 @@ class Changes:
 
     @cached_property
     def all(self) -> list[Change]:
-        """The strongest first."""
+        """The places that changed, the strongest first."""
         if self._was is self._now or self._was.size != self._now.size:
             return []
         old, new = self._was.edges, self._now.edges

@@ -95,7 +95,7 @@ class Expectation:
             return total_weight(gone) >= 0.5 * total_weight(self._to_vanish)
 
         def has_come(effect: Change) -> bool:
-            """A counter may have come to another value."""
+            """Whether what the recording drew is there live. A counter may show another value."""
             place = result.carried(effect.spot).spot(effect.spot)
             near = (change for change in live.all if change.came and change.spot.distance(place) <= _NEAR)
             return persists(result, effect.spot) or any(not self._background.explains(live, each.spot) for each in near)

@@ -87,7 +87,7 @@ def _joined_if_touching(screen: Screen, boxes: list[Box]) -> list[Box]:
 
 
 def _read(model: ScreenModel, boxes: list[Box]) -> list[TextLine]:
-    """The detector may leave a sign or a full stop outside its box, so each is read with a margin."""
+    """Read each box with a margin, since the detector may leave a sign or a full stop outside it."""
     read = ((box, model.ocr.recognise(model.screen, [_padded(model.screen, box, *_MARGINS[0])])) for box in boxes)
     return [_trimmed(model.screen, line, box) for box, lines in read for line in lines if _is_text(line)]
 
@@ -101,12 +101,12 @@ def _trimmed(screen: Screen, line: TextLine, detected: Box) -> TextLine:
 
 
 def _is_text(line: TextLine) -> bool:
-    """A lone character that is no digit is most often an icon."""
+    """Whether a line has a digit or two letters. Any other lone character is most often an icon."""
     return any(map(str.isdigit, line.text)) or sum(map(str.isalpha, line.text)) >= 2
 
 
 def _may_be_text(line: TextLine) -> bool:
-    """A short and unsure reading is most often a part of a picture."""
+    """Whether a reading is confident or long. A short and unsure one is most often a part of a picture."""
     return line.confidence >= _SURE or len(line.text) > 3
 
 

@@ -76,7 +76,10 @@ def receipt_in(lines: list[Line]) -> list[Line]:
 
 
 def _up_to_total(lines: list[Line], first: int) -> list[Line]:
-    """Prices in a catalogue can add up by chance, so a total is either named as one or sums all above it."""
+    """Return the lines from `first` to their total.
+
+    A total is named as one or sums all above it, to rule out chance.
+    """
     is_top = not any(line.text.in_list == lines[first].text.in_list for line in lines[:first])
     running, end = Decimal(0), first
     for place, line in enumerate(lines[first:], first):

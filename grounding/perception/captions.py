@@ -77,7 +77,7 @@ def _left_of(box: Box, texts: list[Candidate]) -> Candidate | None:
 
 
 def _toggle_caption(toggle: Candidate, toggles: list[Box], texts: list[Candidate], size: Size) -> Candidate | None:
-    """Only the texts of its row count, if the tree has one."""
+    """Return the text that labels a toggle. If the tree has a row for it, only that row's texts count."""
     around = [above.box for above in (toggle.node, *toggle.node.ancestors())] if toggle.node else []
     texts = [text for text in texts if without_state(text.text)]
     rows = ([t for t in texts if row.contains(t.point)] for row in around if is_row_of(row, toggle.box))

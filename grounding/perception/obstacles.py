@@ -175,7 +175,10 @@ def _unlisted_text(screen: Screen, lines: list[TextLine], node: Node, box: Box, 
     own = [line for line in lines if _letters(line.text) and not not_said[line]]
 
     def is_in_the_way(line: TextLine) -> bool:
-        """A floating label is not: it lies above the middle of a field, or above the node's own words."""
+        """Whether a line covers the node.
+
+        A floating label lies above a field's middle, or above the node's own words.
+        """
         reach = line.box.height / 2 if node.editable else _ROW_REACH
         return abs(line.box.center.y - box.center.y) < reach and all(o.box.center.y < line.box.y2 for o in own)
 

@@ -122,7 +122,7 @@ def _grey(picture: Picture) -> Picture:
 
 
 def _correlations(image: Picture, template: Picture) -> NDArray[np.float32] | None:
-    """None if the template does not fit in the image."""
+    """Return how well the template matches at each place, or None if it does not fit in the image."""
     if any(whole < part for whole, part in zip(image.shape, template.shape, strict=True)):
         return None
     return np.asarray(np.nan_to_num(cv2.matchTemplate(image, template, cv2.TM_CCOEFF_NORMED)), np.float32)

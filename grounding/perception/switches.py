@@ -62,7 +62,7 @@ def with_one_toggle(model: ScreenModel, answer: Answer) -> Answer:
 
 
 def _marked_toggle_of(model: ScreenModel, found: Match) -> Node | None:
-    """A web view may list a checkbox and its caption with no row around them."""
+    """Return the checkable node in the match's row, or the one that it captions: a web view may have no rows."""
     if found.node is None:
         return None
     if in_its_row := _checkable(found.node):

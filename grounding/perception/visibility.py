@@ -40,7 +40,7 @@ class Visibility:
 
     @cached_property
     def probe(self) -> PixelProbe | None:
-        """None without a screenshot that shows anything."""
+        """Answers questions about the pixels. None without a screenshot that shows anything."""
         probe = PixelProbe(self.screen) if self.screen.image is not None else None
         return None if probe is None or probe.is_blank else probe
 
@@ -137,7 +137,10 @@ class Visibility:
         return has_images and not redrawn_share(recorded, self.screen, box)
 
     def _obstacle_in_text(self, node: Node, point: Point, recorded: Screen | None) -> Obstacle | None:
-        """A control with no text of its own is checked by the text inside it that is nearest to the tap."""
+        """Return what is drawn over a node.
+
+        One with no text is checked by the text inside it that is nearest to the tap.
+        """
         parts = [c for c in self.in_front if c.node and (c.node is node or (c.text and control_of(c.node) is node))]
         part = min(parts, key=lambda c: (c.node is not node, self._gap(c.box, point)), default=None)
         if part is None or part.node is None or self.layers.is_under_an_overlay(part.box):
@@ -145,6 +148,6 @@ class Visibility:
         return obstacle_in_text(self.screen, self.ocr, part.node, part.box, recorded)
 
     def _gap(self, box: Box, point: Point) -> float:
-        """From a point to a box, in thousandths of the screen's width."""
+        """Return the distance from a point to a box, in thousandths of the screen's width."""
         across, down = max(box.x1 - point.x, point.x - box.x2, 0), max(box.y1 - point.y, point.y - box.y2, 0)
         return Point(across, down * self.screen.size.height / self.screen.size.width).distance(Point(0, 0))

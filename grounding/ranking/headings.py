@@ -39,7 +39,7 @@ def _box_under(heading: Candidate, candidates: list[Candidate]) -> Candidate | N
 
 
 def _looks_like_a_field(candidate: Candidate) -> bool:
-    """A search bar is often a plain view until it is tapped: wide, one line, and inset, unlike a list's row."""
+    """Whether a view is wide, one line high and inset, as a search bar is that becomes a field only when tapped."""
     box, node = candidate.control, candidate.node
     if box is None or node is None or "Button" in node.kind or candidate.company:
         return False

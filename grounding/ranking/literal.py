@@ -35,7 +35,7 @@ def fits_literally(evidence: Evidence, layout: Layout, place: Features, anchors:
 
 
 def _is_counted_in_a_drawn_list(features: Features) -> Flags:
-    """Pixels do not say what takes a tap. The longest run of evenly spaced lines is taken for the list."""
+    """Flag the line at the asked position of a list. In pixels, the list is the longest run of evenly spaced lines."""
     length = np.asarray(features["length_of_even_column"]) * np.asarray(features["is_text"])
     is_the_list = length >= max(length.max(), _SHORTEST_LIST)
     is_the_only_one = is_the_list.sum() == length.max()

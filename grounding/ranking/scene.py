@@ -20,7 +20,7 @@ _MOST_TEXTS = 8  # of one source for one candidate
 
 
 class Scene:
-    """Texts are compared with a description once each, and `best` hands the scores to the candidates."""
+    """A screen's candidates and texts. Each text is scored once, and `best` hands the scores to the candidates."""
 
     def __init__(self, screen_model: ScreenModel, candidates: list[Candidate]) -> None:
         self.screen_model, self.candidates = screen_model, candidates

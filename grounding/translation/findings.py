@@ -80,7 +80,10 @@ class Findings:
         return self._drawn_part(live, now) if live.attribute == "text" and _is_longer(live.text, was.text) else None
 
     def _drawn_part(self, live: Phrase, now: Screen) -> str | None:
-        """A tree gives a text whole however little of it is drawn, so one that fills its view is read by OCR."""
+        """Return the drawn part of a text that is cut off, by OCR.
+
+        A tree gives a text whole however little of it shows.
+        """
         crop = now.crop(live.box)
         if crop is None or not differs_from(crop[:, -min(crop.shape[:2]) :], background_of(crop)).any():
             return None

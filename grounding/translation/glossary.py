@@ -112,7 +112,7 @@ def _reads_as(phrase: Phrase, text: str) -> bool:
 
 
 def _is_the_start_of(phrase: Phrase, text: str) -> bool:
-    """A tree marks a shortened text with an ellipsis. In pixels it may just stop, even within a letter."""
+    """Whether a phrase is the text, cut short. A tree shows an ellipsis; in pixels it may stop within a letter."""
     shown, whole = phrase.wording, wording(text)
     if phrase.node:
         return bool(ELLIPSIS.search(phrase.text)) and whole.startswith(shown)

@@ -44,7 +44,7 @@ def _is_sensitive(label: str, least: float) -> bool:
 
 
 def _is_a_control(was: Phrase, now: Phrase) -> bool:
-    """In pixels, any short text may be one, unless it is speech, of which the recording may have only the start."""
+    """Whether a phrase may be a control's label. In pixels any short text may, unless it is a line of dialogue."""
     if was.node:
         return not was.node.editable and control_of(was.node) is not None
     return len(was.text.split()) <= _LONGEST_LABEL and not _SPEECH.search(f"{was.text} {now.text}")

@@ -78,7 +78,10 @@ class WrittenWords:
         return wording(line) == wording(text) or (self._by_ocr and self._glossary.is_misread(line, text))
 
     def _by_meaning(self, words: str) -> str | None:
-        """The encoder stands in where there is no table, but only if it is sure of one line."""
+        """Return the one line that clearly means the words, by the encoder.
+
+        Only used where there is no string table.
+        """
         unknown = {line for line in self._lines if wording(line) and not self._glossary.sources(line)}
         ranked = sorted(((closeness(words, line), line) for line in unknown), reverse=True)
         if self._glossary.table or not ranked:

@@ -32,7 +32,7 @@ SCENERY = "scenery"  # the `method` of a target that is only a background drifti
 
 
 def entry_for(action: Action, step: Step, screen: Screen | None, name: str | None) -> CommentedMap:
-    """`name` is the one that the flow keeps the step's screen under."""
+    """Return a step's entry. `name` is the one that the flow keeps the step's screen under."""
     return _from_words(step, name) if step.restated else _from_action(action, step, screen, name)
 
 

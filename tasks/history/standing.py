@@ -56,7 +56,7 @@ def _standing(runs: Sequence[Summary], places: dict[str, int]) -> Standing:
 
 
 def _is_verdict(run: Summary) -> bool:
-    """A device error or an interruption says nothing about the flow."""
+    """Whether a run passed or failed. A device error or an interruption says nothing about the flow."""
     return run.status in ("passed", "failed")
 
 

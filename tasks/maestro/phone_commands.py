@@ -57,7 +57,7 @@ def _launch_app(value: Any, texts: Texts, app: Any) -> list[Step]:
 
 
 def _permissions(written: Any, texts: Texts, package: str, app: Any) -> list[Step]:
-    """Maestro sets `all` first, and revokes for any word but `allow`."""
+    """Convert permissions. Maestro sets `all` first, and revokes for any word but `allow`."""
     steps: list[Step] = []
     of_app = {} if package == app and PACKAGE.fullmatch(package) else {"app": package}
     for name, state in sorted(mapping(written).items(), key=lambda item: item[0] != "all"):

@@ -135,7 +135,7 @@ class Script:
         return value
 
     def _type_of(self, value: Value) -> Value:
-        """Only a comparison with 'undefined' is understood."""
+        """Parse a `typeof` test. Only a comparison with 'undefined' is understood."""
         operator = self._accept(*_LEVELS[2])
         if not operator or self._take().strip("'\"") != "undefined":
             raise Unsupported("typeof can only be compared with 'undefined'")

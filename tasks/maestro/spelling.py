@@ -17,7 +17,7 @@ _DATE_OR_TIME = re.compile(r"\d+[-:]\d")  # which other readers of YAML would no
 
 
 def spell(flow: dict[str, Any]) -> str:
-    """The key `#` holds the comments above a flow or a step."""
+    """Return a flow as YAML. The key `#` holds the comments above a flow or a step."""
     return "".join(f"{line}\n" for line in (*_comments(flow), *_entries(flow)))
 
 

@@ -32,7 +32,7 @@ class StepView(BaseModel):
 
 
 def view_of(run: Run, record: Step, step: FlowStep | None) -> StepView:
-    """`step` is the flow's, if that still has it."""
+    """Build the view of a recorded step. `step` is the flow's step, if the flow still has it."""
     runs_url = f"console/runs/{quote(run.folder.name)}"
 
     def kept(image: str | None, box: tuple[int, int, int, int] | None = None) -> Picture | None:

@@ -41,7 +41,7 @@ _REASONING = "The caller asked for it."
 
 
 class Remote:
-    """Not for several threads at once."""
+    """Drives one phone, a call at a time. It is not thread-safe."""
 
     def __init__(
         self, settings: Settings, listener: Listener, params: Mapping[str, str], secrets: Mapping[str, str]
@@ -61,7 +61,7 @@ class Remote:
         return settle(self._runner.phone.observe, self._runner.settings.settle_timeout).screen
 
     def pixels(self, screen: Screen) -> Pixels | None:
-        """With secrets blacked out. None where only OCR reads one, as no node then says which pixels are its."""
+        """Return the screenshot with secrets blacked out, or None if it shows one that the tree does not locate."""
         unlisted = " ".join(text.text for text in self.grounder.screen_model(screen).texts if text.source == "ocr")
         return self.parameters.scrub_screen(screen).pixels if self.parameters.scrub(unlisted) == unlisted else None
 
@@ -159,7 +159,7 @@ class Remote:
         self._open, self._runs, self._replayed = None, [], None
 
     def cancel(self) -> None:
-        """Safe from any thread."""
+        """End the call in progress. Safe from any thread."""
         self._runner.cancel.set()
 
     def close(self) -> None:
@@ -205,7 +205,7 @@ def _belongs_in_a_flow(step: Step) -> bool:
 
 
 def _screen_files(run: Run, image: str | None, hierarchy: str | None) -> dict[str, str | None]:
-    """Paths that hold outside the run's folder."""
+    """Return the full paths of a screen's files."""
     return {"image": image and str(run.folder / image), "hierarchy": hierarchy and str(run.folder / hierarchy)}
 
 

@@ -13,7 +13,10 @@ from grounding.ranking.layout import Flags, Layout, are_alike
 
 
 def order_features(asked: Description, layout: Layout, counted: Flags, rivals: Flags) -> Features:
-    """`counted` flags the candidates that lie where the description says to count."""
+    """Measure each candidate's place in a series.
+
+    `counted` flags those that lie where the description says to count.
+    """
     boxes, controls = layout.boxes, layout.controls
     alike = layout.same_kind & boxes.as_tall() & (layout.in_a_control[:, None] == layout.in_a_control)
     column = layout.same_kind & boxes.in_a_column() & ~layout.same_group

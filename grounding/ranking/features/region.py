@@ -18,7 +18,7 @@ def region_offsets(asked: Description, boxes: list[Box], frame: Box) -> Numbers:
 
 
 def region_features(asked: Description, layout: Layout, offsets: Numbers, rivals: Flags) -> Features:
-    """`rivals` says, for each candidate, which others look at least about as right."""
+    """Measure each candidate's fit to a region. `rivals` says, for each, which others look at least about as right."""
     away, boxes = offsets.sum(axis=1), layout.boxes
     alike = rivals & layout.same_kind & boxes.as_tall()
     side = np.sqrt(boxes.area) * (asked.size or 1)
