@@ -6,7 +6,7 @@ import json
 from collections.abc import Mapping
 from functools import partial
 
-from agent.datasets.lessons import Lessons
+from agent.datasets.analysis import TraceAnalysis
 from agent.datasets.overlays import overlay
 from devices.actions import Input, Open, Swipe
 from devices.errors import UnusableAnswer
@@ -41,10 +41,10 @@ language. Answer with one JSON object and nothing else, repeating each step's ac
 
 def annotate_locally(trace: Trace, grounder: Grounder) -> Annotations:
     """Label the steps that have no label or reasoning yet, with the local grounder."""
-    annotations, lessons = read_annotations(trace), Lessons(trace, grounder)
+    annotations, analysis = read_annotations(trace), TraceAnalysis(trace, grounder)
     for number, trace_step in _draw_overlays(trace).items():
         if number not in annotations.labels and not trace_step.reasoning:
-            description, reasoning = lessons.step(number - 1).description, lessons.reasoning(number - 1)
+            description, reasoning = analysis.step(number - 1).description, analysis.reasoning(number - 1)
             annotations.labels[number] = Label(description=description, reasoning=reasoning, source=LOCAL)
     annotations.save(trace)
     return annotations

@@ -6,8 +6,8 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from agent.datasets.analysis import TraceAnalysis
 from agent.datasets.endings import UNVERIFIED
-from agent.datasets.lessons import Lessons
 from agent.datasets.plans import app_name
 from agent.datasets.redacting import Redactor
 from devices.actions import Click, Done, Home, Input, Open, Swipe, Wait
@@ -19,31 +19,31 @@ from tasks.mobiagent import write_mobiagent
 from tasks.traces import TraceStep
 
 
-def inexpressible(lessons: Lessons, with_failed: bool) -> str:
+def inexpressible(analysis: TraceAnalysis, with_failed: bool) -> str:
     """Return what in a trace the builder cannot take, or an empty string. It cannot leave one step out."""
-    indexes = _taken(lessons)
+    indexes = _taken(analysis)
     for index in indexes:
-        step = lessons.step(index)
+        step = analysis.step(index)
         if not isinstance(step.action, Click | Input | Swipe | Wait | Done):
             return f"step {index + 1} is {step.action or f'OPEN {step.app}'}, for which the builder has no action"
         if step.gap or not step.image:
             return f"step {index + 1}{' follows one that' if step.gap else ''} has no screenshot"
         if step.point and not step.description.strip():
             return f"nothing describes what step {index + 1} taps; annotate it with a model"
-        if isinstance(step.action, Swipe) and lessons.left_out(index):
+        if isinstance(step.action, Swipe) and analysis.left_out(index):
             return f"step {index + 1} is a curved drag"
-    if lessons.ending.error and not with_failed:
-        return f'it ends on the error "{lessons.ending.error}"'
+    if analysis.ending.error and not with_failed:
+        return f'it ends on the error "{analysis.ending.error}"'
     return "" if indexes else "it only opens an app"
 
 
-def is_unverified(lessons: Lessons) -> bool:
+def is_unverified(analysis: TraceAnalysis) -> bool:
     """Whether a trace passed with nothing to show that it is done. It is then written without its `done`."""
-    return lessons.ending.left_out == UNVERIFIED
+    return analysis.ending.left_out == UNVERIFIED
 
 
-def write_for_the_builder(lessons: Lessons, redactor: Redactor, folder: Path) -> None:
-    trace, indexes = lessons.trace, _taken(lessons)
+def write_for_the_builder(analysis: TraceAnalysis, redactor: Redactor, folder: Path) -> None:
+    trace, indexes = analysis.trace, _taken(analysis)
     steps = [trace.steps[index] for index in indexes]
     last_launch = trace.steps[: indexes[0]][-1:]
     opened = [step.action.package for step in last_launch if isinstance(step.action, Open)]
@@ -52,17 +52,17 @@ def write_for_the_builder(lessons: Lessons, redactor: Redactor, folder: Path) ->
     name = next(iter(named), app_name(trace, package) if package else trace.app)
     if name == package and not opened:
         name = trace.app or name
-    written = replace(trace, steps=steps, app=name, passed=trace.passed and not lessons.ending.error)
+    written = replace(trace, steps=steps, app=name, passed=trace.passed and not analysis.ending.error)
     screens = [redactor.screen(step.screen()) for step in steps]
-    write_mobiagent(written, package, screens, [_react(lessons, index) for index in indexes], folder)
+    write_mobiagent(written, package, screens, [_react(analysis, index) for index in indexes], folder)
 
 
-def _taken(lessons: Lessons) -> list[int]:
+def _taken(analysis: TraceAnalysis) -> list[int]:
     """Return the indexes of the steps after the launch, without those that the others do not depend on."""
-    steps = lessons.trace.steps[: -1 if is_unverified(lessons) else None]
+    steps = analysis.trace.steps[: -1 if is_unverified(analysis) else None]
     first = next((index for index, step in enumerate(steps) if not _launches(step)), len(steps))
     answered = (
-        index for index in range(first, len(steps)) if lessons.worked(index) or steps[index].outcome == "failed"
+        index for index in range(first, len(steps)) if analysis.worked(index) or steps[index].outcome == "failed"
     )
     return [index for index in answered if not steps[index].closes_the_keyboard]
 
@@ -72,8 +72,8 @@ def _launches(step: TraceStep) -> bool:
     return in_the_launcher or isinstance(step.action, Open | Home | None)
 
 
-def _react(lessons: Lessons, index: int) -> dict[str, Any]:
-    decision = lessons.decision(index, OWN)
+def _react(analysis: TraceAnalysis, index: int) -> dict[str, Any]:
+    decision = analysis.decision(index, OWN)
     name, parameters = write_function(decision, Frame(Size(SCALE, SCALE)))
     if name in ("done", "give_up"):
         name, parameters = "done", {"status": "failed" if decision.gave_up else "success"}

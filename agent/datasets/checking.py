@@ -7,7 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
-from agent.datasets.lessons import Lessons
+from agent.datasets.analysis import TraceAnalysis
 from devices.actions import Done, Input, Open
 from devices.errors import UsageError
 from devices.geometry import Box, Point
@@ -40,16 +40,16 @@ class Checker:
             yield Problem(name, None, "duplicate", f"it does what {first} does")
         if not (trace.ends_with_done and trace.passed):
             yield Problem(name, None, "no done", "it does not end with DONE")
-        lessons = Lessons(trace, self._grounder)
+        analysis = TraceAnalysis(trace, self._grounder)
         tapped: Screen | None = None  # the last step's screen, if that step was a tap
         for number, trace_step in enumerate(trace.steps, 1):
             try:
                 screen = trace_step.screen()
                 # A tap that the recorder took for idle is sound if the words on the screen answered it.
-                is_stale = trace_step.stale and not (trace_step.outcome == "unchanged" and lessons.worked(number - 1))
+                is_stale = trace_step.stale and not (trace_step.outcome == "unchanged" and analysis.worked(number - 1))
                 found = list(self._of_step(replace(trace_step, stale=is_stale), screen, tapped))
-                if isinstance(trace_step.action, Done) and trace.passed and lessons.ending.error:
-                    found.append(("false done", f'it ends on the error "{lessons.ending.error}"'))
+                if isinstance(trace_step.action, Done) and trace.passed and analysis.ending.error:
+                    found.append(("false done", f'it ends on the error "{analysis.ending.error}"'))
             except UsageError as error:
                 yield Problem(name, number, "missing screen", str(error))
                 continue

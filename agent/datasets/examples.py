@@ -9,8 +9,8 @@ from dataclasses import dataclass, replace
 from functools import cache
 from typing import Any, NamedTuple
 
+from agent.datasets.analysis import TraceAnalysis
 from agent.datasets.answer_key import Recorded
-from agent.datasets.lessons import Lessons
 from agent.datasets.plans import installed_with, plan_of
 from devices.actions import Done, LongPress, Open, Swipe
 from devices.geometry import Box, Point
@@ -48,12 +48,17 @@ def example(prompt: str, picture: Picture | None, recorded: Recorded | None = No
 
 class Examples:
     def __init__(
-        self, prompts: Prompts, dialect: Dialect, lessons: Lessons, pictures: dict[int, Picture], rng: random.Random
+        self,
+        prompts: Prompts,
+        dialect: Dialect,
+        analysis: TraceAnalysis,
+        pictures: dict[int, Picture],
+        rng: random.Random,
     ) -> None:
         """`pictures` has the steps to teach, by index."""
-        self._prompts, self._dialect, self._lessons, self._pictures = prompts, dialect, lessons, pictures
-        self._trace, self._rng = lessons.trace, rng
-        self._turn = cache(lambda index: lessons.turn(index, dialect))
+        self._prompts, self._dialect, self._analysis, self._pictures = prompts, dialect, analysis, pictures
+        self._trace, self._rng = analysis.trace, rng
+        self._turn = cache(lambda index: analysis.turn(index, dialect))
 
     def is_offered(self, index: int) -> bool:
         return self._dialect.offers(self._turn(index).decision)
@@ -78,12 +83,12 @@ class Examples:
         steps, taps = self._trace.steps, self._taps()
         pairs = [(replace(steps[at], description=steps[at].missing), at) for at in self._pictures if steps[at].missing]
         for index in self._rng.sample(taps, -(-len(taps) // _TAPS_A_REFUSAL)):
-            if self._lessons.is_named_by_its_label(index):
+            if self._analysis.is_named_by_its_label(index):
                 others = self._rng.sample(list(self._pictures), len(self._pictures))
-                free = (at for at in others if self._lessons.texts.has_no_word_of(at, steps[index].description))
+                free = (at for at in others if self._analysis.texts.has_no_word_of(at, steps[index].description))
                 pairs += [(steps[index], at) for at in [next(free, None)] if at is not None]
         for step, index in pairs:
-            if self._lessons.lacks(index, step.description):
+            if self._analysis.lacks(index, step.description):
                 recorded = self._about(steps[index], "refuse", target=step.description)
                 yield from ((form, self._placed(step, index, form, None, recorded)) for form in forms)
 
@@ -120,7 +125,7 @@ class Examples:
                     yield example(prompt, picture, chosen=chosen, rejected=rejected)
 
     def _taps(self) -> list[int]:
-        steps = {index: self._lessons.step(index) for index in self._pictures}
+        steps = {index: self._analysis.step(index) for index in self._pictures}
         return [index for index, step in steps.items() if step.point and step.description.strip()]
 
     def _placed(self, step: TraceStep, index: int, form: str, place: Box | Point | None, recorded: Recorded) -> Example:
@@ -146,7 +151,7 @@ class Examples:
             case Swipe() as swipe if decision.finger or is_scroll(Screen.load(None, step.hierarchy), swipe):
                 recorded.finger = swipe.direction
             case Done():
-                recorded.shown = self._lessons.texts.on(index)
+                recorded.shown = self._analysis.texts.on(index)
         return recorded
 
     def _about(self, step: TraceStep, kind: str, target: str) -> Recorded:

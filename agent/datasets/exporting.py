@@ -8,6 +8,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from agent.datasets.alpaca import AlpacaFiles
+from agent.datasets.analysis import TraceAnalysis
 from agent.datasets.answer_key import Split
 from agent.datasets.builder import inexpressible, is_unverified, write_for_the_builder
 from agent.datasets.card import ExportCounts, card, warnings
@@ -15,7 +16,6 @@ from agent.datasets.detours import wrong_turns
 from agent.datasets.endings import UNVERIFIED
 from agent.datasets.examples import Examples
 from agent.datasets.launches import Launches
-from agent.datasets.lessons import Lessons
 from agent.datasets.options import ExportOptions
 from agent.datasets.redacting import Redactor
 from agent.datasets.sources import read_traces
@@ -67,7 +67,7 @@ class Exporter:
         A duplicate adds only the steps that earlier copies lacked, as when their screens are gone.
         """
         options, reason_to_skip = self._options, self._options.reason_to_skip(trace)
-        lessons = Lessons(trace, self._redactor.grounder, self._redactor.text)
+        analysis = TraceAnalysis(trace, self._redactor.grounder, self._redactor.text)
         offered = [index for index in range(len(trace.steps)) if not reason_to_skip or _holds_anyway(trace, index)]
         reasons = {index: options.reason_to_skip_step(trace.steps[index]) for index in offered}
         key = (trace.digest, trace.passed, any(step.corrected for step in trace.steps))
@@ -80,38 +80,38 @@ class Exporter:
             if options.format == "mobiagent" or not (steps if reason_to_skip else final):
                 return
         if options.format == "mobiagent":
-            if not self._add_folder(lessons):
+            if not self._add_folder(analysis):
                 return
         else:
-            reasons |= {index: lessons.left_out(index) for index in steps}
-            self._add_entries(lessons, [index for index in steps if not reasons[index]], not reason_to_skip, is_new)
+            reasons |= {index: analysis.left_out(index) for index in steps}
+            self._add_entries(analysis, [index for index in steps if not reasons[index]], not reason_to_skip, is_new)
             if not reason_to_skip:
                 self._tally.dropped.update(filter(None, reasons.values()))
                 self._tally.dropped += Counter({"steps with no recording": sum(step.gap for step in trace.steps)})
         self._taken.setdefault(key, set()).update(final)
 
-    def _add_folder(self, lessons: Lessons) -> bool:
+    def _add_folder(self, analysis: TraceAnalysis) -> bool:
         """Write a trace in MobiAgent's format, and return whether that could be done."""
-        trace = lessons.trace
-        if why := inexpressible(lessons, self._options.with_failed):
+        trace = analysis.trace
+        if why := inexpressible(analysis, self._options.with_failed):
             self._tally.inexpressible[trace.folder.name] = why
             self._notify(f"Left out {trace.folder}: {why}.")
             return False
         folder = self._out / trace.digest
         if folder.exists():
             folder = self._out / f"{trace.digest}-{self._tally.traces}"
-        write_for_the_builder(lessons, self._redactor, folder)
+        write_for_the_builder(analysis, self._redactor, folder)
         self._tally.traces += 1
-        self._tally.dropped += Counter({UNVERIFIED: is_unverified(lessons)})
+        self._tally.dropped += Counter({UNVERIFIED: is_unverified(analysis)})
         return True
 
-    def _add_entries(self, lessons: Lessons, steps: list[int], is_whole: bool, is_new: bool) -> None:
+    def _add_entries(self, analysis: TraceAnalysis, steps: list[int], is_whole: bool, is_new: bool) -> None:
         """Write the entries of these steps. Unless the trace `is_whole`, only its ending is taught as a decision."""
-        trace, options, tally, files = lessons.trace, self._options, self._tally, self._files
+        trace, options, tally, files = analysis.trace, self._options, self._tally, self._files
         side, dialect = options.side(trace), self._dialect
         # Whatever may find the trace broken comes before anything is written or counted.
         pictures = {index: files.picture(self._redactor.screen(trace.steps[index].screen())) for index in steps}
-        examples = Examples(self._prompts, dialect, lessons, pictures, random.Random(f"{options.seed} {trace.digest}"))
+        examples = Examples(self._prompts, dialect, analysis, pictures, random.Random(f"{options.seed} {trace.digest}"))
         off_route = wrong_turns(trace).intersection(steps)
         right = [at for at in steps if at not in off_route and (is_whole or isinstance(trace.steps[at].action, Done))]
         decided = list(filter(examples.is_offered, right))

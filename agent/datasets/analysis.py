@@ -23,8 +23,8 @@ _SAME_PLACE = 10  # of 1000
 _STRAIGHT = 1.15  # how much longer than the line between its ends a straight swipe's path may be
 
 
-class Lessons:
-    """Each part is worked out when it is first asked for, since reading a screen may take OCR."""
+class TraceAnalysis:
+    """What a trace teaches. Each part is worked out on first use, since reading a screen may take OCR."""
 
     def __init__(self, trace: Trace, grounder: Grounder, redact: Callable[[str], str] = str) -> None:
         self.trace, self._grounder, self._redact = trace, grounder, redact
