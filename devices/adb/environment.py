@@ -6,12 +6,12 @@ Makers refuse some of these commands, at times without a word, so each setting i
 from __future__ import annotations
 
 import re
-import time
 from collections.abc import Callable
 
 from devices.adb.hold import TemporarySettings
 from devices.adb.link import Link
 from devices.errors import DeviceError
+from devices.polling import polling
 
 _HOLD_SECONDS = 2.0  # for a setting to read as it was set
 _NIGHT_MODES = {"0": "auto", "1": "no", "2": "yes"}
@@ -166,9 +166,4 @@ def _flag(value: bool) -> str:
 
 
 def _comes_true(check: Callable[[], bool]) -> bool:
-    deadline = time.monotonic() + _HOLD_SECONDS
-    while not check():
-        if time.monotonic() > deadline:
-            return False
-        time.sleep(0.2)
-    return True
+    return any(check() for _ in polling(_HOLD_SECONDS, 0.2))

@@ -9,6 +9,7 @@ from devices.adb.hold import TemporarySettings
 from devices.adb.link import Link
 from devices.errors import DeviceError, TaskFailed
 from devices.hierarchy import is_launcher
+from devices.polling import polling
 from devices.screen import Screen
 
 _TURN_SECONDS = 4.0
@@ -43,9 +44,10 @@ class Orientation:
         is_new, self._front = screen.package != self._front, screen.package
         if self._landscape is None or not is_new or is_launcher(screen.package):
             return screen
-        deadline = time.monotonic() + _TURN_SECONDS
         rotation = None
-        while not self._is_as_wanted(screen) and time.monotonic() < deadline:
+        for _ in polling(_TURN_SECONDS, 0):
+            if self._is_as_wanted(screen):
+                break
             rotation = rotation or self._rotation_for(screen)
             self._settings.set("system", "user_rotation", rotation)  # each time, as a portrait splash resets it too
             time.sleep(_POLL_SECONDS)

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import re
-import time
 from collections.abc import Callable
 
 from devices.adb.link import Link, Rejected
 from devices.errors import DeviceError
 from devices.geometry import Point
 from devices.hierarchy import SYSTEM_UI
+from devices.polling import polling
 from devices.screen import Screen
 
 _SHOWING = re.compile(r"^\s*showing=true|(?:mShowingLockscreen|mDreamingLockscreen|[iI]sKeyguardShowing)=true", re.M)
@@ -52,9 +52,4 @@ def _locked(link: Link, observe: Callable[[], Screen]) -> bool:
 
 
 def _unlocks(link: Link, observe: Callable[[], Screen]) -> bool:
-    deadline = time.monotonic() + _UNLOCK_SECONDS
-    while _locked(link, observe):
-        if time.monotonic() > deadline:
-            return False
-        time.sleep(0.2)
-    return True
+    return any(not _locked(link, observe) for _ in polling(_UNLOCK_SECONDS, 0.2))

@@ -11,6 +11,7 @@ from devices.actions import Action, Open, Swipe
 from devices.adb.phone import Phone
 from devices.adb.server import Address
 from devices.geometry import Point
+from devices.polling import polling
 from devices.screen import Screen
 from devices.scrolling import main_list, swipes_in
 from devices.settle import settle
@@ -52,12 +53,7 @@ class Bench:
         return settle(self.phone.observe, _SETTLE_SECONDS, before, self.timeout).screen
 
     def comes_true(self, check: Callable[[Screen], object]) -> bool:
-        deadline = time.monotonic() + self.timeout
-        while not check(self.phone.observe()):
-            if time.monotonic() > deadline:
-                return False
-            time.sleep(0.1)
-        return True
+        return any(check(self.phone.observe()) for _ in polling(self.timeout, 0.1))
 
     def launch_settings(self) -> bool:
         """Start Settings at its first page, and return whether it came to the front."""

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import time
 from collections.abc import Callable
 
 from devices.adb.health import read_health
@@ -10,6 +9,7 @@ from devices.adb.server import phone_identity
 from devices.checks.bench import SETTINGS, Bench, Figures, NotChecked, require, timed
 from devices.checks.looking import agreed_size
 from devices.errors import TaskFailed
+from devices.polling import polling
 
 _OPEN_SEA = (-30.0, -20.0)  # in no time zone that the phone could switch to
 _LEVELS = {10: 29, 11: 30, 12: 31, 13: 33}  # of the API, by Android's version
@@ -102,9 +102,9 @@ def _change_and_restore(bench: Bench, change: Callable[[], None], android: int |
 
 def _restore(bench: Bench, before: dict[str, object]) -> None:
     bench.phone.put_back()
-    deadline = time.monotonic() + bench.timeout
-    while (now := _state(bench)) != before and time.monotonic() < deadline:
-        time.sleep(0.2)
+    for _ in polling(bench.timeout, 0.2):
+        if (now := _state(bench)) == before:
+            break
     left = ", ".join(name for name in before if now[name] != before[name])
     require(not left, f"This did not go back to what it was, so set it by hand: {left}.")
 
