@@ -48,14 +48,6 @@ class FittedModel:
     def probabilities(self, rows: Rows) -> NDArray[np.float64]:
         return np.asarray((1 + np.tanh(self.log_odds(rows) / 2)) / 2, float)
 
-    def contributions(self, row: Features) -> dict[str, float]:
-        """Return how far each feature moved the row's score, in log odds."""
-        matrix = feature_matrix([row], self.features)
-        shares = matrix[0] * self._weights
-        path = np.concatenate(list(self._descend(matrix)))
-        np.add.at(shares, self._feature[path[:-1]], np.diff(self._value[path], axis=0))
-        return dict(zip(self.features, shares.tolist(), strict=True))
-
     def _descend(self, matrix: NDArray[np.floating[Any]]) -> Iterator[NDArray[np.int_]]:
         """Yield the node that each row has reached in each tree, level by level, down to the leaves."""
         rows = np.arange(len(matrix))[:, None]

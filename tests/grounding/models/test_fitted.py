@@ -18,14 +18,12 @@ def test_a_linear_model_counts_a_missing_feature_as_zero():
     model = FittedModel({"features": ["near", "same id"], "bias": -1, "weights": [2, 4]})
     assert model.log_odds([{"near": 0.5}, {"same id": True}]).tolist() == [0, 3]
     assert model.probabilities([{"near": 0.5}]).tolist() == [0.5]
-    assert model.contributions({"near": 0.5}) == {"near": 1, "same id": 0}
 
 
-def test_trees_score_rows_and_say_what_counted():
+def test_trees_score_rows():
     model = FittedModel(TREE)
     assert model.log_odds([{"near": 0.5}, {"near": 1}, {"near": 1, "same id": 1}]).tolist() == [-2, 1, 3]
     assert model.log_odds([]).tolist() == []
-    assert model.contributions({"near": 1}) == {"near": 2, "same id": -1}
 
 
 @pytest.mark.parametrize(
