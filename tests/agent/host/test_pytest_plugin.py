@@ -237,6 +237,17 @@ def test_linked_and_nested_flows_are_each_one_test(project):
     assert re.findall(r"::(\w+)", project.pytest("--collect-only", "-q").output) == ["deep", "a", "far"]
 
 
+def test_each_row_is_a_test_and_a_helper_is_none(project):
+    project.write("pytest.ini", "[pytest]\nagent_flows = flows\n")
+    project.write("flows/items.csv", "item\nTea\nCocoa\n")
+    project.write("flows/braces/flow.yaml", "rows: ../items.csv\nsteps: [{tap: {text: Add, next to: ${item}}}]")
+    project.write("flows/helper/flow.yaml", "helper: true\nsteps: [back]")
+    project.write("flows/wide/flow.yaml", "")
+    (project.root / "flows/wide/flow.yaml").write_text("Rows: ../items.csv\nsteps:\n- tap: ${item}", "utf-16")
+    collected = re.findall(r"::(.+)", project.pytest("--collect-only", "-q").output)
+    assert collected == ["braces[row 1]", "braces[row 2]", "wide[row 1]", "wide[row 2]"]
+
+
 def test_a_failed_run_that_nobody_looks_at_fails_the_test(project):
     project.write("never/flow.yaml", NEVER_SO)
     project.write(
