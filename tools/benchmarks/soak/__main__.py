@@ -4,7 +4,7 @@ It needs Linux.
 
 python -m tools.benchmarks.soak [--steps N] [--seed N]
 
-A seed fixes the runs and their troubles. Where in a step a trouble lands still depends on the machine's speed.
+A seed fixes the runs and their injections. Where in a step an injection lands still depends on the machine's speed.
 """
 
 import argparse
@@ -19,11 +19,11 @@ from pathlib import Path
 
 from tools.benchmarks.figures import MISSED, amount, report
 from tools.benchmarks.soak.files import TRIALS, soak_files_at_random
+from tools.benchmarks.soak.injections import FULL_DISK, KILL, KINDS
 from tools.benchmarks.soak.judges import VERDICTS, growth
 from tools.benchmarks.soak.lane import Findings, soak_at_random
 from tools.benchmarks.soak.runners import Command, Daemon, KeptAgent
 from tools.benchmarks.soak.scenarios import SCENARIOS, record
-from tools.benchmarks.soak.troubles import FULL_DISK, KILL, KINDS
 
 # Each has a phone and a process of its own, and a share of the steps.
 LANES = [(KeptAgent, 0.25), (KeptAgent, 0.25), (KeptAgent, 0.2), (Daemon, 0.2), (Command, 0.05), (Command, 0.05)]
@@ -52,16 +52,18 @@ def main() -> None:
 
 
 def summarise(lanes: list[Findings], seconds: float) -> None:
-    endings, struck = (sum((getattr(found, name) for found in lanes), Counter()) for name in ("endings", "struck"))
+    endings, injected = (sum((getattr(found, name) for found in lanes), Counter()) for name in ("endings", "injected"))
     verdicts = Counter(violation.verdict for found in lanes for violation in found.violations)
     grown = [max(amounts) for amounts in zip(*(growth(found.sizes) for found in lanes if found.sizes), strict=True)]
-    missed = [kind for kind in (*KINDS, KILL, *TRIALS) if not struck[kind]]
+    missed = [kind for kind in (*KINDS, KILL, *TRIALS) if not injected[kind]]
     ended = ", ".join(f"{count} {status}" for status, count in endings.most_common())
     report("steps", amount(sum(found.steps for found in lanes)).at_least(STEPS))
     report("runs", f"{endings.total()} ({ended}), in {seconds:.0f} s")
-    troubles = f"{struck.total()} of {len(struck)} kinds, with {struck[KILL]} kills and {struck[FULL_DISK]} full disks"
-    report("troubles", troubles)
-    report("trials of files", ", ".join(f"{struck[kind]} {kind}" for kind in TRIALS))
+    injections = (
+        f"{injected.total()} of {len(injected)} kinds, with {injected[KILL]} kills and {injected[FULL_DISK]} full disks"
+    )
+    report("troubles", injections)
+    report("trials of files", ", ".join(f"{injected[kind]} {kind}" for kind in TRIALS))
     never = amount(len(missed)).at_most(0)
     report("kinds of trouble that never struck", never._replace(text=", ".join(missed) or "0"))
     report("inputs overtaken by a change since the last look", amount(sum(found.raced for found in lanes)))

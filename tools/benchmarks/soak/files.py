@@ -41,5 +41,5 @@ def soak_files(space: Workspace, kinds: Iterable[str], seed: str) -> Findings:
             evidence = space.folder.with_name(f"trial-{number}")
             shutil.copytree(space.folder, evidence, dirs_exist_ok=True)
             found.add(violations, f"{kind}; see {evidence}")
-        found.struck[kind] += 1
+        found.injected[kind] += 1
     return found

@@ -19,7 +19,7 @@ _LOOKS = 4  # that the recorder gets before each touch
 
 
 class WatchedGame(Game):
-    offer_chance = 0  # the offer comes as a trouble
+    offer_chance = 0  # the offer comes as an injection
     first_scene = "farm"
     keyboard_up = False
 

@@ -19,7 +19,7 @@ from agent.events import step_event
 from devices.errors import UsageError
 from tasks.runs import read_run
 from tools.benchmarks.soak.phone import HARMLESS, RecordedAction, WatchedPhone
-from tools.benchmarks.soak.runners import Told
+from tools.benchmarks.soak.runners import Reported
 from tools.benchmarks.soak.scenarios import RENAMED, Scenario
 
 VERDICTS = (
@@ -52,30 +52,30 @@ class _Heaps(ctypes.Structure):
 _MOST_GROWTH = Size(megabytes=50, threads=2, sockets=2)
 
 
-def judge_deeds(scenario: Scenario, deeds: Sequence[RecordedAction]) -> Iterator[Violation]:
+def judge_actions(scenario: Scenario, actions: Sequence[RecordedAction]) -> Iterator[Violation]:
     done = 0
-    for deed in deeds:
-        name = RENAMED.get(deed.name, deed.name)
+    for action in actions:
+        name = RENAMED.get(action.name, action.name)
         retyped = " = " in name and scenario.route[done - 1] == name  # typing replaces, so it may try another way
         if name in scenario.route[done:]:
             done = scenario.route.index(name, done) + 1
-        elif not (deed.raced or retyped or name in HARMLESS):
+        elif not (action.raced or retyped or name in HARMLESS):
             yield Violation("action twice" if name in scenario.route[:done] else "wrong tap", name)
 
 
-def judge_ending(scenario: Scenario, phone: WatchedPhone, told: Told, must_pass: bool) -> Iterator[Violation]:
-    if told.status == "passed" and not scenario.reached(phone):
-        yield Violation("false pass", told.reason)
-    if told.status == "crashed" or "android-agent itself failed" in told.reason:
-        yield Violation("crash", told.reason)
-    elif must_pass and told.status != "passed":
-        yield Violation("false failure", told.reason)
+def judge_ending(scenario: Scenario, phone: WatchedPhone, reported: Reported, must_pass: bool) -> Iterator[Violation]:
+    if reported.status == "passed" and not scenario.reached(phone):
+        yield Violation("false pass", reported.reason)
+    if reported.status == "crashed" or "android-agent itself failed" in reported.reason:
+        yield Violation("crash", reported.reason)
+    elif must_pass and reported.status != "passed":
+        yield Violation("false failure", reported.reason)
 
 
-def judge_record(told: Told, deeds: Sequence[RecordedAction], cut_short: bool) -> Iterator[Violation]:
+def judge_record(reported: Reported, actions: Sequence[RecordedAction], cut_short: bool) -> Iterator[Violation]:
     """After a kill or on a full disk, the step in flight may be missing."""
     recorded = 0
-    for folder, announced in told.steps.items():
+    for folder, announced in reported.steps.items():
         try:
             run = read_run(folder)
         except UsageError as error:
@@ -88,7 +88,7 @@ def judge_record(told: Told, deeds: Sequence[RecordedAction], cut_short: bool) -
         yield from (Violation("lost step", line) for line in announced if line not in lines)
         files = [folder / name for step in steps for name in (step.image, step.hierarchy) if name]
         yield from (Violation("lost step", f"{file} is missing") for file in files if not file.is_file())
-    received = sum(" = " not in deed.name for deed in deeds)
+    received = sum(" = " not in action.name for action in actions)
     if received > recorded + cut_short:
         yield Violation("action twice", f"{received} touches and keys came, and {recorded} are recorded")
 

@@ -39,13 +39,13 @@ class WatchedPhone(VirtualPhone):
         super().__init__([Settings(), Shop(), self.game], "soak", _PANEL)
         self._first_settings = dict(self.settings)
         self._timers: list[threading.Timer] = []
-        self.after_deed: Callable[[], None] = lambda: None
+        self.after_action: Callable[[], None] = lambda: None
         self.reset(1)
 
     def reset(self, build: int, first_scene: str = "farm") -> None:
         """The app in front stays there, and the settings that an agent has borrowed stay as they are."""
         with self.lock:
-            self.deeds: list[RecordedAction] = []
+            self.actions: list[RecordedAction] = []
             self.next_tap: Callable[[Callable[[], None]], None] | None = None  # is given what the tap should do
             self._upset: tuple[list[int], float] = ([], -math.inf)
             for log in (self.received, self.commands, self.logcat):
@@ -123,30 +123,32 @@ class WatchedPhone(VirtualPhone):
     def touch(self, path: Sequence[Pixel], ms: float) -> None:
         self._catch_up()
         if len(path) > 1:
-            with contextlib.nullcontext() if self.locked else self._deed("swipe"):  # unlocking is no step
+            with contextlib.nullcontext() if self.locked else self._recording("swipe"):  # unlocking is no step
                 return super().touch(path, ms)
         name, handler = self._hit(path[0])
-        with self._deed(name):
-            mishap, self.next_tap = self.next_tap, None
-            return mishap(handler) if mishap and handler else super().touch(path, ms)
+        with self._recording(name):
+            app_fault, self.next_tap = self.next_tap, None
+            return app_fault(handler) if app_fault and handler else super().touch(path, ms)
 
     def two_fingers(self, starts: Sequence[Pixel], ends: Sequence[Pixel], ms: float) -> None:
         self._catch_up()
-        with self._deed(f"two fingers on {' and '.join(self._hit(start)[0] for start in starts)}"):
-            mishap, self.next_tap = self.next_tap, None
+        with self._recording(f"two fingers on {' and '.join(self._hit(start)[0] for start in starts)}"):
+            app_fault, self.next_tap = self.next_tap, None
             gesture = partial(super().two_fingers, starts, ends, ms)
-            return mishap(gesture) if mishap else gesture()
+            return app_fault(gesture) if app_fault else gesture()
 
     def key(self, code: int) -> None:
         self._catch_up()
-        with self._deed("hide the keyboard" if code == 4 and self.front.keyboard_up else _KEYS.get(code, str(code))):
+        with self._recording(
+            "hide the keyboard" if code == 4 and self.front.keyboard_up else _KEYS.get(code, str(code))
+        ):
             super().key(code)
 
     def type(self, text: str, replace: bool) -> None:
         self._catch_up()
         super().type(text, replace)
         if (field := self.front.focus) and text:
-            with self._deed(f"{field.hint} = {field.value}"):
+            with self._recording(f"{field.hint} = {field.value}"):
                 pass
 
     def _hit(self, at: Pixel) -> tuple[str, Callable[[], None] | None]:
@@ -163,12 +165,12 @@ class WatchedPhone(VirtualPhone):
         return self.game.hit(at) if is_game else ("nothing", None)
 
     @contextlib.contextmanager
-    def _deed(self, name: str) -> Iterator[None]:
+    def _recording(self, name: str) -> Iterator[None]:
         looks, when = self._upset
         unseen = any(now == then for now, then in zip(self._looks(), looks, strict=False))
-        self.deeds.append(RecordedAction(name, unseen and time.monotonic() - when < _RACE_SECONDS))
+        self.actions.append(RecordedAction(name, unseen and time.monotonic() - when < _RACE_SECONDS))
         yield
-        self.after_deed()
+        self.after_action()
 
     def _catch_up(self) -> None:
         if self._sequel:

@@ -25,14 +25,14 @@ Work = Path | str  # a flow, or a task in words
 
 
 @dataclass
-class Told:
+class Reported:
     """What the agent said of one run."""
 
     status: str = "error"  # or passed, failed, killed or crashed
     reason: str = ""
     steps: dict[Path, list[str]] = field(default_factory=dict)  # the lines that announced them, by run folder
 
-    def hear(self, line: str) -> None:
+    def note_line(self, line: str) -> None:
         if line.startswith("Recording to "):
             self.steps[Path(line.removeprefix("Recording to "))] = []
         elif re.match(r" *\d+  ", line):
@@ -43,7 +43,7 @@ class Runner:
     """It runs in this process unless it says otherwise."""
 
     def __init__(self, settings: dict[str, Any]) -> None:
-        self.settings, self.pid, self.told = settings, os.getpid(), Told()
+        self.settings, self.pid, self.reported = settings, os.getpid(), Reported()
 
     @contextlib.contextmanager
     def started(self) -> Iterator[None]:
@@ -51,13 +51,13 @@ class Runner:
 
     def prepare(self, work: Work) -> Callable[[], None]:
         """The call that does the work. From now on `pid` names who does it."""
-        told = self.told = Told()
+        reported = self.reported = Reported()
 
         def do() -> None:
             try:
-                told.status, told.reason = self._do(work)
+                reported.status, reported.reason = self._do(work)
             except Exception as error:
-                told.status, told.reason = "error" if isinstance(error, AgentError) else "crashed", repr(error)
+                reported.status, reported.reason = "error" if isinstance(error, AgentError) else "crashed", repr(error)
 
         return do
 
@@ -71,7 +71,7 @@ class Runner:
 class KeptAgent(Runner):
     @contextlib.contextmanager
     def started(self) -> Iterator[None]:
-        with Agent(on_event=lambda event: self.told.hear(event.message), **self.settings) as self._agent:
+        with Agent(on_event=lambda event: self.reported.note_line(event.message), **self.settings) as self._agent:
             yield
 
     def _do(self, work: Work) -> tuple[str, str]:
@@ -91,7 +91,7 @@ class Daemon(Runner):
         verdicts = []
 
         def tell(update: Update) -> None:
-            self.told.hear(update.message)
+            self.reported.note_line(update.message)
             verdicts.extend(filter(None, [update.verdict]))
 
         if isinstance(work, str):
@@ -123,7 +123,7 @@ class Command(Runner):
         with self._process as process:
             for line in process.stdout:
                 said.append(line.rstrip("\n"))
-                self.told.hear(said[-1])
+                self.reported.note_line(said[-1])
         statuses = {0: "passed", 1: "failed", 2: "error", 3: "error", -signal.SIGKILL: "killed"}
         if any(line.startswith("Traceback") for line in said) or process.returncode not in statuses:
             return "crashed", "\n".join(said[-30:])

@@ -1,4 +1,4 @@
-"""What the soak asks for, with the deeds that it takes and the state that it leaves, both written by hand."""
+"""What the soak asks for, with the actions that it takes and the state that it leaves, both written by hand."""
 
 import shutil
 from collections.abc import Callable, Sequence

@@ -36,11 +36,13 @@ def reviews_at_once(space: Workspace, chance: random.Random) -> Iterator[Violati
     taken = _at_once([chance.choice((question.accept, question.reject)) for question in asked], chance)
     flow, reviews = read_flow(space.flow), read_reviews(space.replay_run)
     for heal in space.heals:
-        told = sum(ok for question, ok in zip(asked, taken, strict=True) if question.latest.record == heal)
+        accepted = sum(ok for question, ok in zip(asked, taken, strict=True) if question.latest.record == heal)
         step, verdict = flow.step(heal.flow_step), reviews[heal.number].verdict if heal.number in reviews else None
         looks = step.looks()[1:] if verdict == "accepted" else step.wrong_looks()
-        if (told, len(looks)) != (1, 1):
-            yield Violation("lost work", f"{told} verdicts on {step.words} were taken, and the flow has {len(looks)}")
+        if (accepted, len(looks)) != (1, 1):
+            yield Violation(
+                "lost work", f"{accepted} verdicts on {step.words} were taken, and the flow has {len(looks)}"
+            )
 
 
 def saves_at_once(space: Workspace, chance: random.Random) -> Iterator[Violation]:
