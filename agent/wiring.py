@@ -55,7 +55,8 @@ class HeldPhone:
 
 
 def make_grounder(settings: Settings, notify: Callable[[str], None] | None = None) -> Grounder:
-    return Grounder(settings.models_dir, settings.ocr_language, settings.onnx_provider, settings.grounder_model, notify)
+    models = settings.models_dir, settings.ocr_language, settings.onnx_provider, settings.grounder_model
+    return Grounder(*models, notify, features_file=settings.home / "features.sqlite")
 
 
 def keep_disk_budget(settings: Settings) -> None:

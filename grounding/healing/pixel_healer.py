@@ -20,7 +20,7 @@ from grounding.ranking.grounder import Grounder
 class PixelHealer:
     def __init__(self, grounder: Grounder) -> None:
         self.label_reader = LabelReader(grounder.ocr)
-        self._model_of = grounder.screen_model
+        self._model_of, self._store_features = grounder.screen_model, grounder.store_features
         self._layout_of_frames = lru_cache(maxsize=4)(Layout)
 
     def frame(self, screen: Screen) -> Frame:
@@ -36,6 +36,7 @@ class PixelHealer:
 
     def finding(self, was: Screen, point: Point, now: Screen) -> Finding:
         layout = self._layout(was, now)
+        self._store_features(was)
         return Finding(layout, layout.was.spot(point), self._model_of(was), self._model_of(now))
 
     def extent(self, screen: Screen, point: Point) -> Box:

@@ -13,6 +13,7 @@ import numpy as np
 from devices.caching import cached_property
 from devices.geometry import SCALE, Box, Point, Size
 from devices.screen import Pixels, Screen
+from grounding.perception.feature_cache import StoredFeatures
 from grounding.perception.frame_geometry import SHORT_SIDE, Rect, Spot, grown
 from grounding.perception.image_tools import Image, colour_steps, resized, strokes
 
@@ -35,13 +36,15 @@ class Frame:
         self.colour = resized(screen.pixels, self.size)
         self.rect = Rect(0, 0, *self.size)
         self.zoom = zoom
-        self._kept: dict[object, Any] = {}
+        self._kept: dict[str, Any] = {}
+        self.stored: StoredFeatures | None = None  # set for a recorded frame, whose features later processes need too
 
-    def kept(self, feature: Callable[[Frame], T]) -> T:
-        """A feature of this frame, computed once."""
-        if feature not in self._kept:
-            self._kept[feature] = feature(self)
-        return cast(T, self._kept[feature])
+    def kept(self, feature: Callable[..., T], *places: Spot | Rect) -> T:
+        """Return `feature(frame, *places)`, computed once. It must depend on nothing else, and must not be changed."""
+        name = f"{feature.__module__}.{feature.__qualname__}{[float(axis) for place in places for axis in place]}"
+        if name not in self._kept:
+            self._kept[name] = self.stored.get(name, feature, self, *places) if self.stored else feature(self, *places)
+        return cast(T, self._kept[name])
 
     @cached_property
     def grey(self) -> Image:
@@ -64,10 +67,9 @@ class Frame:
     @cached_property
     def content(self) -> Rect:
         """What lies between the bars of a letterbox."""
-        levels = self.grey[::2, ::2]
-        lines: list[Image] = [levels.max(axis=axis) > _BAR_NOISE for axis in (0, 1)]
-        across, down = (2 * min(int(lit.argmax()), int(lit[::-1].argmax())) for lit in lines)
-        return grown(self.rect, -across, -down)
+        lit = cv2.resize(self.grey, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_NEAREST) > _BAR_NOISE
+        x, y, width, height = cv2.boundingRect(lit.view(np.uint8))
+        return grown(self.rect, -2 * min(x, lit.shape[1] - x - width), -2 * min(y, lit.shape[0] - y - height))
 
     def spot(self, point: Point) -> Spot:
         return Spot(point.x * self.size.width / SCALE, point.y * self.size.height / SCALE)

@@ -18,6 +18,7 @@ from grounding.models.runtime import providers
 from grounding.models.store import ModelStore
 from grounding.perception.answer import Answer, Match
 from grounding.perception.candidates import Candidate
+from grounding.perception.feature_cache import StoredFeatures
 from grounding.perception.nodes import control_of
 from grounding.perception.obstacles import UNDER_KEYBOARD
 from grounding.perception.ocr import Ocr, TextLine
@@ -47,13 +48,16 @@ class Grounder:
         provider: str | None = None,
         plugin: Path | None = None,
         notify: Callable[[str], None] | None = None,
+        features_file: Path | None = None,
     ) -> None:
+        """`features_file` is where healing keeps the features of recorded screenshots between processes."""
         # A bad setting is refused now, not halfway through a run.
         recogniser_file(ocr_language)
         if provider:
             providers(provider)
         store = ModelStore(models_dir)
         self.ocr = Ocr(store, ocr_language, provider)
+        self._features_file, self._ocr_settings = features_file, f"{ocr_language} {provider}"
         self.meaning = Meaning(store, provider, notify or (lambda notice: None))
         self._provider, self._plugin_file = provider, plugin
         self._screen_models = ScreenModels(self.ocr)
@@ -119,6 +123,12 @@ class Grounder:
 
     def screen_model(self, screen: Screen) -> ScreenModel:
         return self._screen_models.of(screen)
+
+    def store_features(self, recorded: Screen) -> None:
+        """From now on, share the features of a screenshot's frame with other processes."""
+        frame = self.screen_model(recorded).frame
+        if self._features_file and recorded.image and frame.stored is None:
+            frame.stored = StoredFeatures(self._features_file, self._ocr_settings, recorded.image)
 
     @cached_property
     def ranker(self) -> Ranker:

@@ -2,13 +2,11 @@
 
 The models are fitted on the `fit` and `dev` parts, so only `test` is unseen. Its cases are never named.
 
-Taps are healed with no tree, each with empty caches. No real build in the test part has pictures, so the unseen apps
-are the live test kits: a seeded sample of 100 taps. `python -m tools.training.pixel_healing HARVEST` prints the
+Taps are healed with no tree, twice each, as `games` does. No real build in the test part has pictures, so the unseen
+apps are the live test kits: a seeded sample of 100 taps. `python -m tools.training.pixel_healing HARVEST` prints the
 cross-validated figures, which leave each app out of the trees; their failures were read while the rules were written.
-These rows were taken by calling `Healer.heal` with OCR cached and its cost added back, on another sample of the live
-taps than the command draws. `--part dev` names its failures, and `--every N` takes a sample. A smaller set of
-features was given up for a false tap in the test game. The cross-validated row lacks the rule that refuses a swapped
-word.
+`--part dev` names its failures, and `--every N` takes a sample. A smaller set of features was given up for a false tap
+in the test game. The cross-validated row lacks the rule that refuses a swapped word.
 """
 
 import argparse
@@ -19,14 +17,11 @@ from pathlib import Path
 from random import Random
 from statistics import mean, median
 
-import cv2
-
-from grounding.ranking.grounder import Grounder
 from tasks.cases import Case
 from tools.benchmarks.counting import Accuracy, verdict
 from tools.benchmarks.figures import amount, report
-from tools.benchmarks.games import ours
-from tools.benchmarks.setting import data
+from tools.benchmarks.games import Timer, report_changed
+from tools.benchmarks.setting import data, scratch_folder
 from tools.benchmarks.splits import PARTS, part_of
 
 _LABELS = Path(__file__).with_name("labels")
@@ -53,24 +48,30 @@ def sets(part: str) -> Iterator[tuple[str, Path, list[dict]]]:
         yield "live apps, other changes", folder, [e for e in lines if e["change"] != "version"][:_OTHER_CHANGES]
 
 
+def measure(name: str, folder: Path, cases: list[Case], names_failures: bool) -> None:
+    with scratch_folder() as scratch:
+        timer = Timer(scratch, cases[0].load(folder))
+        heals = [(timer.first_heal(case, folder), timer.later_heal(case, folder)) for case in cases]
+    first, later = map(list, zip(*heals, strict=True))
+    verdicts = [verdict(case, answer["point"]) for case, answer in zip(cases, first, strict=True)]
+    Accuracy.of(verdicts).report(name, *(_IN_GAMES if name == "games" else _IN_APPS))
+    report_changed(f"{name}: answers that kept features change", first, later)
+    for average in (median, mean):
+        times = (amount(average(each["cpu_ms"] for each in answers), "ms").text for answers in (first, later))
+        report(f"{name}: {average.__name__} CPU time of a first heal; a later one", "; ".join(times))
+    for case, result in zip(cases, verdicts, strict=True):
+        if names_failures and result not in ("found", "refused"):
+            print(f"  {result}: {case.id}")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser("python -m tools.benchmarks.pixel_healing", description=__doc__)
     parser.add_argument("--part", choices=PARTS, default="test")
     parser.add_argument("--every", type=int, default=1, metavar="N", help="take only every Nth case")
     options = parser.parse_args()
-    cv2.setNumThreads(1)
-    grounder = Grounder()
     for name, folder, lines in sets(options.part):
-        if not (cases := [Case.model_validate(line) for line in lines[:: options.every]]):
-            continue
-        answers = [ours(case, folder, grounder) for case in cases]
-        verdicts = [verdict(case, answer["point"]) for case, answer in zip(cases, answers, strict=True)]
-        Accuracy.of(verdicts).report(name, *(_IN_GAMES if name == "games" else _IN_APPS))
-        for average in (median, mean):
-            report(f"{name}: {average.__name__} CPU time", amount(average(each["cpu_ms"] for each in answers), "ms"))
-        for case, result in zip(cases, verdicts, strict=True):
-            if options.part != "test" and result not in ("found", "refused"):
-                print(f"  {result}: {case.id}")
+        if cases := [Case.model_validate(line) for line in lines[:: options.every]]:
+            measure(name, folder, cases, names_failures=options.part != "test")
 
 
 if __name__ == "__main__":

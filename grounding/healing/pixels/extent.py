@@ -37,6 +37,10 @@ class Control:
 
 
 def control_at(frame: Frame, spot: Spot) -> Control:
+    return frame.kept(_control_at, spot)
+
+
+def _control_at(frame: Frame, spot: Spot) -> Control:
     view = frame.snapped(around(spot, *_VIEW))
     edges = colour_steps(cut(frame.colour, view))
     # From here on, places are counted from the corner of the view.

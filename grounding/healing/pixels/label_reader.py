@@ -58,10 +58,9 @@ class LabelReader:
         return sorted(lines, key=lambda line: (not is_worded(line.text), -line.rect.area))
 
     def read(self, frame: Frame, rects: list[Rect], sure: float = 0.0) -> list[Line]:
-        lines = self._ocr.recognise(frame.screen, map(frame.box, rects))
-        lines.sort(key=lambda line: -line.confidence if sure else 0)
-        legible = (line for line in lines if line.confidence >= sure and compact(line.text))
-        return [Line(line.text, frame.rect_of(line.box)) for line in legible]
+        readings = [reading for rect in rects for reading in frame.kept(self._recognised, rect)]
+        readings.sort(key=lambda reading: -reading[1] if sure else 0)
+        return [line for line, confidence in readings if confidence >= sure and compact(line.text)]
 
     def words(self, frame: Frame) -> set[str]:
         """The largest lines of a frame, without their numbers."""
@@ -85,6 +84,13 @@ class LabelReader:
         return sorted(lines, key=lambda line: -len(line.text))[:1]
 
     def _rects(self, frame: Frame, within: Rect) -> list[Rect]:
+        return frame.kept(self._detected, within)
+
+    def _recognised(self, frame: Frame, rect: Rect) -> list[tuple[Line, float]]:
+        lines = self._ocr.recognise(frame.screen, [frame.box(rect)])
+        return [(Line(line.text, frame.rect_of(line.box)), line.confidence) for line in lines]
+
+    def _detected(self, frame: Frame, within: Rect) -> list[Rect]:
         rects = (frame.rect_of(box) for box in self._ocr.detect(frame.screen, frame.box(within)))
         return [rect for rect in rects if rect.area]
 

@@ -10,7 +10,7 @@ from grounding.healing.pixels.likeness import Likeness
 from grounding.healing.pixels.search import Placement, refined, sightings
 from grounding.healing.pixels.twins import Surroundings
 from grounding.perception.frame import Frame
-from grounding.perception.frame_geometry import Spot
+from grounding.perception.frame_geometry import Rect, Spot
 
 ALIKE, MOST_TWINS = 0.72, 24
 _COUNTER = (60, 28)  # the widest and the tallest
@@ -43,10 +43,7 @@ class Target:
     @cached_property
     def twins(self) -> list[Spot]:
         """The centres of the other controls of the recorded screen that look the same."""
-        frame, core = self.frame, self.control.core
-        found = sightings(frame, core, frame, [1], ALIKE, MOST_TWINS)
-        others = (refined(frame, core, frame, at) for at in found if not core.contains(at.spot(core.center)))
-        return [at.spot(core.center) for at in others if Likeness(frame, core, frame, at).is_intact]
+        return self.frame.kept(_twins, self.control.core)
 
     @cached_property
     def surroundings(self) -> Surroundings:
@@ -62,3 +59,9 @@ class Target:
         if card and is_small and card.height <= _CARD and self.label and not is_worded(self.label[0].text):
             return self._label_reader.heading(self.frame, card)
         return None
+
+
+def _twins(frame: Frame, core: Rect) -> list[Spot]:
+    found = sightings(frame, core, frame, [1], ALIKE, MOST_TWINS)
+    others = (refined(frame, core, frame, at) for at in found if not core.contains(at.spot(core.center)))
+    return [at.spot(core.center) for at in others if Likeness(frame, core, frame, at).is_intact]
