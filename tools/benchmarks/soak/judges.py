@@ -123,7 +123,10 @@ def growth(sizes: Sequence[Size]) -> Size:
 
     def of(values: Sequence[float]) -> int:
         floors = [min(values[start:end]) for start, end in itertools.pairwise(edges)]
-        return round(statistics.median(b - a for a, b in itertools.pairwise(floors)) * stretches)
+        steady = statistics.median(b - a for a, b in itertools.pairwise(floors)) * stretches
+        # A floor also moves when a fault closes the connection for a while, but then it comes back.
+        half = len(values) // 2
+        return round(min(steady, 2 * (min(values[half:]) - min(values[:half]))))
 
     return Size(*map(of, zip(*sizes, strict=True)))
 
