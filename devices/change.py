@@ -211,5 +211,6 @@ def _cells(box: Box) -> tuple[slice, slice]:
 
 
 def _grown(mask: Mask, reach: int = 4) -> Mask:
-    windows = np.lib.stride_tricks.sliding_window_view(np.pad(mask, reach), (2 * reach + 1, 2 * reach + 1))
-    return np.asarray(windows.any(axis=(2, 3)))
+    padded, shifts = np.pad(mask, reach), range(2 * reach + 1)
+    taller = np.any([padded[shift : shift + THUMBNAIL] for shift in shifts], axis=0)
+    return np.asarray(np.any([taller[:, shift : shift + THUMBNAIL] for shift in shifts], axis=0))

@@ -79,6 +79,11 @@ class Hierarchy:
         return any(node.label and node.box.area < SCALE**2 / 2 for node in self.app_nodes)
 
     @cached_property
+    def has_canvas(self) -> bool:
+        """Whether the app has a large view that draws its own content."""
+        return any(node.is_canvas for node in self.app_nodes)
+
+    @cached_property
     def is_cut_off(self) -> bool:
         """Whether the tree reaches the deepest level that a phone is asked for, so that views may be missing."""
         return any(node.depth >= DUMP_DEPTH for node in self.nodes)

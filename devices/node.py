@@ -36,31 +36,25 @@ class Node:
     depth: int = 0  # levels below its window's root
     parent: Node | None = field(default=None, repr=False)
     children: list[Node] = field(default_factory=list, repr=False)
+    kind: str = field(init=False, repr=False)  # the class without its package, such as `Button`
+    id_name: str = field(init=False, repr=False)  # the resource id without its package, such as `sign_in`
+    editable: bool = field(init=False, repr=False)
 
-    @property
-    def kind(self) -> str:
-        """The class without its package, such as `Button`."""
-        return self.class_name.rpartition(".")[2]
-
-    @property
-    def id_name(self) -> str:
-        """The resource id without its package, such as `sign_in`."""
-        return self.resource_id.rpartition("/")[2]
+    def __post_init__(self) -> None:
+        self.kind, self.id_name = self.class_name.rpartition(".")[2], self.resource_id.rpartition("/")[2]
+        self.editable = self.password or self.kind.endswith(_FIELD_CLASSES)
 
     @property
     def label(self) -> str:
         return (self.text or self.description or self.hint).strip()
 
     @property
-    def editable(self) -> bool:
-        return self.password or self.kind.endswith(_FIELD_CLASSES)
-
-    @property
     def is_canvas(self) -> bool:
         """Whether it is a large view that draws its own content, of which the tree says nothing."""
         draws = self.kind.endswith(("WebView", "SurfaceView", "TextureView")) or self.kind == "View"
-        said = (node.text or (node is not self and node.description) for node in self.walk())
-        return draws and self.box.area >= _SMALLEST_CANVAS and not any(said)
+        if not draws or self.box.area < _SMALLEST_CANVAS:
+            return False
+        return not any(node.text or (node is not self and node.description) for node in self.walk())
 
     @property
     def window(self) -> Node:

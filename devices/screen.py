@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import io
+import math
 from dataclasses import dataclass
 from pathlib import Path
 from weakref import WeakValueDictionary
@@ -14,9 +15,9 @@ from PIL import Image
 from devices.caching import cached_property
 from devices.dumps import LARGEST_XML_MB
 from devices.errors import UsageError
-from devices.geometry import Box, Size
+from devices.geometry import SCALE, WHOLE_SCREEN, Box, Size
 from devices.hierarchy import DUMP_DEPTH, Hierarchy, Node, parse_hierarchy
-from devices.pictures import read_picture
+from devices.pictures import read_picture, refusing_damage
 from devices.text import read_bytes
 
 Pixels = NDArray[np.uint8]
@@ -39,6 +40,9 @@ class Screen:
         screen = cls(
             read_picture(image) if image else None, read_bytes(hierarchy, LARGEST_XML_MB) if hierarchy else None
         )
+        if image:
+            with refusing_damage(image):
+                _ = screen.thumbnail  # which reads to the end of the file
         if screen.xml == b"":
             raise UsageError(f"{hierarchy} is empty. Dump the hierarchy again, or leave it out.")
         try:
@@ -104,6 +108,13 @@ class Screen:
         picture = Image.open(io.BytesIO(self.image))
         picture.draft("RGB", (THUMBNAIL, THUMBNAIL))
         return np.asarray(picture.convert("RGB").resize((THUMBNAIL, THUMBNAIL), Image.Resampling.BOX))
+
+    def thumbnail_inside(self, box: Box) -> Pixels | None:
+        """The thumbnail's cells that lie wholly in a box. None without a screenshot, or if there are none."""
+        left, top, right, bottom = (edge * THUMBNAIL / SCALE for edge in box.intersection(WHOLE_SCREEN))
+        if self.thumbnail is None or min(int(right) - math.ceil(left), int(bottom) - math.ceil(top)) <= 0:
+            return None
+        return self.thumbnail[math.ceil(top) : int(bottom), math.ceil(left) : int(right)]
 
     @property
     def gaps(self) -> list[str]:

@@ -24,7 +24,7 @@ from devices.screen import THUMBNAIL, Screen
 from tasks.files import DRAFT, write_whole
 from tasks.records import Header
 
-_DERIVED = ("number", "box", "parent", "children")
+_DERIVED = ("number", "box", "parent", "children", "kind", "id_name", "editable")
 _attributes = operator.attrgetter(*(field.name for field in dataclasses.fields(Node) if field.name not in _DERIVED))
 
 

@@ -119,8 +119,10 @@ def _objection_to_question(
             return None
     elif purpose_of(label) != "agree" and not (read.may_ask(was[0]) or read.may_ask(now[0])):
         return None  # which saves looking for a dialog in the pixels
+    if purpose_of(label) in ("navigate", "decline"):
+        return None
     before, after = read.question_above(*was), read.question_above(*now)
-    if before == after or purpose_of(label) in ("navigate", "decline"):
+    if before == after:
         return None
     agrees_in_a_dialog = purpose_of(label) == "agree" and read.is_in_a_dialog(*now)
     if not (agrees_in_a_dialog or any(map(read.is_a_question, before + after))):

@@ -99,7 +99,9 @@ def question_above(model: ScreenModel, button: Box) -> list[str]:
 
 def may_ask(model: ScreenModel) -> bool:
     """Whether there may be a question anywhere on a screen. Only a tree can rule that out."""
-    return not model.screen.hierarchy.has_usable_tree or any(is_a_question(each.text) for each in model.in_front)
+    if not model.screen.hierarchy.has_usable_tree:
+        return True
+    return any(is_a_question(node.text) and control_of(node) is None for node in model.layers.in_front)
 
 
 def is_a_question(text: str) -> bool:

@@ -11,6 +11,7 @@ from grounding.perception.answer import Answer
 from grounding.perception.candidates import side_by_side
 from grounding.perception.nodes import role_of
 from grounding.perception.switches import toggle_of
+from grounding.perception.widgets import may_be_on_a_toggle
 
 
 def heal_tap(healer: Healer, was: Screen, point: Point, now: Screen) -> Answer:
@@ -18,6 +19,8 @@ def heal_tap(healer: Healer, was: Screen, point: Point, now: Screen) -> Answer:
     answer = healer.heal(was, point, now)
     match = answer.match
     if match and (match.method == "direct" or (match.node and role_of(match.node) == "toggle")):
+        return answer
+    if not may_be_on_a_toggle(was, point):
         return answer
     recorded = healer.grounder.screen_model(was)
     tapped = next((w for w in recorded.widgets if w.on is not None and w.is_under_a_tap_at(point)), None)

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator
-from typing import Any
 
 import numpy as np
 
@@ -50,10 +49,7 @@ class Alignment:
 
     def _find_alike_or_near(self, element: Element) -> list[Element]:
         found = [other for key in _keys(element, self.old) for other in self._index.get(key, ())]
-        if self._unanchored:
-            _, nearest = self._places.query(element.box, range(1, min(_NEAREST, len(self._unanchored)) + 1))
-            found += [self._unanchored[index] for index in nearest]
-        return found
+        return found + [self._unanchored[index] for index in self._nearest[element.node.number]]
 
     def _anchor(self) -> None:
         """Pair the subtrees, then the labels, that each screen has exactly once."""
@@ -125,10 +121,15 @@ class Alignment:
         return [element for element in self.new.elements if element not in self.predecessors]
 
     @cached_property
-    def _places(self) -> Any:
+    def _nearest(self) -> list[list[int]]:
+        """For each old element, the places in `_unanchored` of those that lie nearest to it."""
+        if not self._unanchored:
+            return [[] for _ in self.old.elements]
         from scipy.spatial import KDTree  # slow to import, and an unchanged flow never needs it
 
-        return KDTree(np.array([element.box for element in self._unanchored]))
+        places = KDTree(np.array([element.box for element in self._unanchored]))
+        ranks = range(1, min(_NEAREST, len(self._unanchored)) + 1)
+        return list(places.query([element.box for element in self.old.elements], ranks)[1].tolist())
 
     @cached_property
     def _index(self) -> dict[Hashable, list[Element]]:

@@ -40,6 +40,8 @@ def depiction(screen: Screen, box: Box, label: str) -> Features:
 
 def has_darkened(was: Screen, old: Box, now: Screen, new: Box) -> bool:
     """Whether even the brightest pixel is much darker, as behind a scrim. A dark theme keeps its text bright."""
+    if (cells := now.thumbnail_inside(new)) is not None and cells.max() >= _SCRIM * 255:
+        return False  # which saves decoding both screenshots
     before, after = was.crop(old), now.crop(new)
     return before is not None and after is not None and int(after.max()) < _SCRIM * int(before.max())
 

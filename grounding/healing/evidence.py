@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
+from functools import lru_cache
 from itertools import islice
 
 from rapidfuzz import fuzz
@@ -20,6 +21,7 @@ from grounding.text.labels import agree, label_key, likeness
 REMOTE = -6.0  # the log odds of a pair that is not worth another look
 _BATCH = 1000  # pairs whose features are in memory at once
 _SIBLINGS_SEARCHED = 4
+_KEPT_NAMES = 32768
 
 
 class Evidence:
@@ -31,6 +33,9 @@ class Evidence:
         ours, theirs = ({e.node.id_name for e in side.elements if e.in_front} - {""} for side in (old, new))
         self._ids_kept = len(ours & theirs) / max(min(len(ours), len(theirs)), 1)
         self._field_labels = Counter(e.label for e in old.elements if e.role == "field")
+        # A side may keep its pixels, its share of the screen, or its share of the screen's short side.
+        was, now = old.screen.size, new.screen.size
+        self._scales = [{1, now[axis] / was[axis], min(now) / min(was)} for axis in (0, 1)]
         self._hopeless: set[tuple[Element, Element]] = set()  # no neighbour that is paired later will save these
 
     def odds(self, pairs: Sequence[tuple[Element, Element]]) -> list[float]:
@@ -157,17 +162,17 @@ class Evidence:
         yield "parent is elsewhere", int(parent is not None and not parent.holds(b))
         yield "siblings lost", len(a.parent.children) - len(b.parent.children) if a.parent and b.parent else 0
         yield "neighbours", self._same_neighbour(a, b, -1) + self._same_neighbour(a, b, 1)
-        yield "moved across", abs(a.box.center.x - b.box.center.x)
-        yield "moved down", abs(a.box.center.y - b.box.center.y)
-        was, now = self._old.screen.size, self._new.screen.size
+        was, now = a.box.center, b.box.center
+        yield "moved across", abs(was.x - now.x)
+        yield "moved down", abs(was.y - now.y)
+        ours, theirs = a.node.bounds, b.node.bounds
         for axis, name in enumerate(("width", "height")):
-            # A side may keep its pixels, its share of the screen, or its share of the screen's short side.
-            old, new = (e.node.bounds[axis + 2] - e.node.bounds[axis] for e in (a, b))
-            yield name, max(_ratio(old * scale, new) for scale in (1, now[axis] / was[axis], min(now) / min(was)))
+            old, new = ours[axis + 2] - ours[axis], theirs[axis + 2] - theirs[axis]
+            yield name, max([_ratio(old * scale, new) for scale in self._scales[axis]])
 
     def _same_neighbour(self, a: Element, b: Element, step: int) -> bool:
         """Whether the nearest sibling on one side that survived is still close by on that side."""
-        ours, theirs = (e.parent.children if e.parent else [] for e in (a, b))
+        ours, theirs = a.parent.children if a.parent else [], b.parent.children if b.parent else []
         for distance in range(1, _SIBLINGS_SEARCHED + 1):
             place = a.place + step * distance
             if not 0 <= place < len(ours):
@@ -229,6 +234,7 @@ def _best_rename(ours: list[Element], theirs: list[Element]) -> float:
     return 1.0 if set(old) & set(new) else max(rename_chance(one, other) for one in old for other in new)
 
 
+@lru_cache(_KEPT_NAMES)
 def _named_alike(name: str, other: str) -> float:
     return fuzz.token_set_ratio(*(" ".join(split_words(each)) for each in (name, other))) / 100
 
@@ -239,7 +245,7 @@ def _ratio(one: float, other: float) -> float:
 
 def _controls_in(element: Element) -> int:
     """Count the controls below it that its texts belong to."""
-    found = {control_of(text.node) for text in element.texts}
+    found = {control_of(text.node) for text in element.texts if text is not element}
     return sum(node is not None and node.number > element.node.number for node in found)
 
 

@@ -107,7 +107,7 @@ class Healer:
 
     def _is_retimed(self, was: Screen, control: Element, now: Screen, twin: Node) -> bool:
         """Whether its row is named by another time, as an alarm may be. Trees that differ in their clocks are equal."""
-        if control.row is None or was.xml == now.xml:
+        if control.row is None or _words_of(was) == _words_of(now):
             return False
         old, new = self.screens.tree(was), self.screens.tree(now)
         row = new.elements[twin.number].row
@@ -136,6 +136,10 @@ def has_trees(*screens: Screen) -> bool:
 
 def _has_images(*screens: Screen) -> bool:
     return all(screen.image is not None for screen in screens)
+
+
+def _words_of(screen: Screen) -> list[tuple[str, str]]:
+    return [(node.text, node.description) for window in screen.hierarchy.app_windows for node in window.walk()]
 
 
 def _twin(node: Node, was: Screen, now: Screen) -> Node | None:

@@ -28,5 +28,7 @@ class Values:
 
     def screen(self, recorded: Screen) -> Screen:
         """The recorded screen as it would read had the new values been typed."""
+        if not self.differ:
+            return recorded
         changes = {n.number: {"text": text} for n in recorded.nodes if (text := self.text(n.text)) != n.text}
         return replace(recorded, xml=rewritten(recorded.xml, changes)) if changes and recorded.xml else recorded

@@ -31,6 +31,8 @@ def texts_look_same(one: ScreenModel, other: ScreenModel, within: Sequence[Box] 
 
 def canvases(model: ScreenModel) -> list[Box]:
     """Where a screen has a large view that draws its own content, of which the tree says nothing."""
+    if not model.screen.hierarchy.has_canvas:
+        return []  # which saves building the elements of an unchanged screen
     drawn = [element.node.box for element in model.tree.elements if element.in_front and element.node.is_canvas]
     listed = [text.node.box for text in model.tree.front_texts if text.node.text]
     bare = [box for box in dict.fromkeys(drawn) if not any(box.contains(text.center) for text in listed)]

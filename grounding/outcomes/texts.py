@@ -8,6 +8,7 @@ from collections import Counter
 from collections.abc import Hashable, Iterator
 from dataclasses import dataclass, replace
 from typing import Literal
+from weakref import WeakKeyDictionary
 
 from devices.caching import cached_property
 from devices.geometry import Box
@@ -30,6 +31,8 @@ _LINE_GAP = 30  # the most between a caption and the value under it
 _WIDEST_TAB = 340
 _BOTTOM_BAR = 840  # where it starts
 _CAROUSEL_HEIGHT = 450  # a taller pager holds the app's pages
+
+_TREE_TEXTS: WeakKeyDictionary[ElementTree, list[ScreenText]] = WeakKeyDictionary()  # a step reads each many times
 
 
 @dataclass(frozen=True, eq=False)
@@ -143,7 +146,13 @@ class Texts:
 
 
 def tree_texts(tree: ElementTree) -> list[ScreenText]:
-    """Return what the front of a screen says, and what its fields hold."""
+    """Return what the front of a screen says, and what its fields hold. Each call gives texts of their own."""
+    if tree not in _TREE_TEXTS:
+        _TREE_TEXTS[tree] = _read_tree(tree)
+    return [ScreenText(t.text, t.box, t.role, t.in_list, t.element) for t in _TREE_TEXTS[tree]]
+
+
+def _read_tree(tree: ElementTree) -> list[ScreenText]:
     elements = [e for e in tree.elements if e.in_front and e.box.area and not e.node.password]
     labelled = set(tree.front_texts)
     said = {e: _said(e) for e in elements if e in labelled or not e.labels or e.role in ("field", "slider")}

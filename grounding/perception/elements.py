@@ -39,14 +39,11 @@ class Element:
     scroller: Element | None = field(default=None, repr=False)  # the innermost list, or view that scrolls
     shape: int = 0  # equal for subtrees of the same classes and labels
     last: int = 0  # the number of the last node below it
+    label: str = field(init=False, repr=False)  # the first of its own
+    box: Box = field(init=False, repr=False)
 
-    @property
-    def label(self) -> str:
-        return self.labels[0] if self.labels else ""
-
-    @property
-    def box(self) -> Box:
-        return self.node.box
+    def __post_init__(self) -> None:
+        self.label, self.box = self.labels[0] if self.labels else "", self.node.box
 
     @property
     def listed(self) -> bool:
@@ -170,6 +167,8 @@ def _gather(element: Element) -> None:
 
 def _mark_rows(element: Element) -> None:
     """Mark the children that are rows: a list's items, or three siblings built alike. Parents must come first."""
+    if not element.children:
+        return
     builds = Counter(map(_build, element.children))
     is_list = element.node.kind.endswith(LISTS)
     scrolls = element.node.scrollable and not element.node.kind.endswith("Pager")

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from itertools import chain
 from typing import Literal
 
 from devices.hierarchy import Node
@@ -45,7 +46,7 @@ def takes_taps(node: Node) -> bool:
 
 def control_of(node: Node) -> Node | None:
     """The node itself or its nearest ancestor that takes taps. A backdrop or a scrolling list is no control."""
-    for above in (node, *node.ancestors()):
+    for above in chain([node], node.ancestors()):
         if above.box.area > LARGEST_CONTROL or (above.scrollable and above is not node and not above.clickable):
             return None
         if takes_taps(above):

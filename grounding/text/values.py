@@ -113,6 +113,7 @@ def without_values(text: str, mark: str = "#") -> str:
     return normalise(spelt)
 
 
+@lru_cache(maxsize=8192)
 def unnumbered(label: str) -> str:
     """Replace each number, date and time of day in a label's key with "#".
 

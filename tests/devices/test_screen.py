@@ -4,7 +4,7 @@ import pytest
 from PIL import ExifTags, Image
 
 from devices.errors import UsageError
-from devices.geometry import Size
+from devices.geometry import Box, Size
 from devices.screen import Screen
 
 
@@ -67,3 +67,13 @@ def test_a_shrunken_screenshot_is_not_paired_with_its_tree(load):
 def test_the_limit_of_a_hierarchys_size(load):
     with pytest.raises(UsageError, match=r"1\.xml is over the limit of 20 MB"):
         load(encoded("PNG"), b" " * 20_000_001)
+
+
+def test_the_cells_inside_a_box_show_nothing_of_what_is_around_it():
+    picture = Image.new("RGB", (1000, 1000), "white")
+    picture.paste("black", (101, 203, 150, 260))
+    picture.save(content := io.BytesIO(), "PNG")
+    screen = Screen(content.getvalue())
+    assert screen.thumbnail_inside(Box(101, 203, 150, 260)).max() == 0
+    assert screen.thumbnail_inside(Box(-50, 203, 150, 260)).max() == 255
+    assert screen.thumbnail_inside(Box(101, 203, 108, 260)) is None

@@ -2,11 +2,11 @@
 
 import pytest
 
-from devices.geometry import Box, PixelBox, Size
+from devices.geometry import Box, PixelBox, Point, Size
 from grounding.perception.answer import Match
 from grounding.perception.switches import has_toggle, toggle_of
 from grounding.perception.toggle_labels import labels_of
-from grounding.perception.widgets import read_widgets, reading
+from grounding.perception.widgets import may_be_on_a_toggle, read_widgets, reading
 
 SIZE = Size(540, 1200)
 
@@ -41,6 +41,17 @@ def test_a_toggle_is_read_with_its_role_state_and_label(grounder, page, draw):
     model = grounder.screen_model(page.screen())
     read = [(each.role, each.on, model.labels_of(each)[0].text) for each in model.unmarked_toggles]
     assert read == [(draw.__name__, True, "Sound"), (draw.__name__, False, "Vibrate")]
+
+
+@pytest.mark.parametrize("draw", [switch, checkbox, radio])
+@pytest.mark.parametrize("y", [80, 600, 1080])
+def test_the_quick_look_near_a_tap_agrees_with_the_whole_reading(page, draw, y):
+    draw(page, "Sound", y, True)
+    screen = page.screen()
+    (box,) = [widget.box for widget in read_widgets(screen) if widget.is_toggle]
+    assert may_be_on_a_toggle(screen, box.center)
+    assert may_be_on_a_toggle(screen, Point(box.x2 + box.width / 4, box.y2 + box.height / 4))
+    assert not may_be_on_a_toggle(screen, Point(500, box.center.y))
 
 
 @pytest.mark.parametrize(("has_empty_ring", "state"), [(True, True), (False, None)])

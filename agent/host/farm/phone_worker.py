@@ -40,7 +40,7 @@ class PhoneWorker:
         """Connect, install the builds and play the set-up flow. On a problem, end the lease and return the problem."""
 
         def prepare() -> None:
-            self._suite.check(self._own_values)
+            self._suite.check_once(self._own_values)
             if self._check_health:
                 self._lease.check_health()
             self._lease.phone()

@@ -26,6 +26,7 @@ class Suite:
         self.setup, self.teardown = (self._read(path) if path else None for path in (order.setup, order.teardown))
         self.fixture_flows = [fixture_flow for fixture_flow in (self.setup, self.teardown) if fixture_flow]
         self.flows: dict[str, Flow] = {}
+        self._checked: list[dict[str, str]] = []  # the phones' own values with which `check` has passed
         found = [named for path in order.flows for named in self._under(path) if not named[1].helper]
         self._whole = {flow.file: flow for _, flow in found}
         if order.from_step and len({flow.file.resolve() for _, flow in found}) > 1:
@@ -92,7 +93,13 @@ class Suite:
         for flow in self.every_flow:
             prepare(flow, self.parameters(own))
             prepare(flow, declared)
+        self._checked.append(own)
         return declared
+
+    def check_once(self, own: dict[str, str]) -> None:
+        """Like `check`, unless these values have passed already. A check goes through every flow."""
+        if own not in self._checked:
+            self.check(own)
 
     def _share_secrets(self, own: dict[str, str]) -> None:
         """Register every flow's secrets up front, so that they are masked in the runs that come before it too."""

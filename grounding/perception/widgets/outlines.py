@@ -13,7 +13,7 @@ from grounding.perception.image_tools import soft_colour_steps
 VIEW = (48, 32)  # width and height
 # Lengths are pixels of a frame with this short side, where 1 dp is about 1.4 of them.
 SHORT_SIDE = 540
-_SMALLEST, _TALLEST, _LONG = 12, 110, 140
+_SMALLEST, TALLEST, _LONG = 12, 110, 140
 _FIELD_HEIGHT = 50  # of the box that is put on an underline
 _EDGE_STRENGTHS = (6, 20, 64)  # faint edges outline pale widgets, and strong ones those on a picture
 _LEAST_FILL = 0.6  # of its box. Most words and icons are more ragged
@@ -35,7 +35,7 @@ def outlines(frame: Pixels) -> list[PixelBox]:
     for strength in _EDGE_STRENGTHS:
         for contour in cv2.findContours((edges > strength).view(np.uint8), cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)[0]:
             left, top, width, height = cv2.boundingRect(contour)
-            if width < _SMALLEST or height > min(_TALLEST, 1.4 * width):
+            if width < _SMALLEST or height > min(TALLEST, 1.4 * width):
                 continue
             is_compact = height >= _SMALLEST and cv2.contourArea(contour) > _LEAST_FILL * (width - 1) * (height - 1)
             # A white knob on a white page leaves even the faintest outline of its switch open.
@@ -55,6 +55,6 @@ def views_of(frame: Pixels, boxes: list[PixelBox]) -> tuple[Pixels, NDArray[np.f
         around = (width + 2 * min(height, VIEW[1]), height + min(height, VIEW[1]))
         patch = cv2.getRectSubPix(frame, around, (left + (width - 1) // 2, top + (height - 1) // 2))
         views.append(cv2.resize(cv2.resize(patch, (2 * VIEW[0], 2 * VIEW[1])), VIEW))
-        ends = (min(margin, _TALLEST) for margin in (top, frame.shape[0] - bottom))  # enough to tell the system's bars
+        ends = (min(margin, TALLEST) for margin in (top, frame.shape[0] - bottom))  # enough to tell the system's bars
         places.append((width, height, left, frame.shape[1] - right, *ends))
     return np.asarray(views, np.uint8), np.log1p(places, dtype=np.float32)

@@ -8,11 +8,11 @@ from typing import Literal, get_args
 import numpy as np
 from numpy.typing import NDArray
 
-from devices.geometry import Box, Point, Size
-from devices.screen import Screen
+from devices.geometry import Box, PixelBox, Point, Size
+from devices.screen import Pixels, Screen
 from grounding.models.encoder import DATA
 from grounding.models.runtime import open_session
-from grounding.perception.widgets.outlines import outlines, standard_frame, views_of
+from grounding.perception.widgets.outlines import TALLEST, outlines, standard_frame, views_of
 
 MODEL = DATA / "widgets.onnx"
 
@@ -39,8 +39,7 @@ class Widget:
 
     def is_under_a_tap_at(self, point: Point) -> bool:
         """Whether a tap is on it, or in the margin that makes a small widget easier to hit."""
-        middle = self.box.center
-        return abs(point.x - middle.x) <= self.box.width and abs(point.y - middle.y) <= self.box.height
+        return _is_hit(self.box, point)
 
     def is_in_line_with(self, other: Widget) -> bool:
         """Whether they are in one column or one row."""
@@ -53,13 +52,39 @@ def read_widgets(screen: Screen) -> list[Widget]:
     if screen.pixels is None:
         return []
     frame = standard_frame(screen.pixels)
-    if not (found := outlines(frame)):
+    return sorted(_best_of_each(_read(frame, outlines(frame))), key=lambda widget: (widget.box.y1, widget.box.x1))
+
+
+def may_be_on_a_toggle(screen: Screen, point: Point) -> bool:
+    """Whether `read_widgets` may find a toggle under a tap. This reads only the outlines near it, and is far faster."""
+    if screen.pixels is None:
+        return False
+    frame = standard_frame(screen.pixels)
+    size = _size_of(frame)
+    level = size.pixel(point).y
+    top = max(level - 2 * TALLEST, 0)
+    band = outlines(frame[top : level + 2 * TALLEST])
+    found = [box._replace(top=box.top + top, bottom=box.bottom + top) for box in band]
+    return any(widget.is_toggle for widget in _read(frame, [box for box in found if _is_hit(size.box(box), point)]))
+
+
+def _read(frame: Pixels, boxes: list[PixelBox]) -> list[Widget]:
+    """Classify outlines, and leave out those that are no widget."""
+    if not boxes:
         return []
-    views, places = views_of(frame, found)
+    views, places = views_of(frame, boxes)
     roles, states = open_session(MODEL).run(None, {"views": views, "places": places})
-    size = Size(frame.shape[1], frame.shape[0])
-    readings = [widget for each in zip(map(size.box, found), roles, states, strict=True) if (widget := _widget(*each))]
-    return sorted(_best_of_each(readings), key=lambda widget: (widget.box.y1, widget.box.x1))
+    read = zip(map(_size_of(frame).box, boxes), roles, states, strict=True)
+    return [widget for each in read if (widget := _widget(*each))]
+
+
+def _size_of(frame: Pixels) -> Size:
+    return Size(frame.shape[1], frame.shape[0])
+
+
+def _is_hit(box: Box, point: Point) -> bool:
+    middle = box.center
+    return abs(point.x - middle.x) <= box.width and abs(point.y - middle.y) <= box.height
 
 
 def _widget(box: Box, roles: NDArray[np.float32], states: NDArray[np.float32]) -> Widget | None:
