@@ -5,6 +5,7 @@ from __future__ import annotations
 import io
 import math
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 from weakref import WeakValueDictionary
 
@@ -103,11 +104,7 @@ class Screen:
     @cached_property
     def thumbnail(self) -> Pixels | None:
         """RGB on a fixed coarse grid, for telling frames apart at a fraction of the cost of `pixels`."""
-        if self.image is None:
-            return None
-        picture = Image.open(io.BytesIO(self.image))
-        picture.draft("RGB", (THUMBNAIL, THUMBNAIL))
-        return np.asarray(picture.convert("RGB").resize((THUMBNAIL, THUMBNAIL), Image.Resampling.BOX))
+        return None if self.image is None else _thumbnail(self.image)
 
     def thumbnail_inside(self, box: Box) -> Pixels | None:
         """The thumbnail's cells that lie wholly in a box. None without a screenshot, or if there are none."""
@@ -140,3 +137,10 @@ class Screen:
     @cached_property
     def _stated_size(self) -> Size | None:
         return Size(*Image.open(io.BytesIO(self.image)).size) if self.image is not None else self.display
+
+
+@lru_cache(maxsize=8)  # a phone at rest sends the same picture again and again
+def _thumbnail(image: bytes) -> Pixels:
+    picture = Image.open(io.BytesIO(image))
+    picture.draft("RGB", (THUMBNAIL, THUMBNAIL))
+    return np.asarray(picture.convert("RGB").resize((THUMBNAIL, THUMBNAIL), Image.Resampling.BOX))

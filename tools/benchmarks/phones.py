@@ -5,6 +5,7 @@ import contextlib
 import functools
 import io
 import itertools
+import os
 import subprocess
 import sys
 import threading
@@ -18,6 +19,7 @@ from devices.virtual.demo import demo_phone
 from devices.virtual.server import serve
 
 _PAINTED_CLOCKS = 3  # for each screen. Painting a new one each time would take the cores that are being measured
+_JPEG_COMMENT = b"\xff\xfe\x00\x0a"  # of 8 bytes
 _STATUS_BAR = (
     '<node package="com.android.systemui" class="android.widget.FrameLayout" bounds="[0,0][1080,80]">'
     '<node package="com.android.systemui" class="android.widget.TextView" text="{}:{:02}" bounds="[40,0][200,80]"/>'
@@ -37,7 +39,9 @@ class AppWithClock(CapturedApp):
         return super().dump().replace("</hierarchy>", _STATUS_BAR.format(*divmod(next(self._minutes) % 1440, 60)))
 
     def screenshot(self) -> bytes:
-        return self._pictures[self.at][next(self._shots[self.at]) % _PAINTED_CLOCKS]
+        picture = self._pictures[self.at][next(self._shots[self.at]) % _PAINTED_CLOCKS]
+        # A comment of its own, so that no cache knows the picture when its clock comes round again.
+        return picture[:2] + _JPEG_COMMENT + os.urandom(8) + picture[2:]
 
 
 @functools.cache
