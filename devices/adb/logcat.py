@@ -16,7 +16,7 @@ from devices.errors import DeviceError
 _READ = ("logcat", "-d", "-v", "threadtime")
 _LINE = re.compile(r"(\d\d-\d\d [\d:.]+) +(\d+) +(\d+) ([VDIWEFA]) (.*?) *:(?: |$)(.*)")
 _KEPT_LINES = 2000
-_SERVER_TAGS = {"UIAutomatorStub", "UiObject2", "uidumper", "AccessibilityNodeInfoDumper"}  # they hold what is typed
+SERVER_TAGS = ("UIAutomatorStub", "UiObject2", "uidumper", "AccessibilityNodeInfoDumper")  # they hold what is typed
 
 _REPORT_FILTERS = ("AndroidRuntime:E", "ActivityManager:E", "DEBUG:F", "libc:F", "CRASH:E")  # the last is Unity's
 _REPORT_START = re.compile(r"FATAL EXCEPTION|ANR in |\*\*\* \*\*\*")
@@ -77,7 +77,7 @@ class RunLog:
         def is_kept(line: Line) -> bool:
             note = _process_note(line)
             owner = note["package"] if note else owners.get(line.pid)
-            return line in reports or (owner in packages and line.tag not in _SERVER_TAGS)
+            return line in reports or (owner in packages and line.tag not in SERVER_TAGS)
 
         kept = [line for line in self._since_start(lines) if is_kept(line)][-_KEPT_LINES:]
         return "".join(f"{line.text}\n" for line in [*(line for line in reports if line not in kept), *kept])
@@ -89,7 +89,7 @@ class RunLog:
         lines = _parse(self._link.shell(*_READ))
         for last in lines[-1:]:
             self._note_past(last.time)
-        found = [line for line in self._since_start(lines) if line.tag not in _SERVER_TAGS and is_wanted(line)]
+        found = [line for line in self._since_start(lines) if line.tag not in SERVER_TAGS and is_wanted(line)]
         owners = self._owners(lines) if found else {}
         return [(owners.get(line.pid, ""), line) for line in found]
 

@@ -1,7 +1,7 @@
 """Types text in any language, and reads it back.
 
 There are three routes: the clipboard, setting the field's text, and the adb keyboard. Each replaces what the field
-holds, so trying the next route never types the text twice.
+holds, so trying the next route never types the text twice. A secret is left in neither the log nor the clipboard.
 """
 
 from __future__ import annotations
@@ -19,7 +19,8 @@ from uiautomator2._selector import Selector
 from devices.adb.apps import Apps
 from devices.adb.hold import TemporarySettings
 from devices.adb.link import Link, Rejected
-from devices.errors import TaskFailed
+from devices.adb.logcat import SERVER_TAGS
+from devices.errors import DeviceError, TaskFailed
 from devices.hierarchy import Hierarchy, Node
 from devices.keyboard import box_row, find_field, first_box, holds, typed_text
 from devices.screen import Screen
@@ -27,6 +28,7 @@ from devices.text import checked_text
 
 _ADB_KEYBOARD = "com.github.uiautomator/.AdbKeyboard"
 _READ_BACK_SECONDS = 1.5
+_PASTE_SECONDS = 0.3  # a game reads the clipboard some frames after the key
 _SHORTEST_CODE = 4  # a row of three is more often a date or a time
 _WIDEST_SQUARE = 1.35  # width over height; a wider box may be meant for several characters
 
@@ -123,8 +125,11 @@ class TextEntry:
     def _replace(self, text: str, field: Node | None, secret: bool, arrived: Check) -> None:
         """Try each route until the text has `arrived` in the focused field."""
         routes, is_private = [self.paste], secret or bool(field and field.password)
+        if is_private:
+            self._silence_server()
+            routes = [self._paste_and_forget]
         if field is not None:
-            # The phone logs what is put on its clipboard.
+            # Other apps can read the clipboard, and keyboards keep its history.
             routes.insert(0 if is_private else 1, self.set_text)
         if self._may_install_keyboard:
             routes.append(self._adb_keyboard)
@@ -187,6 +192,21 @@ class TextEntry:
                 self._link.send("clearInputText")
         if text:
             self._link.send("pasteClipboard")
+
+    def _paste_and_forget(self, text: str, field: Node | None) -> None:
+        try:
+            self.paste(text, field)
+            time.sleep(_PASTE_SECONDS)
+        finally:
+            with contextlib.suppress(DeviceError):
+                self._link.send("setClipboard", None, "")
+
+    def _silence_server(self) -> None:
+        """Stop the phone's server from logging what it is sent and what it sees, until the phone is put back."""
+        for name in (f"log.tag.{tag}" for tag in SERVER_TAGS):
+            if (level := self._link.probe("getprop", name)) != "S":
+                self._settings.undo_with(name, ["setprop", name, level if level.isalpha() else ""])
+                self._link.probe("setprop", name, "S")
 
     def set_text(self, text: str, field: Node | None) -> None:
         assert field is not None

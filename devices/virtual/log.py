@@ -17,6 +17,7 @@ class Log:
     def __init__(self) -> None:
         self.lines: deque[str] = deque(maxlen=_KEPT_LINES)
         self.clock_ahead = timedelta()  # of the host's, as in another time zone
+        self.levels: dict[str, str] = {}  # the `log.tag.TAG` properties
         self._pids: dict[str, int] = {}
         self._next_pids = itertools.count(4000)
 
@@ -29,7 +30,12 @@ class Log:
     def now(self) -> datetime:
         return datetime.now() + self.clock_ahead
 
+    def is_silenced(self, tag: str) -> bool:
+        return self.levels.get(f"log.tag.{tag}") == "S"
+
     def write(self, pid: int, level: str, tag: str, message: str) -> None:
+        if self.is_silenced(tag):
+            return
         time = self.now().strftime("%m-%d %H:%M:%S.%f")[:-3]
         self.lines.extend(f"{time} {pid:5} {pid:5} {level} {tag:<8}: {line}" for line in message.splitlines())
 

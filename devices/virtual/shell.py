@@ -60,7 +60,9 @@ def _run(phone: VirtualPhone, words: list[str]) -> str | None:
             row = f"/dev/block/dm-5 58000000 {58_000_000 - phone.free_mb * 1024} {phone.free_mb * 1024} 64% {folder}"
             return f"Filesystem 1K-blocks Used Available Use% Mounted on\n{row}"
         case ["getprop", name]:
-            return phone.properties.get(name, "")
+            return (phone.properties | phone.logcat.levels).get(name, "")
+        case ["setprop", name, level] if name.startswith("log.tag."):
+            phone.logcat.levels[name] = level
         case ["cat", "/proc/sys/kernel/random/boot_id"]:
             return phone.boot_id
         case ["ps", "-A"]:

@@ -17,6 +17,7 @@ def log_of(result):
 
 
 def test_a_later_run_keeps_nothing_of_an_earlier_runs_password(agent, virtual, shop):
+    virtual.logcat.is_silenced = lambda tag: False  # as on a phone that refuses the property
     task = "open Shop, tap Account and type ${password} into Password"
     assert agent.run(task, secrets={"password": "tea4two"}).passed
     assert sum("tea4two" in line for line in virtual.logcat) >= 3  # the request, setText, and the app

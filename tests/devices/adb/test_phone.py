@@ -136,6 +136,17 @@ def test_a_secret_stays_off_the_clipboard(phone, virtual, field):
     assert (field.value, virtual.clipboard) == ("hunter2", "")
 
 
+@pytest.mark.parametrize("fault", [Fault.SET_TEXT_IGNORED, Fault.EMPTY_DUMP])
+def test_a_secret_that_has_to_be_pasted_is_left_in_neither_the_clipboard_nor_the_log(phone, virtual, field, fault):
+    virtual.faults.add(fault)
+    phone.act(Input("hunter2"), phone.observe(), secret=True)
+    phone.observe()
+    assert (field.value, virtual.clipboard, virtual.calls["pasteClipboard"]) == ("hunter2", "", 1)
+    assert not [line for line in virtual.logcat if "hunter2" in line and " D " in line]
+    phone.put_back()
+    assert not any(virtual.logcat.levels.values())
+
+
 def test_text_that_does_not_arrive_fails(phone, virtual, field):
     virtual.faults |= {Fault.CLIPBOARD_DENIED, Fault.SET_TEXT_IGNORED}
     with pytest.raises(TaskFailed, match=r"reads 'old'.*adb_keyboard"):
