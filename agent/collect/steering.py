@@ -53,6 +53,7 @@ class Steering:
     def __init__(self, session: Session, healer: Healer, draft: Draft) -> None:
         self._session, self._healer, self._draft, self._writer = session, healer, draft, draft.writer
         self._frames: dict[int, Screen] = {}
+        self._masked = Screen()  # the latest frame, as it may be shown
         self._passwords: dict[str, str] = {}  # by the parameter's name
         self._paused = self._is_discarded = False
         self._is_last_recorded = False  # whether the last action is the flow's last step
@@ -223,9 +224,9 @@ class Steering:
         screen, number = self._session.phone.observe(), max(self._frames, default=0)
         if not number or (screen.image, screen.xml) != (self._frames[number].image, self._frames[number].xml):
             number += 1
-            self._frames[number] = screen
+            self._frames[number], self._masked = screen, self._session.parameters.scrub_screen(screen)
             self._frames.pop(number - _KEPT_FRAMES, None)
-        draft, writer = self._draft, self._writer
+        draft, writer, screen = self._draft, self._writer, self._masked
         return View(
             number, screen, writer.steps, self._paused, writer.earlier, draft.can_redo, draft.problem, draft.warning
         )

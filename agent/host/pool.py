@@ -13,6 +13,7 @@ from agent.host.slot import Lease, PhoneState, Slot
 from agent.settings import Settings
 from agent.wiring import adb_servers
 from devices.adb.link import in_background
+from devices.adb.phone import Phone
 from devices.adb.server import Address, list_phones, phone_identity, select_serial
 from devices.errors import DeviceError, UsageError
 
@@ -108,8 +109,8 @@ class Pool:
         slot = self._slots.get(name)
         return slot.state().problem if slot else f"Phone {name} is not attached."
 
-    def screenshot(self, name: str) -> bytes | None:
-        return self._slots[name].screenshot()
+    def watch(self, name: str) -> Phone:
+        return self._slots[name].watch()
 
     def close(self) -> None:
         self._closed.set()

@@ -89,8 +89,8 @@ class Slot:
                 self._hold.offer()
             self.lease = None
 
-    def screenshot(self) -> bytes | None:
-        """Take a screenshot without a lease, for the console. Returns None if the phone refuses."""
+    def watch(self) -> Phone:
+        """Return the phone without a lease, for the console to look at. Nothing may be sent to it."""
         phone = self._phone
         if phone is None:
             with self._lock:
@@ -99,7 +99,7 @@ class Slot:
                 if self._hold and not self.lease:
                     self._hold.offer()
                 phone = self._connected()
-        return phone.screenshot()
+        return phone
 
     def needs_maintenance(self) -> bool:
         if lease := self.lease:

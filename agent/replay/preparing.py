@@ -8,7 +8,9 @@ from agent.language.task import read_task
 from devices.errors import UsageError
 from grounding.perception.pictures import load_picture
 from tasks.flows.given_values import missing_values
+from tasks.flows.kinds import TYPING
 from tasks.flows.model import Flow
+from tasks.masking.names import SECRET_WORDS
 from tasks.parameters import Parameters, references
 
 
@@ -50,3 +52,15 @@ def values_needed(flow: Flow) -> list[str]:
             raise UsageError(f"{step.file}, line {step.line}: {name} is used before the step that gives it a value.")
     prepare(flow, Parameters(dict.fromkeys(needed, "1")))
     return sorted(needed)
+
+
+def password_parameters(flow: Flow) -> set[str]:
+    """Return the parameters that a flow types into a password field, as far as its words and its recording tell."""
+    steps, names = list(flow.walk()), set()
+    for before, step in zip([None, *steps], steps, strict=False):
+        if step.kind in TYPING and (typed := references(step.words)):
+            recorded = step.recorded().before
+            field = recorded.hierarchy.focused_field if recorded else None
+            if (field and field.password) or SECRET_WORDS.search(str(step.into or (before.words if before else ""))):
+                names |= set(map(str.lower, typed))
+    return names

@@ -89,6 +89,7 @@ def test_a_queued_replay_of_the_new_steps_goes_on(address, shop, tmp_path, home)
     with serve(load_settings(adb=str(address), allow_call=True), tmp_path) as daemon:
         while not (job := daemon.service.latest(1)[0]).is_over:
             time.sleep(0.05)
-    assert (job.state, job.left_out, shop.cart) == ("passed", ["flows/old: it needs a password"], ["Cocoa"]), job.reason
+    assert (job.verdicts[0].status, shop.cart) == ("passed", ["Cocoa"]), job.reason
+    assert (job.state, job.left_out) == ("error", ["flows/old: it needs a password"])
     assert read_run(home / "runs" / job.verdicts[0].deciding.run).header.measuring
     assert [popup.tap for popup in read_flow(Path("written")).popups] == ["Later"]

@@ -14,6 +14,7 @@ from pydantic import TypeAdapter, ValidationError
 
 from agent.host.daemon.errors import Conflict, Full, NotFound
 from agent.host.daemon.feed import Feed
+from agent.host.daemon.live_screens import LiveScreens
 from agent.host.daemon.uploads import Uploads
 from agent.host.daemon.work import IDLE_SECONDS, Work
 from agent.host.leased_phone import explain
@@ -57,7 +58,9 @@ class Service:
         self.settings, self.project, self.pool = settings, project.resolve(), pool
         self.uploads = Uploads(settings.home)
         self.history = WatchedHistory(settings.home)
+        self.screens = LiveScreens(settings)
         self._idle_seconds = idle_seconds
+        self._secret_count = 0  # how many the unfinished jobs have been searched for
         self._store = JobStore(settings.home)
         self._budget = DiskBudget(settings)
         self._active: dict[str, _LiveJob] = {}
@@ -222,6 +225,7 @@ class Service:
                 with contextlib.suppress(UsageError):  # on a full disk, memory still has it
                     self._store.add_verdict(job, update.verdict)
                 job.verdicts = [*job.verdicts, update.verdict]
+            self._forget_new_secrets()
             live.feed.add(update)
             if update.kind == "ended":
                 self._budget.keep_if_due()
@@ -244,6 +248,15 @@ class Service:
                 self._hold_ends.append(time.monotonic() + _FETCH_SECONDS + 1)
         self._budget.keep_if_due()
 
+    def _forget_new_secrets(self) -> None:
+        """Take a text out of the queue file as soon as a job has typed it into a password field."""
+        with self._changed, contextlib.suppress(UsageError):
+            if (count := len(known_secrets(self.settings.home).names)) != self._secret_count:
+                for live in (live for live in self._active.values() if live.work.holds_secrets):
+                    live.job.title = live.work.title
+                    self._store.update(live.job)
+                self._secret_count = count
+
     def _ending(self, live: _LiveJob) -> tuple[State, str, Cause | None]:
         """Return a job's final state, reason and cause, worked out from its verdicts."""
         verdicts = live.job.verdicts
@@ -254,6 +267,8 @@ class Service:
         if cut_short:
             return "cancelled", "The replay was cancelled.", None
         verdict = worst(verdicts)
+        if verdict.passed and live.job.left_out:
+            return "error", f"What was played passed, but not all was played: {'; '.join(live.job.left_out)}.", "input"
         return "passed" if verdict.status == "flaky" else verdict.status, verdict.reason, verdict.cause
 
     def _end(self, live: _LiveJob, state: State, reason: str, cause: Cause | None = None) -> None:

@@ -19,7 +19,7 @@ from agent.host.orders import OnUpdate, Order, RecordOrder, ReplayOrder, TaskOrd
 from agent.host.pool import Choice, Pool
 from agent.host.slot import Lease
 from agent.language.task import read_task
-from agent.replay.preparing import prepare
+from agent.replay.preparing import password_parameters, prepare
 from agent.runner import Runner
 from agent.settings import Settings
 from devices.errors import UsageError
@@ -44,11 +44,19 @@ class Work:
         self._root, self._idle_seconds = root, idle_seconds
         self._phone: LeasedPhone | None = None
         self._last_activity = math.inf
-        title, parameters = self._check()
-        parameters.share(settings.home)
-        self.title = parameters.scrub(title)[:_LONGEST_TITLE]
-        texts = order.model_dump(include={"task", "params", "secrets"}) | {"phones": order.settings.phones}
-        self.holds_secrets = _holds_secret(texts, parameters)
+        self._passwords: set[str] = set()  # the parameters that its flows will type into a password field
+        self._title, self._parameters = self._check()
+        self._parameters.share(settings.home)
+
+    @property
+    def title(self) -> str:
+        """The title, without what is known to be secret by now."""
+        return self._parameters.scrub(self._title)[:_LONGEST_TITLE]
+
+    @property
+    def holds_secrets(self) -> bool:
+        texts = self.order.model_dump(include={"task", "params", "secrets"}) | {"phones": self.order.settings.phones}
+        return _holds_secret(texts, self._parameters, {*self._parameters.secret_names, *self._passwords})
 
     @property
     def is_repeatable(self) -> bool:
@@ -96,7 +104,9 @@ class Work:
             folder = inside(self._root, order.flow)
             parameters = Parameters(self.settings.values_of_any_phone | order.params, order.secrets)
             if order.append:
-                prepare(next(iter(cases_of("", read_flow(folder, self._root)).values())), parameters)
+                flow = read_flow(folder, self._root)
+                prepare(next(iter(cases_of("", flow).values())), parameters)
+                self._passwords = password_parameters(flow)
             else:
                 refuse_to_overwrite(folder)
             if order.reset and not (order.app or order.append):
@@ -107,6 +117,9 @@ class Work:
             read_task(order.task, parameters)
             return order.task, parameters
         self._suite = Suite(order, self.settings, self._root)
+        if order.params or order.settings.phones:
+            flows = [*self._suite.whole_flows, *(flow for _, flow in self._suite.fixture_flows)]
+            self._passwords = {name for flow in flows for name in password_parameters(flow)}
         first, *others = self._suite.flows
         return first + (f" and {len(others)} more" if others else ""), self._suite.check()
 
@@ -117,7 +130,7 @@ class Work:
             try:
                 return runner.run(order.task, parameters, from_home=order.from_home)
             finally:  # a word of the task may have gone into a password field
-                self.title, self.secret_names = parameters.scrub(order.task)[:_LONGEST_TITLE], parameters.secret_names
+                self.secret_names = parameters.secret_names
 
         return run
 
@@ -129,8 +142,8 @@ class Work:
         )
 
 
-def _holds_secret(value: object, parameters: Parameters) -> bool:
+def _holds_secret(value: object, parameters: Parameters, secret_names: set[str]) -> bool:
     if not isinstance(value, dict):
         return isinstance(value, str) and parameters.holds_secret(value)
-    named = {str(name).lower() for name in value} & set(parameters.secret_names)
-    return bool(named) or any(_holds_secret(inner, parameters) for inner in value.values())
+    named = {str(name).lower() for name in value} & secret_names
+    return bool(named) or any(_holds_secret(inner, parameters, secret_names) for inner in value.values())

@@ -4,7 +4,8 @@ import json
 
 import pytest
 
-from tests.agent.host.test_daemon import follow, submit
+from devices.screen import Screen
+from tests.agent.host.test_daemon import follow, state, submit, until
 from tests.farm_rig import finish, start
 
 SECRET = "marmalade7391"
@@ -50,3 +51,22 @@ def test_a_daemon_keeps_one_jobs_secret_out_of_the_next(api, home):
     refusal = api.post("/jobs", json={"kind": "replay", "flows": [SECRET]})
     assert (later[0]["state"], task[0]["state"], refusal.status_code) == ("failed", "passed", 400)
     assert (leaks(home), SECRET in json.dumps([later, task]) + refusal.text) == ([], False)
+
+
+def test_a_live_screen_is_masked(api, shop):
+    assert follow(api, submit(api, kind="replay", flows=["in"], params={"member": SECRET}))[0]["state"] == "passed"
+    real = Screen(shop.screenshot(), shop.dump().encode())
+    box = next(node.box for node in real.nodes if node.text == SECRET)
+    shown = Screen(api.get("/devices/demo/screen").content)
+    assert shown.crop(box)[4:-4, 4:-4].std() < 3 < real.crop(box)[4:-4, 4:-4].std()
+
+
+def test_an_undeclared_password_is_in_the_queue_only_while_nothing_tells_that_it_is_one(api, project, home):
+    (project / "later/flow.yaml").write_text("steps:\n- {input: '${word}', into: Password}\n")
+    task = f'open Shop, tap Account, type "{SECRET}" into the second field, wait 300 seconds'
+    running, same = (submit(api, kind="run", task=task) for _ in range(2))
+    other = submit(api, kind="replay", flows=["later"], params={"word": "quince2846"})
+    queue = home / "queue.sqlite"
+    assert b"quince2846" not in queue.read_bytes()
+    until(lambda: SECRET.encode() not in queue.read_bytes() or state(api, running) not in ("queued", "running"))
+    assert [state(api, job) for job in (running, same, other)] == ["running", "queued", "queued"]

@@ -41,9 +41,9 @@ def list_devices(service: ServiceArgument) -> list[PhoneState]:
 
 @router.get("/devices/{serial}/screen", response_class=Response, responses={200: {"content": {"image/*": {}}}})
 def screen(serial: str, service: ServiceArgument) -> Response:
-    """What the phone shows now. Nothing is scrubbed from it, and nothing is kept."""
+    """What the phone shows now, with the secrets that the daemon knows masked. Nothing is kept."""
     if all(phone.serial != serial for phone in service.pool.phones()):
         raise NotFound(f"Phone {serial[:80]!r} is not attached.")
-    if (image := service.pool.screenshot(serial)) is None:
+    if (image := service.screens.screenshot(service.pool.watch(serial))) is None:
         raise Conflict("The phone refuses a screenshot, as it does on a protected screen.")
     return Response(image, media_type="image/png" if image.startswith(b"PNG", 1) else "image/jpeg")

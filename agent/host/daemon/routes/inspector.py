@@ -10,7 +10,6 @@ from agent.interaction.inspecting import Inspected, inspect
 from agent.wiring import make_grounder
 from grounding.perception.nodes import control_of
 from tasks.flows.selector import as_yaml
-from tasks.parameters import Parameters
 
 router = APIRouter(prefix="/console", tags=["console"])
 
@@ -47,6 +46,4 @@ def list_elements(service: ServiceArgument, serial: str) -> list[Element]:
         screen = lease.phone().observe()
     finally:
         lease.release()
-    secrets = Parameters()
-    secrets.share(service.settings.home)
-    return list(map(Element.of, inspect(make_grounder(service.settings), secrets.scrub_screen(screen))))
+    return list(map(Element.of, inspect(make_grounder(service.settings), service.screens.masked(screen))))

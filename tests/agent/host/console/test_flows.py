@@ -116,13 +116,13 @@ def test_the_failed_are_rerun_on_the_phones_where_they_failed(page, project, hom
     assert sent.value.post_data_json["left_out"] == ["pay is not repeatable"]
 
 
-def test_a_green_job_names_the_flows_that_it_left_out(page, project):
+def test_a_job_that_left_flows_out_names_them_and_is_no_pass(page, project):
     write(project, "fine", "steps:\n- assert: 1 == 1\n")
     write(project, "secret", "steps:\n- assert: password != ''\n")
     write(project, "typo", "steps:\n- tpa: Cart\n")
     visit(page, "Flows")
     press(page, "Replay all")
-    expect_outcome(page, "passed")
+    expect_outcome(page, "error")
     page.reload()
     expect(page.get_by_text("Not played: secret needs password; typo is broken.")).to_be_visible()
     visit(page, "Phones")
