@@ -12,6 +12,7 @@ from devices.actions import Action, Back, Click, Done, Input, LongPress, Open
 from devices.geometry import SCALE, Box, Point, Size
 from devices.hierarchy import is_launcher
 from devices.screen import Screen
+from tasks.masking.names import SECRET_WORDS
 from tasks.parameters import Parameters
 from tasks.records import Subtask
 
@@ -123,12 +124,16 @@ class Trace:
         )
 
     def without_passwords(self) -> Trace:
-        """Return a copy in which whatever was typed into a password field is ${password}."""
+        """Return a copy in which whatever was typed into a password field is ${password}.
+
+        Where no view tree shows the field, the words of the step, or of the tap before it, have to name it.
+        """
         secrets = Parameters()
-        for step in self.steps:
-            if isinstance(step.action, Input) and step.hierarchy and "${" not in step.action.text:
-                field = Screen.load(None, step.hierarchy).hierarchy.focused_field
-                if field and field.password:
+        for before, step in zip([None, *self.steps], self.steps, strict=False):
+            if isinstance(step.action, Input) and "${" not in step.action.text:
+                field = Screen.load(None, step.hierarchy).hierarchy.focused_field if step.hierarchy else None
+                words = f"{step.description} {before.description if before and before.point else ''}"
+                if field.password if field else SECRET_WORDS.search(words.replace(step.action.text, "")):
                     secrets.hide(step.action.text)
         guarded = [replace(step, secrets=secrets) for step in self.steps]
         return replace(self, steps=guarded).rewritten(secrets.scrub)

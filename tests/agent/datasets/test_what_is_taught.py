@@ -13,11 +13,14 @@ from agent.datasets.importing import import_trace
 from agent.datasets.options import ExportOptions
 from agent.datasets.redacting import Redactor
 from agent.datasets.sources import read_traces
+from devices.actions import Click, Input
+from devices.geometry import Point
 from devices.virtual.apps.shop import PASSWORD
 from grounding.ranking.grounder import Grounder
 from grounding.served import Endpoint
 from tasks.mobiagent import read_mobiagent
 from tasks.reviews import Review, add_review
+from tasks.traces import Trace, TraceStep
 
 
 def trace_at(folder):
@@ -109,6 +112,20 @@ def test_an_outside_trace_loses_its_password_and_its_failed_done(agent, shop, tm
         [trace_at(outside).task, *(trace_step.action for trace_step in trace_at(outside).steps)]
     )
     assert taught(export(outside, with_failed=True)[0])[-1] == "input"
+
+
+def test_a_password_leaves_a_trace_that_has_no_view_tree(tmp_path):
+    steps = [
+        TraceStep(Click(Point(500, 300)), description="the Password field"),
+        TraceStep(Input("quince2846")),
+        TraceStep(Input("Paris")),
+    ]
+    trace = Trace(tmp_path, "Sign in with quince2846", steps).without_passwords()
+    assert [trace.task, *(step.action.text for step in trace.steps[1:])] == [
+        "Sign in with ${password}",
+        "${password}",
+        "Paris",
+    ]
 
 
 def rewrite_steps(run, change):
