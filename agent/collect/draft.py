@@ -13,12 +13,11 @@ from typing import NamedTuple
 
 from agent.collect.backstage import Backstage
 from agent.collect.commands import Declined
-from agent.collect.way_back import is_at, take_back
-from agent.exploration import lexicon
-from agent.language.sensitive_actions import asked_acts, mentioned_acts
+from agent.collect.way_back import is_at, may_have_changed_data, take_back
+from agent.language.sensitive_actions import asked_acts
 from agent.moves import Cancelled, Move
 from agent.session import Session
-from devices.actions import Click, Home, parse_action
+from devices.actions import Home, parse_action
 from devices.errors import TaskFailed, UsageError
 from devices.hierarchy import is_launcher
 from devices.screen import Screen
@@ -95,10 +94,9 @@ class Draft:
         if entry:
             self._undone.append(_Undone(entry, step, before, after))
         action = parse_action(step.action or "DONE")
-        # The screen that it goes back to may not show what the tap did.
-        changed_data = isinstance(action, Click) and _changes_data(step.description)
+        changed_data = may_have_changed_data(self._session, step, before, after)
         if changed_data and not self.writer.resets:
-            self._kept = f"The app may have kept what the undone {quoted(step.description)} did."
+            self._kept = f"The app may have kept what the undone {quoted(step.description or str(action))} did."
 
         def shortcut() -> bool:
             if not before or (changed_data and self.writer.resets):
@@ -243,14 +241,6 @@ class Draft:
         new = next((node.label for node in now.hierarchy.app_nodes if node.label and node.label not in known), "")
         sign = f"it now shows {quoted(new)}" if new else "its screen is not as it was"
         return f"The app may have kept data from actions that the flow does not have: {sign}."
-
-
-def _changes_data(words: str) -> bool:
-    """Whether a tap on what these words name is likely to change the app's data."""
-    label, on_a_row, _ = words.partition(" next to ")
-    return bool(
-        lexicon.CHANGES.search(label) or mentioned_acts(label) or (on_a_row and lexicon.MAY_CHANGE.search(label))
-    )
 
 
 def _objection(flow: Flow) -> str:

@@ -2,16 +2,20 @@
 
 from __future__ import annotations
 
+from agent.exploration import lexicon
+from agent.language.sensitive_actions import mentioned_acts
 from agent.moves import Move
 from agent.session import Session
-from devices.actions import Action, Back, Click, Enter, Home, Input, LongPress, Open, Swipe, Wait
+from devices.actions import Action, Back, Click, Enter, Home, Input, LongPress, Open, Swipe, Wait, parse_action
 from devices.hierarchy import Node, is_launcher
 from devices.keyboard import typed_text
 from devices.screen import Screen
 from devices.scrolling import is_scroll
 from grounding.outcomes.transition import Transition
 from grounding.perception.layers import Layers
+from grounding.text.sensitive import only_navigates
 from tasks.parameters import literal, references
+from tasks.records import Step
 
 
 def is_at(session: Session, screen: Screen) -> bool:
@@ -30,6 +34,30 @@ def take_back(session: Session, action: Action, before: Screen) -> bool:
     if not is_at(session, before) and (opposite := _opposite(session, action, before)):
         session.step(Move(opposite))
     return is_at(session, before)
+
+
+def may_have_changed_data(session: Session, step: Step, before: Screen | None, after: Screen | None) -> bool:
+    """Whether going back may not undo a step. A tap may have done anything, unless it plainly led to another place."""
+    action = parse_action(step.action or "DONE")
+    if not isinstance(action, Click):
+        return isinstance(action, Enter)
+    if not (before and after) or step.toast or _names_a_change(step.description):
+        return True
+    if before.hierarchy.has_usable_tree:
+        control = hit.control if (hit := Layers(before.hierarchy).hit(action.point)) else None
+        if control is None or control.editable or _earlier_choice(before, after):
+            return False
+        if control.kind.endswith("Button") and control.text:
+            return True
+    label = step.description.partition(" next to ")[0]
+    return not only_navigates(label) or session.healer.same_screen(before, after)
+
+
+def _names_a_change(words: str) -> bool:
+    label, on_a_row, _ = words.partition(" next to ")
+    return bool(
+        lexicon.CHANGES.search(label) or mentioned_acts(label) or (on_a_row and lexicon.MAY_CHANGE.search(label))
+    )
 
 
 def _opposite(session: Session, action: Action, before: Screen) -> Action | None:

@@ -247,3 +247,23 @@ def test_a_flow_whose_last_replay_failed_is_not_saved_as_if_it_were_sound(steeri
         person.tap("Cart")
         assert person.ask(Replay(reset=True)).problem
     assert "last replay failed" in person.result.reason
+
+
+@pytest.mark.parametrize("leads_on", [False, True])
+def test_undoing_a_button_is_warned_of_whatever_it_says(steering, install, leads_on):
+    def garden(app, page):
+        page.toolbar("Garden")
+        page.button("Water plant", app.to(lambda page: page.toolbar("Weather")) if leads_on else lambda: None)
+
+    with steering(install(garden).package) as person:
+        person.tap("Water plant")
+        assert '"Water plant"' in person.ask(Undo()).warning
+
+
+def test_the_recorders_picture_has_no_secret(steering, shop):
+    with steering(shop.package) as person:
+        person.tap("Account")
+        person.tap("Email")
+        shown = person.type("marmalade7391", secret=True).screen
+        assert shop.email.value == "marmalade7391" and b"marmalade" not in shown.xml
+        assert shown.image != person.runner.phone.screenshot()
