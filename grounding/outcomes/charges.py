@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator
 
 from grounding.outcomes.comparison import Comparison
+from grounding.outcomes.details import is_a_summary
 from grounding.outcomes.differences import Difference
 from grounding.outcomes.message_kinds import is_surely_a_message, kind_of_text
 from grounding.outcomes.receipts import Line, is_the_same_total, priced_lines, purpose_of, receipt_in
@@ -72,15 +73,19 @@ def charge_differences(step: Comparison, meaning: Meaning) -> Iterator[Differenc
 
 
 def _fees_added(step: Comparison, old: list[Line], new: list[Line]) -> list[Line]:
-    """The charges that a bill with no total has gained. A fee among its lines tells it from a catalogue."""
-    if not old or step.entries.differ or len(added := _without(new, old)) != len(new) - len(old):
+    """The charges that a bill with no total has gained. Its fees, or being a summary, tell it from a catalogue."""
+    added = _without(new, old)
+    if not added or step.entries.differ or len(added) != len(new) - len(old):
         return []
-    is_a_bill = all(line.purpose in _FEES for line in old)
-    last = max((line for line in new if line not in added), key=lambda line: line.text.box.y1)
+    is_a_bill = (bool(old) and all(line.purpose in _FEES for line in old)) or is_a_summary(step)
+    if not (old or is_a_bill):
+        return []
+    lists_items = is_a_bill and bool(old) and not _repeated(old, old)  # an item under a total is only offered
+    last = max([line for line in new if line not in added] or added, key=lambda line: line.text.box.y1)
     return [
         line
         for line in added
-        if (line.purpose in _FEES or (is_a_bill and line.purpose == "item")) and not step.is_content(line.label)
+        if (line.purpose in _FEES or (lists_items and line.purpose == "item")) and not step.is_content(line.label)
         if _may_be_a_charge(step, line) and _is_in_summary(line, last)
     ]
 

@@ -123,19 +123,22 @@ class DetailCheck:
 
     @cached_property
     def _is_summary(self) -> bool:
-        """Whether the recorded result sums something up: by its title, a total, a message or an entry."""
-        step = self._step
-        texts = step.end.old
-        if step.receipt or any(line.purpose == "total" for line in priced_lines(texts)):
-            return True
-        if any(text.box.y1 < HEADER and text.role == "text" and _SUMMARY_TITLE.search(text.key) for text in texts):
-            return True
-        entered = {compact(phrase) for phrase in step.entries.phrases.values()}
-        return any(
-            (compact(text.text) in entered and texts.caption(text)) or (not text.in_list and is_surely_a_message(text))
-            for text in texts
-            if text.role == "text" and text.has_words and step.is_brought(text)
-        )
+        return is_a_summary(self._step)
+
+
+def is_a_summary(step: Comparison) -> bool:
+    """Whether the recorded result sums something up: by its title, a total, a message or an entry."""
+    texts = step.end.old
+    if step.receipt or any(line.purpose == "total" for line in priced_lines(texts)):
+        return True
+    if any(text.box.y1 < HEADER and text.role == "text" and _SUMMARY_TITLE.search(text.key) for text in texts):
+        return True
+    entered = {compact(phrase) for phrase in step.entries.phrases.values()}
+    return any(
+        (compact(text.text) in entered and texts.caption(text)) or (not text.in_list and is_surely_a_message(text))
+        for text in texts
+        if text.role == "text" and text.has_words and step.is_brought(text)
+    )
 
 
 def _name_of(text: ScreenText) -> str:

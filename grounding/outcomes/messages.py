@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from itertools import chain
 
 from devices.caching import cached_property
+from grounding.healing.renames import rename_chance
 from grounding.outcomes.comparison import Comparison
 from grounding.outcomes.differences import Difference
 from grounding.outcomes.entries import is_money
@@ -27,6 +28,7 @@ _SENTENCE_WORDS = 4
 _SHORTEST_READ = 4  # letters; OCR reads shorter scraps in pictures and in lines that are cut off
 _GLYPH_NAME = re.compile(r"[a-z\d]+(?:_[a-z\d]+)+")
 _WIDEST_ICON = 160  # screen units
+_NO_RENAME = 0.1  # a probability
 _TRIED = 4  # how many new texts are asked whether they are a message that moved
 
 
@@ -156,6 +158,9 @@ class WordCheck:
         if live is None:
             return step.difference(False, "control", f'"{recorded.text}" is gone.', recorded, None)
         fails = self._is_another_fact(recorded, live)
+        if not fails and recorded.role == "control" and rename_chance(recorded.key, live.key) < _NO_RENAME:
+            message = f'"{recorded.text}" is gone, and "{live.text}" is in its place.'
+            return step.difference(False, "control", message, recorded, live)
         kind = "message" if fails else "rewording"
         return step.difference(fails, kind, f'"{recorded.text}" is now "{live.text}".', recorded, live)
 

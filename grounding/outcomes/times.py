@@ -1,4 +1,4 @@
-"""Compares the times, dates and ids that a step set or that were entered. All others are ignored."""
+"""Compares the times, dates and ids that a step set or carried over, or that were entered. All others are ignored."""
 
 from __future__ import annotations
 
@@ -50,7 +50,13 @@ def _is_wrong(step: Comparison, recorded: ScreenText, live: ScreenText, place: i
             return not _moved_alike(start, was, live_start, now)
     if (entry := step.entries.expected_part(was)) is not None:
         return not (normalise(entry) in normalise(now.text) or values(entry) == (now,))
-    return was != now and was.kind != "id" and _was_picked(step, was, now)
+    return was != now and (_was_carried_over(step, was) if was.kind == "id" else _was_picked(step, was, now))
+
+
+def _was_carried_over(step: Comparison, code: Value) -> bool:
+    """Whether both runs showed the recorded id before the action, which therefore did not generate it."""
+    screens = step.recorded_texts.before, step.live_texts.before
+    return not step.entries.differ and all(any(code in text.values for text in texts) for texts in screens)
 
 
 def _moved_alike(start: Value, was: Value, live_start: Value, now: Value) -> bool:

@@ -2,8 +2,17 @@
 
 import pytest
 
-from tests.grounding.healing.trees import text
-from tests.grounding.outcomes.test_verdicts import arrival, beside, failures, in_place, judge, table  # noqa: F401
+from grounding.outcomes.transition import Transition
+from tests.grounding.healing.trees import page, text
+from tests.grounding.outcomes.test_verdicts import (  # noqa: F401
+    START,
+    arrival,
+    beside,
+    failures,
+    in_place,
+    judge,
+    table,
+)
 
 # ruff: noqa: F811
 
@@ -88,7 +97,24 @@ def test_a_column_of_states_is_a_feed(failures, rows):
 def test_one_more_charge_fails_with_no_total(failures, layout):
     fee, admin = ("Hold fee", "$5.00"), ("Admin", "$9.00")
     assert failures(layout(*KEPT, fee), layout(*KEPT, fee, admin))
-    assert not failures(layout(*KEPT, ("Tea", "$5.00")), layout(*KEPT, ("Tea", "$5.00"), ("Cake", "$9.00")))
+    assert failures(layout(*KEPT), layout(*KEPT, fee))
+    assert failures(layout(*KEPT, ("Tea", "$5.00")), layout(*KEPT, ("Tea", "$5.00"), ("Cake", "$9.00")))
+
+
+def test_a_page_that_sums_nothing_up_may_offer_one_more_item(failures):
+    def menu(*lines):
+        return Transition(START, page("Menu", *(beside(*line, 200 + 60 * row) for row, line in enumerate(lines))))
+
+    assert not failures(menu(("Tea", "$5.00")), menu(("Tea", "$5.00"), ("Cake", "$9.00")))
+
+
+def test_a_code_that_both_runs_showed_before_the_action_must_be_carried_over(failures):
+    def redeemed(before, after):
+        return arrival(text(f"Voucher {after}", 300), start=page("Vouchers", text(f"Code {before}", 400)))
+
+    recorded = redeemed("K7Q2XM9P", "K7Q2XM9P")
+    assert failures(recorded, redeemed("K7Q2XM9P", "B4W8ZT3N"))
+    assert not failures(recorded, redeemed("B4W8ZT3N", "B4W8ZT3N"))
 
 
 @pytest.mark.parametrize(("note", "fails"), [("A 3% card fee applies", True), ("No 3% card fee today", False)])

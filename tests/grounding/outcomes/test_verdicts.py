@@ -341,6 +341,15 @@ def test_controls_banners_and_labels_are_reported_and_pass(judge, was, now):
     assert not any(each.fails for each in found)
 
 
+@pytest.mark.parametrize(
+    ("was", "now", "kind"),
+    [("Gift wrap", "Donate $5", "control"), ("Share it", "Print", "control"), ("Sign in", "Log in", "rewording")],
+)
+def test_another_control_in_the_same_place_is_no_rewording(judge, was, now, kind):
+    found = judge.compare(*(arrival(text("Order placed", 300), button(label, 600)) for label in (was, now)))
+    assert [(each.kind, each.fails) for each in found] == [(kind, False)]
+
+
 def test_a_masked_secret_is_ignored(judge):
     assert judge.compare(arrival(text("Code ${pin}", 300)), arrival(text("Code 12.50", 300))) == []
 
