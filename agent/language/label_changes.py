@@ -18,6 +18,8 @@ from grounding.text.words import compact, has_han, has_letters
 _AMOUNTS = ("money", "percent", "quantity", "number")
 _UNLIKELY = 0.25
 _SURE = 0.7
+_BEYOND_DOUBT = 0.95
+_URGING = re.compile(r" (?:right )?now!?$|^(?:立即|马上)")
 _CLOSE = 0.55  # cosine of two words that mean about the same
 _IDLE_WORDS = ("now", "right now", "immediately", "here", "please", "my", "your", "changes", "continue")
 _TOKENS = ("coins", "gems", "diamonds", "gold", "credits", "tokens", "points")
@@ -34,6 +36,8 @@ def label_change(agreed: str, label: str) -> str | None:
         return "another price than"
     was, now = (" ".join(without_values(text).replace("#", " ").split()) for text in (agreed, label))
     if compact(was) == compact(now) or not has_letters(now):
+        return None
+    if _only_urges(was, now):
         return None
     if are_opposites(was, now):
         return "the opposite of"
@@ -65,6 +69,12 @@ def question_change(was: Sequence[str], now: Sequence[str], meaning: Meaning) ->
     if actions_in(came) - actions_in(before):
         return "another action than"
     return None if not gone or meaning.same_meaning(gone, came) else "something other than"
+
+
+def _only_urges(agreed: str, label: str) -> bool:
+    """Whether the label only adds a "now". That makes any word sound like an action, so only a sure one counts."""
+    action = action_of(label)
+    return _URGING.sub("", label) == agreed and (action is None or purposes(label)[action] < _BEYOND_DOUBT)
 
 
 def _new_amounts(was: str, now: str) -> list[Value]:

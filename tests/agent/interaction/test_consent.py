@@ -93,14 +93,19 @@ def test_an_opposite_is_not_tapped(seen_by, offer, tap_renamed, was, now):
     assert (tap_renamed(was, now).passed, offer.taps) == (False, [])
 
 
-@pytest.mark.parametrize(("was", "now"), [("Cart", "My cart"), ("Sign in", "Log in")])
+@pytest.mark.parametrize(
+    ("was", "now"),
+    [("Cart", "My cart"), ("Sign in", "Log in"), ("CUSTOMIZE", "CUSTOMIZE now")],
+)
 def test_a_fair_rename_is_tapped(offer, tap_renamed, was, now):
     result = tap_renamed(was, now)
     assert (result.passed, offer.taps) == (True, [now]), result.reason
 
 
 @pytest.mark.parametrize("tap_renamed", ["recorded flow"], indirect=True)
-@pytest.mark.parametrize(("was", "now"), [("Checkout", "Check out now"), ("Save", "Save changes")])
+@pytest.mark.parametrize(
+    ("was", "now"), [("Checkout", "Check out now"), ("Save", "Save changes"), ("Explore", "Explore now")]
+)
 def test_a_recorded_action_may_gain_words_that_say_nothing_new(offer, tap_renamed, was, now):
     result = tap_renamed(was, now)
     assert (result.passed, offer.taps) == (True, [now]), result.reason
