@@ -168,6 +168,7 @@ class Step(BaseModel):
     package: str = ""
     # In a replay
     flow_step: str | None = None
+    flow_target: str | None = None  # that step's target as it was written, unless it holds a secret
     resolution: Literal["direct", "healed", "manual", "refused"] | None = None
     displacement: int | None = None
     expected: Expected | None = None

@@ -174,6 +174,8 @@ class RunWriter:
     def _scrubbed_step(self, step: Step) -> Step:
         clean = self._scrubbed(step)
         clean.masked |= (clean.description, clean.restated) != (step.description, step.restated)
+        if step.flow_target and self._parameters.holds_secret(step.flow_target):
+            clean.flow_target = None
         return clean
 
     def _scrubbed(self, record: Record) -> Record:

@@ -106,7 +106,8 @@ class Backlog:
     def step(self, occurrence: Occurrence) -> FlowStep:
         if occurrence.flow not in self._flows:
             self._flows[occurrence.flow] = read_replayed(occurrence.flow, self.project)
-        return step_of(self._flows[occurrence.flow], occurrence.flow, occurrence.question.step)
+        question = occurrence.question
+        return step_of(self._flows[occurrence.flow], occurrence.flow, question.step, question.target)
 
     def why_gone(self, occurrence: Occurrence) -> str | None:
         """Say why the step cannot be amended, if its flow was renamed, recorded again or broken."""

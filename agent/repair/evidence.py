@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
+from agent.replay.retargeting import has_same_target
 from devices.errors import UsageError
 from devices.geometry import Box, Point
 from devices.screen import Screen
@@ -75,7 +76,7 @@ class Attempt:
     def read(self) -> tuple[Flow, FlowStep]:
         """Read the flow as it is now, and find the step in it."""
         flow = read_replayed(self.flow, self.project)
-        return flow, step_of(flow, self.flow, self.record.flow_step or "")
+        return flow, step_of(flow, self.flow, self.record.flow_step or "", self.record.flow_target)
 
     def tapped(self) -> RecordedTap | None:
         """Return what was tapped. The screen that followed is included only if the result was right."""
@@ -124,8 +125,9 @@ def read_replayed(name: str, project: Path | None) -> Flow:
     return read_flow(path, project)
 
 
-def step_of(flow: Flow, name: str, step_id: str) -> FlowStep:
-    if step := flow.step(step_id):
+def step_of(flow: Flow, name: str, step_id: str, target: str | None) -> FlowStep:
+    """Find the step that a run played, given its id and the `target` that it had then."""
+    if (step := flow.step(step_id)) and has_same_target(step, target):
         return step
     raise UsageError(f"{name} no longer has this step. Replay it, and review that run.")
 

@@ -10,6 +10,7 @@ from pathlib import Path
 
 from agent.repair.evidence import Attempt, attempts
 from agent.repair.teaching import box_of, distinct, got_right, lesson
+from agent.replay.retargeting import has_same_target
 from devices.errors import UsageError
 from grounding.healing import Healer
 from tasks.files import save_screen, write_whole
@@ -50,9 +51,10 @@ class Retrainer:
         for key, history in by_step.items():
             if key in weak or any(attempt.review and attempt.review.point for attempt in history):
                 try:
-                    history[-1].step()
+                    step = history[-1].step()
                 except UsageError:
                     continue  # the step is no longer in the flow
+                history = [attempt for attempt in history if has_same_target(step, attempt.record.flow_target)]
                 with locked(Path(history[-1].flow), "retraining"):  # or two at once would both add each look
                     repair = self._repair(distinct(history), history[-1], dry_run)
                 repair.dropped.extend(f"{attempt.id}: {attempt.damage}" for attempt in history if attempt.damage)

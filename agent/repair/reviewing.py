@@ -11,6 +11,7 @@ from agent.repair.evidence import Attempt, attempts
 from agent.repair.pointing import pointed_at
 from agent.repair.teaching import box_of, check_teachable, distinct, found, got_right, lesson
 from agent.repair.verdicts import GivenVerdict
+from agent.replay.retargeting import has_same_target
 from devices.errors import ModelError, TaskFailed, UsageError
 from devices.screen import Screen
 from devices.text import quoted
@@ -119,17 +120,18 @@ class TargetCard(Card):
         match = found(step, [amendment], self.latest, healer)
         if not (match and box_of(right).contains(match.point)):
             raise UsageError("The step would not find that place again, so nothing was changed. Choose the control.")
-        history = [] if is_sure else self._recent_attempts()
+        history = [] if is_sure else self._recent_attempts(step)
         if broken := got_right(step, [], history, healer) - got_right(step, [amendment], history, healer):
             raise Doubt(f"With that place, the step would go wrong where it worked in {max(broken).partition(':')[0]}.")
 
-    def _recent_attempts(self) -> list[Attempt]:
+    def _recent_attempts(self, step: FlowStep) -> list[Attempt]:
         """Return the other attempts at the step in its flow's latest runs, one for each screen."""
         backlog, newest = self._backlog, self.newest
         runs = [run for run in backlog.runs if run.kind == "replay" and flow_of_case(run.flow or "") == newest.flow]
         ours = {occurrence.id for occurrence in self.occurrences}
         recent = attempts((backlog.folder(run.name) for run in runs[-_RECENT_RUNS:]), backlog.project)
-        return distinct(it for it in recent if it.record.flow_step == newest.question.step and it.id not in ours)
+        others = (it for it in recent if it.record.flow_step == newest.question.step and it.id not in ours)
+        return distinct(it for it in others if has_same_target(step, it.record.flow_target))
 
     def _note_place(self, given: GivenVerdict, right: RecordedTap | None) -> None:
         """Note the verdict in every run. A place goes only to those whose screen was laid out like the shown one."""

@@ -16,6 +16,7 @@ from agent.moves import Forbidden, Move, Refused, step_or_fail
 from agent.planning.loop import follow
 from agent.replay.blocks import Blocks
 from agent.replay.expectations import expected_by
+from agent.replay.finding import target_words
 from agent.replay.languages import language_shown
 from agent.replay.measuring import measuring
 from agent.replay.outcomes import Outcomes, expected_screen
@@ -290,7 +291,8 @@ class Player:
             self._session.notify(f"Optional check on line {step.line}: {failure}")
 
     def _add_expected(self, step: FlowStep, record: Step) -> None:
-        """Keep the recorded screen beside a step that healed or failed, for reviews and reports."""
+        """Keep a step's target, and its recorded screen if it healed or failed, for reviews and reports."""
+        record.flow_target = target_words(step)
         if record.outcome in ("failed", "refused") and not (step.optional or is_a_dismissal(record)):
             record.popup = self._popups.undeclared(step)
         if record.resolution in ("healed", "manual", "refused"):

@@ -13,6 +13,7 @@ from agent.interaction.waiting import Found, wait_until_ready, wait_until_visibl
 from agent.moves import Move, Refused, Script
 from agent.replay.finding import KnownTarget
 from agent.replay.locator import StepLocator
+from agent.replay.retargeting import contradicts_its_recording
 from agent.replay.written_gestures import spot_in, swipe_from
 from agent.session import Session
 from devices.actions import (
@@ -65,6 +66,11 @@ class Targets:
             wait_for_dialogue(self._session, was, only_if_begun=bool(step.words) and not self._session.translator)
         if step.kind == "tap anywhere":
             return self._tap_anywhere(step, was, timeout)
+        if contradicts_its_recording(step, self._healer):
+            raise TaskFailed(
+                f"It was recorded on another control (screens/{step.screen}), so nothing was tapped. If its words are "
+                "right, remove its `id`, `at`, `box`, `screen` and `after`."
+            )
         locator = self.locator(step)
         is_known = locator.target.looks or locator.target.words or locator.selected
         match = self._wait(step, locator, timeout) if is_known else self._by_coordinates(step, timeout)

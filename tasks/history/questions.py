@@ -28,6 +28,7 @@ class Question(NamedTuple):
     change: str  # the same wherever the steps of one file met the same thing
     layout: str  # the same where a point on one screen holds for the other
     is_known_bug: bool = False
+    target: str | None = None  # as the step had it then
 
 
 def find_questions(
@@ -54,7 +55,7 @@ def _about(
     def question(kind: Kind, *change: object, is_known_bug: bool = False) -> Question:
         places = [(place.label, place.box) for place in filter(None, (record.target, *record.nearest))]
         layout = _digest(step, record.size, record.values, places)
-        return Question(kind, record.number, path, _digest(*change), layout, is_known_bug)
+        return Question(kind, record.number, path, _digest(*change), layout, is_known_bug, record.flow_target)
 
     if record.resolution == "healed" and record.target and not on_target:
         # Steps that were recorded on the same element share a heal. Only a label tells it again in another place.

@@ -74,6 +74,16 @@ def test_listing_reads_only_the_run_that_a_card_shows(home, cards, monkeypatch):
     assert read == runs[-1:]
 
 
+def test_a_step_that_was_pointed_elsewhere_is_not_taught_by_an_old_run(home, project, cards):
+    record(home, heal_to("a", "Bag") | {"flow_target": "Cart"}, flow="buy", shown=screen())
+    assert [card.why_gone for card in cards()] == [None]
+    (project / "buy/flow.yaml").write_text(edited := STEPS.replace("Cart", "Account"))
+    (card,) = cards()
+    with pytest.raises(UsageError, match="no longer has this step"):
+        decide(card, "accept")
+    assert card.why_gone and (project / "buy/flow.yaml").read_text() == edited
+
+
 @pytest.mark.parametrize("change", ["renamed", "recorded again"])
 def test_the_cards_of_a_flow_that_is_gone_can_be_cleared(home, project, cards, change):
     changed = failed("b", differences=[Difference(fails=True, kind="amount", message="$1, now $2")])

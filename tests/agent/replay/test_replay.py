@@ -203,3 +203,15 @@ def test_an_unchanged_flow_reads_no_pixels_even_for_its_pop_ups(agent, flow, mon
         file.write("popups:\n  - {when: Rate us, tap: Later}\n")
     monkeypatch.setattr("onnxruntime.InferenceSession.run", lambda *_: pytest.fail("A model ran"))
     assert agent.replay(flow).passed
+
+
+def test_a_recorded_step_whose_words_were_pointed_elsewhere_taps_nothing(agent, saved, shop):
+    file = saved("open Shop and tap Add next to Cocoa") / "flow.yaml"
+    recorded = file.read_text()
+    for words in ("Add next to Black tea", "Account"):
+        file.write_text(recorded.replace("tap: Add next to Cocoa", f"tap: {words}"))
+        result = agent.replay(file.parent)
+        assert "recorded on another control" in result.reason and "Black tea" not in shop.cart
+    file.write_text(recorded.replace("tap: Add next to Cocoa", "tap: the button for a hot drink"))
+    result = agent.replay(file.parent)
+    assert result.passed and "the button for a hot drink" in [step.flow_target for step in result.steps]
