@@ -9,6 +9,7 @@ from typing import cast
 
 from agent.interaction.checks import is_shown, screen_says
 from agent.interaction.selecting import Elements
+from agent.interaction.translating import cannot_rule_out
 from agent.moves import Forbidden, Move
 from agent.replay.loose_checks import is_behind_the_keyboard, is_gone
 from agent.replay.patience import Patience
@@ -136,7 +137,8 @@ class Blocks:
         if self._first_shown([target], timeout) is not None:
             return shown
         elements = Elements(session.grounder, session.screen)
-        if step.strict and (doubt := elements.cannot_tell(filled_in(target, session.parameters))):
+        doubt = elements.cannot_tell(filled_in(target, session.parameters)) if step.strict else None
+        if doubt := doubt or cannot_rule_out(session, target):
             raise TaskFailed(doubt)
         return not shown
 

@@ -29,10 +29,9 @@ _WORDS = {
 
 @contextlib.contextmanager
 def measuring(session: Session, flow: Flow) -> Iterator[None]:
-    """Measure the steps of a `with` block, if the settings ask for it. Raises if one was over its budget."""
-    if not session.settings.measure:
-        if any(part.budget for part in flow.with_included()) or any(step.budget for step in flow.walk()):
-            session.notify("The flow's budget is checked only with --measure.")
+    """Measure the steps of a `with` block, if the settings or a budget ask for it. Raises if one was over budget."""
+    has_a_budget = any(part.budget for part in flow.with_included()) or any(step.budget for step in flow.walk())
+    if not (session.settings.measure or has_a_budget):
         yield
         return
     meter = _Meter(session, flow)

@@ -22,7 +22,7 @@ from grounding.outcomes.transition import Transition
 from grounding.text.errors import is_error
 from tasks.flows.model import FlowStep, RecordedOutcome
 
-_MAY_CHANGE_NOTHING = ("swipe", "tap anywhere", "pinch", "two fingers", "press")
+_MAY_CHANGE_NOTHING = ("swipe", "tap anywhere", "two fingers", "press")
 _UNREAD_STEPS = 20  # the most unchanged steps whose screens are held, in case a later step needs what they chose
 
 
@@ -69,7 +69,8 @@ class Outcomes:
             differences = [each for each in differences if not _comes_later(each, following)]
             said = {difference.message for difference in differences}
             differences = [*differences, *(report for report in reports if report.message not in said)]
-            verdict = Verdict.of(differences, outcome.after, verified=session.judge.had_effect(recorded))
+            is_confirmed = all(difference.kind != "unconfirmed" for difference in differences)
+            verdict = Verdict.of(differences, outcome.after, is_confirmed and session.judge.had_effect(recorded))
             if not verdict.problem:
                 self._unread.append((recorded, live))
                 if not is_unchanged:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import re
 from collections.abc import Callable, Iterable, Mapping
 from functools import cache
@@ -34,6 +35,17 @@ _NUMERIC_DATE = re.compile(r"\d{1,4}[/-]\d{1,2}[/-]\d{1,4}|\d月\d")
 def month_number(name: str) -> int | None:
     """Return the month, from 1, that a full or short name stands for: "March", "Mar." or "三月"."""
     return _months().get(normalise(name).removesuffix("."))
+
+
+def spelt_month(date: str, locale: str) -> int | None:
+    """Return the month, from 1, that a date spells in a language. A weekday, which comes first, may look like one."""
+    from babel import Locale, UnknownLocaleError  # slow to import
+
+    months = {}
+    with contextlib.suppress(UnknownLocaleError, ValueError):
+        tables = [Locale.parse(locale, sep="-").months["format"][width] for width in ("wide", "abbreviated")]
+        months = {normalise(name).rstrip("."): number for table in tables for number, name in table.items()}
+    return next((months[word] for word in reversed(re.split(r"[\s.,]+", normalise(date))) if word in months), None)
 
 
 def is_weekday(name: str) -> bool:

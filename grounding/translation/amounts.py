@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from decimal import Decimal
 from functools import lru_cache
 from typing import NamedTuple
 
+from grounding.text.dates import spelt_month
 from grounding.text.numbers import numbers_in
 from grounding.text.values import Value, plain, values, without_values
 from grounding.text.words import compact, has_letters
@@ -58,12 +60,16 @@ def are_equal(recorded: Value, live: Value, locales: Locales) -> bool:
     """Whether two values say the same, as $1,200.50 and 1.200,50 $ do, or "5 days" and the 5 of "5 Tage"."""
     if recorded.text == live.text:
         return True
-    if "date" in (recorded.kind, live.kind):  # one of them may spell its month
-        ours, theirs = ({*map(int, _SPLIT_DATE.findall(value.text))} for value in (recorded, live))
+    if "date" in (recorded.kind, live.kind):  # one of them may leave out its year
+        ours, theirs = _date_parts(recorded.text, locales.recorded), _date_parts(live.text, locales.live)
         return recorded.kind == live.kind and (ours <= theirs or theirs <= ours)
     if recorded.amount is None or live.amount is None or "clock" in (recorded.kind, live.kind):
         return recorded == live
     return _amount(recorded, locales.recorded) == _amount(live, locales.live) and _have_one_unit(recorded, live)
+
+
+def _date_parts(date: str, locale: str) -> Counter[int]:
+    return Counter(filter(None, [*map(int, _SPLIT_DATE.findall(date)), spelt_month(date, locale)]))
 
 
 def _amount(value: Value, locale: str) -> list[Decimal]:

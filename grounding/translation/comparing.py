@@ -15,7 +15,8 @@ from grounding.outcomes.judge import Judge
 from grounding.outcomes.transition import Transition
 from grounding.outcomes.varies import is_marked
 from grounding.text import setbacks
-from grounding.translation.doubts import is_a_message
+from grounding.text.values import values
+from grounding.translation.doubts import UNRELATED, closeness, is_a_message
 from grounding.translation.pairing import Pair
 from grounding.translation.phrases import Phrase
 from grounding.translation.translator import Translator
@@ -120,7 +121,10 @@ class TranslatingJudge(Judge):
         return replace(recorded, before=before.screen, after=after.screen, toast=toast, updated=updated)
 
     def _unconfirmed(self, recorded: Transition, live: Transition) -> Iterator[Difference]:
-        """Yield a difference for each message that the action brought, if nothing but its place confirms it."""
+        """Yield a difference for each message that the action brought, if nothing but its place confirms it.
+
+        It fails unless the two are related by their words or values, and lists could rule out the usual other outcomes.
+        """
         translator = self._translator
         earlier = {phrase.wording for phrase in translator.translation(recorded.before, live.before).pairs}
         pairs = translator.translation(recorded.after, live.after).pairs.items()
@@ -135,7 +139,9 @@ class TranslatingJudge(Judge):
             if pair and not pair.is_vouched_for:
                 doubt = f"No message in {locale} can be judged" if is_unread else "Its meaning is not confirmed"
                 message = f'"{pair.live.text}" is where "{was.text}" was. {doubt} without a string table.'
-                yield Difference(is_unread, "unconfirmed", message, "", pair.live.text, was.text)
+                is_related = bool(values(was.text)) or closeness(was.text, pair.live.text) >= UNRELATED
+                fails = is_unread or not is_related
+                yield Difference(fails, "unconfirmed", message, "", pair.live.text, was.text)
 
     def _marks(self, varies: Sequence[str]) -> list[str]:
         return [*varies, *(text for mark in varies for text in self._glossary.translations(mark))]

@@ -23,6 +23,7 @@ from grounding.text.words import has_han
 from grounding.translation.amounts import wording
 
 SURE = 0.8  # a closeness from which two texts say the same
+UNRELATED = 0.25  # nine in ten translations of a message are closer than this, and nine in ten other messages are not
 _RELATED, _NO_CLOSER = 0.5, 0.02
 _COGNATE = 80  # of 100, as "Tomato" and "Tomate" are
 _UNLIKE_AN_ERROR = 0.3

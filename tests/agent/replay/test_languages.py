@@ -11,6 +11,8 @@ from devices.virtual.apps.languages import STRINGS
 from devices.virtual.faults import Fault
 from devices.virtual.phone import VirtualPhone
 from devices.virtual.server import serve
+from grounding.text.values import values
+from grounding.translation.amounts import Locales, are_equal
 from tests.agent.replay.library import TABLE, TASK, Library
 from tools.benchmarks.game import game_of, place
 from tools.benchmarks.languages import play_shop, record_order
@@ -87,9 +89,15 @@ def test_a_table_tells_another_message_from_the_right_one(replay):
     assert (result.passed, library.tapped) == (False, ["Save"])
 
 
-def test_a_message_known_by_its_place_is_reported_and_in_an_unread_language_fails(replay):
-    result, _ = replay(False, saved_message="Keep it")
-    assert result.passed and ("unconfirmed", "Quédatelo") in reported(result), result.reason
+def test_an_unrelated_message_in_the_right_place_fails(replay):
+    result, library = replay(False, saved_message="Keep it")
+    assert (result.passed, library.tapped) == (False, ["Save"]) and "string table" in result.reason
+
+
+def test_a_related_message_is_unverified_and_in_an_unread_language_fails(replay):
+    result, _ = replay(False)
+    assert result.passed and ("unconfirmed", "El libro está en tu estante") in reported(result), result.reason
+    assert "1 unverified" in result.reason
     result, library = replay(False, "gl")
     assert "No message in gl can be judged" in result.reason and library.tapped == ["Save"]
 
@@ -113,6 +121,22 @@ def test_untranslated_and_cut_off_texts_are_reported(replay):
 def test_an_app_that_lacks_the_language_fails(replay):
     result, _ = replay(False, "ko-KR")
     assert not result.passed and "set to ko-KR, but it still says" in result.reason
+
+
+@pytest.mark.parametrize(
+    ("live", "locale", "is_equal"),
+    [
+        ("3. März 2027", "de-DE", True),
+        ("03.03.2027", "de", True),
+        ("3. April 2027", "de-DE", False),
+        ("3 марта 2027", "ru", True),
+        ("3 мая 2027", "ru", False),
+        ("2027年3月3日", "zh-CN", True),
+        ("2027年4月3日", "zh-CN", False),
+    ],
+)
+def test_a_date_must_have_the_same_month(live, locale, is_equal):
+    assert are_equal(values("March 3, 2027")[0], values(live)[0], Locales("en", locale)) == is_equal
 
 
 def test_the_recorded_language_needs_no_translation(replay):
@@ -177,6 +201,7 @@ def test_written_steps_are_translated(play_in, shop, locale):
         ("expect: 'Items in cart: 1'", True, "did not appear"),
         ("expect not: Cocoa", True, "was expected not to be"),
         ("expect not: Cocoa", False, "is not known"),
+        ("{if: Cocoa, then: [back], timeout: 0.1}", False, "is not known"),
     ],
 )
 def test_a_written_check_can_fail(play_in, check, has_table, problem):

@@ -113,6 +113,10 @@ def test_a_steps_own_budget_outranks_the_flows(play):
     assert findings(result) == [(3, "over budget", True)]
 
 
+def test_a_budget_is_measured_without_being_asked(play):
+    assert findings(play("tap: {text: Plus}", "budget: {memory mb: 50}")) == [(2, "over budget", True)]
+
+
 def test_a_refused_probe_is_said_and_fails_nothing(play, virtual):
     virtual.faults |= {Fault.TERSE_SHELL, Fault.NO_SCREENRECORD}
     result = play("tap: {text: Plus}", "budget: {p95 ms: 1}", measure=True, video=True)

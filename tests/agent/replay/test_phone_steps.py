@@ -86,8 +86,15 @@ def test_a_pinch_zooms(play, lab, way, passes):
     assert (lab.zoom > 3) if passes else (lab.zoom < 0.3)
 
 
+def test_a_written_pinch_that_does_nothing_fails(play, lab):
+    lab.pinch = lambda scale: None
+    assert "Nothing on the screen changed" in play("{pinch: out, timeout: 0.1}").reason
+
+
 def test_the_new_actions_survive_records_and_traces(play, lab):
-    result = play("pinch: out, double tap: {text: Plus}, {append: ab, into: {id: name}}, press: backspace")
+    result = play(
+        "pinch: out, expect: Zoomed in, double tap: {text: Plus}, {append: ab, into: {id: name}}, press: backspace"
+    )
     (trace,) = read_traces([result.folder], pytest.fail)
     actions = [step.action for step in trace.steps if isinstance(step.action, FlowAction)]
     assert lab.count == 2 and actions[::2] == [Pinch(True, Point(500, 500)), Key("backspace")]
