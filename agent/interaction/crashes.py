@@ -10,7 +10,7 @@ from agent.moves import Move
 from agent.session import Session
 from devices.actions import Done
 from devices.adb.error_dialogs import is_system
-from devices.adb.phone import InputRefused
+from devices.adb.injection import InputRefused
 from devices.errors import DeviceError, TaskFailed
 
 _REPORT_SECONDS = 1.0  # for Android to log why an app did not take an input

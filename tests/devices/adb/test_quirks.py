@@ -1,7 +1,8 @@
 import pytest
 
 from devices.actions import Click, Open, Swipe
-from devices.adb.phone import InputRefused, connect
+from devices.adb.injection import InputRefused
+from devices.adb.phone import connect
 from devices.adb.server import choose_phone, list_phones
 from devices.errors import DeviceError
 from devices.geometry import Point
