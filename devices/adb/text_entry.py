@@ -23,6 +23,7 @@ from devices.adb.logcat import SERVER_TAGS
 from devices.errors import DeviceError, TaskFailed
 from devices.hierarchy import Hierarchy, Node
 from devices.keyboard import box_row, find_field, first_box, holds, typed_text
+from devices.polling import polling
 from devices.screen import Screen
 from devices.text import checked_text
 
@@ -175,9 +176,9 @@ class TextEntry:
 
     def _wait_for(self, check: Check) -> Hierarchy:
         """The first tree that passes the check, or the last one seen when time runs out."""
-        deadline = time.monotonic() + _READ_BACK_SECONDS
-        while not check(now := self._observe().hierarchy) and time.monotonic() < deadline:
-            time.sleep(0.1)
+        for _ in polling(_READ_BACK_SECONDS, 0.1):
+            if check(now := self._observe().hierarchy):
+                break
         return now
 
     def _hides_passwords(self) -> bool:
