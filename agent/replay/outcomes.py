@@ -59,13 +59,13 @@ class Outcomes:
         halfway: Screen | None = None
 
         def compare(outcome: RecordedOutcome, after: Screen, later: Screen | None = None) -> Verdict:
-            recorded = Transition(outcome.before, outcome.after, outcome.toast, step.box, updated=_updated(step))
+            recorded = _with_marks(Transition(outcome.before, outcome.after, outcome.toast, step.box), step)
             live = replace(session.transition(after), later=later)
             if live.toast is not None:
                 live = replace(live, toast=self._toast(outcome.toast, early_toast, next_toast))
             is_unchanged = _reads_the_same(recorded.before, live.before) and _reads_the_same(recorded.after, after)
             entered = self._entered(step, is_unchanged and live.toast in (None, recorded.toast))
-            differences = session.judge.compare(recorded, live, entered, step.varies)
+            differences = session.judge.compare(recorded, live, entered)
             differences = [each for each in differences if not _comes_later(each, following)]
             said = {difference.message for difference in differences}
             differences = [*differences, *(report for report in reports if report.message not in said)]
@@ -100,7 +100,7 @@ class Outcomes:
             verdicts = []
             for was in recorded:
                 entered = self._entered(step, _reads_the_same(was, now))
-                differences = self._session.judge.compare_screens(was, now, entered, step.varies, _updated(step))
+                differences = self._session.judge.compare_screens(_with_marks(Transition(was, was), step), now, entered)
                 verdicts.append(Verdict.of([difference for difference in differences if difference.fails], was))
             return _best(verdicts or [Verdict()])
 
@@ -120,7 +120,7 @@ class Outcomes:
             return session.judge.is_left_over(difference, steps)
 
         def compare(was: Screen, now: Screen) -> Verdict:
-            differences = session.judge.compare_screens(was, now, entered, step.varies, _updated(step))
+            differences = session.judge.compare_screens(_with_marks(Transition(was, was), step), now, entered)
             return Verdict.of([each for each in differences if not is_left_over(each)], was)
 
         def judge(now: Screen) -> Verdict:
@@ -189,6 +189,11 @@ def _comes_later(difference: Difference, following: Sequence[FlowStep]) -> bool:
     if difference.kind != "error" or not following or not (screen := following[0].recorded().before):
         return False
     return any(node.text == difference.now for node in screen.hierarchy.app_nodes)
+
+
+def _with_marks(recorded: Transition, step: FlowStep) -> Transition:
+    """Add the step's `updated` and `varies` to what was recorded."""
+    return replace(recorded, updated=_updated(step), varies=step.varies)
 
 
 def _updated(step: FlowStep) -> dict[str, str]:

@@ -35,6 +35,7 @@ from grounding.outcomes.transition import Transition
 from grounding.outcomes.varies import is_marked
 from grounding.text.values import values
 
+Entered = Mapping[str, str] | None  # from each text that the recording typed or chose to the live one
 _VALUE_KINDS = ("amount", "broken text", "error", "entry")
 _REMEMBERED = 8  # screens
 
@@ -51,19 +52,9 @@ class Judge:
         self._drawn_switches = partial(drawn_switch_differences, healer.grounder.screen_model)
         self._passed: deque[Callable[[], Pairing]] = deque(maxlen=_REMEMBERED)  # read when first needed
 
-    def compare(
-        self,
-        recorded: Transition,
-        live: Transition,
-        entered: Mapping[str, str] | None = None,
-        varies: Sequence[str] = (),
-    ) -> list[Difference]:
-        """List how the live result differs from the recorded one, the failures first.
-
-        `entered` maps each text that the recording typed or chose, in this step or an earlier one, to the live one.
-        `varies` names the texts whose differences are ignored.
-        """
-        entries = Entries(entered or {})
+    def compare(self, recorded: Transition, live: Transition, entered: Entered = None) -> list[Difference]:
+        """List how the live result differs from the recorded one, the failures first."""
+        entries, varies = Entries(entered or {}), recorded.varies
         if not entries.differ and self._is_unchanged(recorded, live) and not self._has_left_over:
             redrew = _only_redrew(recorded, self._reader)
             missing = self._missing_redraws(recorded, live) if redrew else []
@@ -82,24 +73,17 @@ class Judge:
         switches = [] if step.leaves else self._drawn_switches(recorded, live)
         return _sorted([*faults, *facts, *words.differences(), *switches, *effects, *moved], varies)
 
-    def compare_screens(
-        self,
-        recorded: Screen,
-        live: Screen,
-        entered: Mapping[str, str] | None = None,
-        varies: Sequence[str] = (),
-        updated: Mapping[str, str] | None = None,
-    ) -> list[Difference]:
+    def compare_screens(self, recorded: Transition, live: Screen, entered: Entered = None) -> list[Difference]:
         """List the wrong values on a page that no compared action led to, as after a launch or a scroll.
 
-        An app keeps its state between runs, so any other difference is only reported.
+        `recorded` stays on that page. An app keeps state between runs, so other differences are only reported.
         """
-        entries = Entries(entered or {})
-        if not (entries.differ or updated) and self._reader.say_the_same(recorded, live):
+        entries, varies = Entries(entered or {}), recorded.varies
+        if not (entries.differ or recorded.updated) and self._reader.say_the_same(recorded.after, live):
             return []
-        was = Transition(recorded, recorded, updated=updated or {})
-        step = self._comparison(was, Transition(live, live), entries, arrives=True)
-        if not self._is_same_screen(recorded, live) and not (entries.differ and self._wrong_screen(step) is None):
+        step = self._comparison(recorded, Transition(live, live), entries, arrives=True)
+        is_same_screen = self._is_same_screen(recorded.after, live)
+        if not is_same_screen and not (entries.differ and self._wrong_screen(step) is None):
             return []
         words = WordCheck(step, self._meaning)
         amounts = [each for each in AmountCheck(step).differences() if each.now]

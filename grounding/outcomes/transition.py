@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from devices.geometry import Box
@@ -18,3 +18,4 @@ class Transition:
     earlier: Screen | None = None  # a capture from before `before`, with no action between: it shows what moves anyway
     later: Screen | None = None  # a capture from after `after`: what changed again by then is a ticker
     updated: Mapping[str, str] = field(default_factory=dict)  # recorded texts, and what a review accepted for them
+    varies: Sequence[str] = ()  # the recorded texts whose differences are ignored

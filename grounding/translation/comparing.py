@@ -11,7 +11,7 @@ from devices.screen import Screen
 from grounding.healing.healer import Healer, has_trees
 from grounding.healing.proposal import Proposal
 from grounding.outcomes.differences import Difference
-from grounding.outcomes.judge import Judge
+from grounding.outcomes.judge import Entered, Judge
 from grounding.outcomes.transition import Transition
 from grounding.outcomes.varies import is_marked
 from grounding.text import setbacks
@@ -60,22 +60,16 @@ class TranslatingJudge(Judge):
         super().__init__(healer)
         self._translator, self._glossary = translator, translator.glossary
 
-    def compare(
-        self,
-        recorded: Transition,
-        live: Transition,
-        entered: Mapping[str, str] | None = None,
-        varies: Sequence[str] = (),
-    ) -> list[Difference]:
+    def compare(self, recorded: Transition, live: Transition, entered: Entered = None) -> list[Difference]:
         self._glossary.entered |= entered or {}
-        differences = super().compare(self._translated(recorded, live), live, entered, self._marks(varies))
+        differences = super().compare(self._translated(recorded, live), live, entered)
         is_elsewhere = any(difference.kind == "screen" for difference in differences)
         if is_elsewhere and self._glossary.table and has_trees(live.before, live.after):
             # A tab or a title may have been renamed, which is told best in English.
             back = self._translator.in_recorded_words
             toast = live.toast and next(iter(self._glossary.sources(live.toast)), live.toast)
             in_recorded_words = Transition(back(live.before), back(live.after), toast, live.target)
-            again = super().compare(recorded, in_recorded_words, entered, varies)
+            again = super().compare(recorded, in_recorded_words, entered)
             differences = differences if any(difference.fails for difference in again) else again
         if any(difference.fails for difference in differences):
             return differences
@@ -86,20 +80,14 @@ class TranslatingJudge(Judge):
                 *self._translator.findings.differences(self._translator.translation(was, now).pairs, now, live.before)
             ]
         faults += self._unconfirmed(recorded, live)
-        return [*differences, *(fault for fault in faults if not is_marked(fault, varies))]
+        return [*differences, *(fault for fault in faults if not is_marked(fault, recorded.varies))]
 
-    def compare_screens(
-        self,
-        recorded: Screen,
-        live: Screen,
-        entered: Mapping[str, str] | None = None,
-        varies: Sequence[str] = (),
-        updated: Mapping[str, str] | None = None,
-    ) -> list[Difference]:
+    def compare_screens(self, recorded: Transition, live: Screen, entered: Entered = None) -> list[Difference]:
         self._glossary.entered |= entered or {}
-        translation = self._translator.translation(recorded, live)
-        updated = translation.unpainted | self._updated(updated or {})
-        return super().compare_screens(translation.screen, live, entered, self._marks(varies), updated)
+        translation = self._translator.translation(recorded.after, live)
+        updated, varies = translation.unpainted | self._updated(recorded.updated), self._marks(recorded.varies)
+        page = Transition(translation.screen, translation.screen, updated=updated, varies=varies)
+        return super().compare_screens(page, live, entered)
 
     def settings(self, recorded: Transition, live: Transition) -> dict[str, str]:
         return super().settings(self._translated(recorded, live), live)
@@ -118,7 +106,8 @@ class TranslatingJudge(Judge):
         )
         toast = translator.toast(recorded.toast, live.toast) if recorded.toast and live.toast else recorded.toast
         updated = before.unpainted | after.unpainted | self._updated(recorded.updated)
-        return replace(recorded, before=before.screen, after=after.screen, toast=toast, updated=updated)
+        varies = self._marks(recorded.varies)
+        return replace(recorded, before=before.screen, after=after.screen, toast=toast, updated=updated, varies=varies)
 
     def _unconfirmed(self, recorded: Transition, live: Transition) -> Iterator[Difference]:
         """Yield a difference for each message that the action brought, if nothing but its place confirms it.

@@ -1,5 +1,7 @@
 """What a result states and the flow did not choose."""
 
+from dataclasses import replace
+
 import pytest
 
 from grounding.outcomes.transition import Transition
@@ -44,7 +46,7 @@ in_each_layout = pytest.mark.parametrize("layout", LAYOUTS.values(), ids=LAYOUTS
 def test_another_detail_fails_and_can_be_marked(failures, layout, label, was, now, fails):
     recorded, live = (layout(*KEPT, (label, value)) for value in (was, now))
     assert bool(failures(recorded, live)) == fails
-    assert not failures(recorded, live, varies=[label])
+    assert not failures(replace(recorded, varies=[label]), live)
 
 
 @in_each_layout

@@ -70,9 +70,13 @@ def test_a_failure_names_the_value_and_marks_both_screens_and_can_be_marked_as_v
     [found] = judge.compare(recorded, live)
     assert (found.fails, found.message, found.name) == (True, "Total was $12.00, now $1,200.00.", "Total")
     assert found.was_box and found.now_box
-    assert judge.compare(recorded, live, varies=["Total"]) == judge.compare(recorded, live, varies=["$12.00"]) == []
-    assert judge.compare(recorded, live, varies=["Tax"])
-    assert judge.compare(recorded, broken, varies=["Total"])
+    assert (
+        judge.compare(replace(recorded, varies=["Total"]), live)
+        == judge.compare(replace(recorded, varies=["$12.00"]), live)
+        == []
+    )
+    assert judge.compare(replace(recorded, varies=["Tax"]), live)
+    assert judge.compare(replace(recorded, varies=["Total"]), broken)
 
 
 @pytest.mark.parametrize(
@@ -366,8 +370,11 @@ def test_a_first_screen_fails_only_on_a_wrong_value(judge):
         return receipt(beside("Room", price, 300), text(f"Coins {coins}", 400), text(status, 500))
 
     recorded = home("$80.00", 90, "Gift claimed")
-    assert not any(each.fails for each in judge.compare_screens(recorded, home("$80.00", 40, "A gift is waiting")))
-    assert judge.compare_screens(recorded, home("$8.00", 90, "Gift claimed"))[0].fails
+    assert not any(
+        each.fails
+        for each in judge.compare_screens(Transition(recorded, recorded), home("$80.00", 40, "A gift is waiting"))
+    )
+    assert judge.compare_screens(Transition(recorded, recorded), home("$8.00", 90, "Gift claimed"))[0].fails
 
 
 def test_with_no_recording_a_new_error_is_found(judge):

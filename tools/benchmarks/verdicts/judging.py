@@ -1,6 +1,7 @@
 """Captures a case as two runs of a phone would, and asks the judge about it."""
 
 import random
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -53,4 +54,4 @@ def verdict(judge: Judge, case: Case, with_tree: bool) -> Verdict:
         found = judge.compare(recorded, run(case.reviewed, chance.choice(_LIVE_QUALITIES)), case.entered)
         varies = [difference.name for difference in found if difference.fails and difference.name]
     live = run(case.live, chance.choice(_LIVE_QUALITIES))
-    return Verdict(recorded, live, judge.compare(recorded, live, case.entered, varies))
+    return Verdict(recorded, live, judge.compare(replace(recorded, varies=varies), live, case.entered))
