@@ -14,7 +14,8 @@ from devices.screen import Screen
 from grounding.healing import Values
 from grounding.ranking.grounder import Grounder
 from tasks.flows.amending import Amendment, NewResult
-from tasks.flows.model import FlowStep, RecordedOutcome
+from tasks.flows.model import FlowStep
+from tasks.flows.recorded import RecordedOutcome
 from tasks.records import Compared, Step
 
 _WITHOUT_TARGET = ("BACK", "ENTER", "INPUT", "SWIPE", "TWO_FINGERS", "PINCH")

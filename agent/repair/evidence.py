@@ -15,8 +15,9 @@ from devices.geometry import Box, Point
 from devices.screen import Screen
 from tasks.files import inside, is_cut_short
 from tasks.flows.cases import flow_of_case
-from tasks.flows.model import FILE, Flow, FlowStep, RecordedTap
+from tasks.flows.model import FILE, Flow, FlowStep
 from tasks.flows.reading import flow_name, read_flow
+from tasks.flows.recorded import RecordedTap
 from tasks.history import History
 from tasks.records import Ending, Step
 from tasks.reviews import Review, read_reviews

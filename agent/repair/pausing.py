@@ -15,8 +15,9 @@ from devices.screen import Screen
 from grounding.perception.answer import Answer
 from tasks.files import save_screen
 from tasks.flows.amending import Amendment, amend
-from tasks.flows.model import Flow, FlowStep, RecordedTap
+from tasks.flows.model import Flow, FlowStep
 from tasks.flows.reading import read_flow
+from tasks.flows.recorded import RecordedTap
 from tasks.reviews import Review, add_review
 from tasks.runs import Run
 

@@ -8,7 +8,7 @@ from devices.errors import UsageError
 from devices.geometry import SCALE, Box, Point
 from devices.screen import Screen
 from grounding.ranking.grounder import Grounder
-from tasks.flows.model import RecordedTap
+from tasks.flows.recorded import RecordedTap
 
 
 def pointed_at(said: str, screen: Screen, grounder: Grounder) -> RecordedTap:

@@ -16,7 +16,7 @@ from grounding.healing import Healer
 from tasks.files import save_screen, write_whole
 from tasks.flows.amending import Amendment, amend
 from tasks.flows.cases import flow_of_case
-from tasks.flows.model import RecordedTap
+from tasks.flows.recorded import RecordedTap
 from tasks.history import History
 from tasks.locks import locked
 
@@ -103,7 +103,7 @@ def export_cases(home: Path, flow: str | None, file: Path) -> int:
             "hierarchy": xml,
         }
         try:
-            oldest = attempt.step().looks()
+            oldest = attempt.step().recorded_taps()
         except UsageError:
             oldest = []
         if was := next((look for look in oldest if look.screen.image != attempt.screen.image), None):

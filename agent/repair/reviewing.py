@@ -21,7 +21,8 @@ from grounding.served import Endpoint, ServedModel
 from grounding.served.frame import middle
 from tasks.flows.amending import Amendment
 from tasks.flows.cases import flow_of_case
-from tasks.flows.model import FlowStep, RecordedTap
+from tasks.flows.model import FlowStep
+from tasks.flows.recorded import RecordedTap
 from tasks.history import History
 from tasks.reviews import Review
 

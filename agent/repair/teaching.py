@@ -14,7 +14,8 @@ from grounding.healing import Healer
 from grounding.perception.answer import Match
 from tasks.flows.amending import Amendment
 from tasks.flows.kinds import TAPS, TYPING
-from tasks.flows.model import FlowStep, RecordedTap
+from tasks.flows.model import FlowStep
+from tasks.flows.recorded import RecordedTap
 from tasks.history.faults import reason_of
 from tasks.parameters import literal, references
 
@@ -90,9 +91,9 @@ def distinct(history: Iterable[Attempt]) -> list[Attempt]:
     return list(kept.values())
 
 
-def box_of(sighting: RecordedTap) -> Box:
-    x, y = sighting.point
-    return sighting.box or Box(x - 30, y - 30, x + 30, y + 30)
+def box_of(tap: RecordedTap) -> Box:
+    x, y = tap.point
+    return tap.box or Box(x - 30, y - 30, x + 30, y + 30)
 
 
 def _reworded(words: str, attempt: Attempt, right: RecordedTap, healer: Healer) -> str | None:

@@ -14,7 +14,8 @@ from grounding.perception.answer import Answer, Match
 from grounding.ranking.grounder import Grounder
 from tasks.flows.amending import Amendment
 from tasks.flows.kinds import TYPING
-from tasks.flows.model import FlowStep, RecordedTap
+from tasks.flows.model import FlowStep
+from tasks.flows.recorded import RecordedTap
 from tasks.flows.selector import Selector
 from tasks.parameters import references
 
@@ -41,10 +42,10 @@ class KnownTarget:
         own = step.model_copy(update={"also": also, "never": never, "at": None if varies or types else step.at})
         described = step.learnt or not (own.screen and own.at)
         return cls(
-            (*(_recorded_field(step) if types and not step.into else ()), *own.looks()),
+            (*(_recorded_field(step) if types and not step.into else ()), *own.recorded_taps()),
             words if described and not isinstance(step.into if types else step.selector, Selector) else "",
             tuple(expand(other.label) if varies else other.label for other in step.also if other.label),
-            tuple(own.wrong_looks()),
+            tuple(own.forbidden_taps()),
             step.heal or (types and bool(step.into)),
             any(other.at for other in also),
         )
@@ -60,10 +61,8 @@ class KnownTarget:
     def find(self, now: Screen, healer: Healer, grounder: Grounder, values: Values | None = None) -> Answer:
         """Take an exact match by a recorded screen or a label. Failing that, heal, if all ways of finding agree."""
         answers = []
-        for sighting in self.looks:
-            answers.append(
-                heal_tap(healer, values.screen(sighting.screen) if values else sighting.screen, sighting.point, now)
-            )
+        for tap in self.looks:
+            answers.append(heal_tap(healer, values.screen(tap.screen) if values else tap.screen, tap.point, now))
             if (match := answers[-1].match) and match.method == "direct":
                 answers[-1] = self._unless_rejected(answers[-1], now, healer)
                 if answers[-1].match:
@@ -94,7 +93,7 @@ class KnownTarget:
         return is_named and not (self.looks and part != whole and part in whole)
 
     def _may_be_here(self, now: Screen, healer: Healer) -> bool:
-        return bool(self.words) or any(healer.same_screen(sighting.screen, now) for sighting in self.looks)
+        return bool(self.words) or any(healer.same_screen(tap.screen, now) for tap in self.looks)
 
     def _unless_rejected(self, answer: Answer, now: Screen, healer: Healer) -> Answer:
         assert answer.match is not None

@@ -13,7 +13,7 @@ from agent.session import Session
 from devices.change import redrawn_share, same_tree
 from grounding.healing import Healer, Values
 from grounding.perception.answer import Answer, Match, Obstacle
-from tasks.flows.model import RecordedTap
+from tasks.flows.recorded import RecordedTap
 
 _SELECTED = "its selector holds"
 
@@ -92,7 +92,7 @@ class StepLocator(Locator):
         if match.node is None or (same_tree(was, now) and not redrawn_share(was, now, match.box)):
             return None  # it was found by its pixels, or they are the recorded ones
         obstacle = session.grounder.screen_model(now).obstacle(match, was)
-        was_the_same = obstacle and any(self._had(session, sighting, obstacle) for sighting in self.target.looks)
+        was_the_same = obstacle and any(self._had(session, tap, obstacle) for tap in self.target.looks)
         return None if was_the_same else obstacle
 
     def may_scroll(self, session: Session) -> bool:
@@ -100,11 +100,11 @@ class StepLocator(Locator):
 
     def is_on_its_screen(self, session: Session) -> bool:
         """Whether the phone is on a screen that the step was recorded on. A written step fits any screen."""
-        recorded = (self.values.screen(sighting.screen) for sighting in self.target.looks)
+        recorded = (self.values.screen(tap.screen) for tap in self.target.looks)
         return bool(self.target.words or self.selected) or any(
             self.healer.same_screen(was, session.screen) for was in recorded
         )
 
-    def _had(self, session: Session, sighting: RecordedTap, obstacle: Obstacle) -> bool:
-        tapped = self.healer.heal(sighting.screen, sighting.point, sighting.screen).match
-        return tapped is not None and session.grounder.screen_model(sighting.screen).obstacle(tapped) == obstacle
+    def _had(self, session: Session, tap: RecordedTap, obstacle: Obstacle) -> bool:
+        tapped = self.healer.heal(tap.screen, tap.point, tap.screen).match
+        return tapped is not None and session.grounder.screen_model(tap.screen).obstacle(tapped) == obstacle

@@ -20,7 +20,8 @@ from devices.screen import Screen
 from grounding.outcomes.differences import Difference
 from grounding.outcomes.transition import Transition
 from grounding.text.errors import is_error
-from tasks.flows.model import FlowStep, RecordedOutcome
+from tasks.flows.model import FlowStep
+from tasks.flows.recorded import RecordedOutcome
 
 _MAY_CHANGE_NOTHING = ("swipe", "tap anywhere", "two fingers", "press")
 _UNREAD_STEPS = 20  # the most unchanged steps whose screens are held, in case a later step needs what they chose

@@ -12,7 +12,8 @@ from agent.session import Session
 from devices.adb.error_dialogs import crash_dialog
 from devices.change import is_animating, same_tree
 from devices.errors import AgentError, TaskFailed
-from tasks.flows.model import FlowStep, PopUp, Recorded
+from tasks.flows.model import FlowStep, PopUp
+from tasks.flows.recorded import Recorded
 from tasks.flows.selector import Target
 from tasks.records import SeenPopUp, Step
 

@@ -9,7 +9,8 @@ from devices.normalise import normalise
 from grounding.healing import Healer
 from grounding.perception.candidates import side_by_side
 from grounding.perception.nodes import control_of
-from tasks.flows.model import FlowStep, RecordedTap
+from tasks.flows.model import FlowStep
+from tasks.flows.recorded import RecordedTap
 from tasks.parameters import references
 
 
@@ -17,7 +18,7 @@ def has_same_target(step: FlowStep, earlier: str | None) -> bool:
     """Whether a step still means what its `earlier` words did. A review may have renamed it, or updated a value."""
     if earlier is None or (was := normalise(earlier)) == (now := normalise(target_words(step))):
         return True
-    views = (node for look in step.looks() for node in look.screen.nodes if node.box.contains(look.point))
+    views = (node for look in step.recorded_taps() for node in look.screen.nodes if node.box.contains(look.point))
     names = {name for view in views for name in (view.label, view.id_name) if name}
     renames = [*permutations(names, 2), *((update.was, update.now) for update in step.updated)]
     return any(was.replace(normalise(old), normalise(new), 1) == now for old, new in renames)
@@ -25,7 +26,7 @@ def has_same_target(step: FlowStep, earlier: str | None) -> bool:
 
 def contradicts_its_recording(step: FlowStep, healer: Healer) -> bool:
     """Whether a step's words name another control than the tapped one, on each screen that it was recorded on."""
-    if step.selector or references(step.words) or not (looks := step.looks()):
+    if step.selector or references(step.words) or not (looks := step.recorded_taps()):
         return False
     return all(_names_another_control(step.words, look, healer) for look in looks)
 

@@ -38,7 +38,8 @@ from grounding.perception.answer import Answer, Match
 from grounding.perception.switches import Toggle
 from tasks.flows.fingers import two_fingers_of
 from tasks.flows.kinds import TWO_FINGERS
-from tasks.flows.model import FlowStep, RecordedTap
+from tasks.flows.model import FlowStep
+from tasks.flows.recorded import RecordedTap
 from tasks.flows.selector import Selector, Target
 
 _ANYWHERE = Point(500, 600)
@@ -156,7 +157,7 @@ class Targets:
         self, step: FlowStep, was: Screen, point: Point, timeout: float, scroll: bool = True
     ) -> Match:
         """Wait for what was at a point of a recorded screen."""
-        target = KnownTarget((RecordedTap(was, point),), never=tuple(step.wrong_looks()), may_heal=step.heal)
+        target = KnownTarget((RecordedTap(was, point),), never=tuple(step.forbidden_taps()), may_heal=step.heal)
         return self._wait(step, self._locator(step, target, scroll), timeout)
 
     def _wait(

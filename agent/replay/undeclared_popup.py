@@ -9,7 +9,7 @@ from grounding.perception.ocr import TextLine
 from grounding.text.errors import is_error
 from grounding.text.sensitive import action_of, has_price
 from grounding.text.words import find_phrase, has_letters
-from tasks.flows.model import Recorded
+from tasks.flows.recorded import Recorded
 from tasks.records import SeenPopUp
 
 _MOST_BUTTONS = 5

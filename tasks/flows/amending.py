@@ -20,8 +20,9 @@ from tasks.files import write_whole
 from tasks.flows.document import key_name
 from tasks.flows.editing import FlowFile, inline, row
 from tasks.flows.kinds import TYPING
-from tasks.flows.model import FlowStep, RecordedOutcome, RecordedTap
+from tasks.flows.model import FlowStep
 from tasks.flows.reading import read_flow
+from tasks.flows.recorded import RecordedOutcome, RecordedTap
 from tasks.locks import locked
 from tasks.parameters import literal
 
@@ -162,7 +163,7 @@ def _learn(file: FlowFile, entry: CommentedMap, learnt: Learnt) -> None:
 
 def _rename(entry: CommentedMap, step: FlowStep, screen: Screen, point: Point) -> None:
     """Put a target's new label or id in place of the old one, so that the step says what the app now does."""
-    earlier = [view for look in step.looks() if (view := _view_at(look.screen, look.point))]
+    earlier = [view for look in step.recorded_taps() if (view := _view_at(look.screen, look.point))]
     if (now := _view_at(screen, point)) is None:
         return
     key, selector = next(key for key in entry if key_name(key) == step.kind), step.selector
@@ -241,8 +242,8 @@ def _set(entry: CommentedMap, key: str, value: Any) -> None:
         entry.pop(key, None)
 
 
-def _keys(file: FlowFile, sighting: RecordedTap, meant: str | None) -> dict[str, Any]:
+def _keys(file: FlowFile, tap: RecordedTap, meant: str | None) -> dict[str, Any]:
     keys: dict[str, Any] = {"for": meant} if meant else {}
-    keys |= {"at": row(sighting.point.rounded()), "screen": file.screens.keep(sighting.screen)}
-    keys |= {"box": row(sighting.box.rounded())} if sighting.box else {}
-    return keys | ({"after": file.screens.keep(sighting.after)} if sighting.after else {})
+    keys |= {"at": row(tap.point.rounded()), "screen": file.screens.keep(tap.screen)}
+    keys |= {"box": row(tap.box.rounded())} if tap.box else {}
+    return keys | ({"after": file.screens.keep(tap.after)} if tap.after else {})

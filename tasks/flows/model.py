@@ -1,20 +1,18 @@
 """The schema of a flow.yaml."""
 
+# ruff: noqa: RUF012, since ruff cannot tell that these are pydantic models, which copy their defaults
+
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from pathlib import Path
-from typing import Annotated, Any, Literal, NamedTuple, Self
-from weakref import WeakValueDictionary
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import (
-    BaseModel,
-    ConfigDict,
     Field,
     NonNegativeInt,
     PositiveFloat,
     PositiveInt,
-    PrivateAttr,
     StringConstraints,
     TypeAdapter,
     ValidationError,
@@ -24,8 +22,7 @@ from pydantic import (
 
 from devices.actions import PACKAGE, Direction, Finger
 from devices.errors import TaskFailed
-from devices.geometry import Box, Pixel, Point, Size
-from devices.screen import Screen
+from devices.geometry import Pixel, Point, Size
 from devices.text import LONGEST_TEXT
 from tasks.files import first_problem
 from tasks.flows.budget import Budget
@@ -34,7 +31,9 @@ from tasks.flows.expressions import Expression
 from tasks.flows.functions import argument_names
 from tasks.flows.kinds import WITH_AN_EXPRESSION, Kind
 from tasks.flows.log_patterns import LogPattern
+from tasks.flows.recorded import StepRecording
 from tasks.flows.selector import Selector, Target
+from tasks.flows.strict_model import StrictModel
 from tasks.parameters import Parameters, references
 
 FORMAT = 2
@@ -43,73 +42,23 @@ POPUPS_FILE = "popups.yaml"  # its pop-ups hold for every flow in or under its f
 
 Name = Annotated[str, StringConstraints(pattern=r"^[^\W\d]\w*$", max_length=100)]
 Package = Annotated[str, StringConstraints(pattern=f"^{PACKAGE.pattern}$")]
-ScreenName = Annotated[str, StringConstraints(pattern=r"^[\w-]+$", max_length=60)]
 
 
-class Strict(BaseModel):
-    model_config = ConfigDict(extra="forbid", allow_inf_nan=False)
-
-
-class Recorded(NamedTuple):
-    """The screens from before and after a step, as they were recorded."""
-
-    before: Screen | None
-    after: Screen | None
-
-
-class RecordedOutcome(NamedTuple):
-    """What a step's action did when it was recorded, or in a run that a person accepted."""
-
-    before: Screen
-    after: Screen
-    toast: str
-
-
-class RecordedTap(NamedTuple):
-    """A target on a screen and, if it is known, the screen that tapping it led to."""
-
-    screen: Screen
-    point: Point
-    box: Box | None = None
-    label: str = ""
-    after: Screen | None = None
-
-
-class OtherLook(Strict):
-    """An entry of `also` or `never`: another appearance of the target, or something that is not the target.
-
-    Under `also`, a `screen` with an `after` is another right outcome of the step, whether or not it has an `at`.
-    """
-
-    label: str | None = None
-    meant: str | None = Field(None, alias="for")  # it counts only when the step's words, filled in, read so
-    at: Point | None = None
-    box: Box | None = None
-    screen: ScreenName | None = None
-    after: ScreenName | None = None
-    toast: str = ""
-
-
-class Updated(Strict):
+class Updated(StrictModel):
     """An entry of `updated`: where the step's recorded screens or toast say `was`, the app now says `now`."""
 
     was: str
     now: str
 
 
-class FlowStep(Strict):
+class FlowStep(StepRecording):
     kind: Kind
     words: str = ""  # what follows the kind: a description, a text, a package, a path
     selector: Selector | None = None  # if a mapping follows it. `words` then spell that
     id: str = ""
-    at: Point | None = None
-    box: Box | None = None
     path: list[Point] = []
     fingers: tuple[Finger, Finger] | None = None
     ms: Annotated[int, Field(gt=0, le=600_000)] | None = None
-    screen: ScreenName | None = None
-    after: ScreenName | None = None
-    toast: str = ""  # the toast that the action brought up when it was recorded
     varies: list[str] = []  # what may differ from the recording
     updated: list[Updated] = []
     into: Target | None = None
@@ -121,8 +70,6 @@ class FlowStep(Strict):
     budget: Budget | None = None
     flagged: str | None = None
     learnt: bool = False  # its recording came from a run, so its words still name its target
-    also: list[OtherLook] = []
-    never: list[OtherLook] = []
     steps: list[FlowStep] = []  # of a block, or under `then`. Those of `first of` are `if` steps
     otherwise: list[FlowStep] = []  # under `else`
     until: Target | None = None
@@ -146,12 +93,9 @@ class FlowStep(Strict):
     device_settings: DeviceSettings | None = None
     unfilled: dict[str, Any] = {}  # the fields, other than texts, that have parameters in them
     module: Path | None = None  # the Python file of a `call`
-    file: Path = Path()
     line: int = 0
     column: int = 0  # from 0
     included: Flow | None = None
-    # Shared by the steps of a file, so that a screen that is still in memory is not read again.
-    _in_use: WeakValueDictionary[str, Screen] = PrivateAttr(default_factory=WeakValueDictionary)
 
     @field_validator("varies", mode="before")
     @classmethod
@@ -221,63 +165,13 @@ class FlowStep(Strict):
         in_expression = {name for source in self.expressions for name in Expression(source).names}
         return in_expression | {name for text in self.texts for name in references(text)}
 
-    def share_screens_with(self, other: FlowStep) -> None:
-        self._in_use = other._in_use
 
-    def screen_files(self, name: str) -> tuple[Path | None, Path | None]:
-        """Return the paths of a screen's image and XML. Each is None if it is missing."""
-        jpg, png, xml = (self.file.parent / "screens" / f"{name}.{suffix}" for suffix in ("jpg", "png", "xml"))
-        return next((path for path in (jpg, png) if path.is_file()), None), xml if xml.is_file() else None
-
-    def recorded(self) -> Recorded:
-        """Load the recorded screens. They are read on demand, so that a long flow's are not all in memory."""
-        return Recorded(*(self._load(name) if name else None for name in (self.screen, self.after)))
-
-    def outcomes(self) -> list[RecordedOutcome]:
-        """Return the recorded outcome, then those that were accepted since."""
-        looks: list[FlowStep | OtherLook] = [self, *self.also]
-        return [
-            RecordedOutcome(self._load(look.screen), self._load(look.after), look.toast)
-            for look in looks
-            if look.screen and look.after
-        ]
-
-    def screens_before(self) -> list[Screen]:
-        """Return the screen that the step was recorded on, then those that were accepted since."""
-        looks: list[FlowStep | OtherLook] = [self, *self.also]
-        return [self._load(look.screen) for look in looks if look.screen]
-
-    def looks(self) -> list[RecordedTap]:
-        """Return the recorded target, then the appearances that were learnt since."""
-        return self._sightings([self, *self.also])
-
-    def wrong_looks(self) -> list[RecordedTap]:
-        """Return what the step must never heal to."""
-        return self._sightings(self.never)
-
-    def screen_names(self) -> list[str]:
-        looks: list[FlowStep | OtherLook] = [self, *self.also, *self.never]
-        return [name for look in looks for name in (look.screen, look.after) if name]
-
-    def _sightings(self, looks: Sequence[FlowStep | OtherLook]) -> list[RecordedTap]:
-        return [
-            RecordedTap(
-                self._load(look.screen), look.at, look.box, after=self._load(look.after) if look.after else None
-            )
-            for look in looks
-            if look.screen and look.at
-        ]
-
-    def _load(self, name: str) -> Screen:
-        return self._in_use.get(name) or self._in_use.setdefault(name, Screen.load(*self.screen_files(name)))
-
-
-class Parameter(Strict):
+class Parameter(StrictModel):
     default: str | None = None
     secret: bool = False
 
 
-class Start(Strict):
+class Start(StrictModel):
     launch: bool = True
     reset: bool = False
     permissions: list[str] = []
@@ -297,12 +191,12 @@ class Start(Strict):
         return orientation.lower() if isinstance(orientation, str) else orientation
 
 
-class PopUp(Strict):
+class PopUp(StrictModel):
     when: Target
     tap: Target
 
 
-class Flow(Strict):
+class Flow(StrictModel):
     format: int = FORMAT
     task: str = ""
     app: str | None = None

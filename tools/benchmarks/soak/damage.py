@@ -41,7 +41,7 @@ def damaged_screen(space: Workspace, chance: random.Random) -> Iterator[Violatio
         yield Violation("unnoticed damage", f"the damaged {file.name} was copied into the flow")
     try:
         for step in read_flow(space.flow).steps:
-            step.looks(), step.wrong_looks()
+            step.recorded_taps(), step.forbidden_taps()
     except UsageError as error:
         yield Violation("lost work", str(error))
 

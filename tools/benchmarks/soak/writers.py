@@ -38,7 +38,7 @@ def reviews_at_once(space: Workspace, chance: random.Random) -> Iterator[Violati
     for heal in space.heals:
         accepted = sum(ok for question, ok in zip(asked, taken, strict=True) if question.latest.record == heal)
         step, verdict = flow.step(heal.flow_step), reviews[heal.number].verdict if heal.number in reviews else None
-        looks = step.looks()[1:] if verdict == "accepted" else step.wrong_looks()
+        looks = step.recorded_taps()[1:] if verdict == "accepted" else step.forbidden_taps()
         if (accepted, len(looks)) != (1, 1):
             yield Violation(
                 "lost work", f"{accepted} verdicts on {step.words} were taken, and the flow has {len(looks)}"
