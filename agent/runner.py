@@ -15,7 +15,7 @@ from loguru import logger
 from agent.collect.commands import Request
 from agent.collect.draft import Draft
 from agent.collect.recording import Inbox, Recording
-from agent.collect.steering import Steering
+from agent.collect.remote_recording import RemoteRecording
 from agent.events import Event, Listener, Result
 from agent.language.task import read_task
 from agent.memory.app_maps import learn_map
@@ -117,7 +117,7 @@ class Runner:
             recording = Recording(session, self.healer, Draft(session, writer, self.cancel), inbox)
             return self._record(session, append, lambda _: recording.run(app, reset))
 
-    def steer(
+    def record_remotely(
         self,
         out: Path,
         task: str,
@@ -134,8 +134,8 @@ class Runner:
         with write_flow(out, task, parameters, append, project=project) as writer:
             never = threading.Event()  # a cancel waits for the step in progress, which would otherwise be lost
             session = self.session(parameters, never, kind="collect", task=task, flow=flow_name(out, project))
-            steering = Steering(session, self.healer, Draft(session, writer, self.cancel))
-            return self._record(session, append, lambda _: steering.run(app, reset, inbox, self.cancel))
+            recording = RemoteRecording(session, self.healer, Draft(session, writer, self.cancel))
+            return self._record(session, append, lambda _: recording.run(app, reset, inbox, self.cancel))
 
     def _record(self, session: Session, append: bool, work: Callable[[Session], str]) -> Result:
         result = session.run(work)

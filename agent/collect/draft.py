@@ -11,9 +11,9 @@ import threading
 from collections.abc import Callable
 from typing import NamedTuple
 
-from agent.collect.backstage import Backstage
 from agent.collect.commands import Declined
-from agent.collect.way_back import is_at, may_have_changed_data, take_back
+from agent.collect.reversing import is_at, may_have_changed_data, reverse_action
+from agent.collect.unrecorded import UnrecordedActions
 from agent.language.sensitive_actions import asked_acts
 from agent.moves import Cancelled, Move
 from agent.session import Session
@@ -38,7 +38,7 @@ class _Undone(NamedTuple):
 
 class Draft:
     def __init__(self, session: Session, writer: FlowWriter, cancel: threading.Event) -> None:
-        self.writer, self.backstage = writer, Backstage(session, cancel)
+        self.writer, self.unrecorded = writer, UnrecordedActions(session, cancel)
         self.problem = ""  # why the phone is not where the flow ends
         self._kept = ""  # what the app has kept of actions that are not in the flow, until its data is cleared
         self._failure = ""  # of the last replay
@@ -50,7 +50,7 @@ class Draft:
     def begin(self, app: str | None, reset: bool = False) -> None:
         """Start the app, or the one in front, at its first screen. If the flow has steps, play them."""
         if app:
-            self.writer.name_app(self.backstage.package(app))
+            self.writer.name_app(self.unrecorded.package(app))
         if reset:
             self._reset_at_start()
         if self.writer.earlier:
@@ -101,7 +101,7 @@ class Draft:
         def shortcut() -> bool:
             if not before or (changed_data and self.writer.resets):
                 return False
-            return self.backstage.do(lambda session: take_back(session, action, before))
+            return self.unrecorded.do(lambda session: reverse_action(session, action, before))
 
         self._go_to(before, shortcut)
         return step
@@ -118,7 +118,7 @@ class Draft:
         def play_again() -> bool:
             if entry.kind == "open" and len(self.writer.steps + self.writer.earlier) == 1:
                 return False  # the flow's app has to be restarted
-            self.backstage.replay(self.writer.read(), only_last=True)
+            self.unrecorded.replay(self.writer.read(), only_last=True)
             return True
 
         self._go_to(after, play_again)
@@ -194,7 +194,7 @@ class Draft:
 
     def _play(self, flow: Flow, from_home: bool = False) -> None:
         try:
-            self.backstage.replay(flow, from_home)
+            self.unrecorded.replay(flow, from_home)
             self._failure = ""
         except (TaskFailed, UsageError) as error:
             self._failure = self._session.parameters.scrub(f"Its last replay failed: {error}")
@@ -207,11 +207,11 @@ class Draft:
 
     def _start(self, front: str) -> None:
         if self.writer.app:
-            self.backstage.restart(self.writer.app, self.writer.resets)
+            self.unrecorded.restart(self.writer.app, self.writer.resets)
         elif is_launcher(front) and not is_launcher(self._session.phone.observe().package):
-            self.backstage.do(lambda session: session.step(Move(Home())))
+            self.unrecorded.do(lambda session: session.step(Move(Home())))
         elif front and not self._session.phone.apps.has_no_screen(front):
-            self.backstage.restart(front)
+            self.unrecorded.restart(front)
 
     def _go_to(self, end: Screen | None, shortcut: Callable[[], bool]) -> None:
         """Bring the phone to the flow's new end. The `shortcut` leads there from its old one."""
@@ -234,7 +234,7 @@ class Draft:
         """Return a warning if the replay ended on other texts than the recording, which suggests leftover app data."""
         if (end := self._end) is None or not end.hierarchy.has_usable_tree or not self.writer.app:
             return ""
-        if self.backstage.do(lambda session: is_at(session, end)):
+        if self.unrecorded.do(lambda session: is_at(session, end)):
             return ""
         now = self._session.parameters.scrub_screen(self._session.phone.observe())
         known = {node.label for node in end.hierarchy.app_nodes}

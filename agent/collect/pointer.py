@@ -6,8 +6,8 @@ import re
 import time
 from dataclasses import replace
 
+from agent.collect.background import DRIFT_SECONDS, background_match, has_words, is_moving_background
 from agent.collect.commands import Declined
-from agent.collect.scenery import DRIFT_SECONDS, has_words, is_scenery, on_scenery
 from agent.interaction.checks import check_shown
 from agent.moves import Move
 from agent.session import Session
@@ -41,12 +41,12 @@ class Pointer:
         session, now = self._session, self._session.screen
         match = self._under(now, point)
         is_same = same_at(self.seen, now, _around(point)) and self._reads_as_it_did(now, match)
-        if self._is_on_scenery(point, is_same):
-            return on_scenery(point)
+        if self._is_on_moving_background(point, is_same):
+            return background_match(point)
         if is_same and session.still_shows(match.box):
             return match
-        if is_same and self._is_on_scenery(point, is_same=False):  # a cloud may have come this very moment
-            return on_scenery(point)
+        if is_same and self._is_on_moving_background(point, is_same=False):  # a cloud may have come this very moment
+            return background_match(point)
         raise Declined("The screen changed under the pointer, so nothing was sent. Look again.")
 
     def field(self) -> Node | None:
@@ -88,12 +88,12 @@ class Pointer:
         box = self._healer.extent(screen, point) if screen.image and not screen.hierarchy.has_usable_tree else match.box
         return replace(match, point=point, box=box, label=literal(match.label))
 
-    def _is_on_scenery(self, point: Point, is_same: bool) -> bool:
+    def _is_on_moving_background(self, point: Point, is_same: bool) -> bool:
         """Whether something drifts past a point, or has done so since the person looked, and nothing else changed."""
         healer, seen, now = self._healer, self.seen, self._session.screen
         if seen.hierarchy.has_usable_tree or not seen.image:
             return False
-        drifts = is_scenery(healer, now, point, self._later_frame, has_changed=not is_same)
+        drifts = is_moving_background(healer, now, point, self._later_frame, has_changed=not is_same)
         return drifts and not has_words(healer, seen, point) and healer.same_screen(seen, now)
 
     def _later_frame(self) -> Screen:

@@ -11,10 +11,10 @@ from collections import deque
 from collections.abc import Callable
 from dataclasses import replace
 
+from agent.collect.background import DRIFT_SECONDS, background_match, is_moving_background
 from agent.collect.capture_buffer import CaptureBuffer
 from agent.collect.draft import Draft
 from agent.collect.interpreter import Interpreter, RecordedAction
-from agent.collect.scenery import DRIFT_SECONDS, is_scenery, on_scenery
 from agent.events import Event
 from agent.session import Session
 from agent.session.recorder import place_of
@@ -108,7 +108,7 @@ class Recording:
         if app := self._resumed:
             self._resumed = ""
             self._session.notify(f"Restarting {app}, as a replay will.")
-            self._take_over(lambda _: self._draft.backstage.restart(app))
+            self._take_over(lambda _: self._draft.unrecorded.restart(app))
         return True
 
     def _read_inbox(self, timeout: float) -> None:
@@ -195,8 +195,8 @@ class Recording:
                 box = self._healer.extent(screen, point)
                 match = replace(match, box=box) if match else Match(point, box, "", 0, "pixels")
                 earlier = self._captures.frame_at(recorded.at - 2 * DRIFT_SECONDS)
-                if isinstance(action, Click) and is_scenery(self._healer, screen, point, lambda: earlier):
-                    match = on_scenery(point)
+                if isinstance(action, Click) and is_moving_background(self._healer, screen, point, lambda: earlier):
+                    match = background_match(point)
             if match:
                 step.description, step.target = match.label, place_of(replace(match, point=point))
         restarts = isinstance(action, Open) and not self._writer.has_opened(action.package)

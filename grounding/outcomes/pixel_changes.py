@@ -116,11 +116,11 @@ def foreground_changes(idle: Changes, acted: Changes) -> list[Change]:
     # Moving things also pass over each other, as a leaf does over a cloud, in pairs of colours that were not seen.
     moving = np.bincount(np.concatenate(idle.colours(idle.layout.now.rect)), minlength=_SHADES**3) >= _LOST_DOTS
 
-    def is_scenery(spot: Spot) -> bool:
+    def is_moving_background(spot: Spot) -> bool:
         old, new = acted.colours(around(spot, REACH))
         return background.explains(acted, spot) or bool((moving[old] & moving[new]).mean() >= 0.9)
 
-    found = [change for change in acted.all if idle.is_still(change.spot) and not is_scenery(change.spot)]
+    found = [change for change in acted.all if idle.is_still(change.spot) and not is_moving_background(change.spot)]
     return found if total_weight(found) >= NOTICEABLE else []
 
 

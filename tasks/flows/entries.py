@@ -28,7 +28,7 @@ from tasks.records import Step
 
 _DRAG_MS = 450  # a slower swipe is a drag
 PICTURE = "picture"  # the `method` of a target that a check compares by its pixels
-SCENERY = "scenery"  # the `method` of a target that is only a background drifting past
+BACKGROUND = "scenery"  # the `method` of a target that is only a background drifting past
 
 
 def entry_for(action: Action, step: Step, screen: Screen | None, name: str | None) -> CommentedMap:
@@ -53,7 +53,7 @@ def _from_words(step: Step, screen: str | None) -> CommentedMap:
 def _from_action(action: Action, step: Step, screen: Screen | None, name: str | None) -> CommentedMap:
     entry: dict[str, Any]
     match action:
-        case Click(point) if step.target and step.target.method == SCENERY:
+        case Click(point) if step.target and step.target.method == BACKGROUND:
             entry = {"tap anywhere": None, "at": row(point)}
         case Click(point) | LongPress(point):
             entry = {"tap" if isinstance(action, Click) else "long press": step.description, "at": row(point)}

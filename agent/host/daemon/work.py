@@ -137,7 +137,7 @@ class Work:
     def _record(self, order: RecordOrder, lease: Lease) -> Callable[[Runner], Result]:
         folder = inside(self._root, order.flow)
         values = Parameters(self.settings.values_of(lease.name) | order.params, order.secrets) if order.append else None
-        return lambda runner: runner.steer(
+        return lambda runner: runner.record_remotely(
             folder, order.task, order.app, order.append, self.inbox, self._root, order.reset, values
         )
 

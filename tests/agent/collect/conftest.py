@@ -51,12 +51,12 @@ def runner(address, step_timeout):
 
 
 @pytest.fixture
-def steering(runner, flow):
+def remote_recording(runner, flow):
     @contextlib.contextmanager
-    def steering(app=None, append=False, **options):
+    def remote_recording(app=None, append=False, **options):
         person = Person(runner())
         with ThreadPoolExecutor() as pool:
-            running = pool.submit(person.runner.steer, flow, "a task", app, append, person.inbox, **options)
+            running = pool.submit(person.runner.record_remotely, flow, "a task", app, append, person.inbox, **options)
             try:
                 person.ask(Refresh())
                 yield person
@@ -64,7 +64,7 @@ def steering(runner, flow):
                 person.runner.cancel.set()
             person.result = running.result()
 
-    return steering
+    return remote_recording
 
 
 @pytest.fixture

@@ -64,11 +64,11 @@ def do_something(chance, person, may_keep_data):
 
 
 @pytest.mark.parametrize("seed", SEEDS)
-def test_every_saved_flow_replays(seed, steering, replay, virtual, shop, flow):
+def test_every_saved_flow_replays(seed, remote_recording, replay, virtual, shop, flow):
     chance = random.Random(seed)
     leave_the_phone_anywhere(chance, virtual, shop)
     app, reset = [(shop.package, True), (None, False), ("Shop", False), (None, False)][seed % 4]
-    with steering(app, reset=reset) as person:
+    with remote_recording(app, reset=reset) as person:
         turns = 0
         while turns < 14 or not person.view.steps:
             turns += 1

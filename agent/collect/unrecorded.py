@@ -32,7 +32,7 @@ T = TypeVar("T")
 _APP_NAME = re.compile(r"\w[\w .&'+:!-]{0,199}")
 
 
-class Backstage:
+class UnrecordedActions:
     """Each call has a session of its own, so the recording's run holds only what the person did."""
 
     def __init__(self, recording: Session, cancel: threading.Event) -> None:

@@ -10,19 +10,19 @@ from devices.screen import Screen
 from grounding.healing import Healer
 from grounding.healing.pixels.extent import control_at
 from grounding.perception.answer import Match
-from tasks.flows.entries import SCENERY
+from tasks.flows.entries import BACKGROUND
 
-DRIFT_SECONDS = 0.4  # in which even slow scenery moves
+DRIFT_SECONDS = 0.4  # in which even a slow background moves
 _LEAST_DRIFT = 8  # a button that pulses keeps its middle
 
 
-def is_scenery(
+def is_moving_background(
     healer: Healer, screen: Screen, point: Point, other_frame: Callable[[], Screen], has_changed: bool = False
 ) -> bool:
     """Whether what a replay would look for at a point has no words, and is somewhere else a moment apart.
 
     That need not lie under the point: a tap on bare sky is known by a cloud that is level with it. A bare place is
-    scenery too if it `has_changed` just now. `other_frame` is called only if the answer depends on it.
+    background too if it `has_changed` just now. `other_frame` is called only if the answer depends on it.
     """
     if screen.hierarchy.has_usable_tree or not screen.image or has_words(healer, screen, point):
         return False
@@ -41,8 +41,8 @@ def has_words(healer: Healer, screen: Screen, point: Point) -> bool:
     return any(line.box.contains(point) or (thing and thing.box.contains(line.box.center)) for line in lines)
 
 
-def on_scenery(point: Point) -> Match:
-    return Match(point, Box(*point, *point), "", 0, SCENERY)
+def background_match(point: Point) -> Match:
+    return Match(point, Box(*point, *point), "", 0, BACKGROUND)
 
 
 def _wordless_thing(healer: Healer, screen: Screen, point: Point) -> Box | None:

@@ -1,4 +1,4 @@
-"""Record a person who steers the phone with a pointer and a keyboard. The flow is whole after every step."""
+"""Record a person who controls the phone from the console. The flow is whole after every step."""
 
 from __future__ import annotations
 
@@ -49,7 +49,7 @@ _LOADING_SECONDS = 5.0
 _SCROLL_MS = 500  # a quicker swipe flings a list, and no two flings go equally far
 
 
-class Steering:
+class RemoteRecording:
     def __init__(self, session: Session, healer: Healer, draft: Draft) -> None:
         self._session, self._healer, self._draft, self._writer = session, healer, draft, draft.writer
         self._frames: dict[int, Screen] = {}
@@ -151,7 +151,7 @@ class Steering:
         self._writer.close(now)  # before the search for the app, which may use the launcher
         if self._paused:
             self._draft.leave(now)
-        package = self._draft.backstage.package(app)
+        package = self._draft.unrecorded.package(app)
         if not (self._paused or self._writer.has_opened(package)):
             session.phone.apps.stop(package)  # as replay will
         self._take(next(open_package(session, package, False, app)))
@@ -181,7 +181,7 @@ class Steering:
         step = step.model_copy(update={"action": str(written_as or step.action), "package": step.package or front})
         self._draft.add(step, before, restarts)
         if restarts and written_as:  # its icon has resumed it where it was left
-            self._draft.backstage.restart(front)
+            self._draft.unrecorded.restart(front)
 
     def _outcome(self) -> Screen:
         """The screen that the last action has led to, which the flow is told of."""

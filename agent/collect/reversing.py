@@ -24,7 +24,7 @@ def is_at(session: Session, screen: Screen) -> bool:
     return now.package == screen.package and not session.judge.had_effect(Transition(screen, now))
 
 
-def take_back(session: Session, action: Action, before: Screen) -> bool:
+def reverse_action(session: Session, action: Action, before: Screen) -> bool:
     """Try to get back to the screen from `before` an action, and return whether the phone shows it now."""
     field = before.hierarchy.focused_field
     if isinstance(action, Wait):

@@ -17,8 +17,8 @@ def said(flow):
     return [(step.kind, step.words) for step in read_flow(flow).steps]
 
 
-def test_an_undone_step_is_in_neither_the_flow_nor_the_run(steering, shop, flow):
-    with steering() as person:
+def test_an_undone_step_is_in_neither_the_flow_nor_the_run(remote_recording, shop, flow):
+    with remote_recording() as person:
         with pytest.raises(Declined, match="no step"):
             person.ask(Undo())
         person.tap("Shop")
@@ -31,8 +31,8 @@ def test_an_undone_step_is_in_neither_the_flow_nor_the_run(steering, shop, flow)
     assert [step.number for step in read_run(person.result.folder).steps] == [1, 2]
 
 
-def test_what_is_done_in_a_pause_reaches_only_the_phone(steering, shop, flow):
-    with steering(shop.package) as person:
+def test_what_is_done_in_a_pause_reaches_only_the_phone(remote_recording, shop, flow):
+    with remote_recording(shop.package) as person:
         person.tap("Cocoa")
         person.ask(Pause(True))
         person.tap("Add to cart")
@@ -45,8 +45,8 @@ def test_what_is_done_in_a_pause_reaches_only_the_phone(steering, shop, flow):
     assert person.result.passed  # a cancel saves too
 
 
-def test_a_password_is_written_nowhere_even_after_going_into_the_wrong_field(steering, shop, flow, tmp_path):
-    with steering(shop.package) as person:
+def test_a_password_is_written_nowhere_even_after_going_into_the_wrong_field(remote_recording, shop, flow, tmp_path):
+    with remote_recording(shop.package) as person:
         person.tap("Account")
         person.tap("Email")
         person.type(PASSWORD)
@@ -61,8 +61,8 @@ def test_a_password_is_written_nowhere_even_after_going_into_the_wrong_field(ste
     assert shop.user == "${ann}"
 
 
-def test_nothing_is_sent_when_the_picture_is_out_of_date(steering, shop, virtual, flow):
-    with steering(shop.package) as person:
+def test_nothing_is_sent_when_the_picture_is_out_of_date(remote_recording, shop, virtual, flow):
+    with remote_recording(shop.package) as person:
         with virtual.lock:
             shop.build = 2  # its rows are in another order
         with pytest.raises(Declined, match="changed under the pointer"):
@@ -80,8 +80,8 @@ def test_nothing_is_sent_when_the_picture_is_out_of_date(steering, shop, virtual
     assert not [path for path in flow.rglob("*") if path.is_file()]
 
 
-def test_a_check_fails_the_replay_when_it_no_longer_holds(steering, replay, shop, flow):
-    with steering() as person:
+def test_a_check_fails_the_replay_when_it_no_longer_holds(remote_recording, replay, shop, flow):
+    with remote_recording() as person:
         person.ask(Launch("Shop"))
         person.expect(Box(*person.place("Search products")._replace(x=20), 980, 400))
         with pytest.raises(Declined, match="nothing to check"):
@@ -95,27 +95,27 @@ def test_a_check_fails_the_replay_when_it_no_longer_holds(steering, replay, shop
     assert not replay().passed
 
 
-def test_steps_are_added_to_a_flow(steering, write, shop, flow):
+def test_steps_are_added_to_a_flow(remote_recording, write, shop, flow):
     write(f"app: {shop.package}\nsteps:\n  - tap: Products  # mine\n")
-    with steering(shop.package, append=True) as person:
+    with remote_recording(shop.package, append=True) as person:
         person.ask(Act(Swipe(Point(400, 800), Point(400, 400)), person.view.frame))
         assert [step.words for step in person.view.earlier] == ["Products"]
     assert said(flow) == [("tap", "Products"), ("swipe", "up")]
     assert "# mine" in (flow / "flow.yaml").read_text()
 
 
-def test_a_toast_is_recorded_and_compared(steering, replay, virtual, install, flow):
+def test_a_toast_is_recorded_and_compared(remote_recording, replay, virtual, install, flow):
     toast = ["Link copied"]
     app = install(lambda app, page: page.button("Copy", lambda: virtual.show_toast(toast[0])))
-    with steering(app.package) as person:
+    with remote_recording(app.package) as person:
         person.tap("Copy")
     assert [(step.toast, step.flagged) for step in read_flow(flow).steps] == [("Link copied", None)]
     toast[0] = "Copying failed"
     assert "Copying failed" in replay().reason
 
 
-def test_undo_takes_an_action_back_without_doing_earlier_ones_again(steering, replay, shop, flow):
-    with steering(shop.package) as person:
+def test_undo_takes_an_action_back_without_doing_earlier_ones_again(remote_recording, replay, shop, flow):
+    with remote_recording(shop.package) as person:
         person.tap("Add", 0)
         for label in ("Account", "Cocoa"):
             person.tap(label)
@@ -132,8 +132,8 @@ def test_undo_takes_an_action_back_without_doing_earlier_ones_again(steering, re
     assert replay().passed
 
 
-def test_an_undone_switch_is_turned_back(steering, virtual):
-    with steering("Settings") as person:
+def test_an_undone_switch_is_turned_back(remote_recording, virtual):
+    with remote_recording("Settings") as person:
         person.tap("Display")
         before = dict(virtual.settings)
         person.tap("Night Light")
@@ -142,8 +142,8 @@ def test_an_undone_switch_is_turned_back(steering, virtual):
     assert virtual.settings == before | {"secure night_display_activated": "0"}
 
 
-def test_what_the_app_kept_of_an_undone_step_is_cleared_when_asked(steering, replay, shop, flow):
-    with steering(shop.package) as person:
+def test_what_the_app_kept_of_an_undone_step_is_cleared_when_asked(remote_recording, replay, shop, flow):
+    with remote_recording(shop.package) as person:
         person.tap("Add", 0)
         assert person.ask(Undo()).warning
         assert not person.ask(Replay(reset=True)).warning
@@ -153,9 +153,9 @@ def test_what_the_app_kept_of_an_undone_step_is_cleared_when_asked(steering, rep
     assert (replay().passed, shop.cart) == (True, ["Black tea"])
 
 
-def test_a_sensitive_step_is_replayed_only_when_asked(steering, shop, flow):
+def test_a_sensitive_step_is_replayed_only_when_asked(remote_recording, shop, flow):
     shop.cart += ["Cocoa", "Cocoa"]
-    with steering(shop.package) as person:
+    with remote_recording(shop.package) as person:
         person.tap("Cart")
         person.tap("Remove")
         person.ask(Pause(True))
@@ -169,10 +169,12 @@ def test_a_sensitive_step_is_replayed_only_when_asked(steering, shop, flow):
     assert (shop.cart, len(said(flow))) == (["Cocoa"], 2)
 
 
-def test_the_app_is_the_first_that_is_used_and_each_begins_at_its_first_screen(steering, replay, virtual, shop, flow):
+def test_the_app_is_the_first_that_is_used_and_each_begins_at_its_first_screen(
+    remote_recording, replay, virtual, shop, flow
+):
     shop.open_link("shop://account")
     virtual.launch("com.android.settings")
-    with steering() as person:
+    with remote_recording() as person:
         person.ask(Act(Home(), person.view.frame))
         person.tap("Shop")
         person.tap("Cocoa")
@@ -183,10 +185,10 @@ def test_the_app_is_the_first_that_is_used_and_each_begins_at_its_first_screen(s
     assert replay().passed
 
 
-def test_adding_to_a_flow_begins_at_its_end_and_can_be_discarded(steering, write, shop, flow):
+def test_adding_to_a_flow_begins_at_its_end_and_can_be_discarded(remote_recording, write, shop, flow):
     written = f"app: {shop.package}\nsteps:\n  - tap: Account\n  - input: ${{password}}\n    into: Email\n"
     write(written)
-    with steering(append=True, parameters=Parameters({"password": "k9-lantern"})) as person:
+    with remote_recording(append=True, parameters=Parameters({"password": "k9-lantern"})) as person:
         assert shop.email.value == "k9-lantern"
         person.tap("Password")
         assert person.type(PASSWORD).steps[-1].words == "${password2}"
@@ -196,10 +198,10 @@ def test_adding_to_a_flow_begins_at_its_end_and_can_be_discarded(steering, write
 
 
 @pytest.mark.parametrize("step_timeout", [30])  # a tap on bare sky waits for a cloud to pass
-def test_a_game_is_opened_by_its_name_and_tapped_on_its_drifting_background(steering, replay, virtual, flow):
+def test_a_game_is_opened_by_its_name_and_tapped_on_its_drifting_background(remote_recording, replay, virtual, flow):
     game = virtual.apps["com.example.farm"]
     game.letters_a_second = 10_000
-    with steering("Pebble Farm") as person:
+    with remote_recording("Pebble Farm") as person:
         with pytest.raises(TaskFailed, match="No app on the phone"):
             person.ask(Launch("Pebble Form Two"))
         play = next(sprite for sprite in game.sprites() if sprite.text == "Play").box.center
@@ -212,8 +214,8 @@ def test_a_game_is_opened_by_its_name_and_tapped_on_its_drifting_background(stee
     assert (result := replay()).passed, result.reason
 
 
-def test_a_list_of_prices_that_is_flung_less_far_in_a_replay_is_no_bill(steering, replay, shop, flow):
-    with steering(shop.package) as person:
+def test_a_list_of_prices_that_is_flung_less_far_in_a_replay_is_no_bill(remote_recording, replay, shop, flow):
+    with remote_recording(shop.package) as person:
         person.ask(Act(Swipe(Point(400, 800), Point(400, 200), 100), person.view.frame))
         person.tap("Account")  # the list began with $8, $3 and $11
     assert read_flow(flow).steps[0].ms == 500
@@ -222,8 +224,8 @@ def test_a_list_of_prices_that_is_flung_less_far_in_a_replay_is_no_bill(steering
     assert (result := replay()).passed, result.reason
 
 
-def test_the_warning_of_kept_data_outlasts_later_replays_and_is_in_the_result(steering, shop):
-    with steering(shop.package) as person:
+def test_the_warning_of_kept_data_outlasts_later_replays_and_is_in_the_result(remote_recording, shop):
+    with remote_recording(shop.package) as person:
         person.tap("Add", 0)
         person.ask(Undo())
         person.tap("Cart")
@@ -233,35 +235,35 @@ def test_the_warning_of_kept_data_outlasts_later_replays_and_is_in_the_result(st
     assert "may not replay" in person.result.reason
 
 
-def test_undoing_a_payment_is_warned_of_though_the_screen_is_as_it_was(steering, virtual):
+def test_undoing_a_payment_is_warned_of_though_the_screen_is_as_it_was(remote_recording, virtual):
     till = install_till(virtual)
-    with steering(till.package) as person:
+    with remote_recording(till.package) as person:
         person.tap("Basket")
         person.tap("Pay $12.00")
         assert '"Pay $12.00"' in person.ask(Undo()).warning
 
 
-def test_a_flow_whose_last_replay_failed_is_not_saved_as_if_it_were_sound(steering, shop):
+def test_a_flow_whose_last_replay_failed_is_not_saved_as_if_it_were_sound(remote_recording, shop):
     shop.cart.append("Cocoa")
-    with steering(shop.package) as person:
+    with remote_recording(shop.package) as person:
         person.tap("Cart")
         assert person.ask(Replay(reset=True)).problem
     assert "last replay failed" in person.result.reason
 
 
 @pytest.mark.parametrize("leads_on", [False, True])
-def test_undoing_a_button_is_warned_of_whatever_it_says(steering, install, leads_on):
+def test_undoing_a_button_is_warned_of_whatever_it_says(remote_recording, install, leads_on):
     def garden(app, page):
         page.toolbar("Garden")
         page.button("Water plant", app.to(lambda page: page.toolbar("Weather")) if leads_on else lambda: None)
 
-    with steering(install(garden).package) as person:
+    with remote_recording(install(garden).package) as person:
         person.tap("Water plant")
         assert '"Water plant"' in person.ask(Undo()).warning
 
 
-def test_the_recorders_picture_has_no_secret(steering, shop):
-    with steering(shop.package) as person:
+def test_the_recorders_picture_has_no_secret(remote_recording, shop):
+    with remote_recording(shop.package) as person:
         person.tap("Account")
         person.tap("Email")
         shown = person.type("marmalade7391", secret=True).screen
