@@ -14,11 +14,11 @@ from grounding.outcomes.differences import Difference
 from grounding.outcomes.judge import Entered, Judge
 from grounding.outcomes.transition import Transition
 from grounding.outcomes.varies import is_marked
-from grounding.text import setbacks
+from grounding.text import negative_outcomes
 from grounding.text.values import values
-from grounding.translation.doubts import UNRELATED, closeness, is_a_message
 from grounding.translation.pairing import Pair
 from grounding.translation.phrases import Phrase
+from grounding.translation.plausibility import UNRELATED, closeness, is_a_message
 from grounding.translation.translator import Translator
 
 
@@ -123,7 +123,7 @@ class TranslatingJudge(Judge):
         if recorded.toast and live.toast:
             messages.append(translator.toast_pair(recorded.toast, live.toast))
         locale = self._glossary.locales.live
-        is_unread = not setbacks.LANGUAGES.fullmatch(locale.partition("-")[0].lower())
+        is_unread = not negative_outcomes.LANGUAGES.fullmatch(locale.partition("-")[0].lower())
         for was, pair in messages:
             if pair and not pair.is_vouched_for:
                 doubt = f"No message in {locale} can be judged" if is_unread else "Its meaning is not confirmed"

@@ -13,8 +13,8 @@ from grounding.text.negation import has_negation
 from grounding.text.values import values
 from grounding.text.words import compact, has_han, holds_phrase
 from grounding.translation.amounts import Locales, with_values_of, wording
-from grounding.translation.doubts import cannot_translate
 from grounding.translation.phrases import Phrase
+from grounding.translation.plausibility import cannot_translate
 from grounding.translation.table import Forms, StringTable
 
 Relation = Literal["translated", "untranslated", "cut off", "other", "unknown"]

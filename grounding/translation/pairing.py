@@ -11,9 +11,9 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from grounding.perception.nodes import control_of
-from grounding.translation.doubts import SURE, closeness
 from grounding.translation.glossary import Glossary, Relation
 from grounding.translation.phrases import Phrase
+from grounding.translation.plausibility import SURE, closeness
 
 # What speaks for a pair, beside the closeness of its words
 _KNOWN, _SAME_KIND, _SAME_ROW = 3.0, 0.3, 0.5

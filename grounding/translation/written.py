@@ -10,7 +10,7 @@ from grounding.description.parser import parse
 from grounding.text.values import plain, values
 from grounding.text.words import compact, holds_phrase
 from grounding.translation.amounts import are_equal, with_values_of, wording
-from grounding.translation.doubts import SURE, cannot_translate, closeness
+from grounding.translation.plausibility import SURE, cannot_translate, closeness
 from grounding.translation.translator import Translator
 
 _LEAD = 0.15

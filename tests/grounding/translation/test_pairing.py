@@ -2,11 +2,11 @@ import pytest
 
 from devices.geometry import Box
 from grounding.translation.amounts import Locales
-from grounding.translation.doubts import cannot_translate
 from grounding.translation.glossary import Glossary
 from grounding.translation.guesses import risky_guesses
 from grounding.translation.pairing import pair_up
 from grounding.translation.phrases import Phrase
+from grounding.translation.plausibility import cannot_translate
 
 
 def menu(labels):

@@ -8,11 +8,11 @@ from pathlib import Path
 
 from grounding.text.word_lists import WordLists
 
-LANGUAGES = re.compile("ar|de|en|es|fr|hi|id|in|it|ja|ko|nl|pl|pt|ru|th|tr|vi|zh")  # those of setbacks.txt
+LANGUAGES = re.compile("ar|de|en|es|fr|hi|id|in|it|ja|ko|nl|pl|pt|ru|th|tr|vi|zh")  # those of negative_outcomes.txt
 UNDER_WAY = "under way"  # a tense, which many languages mark with no word of its own
 
 
-def setbacks_in(text: str) -> frozenset[str]:
+def negative_outcomes_in(text: str) -> frozenset[str]:
     return _lists().found_in(text)
 
 

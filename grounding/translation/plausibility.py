@@ -1,4 +1,4 @@
-"""What the words alone say about a recorded text and a live one in another language."""
+"""Judge by the words alone whether a live text can be the translation of a recorded one."""
 
 from __future__ import annotations
 
@@ -15,9 +15,9 @@ from grounding.outcomes.message_kinds import kind_of_words
 from grounding.text.broken import broken_part
 from grounding.text.errors import error_chance, is_error
 from grounding.text.negation import has_negation, without_negation
+from grounding.text.negative_outcomes import UNDER_WAY, negative_outcomes_in
 from grounding.text.opposites import are_opposites, is_translated_as_opposite
 from grounding.text.sensitive import SENSITIVE_ACTIONS, is_readable, purposes
-from grounding.text.setbacks import UNDER_WAY, setbacks_in
 from grounding.text.values import without_values
 from grounding.text.words import has_han
 from grounding.translation.amounts import wording
@@ -42,7 +42,7 @@ def closeness(recorded: str, live: str) -> float:
 
 @lru_cache(maxsize=4096)
 def cannot_translate(recorded: str, live: str, locale: str = "") -> bool:
-    """Whether the live text plainly says something else: an error, the opposite, a setback or a sensitive action."""
+    """Whether the live text says something else: an error, the opposite, another outcome or a sensitive action."""
     if look_alike := _NO_NEGATORS.get(locale.partition("-")[0].lower()):
         live = re.sub(rf"(?i)\b{look_alike} ", "", live)
     ours, theirs = normalise(recorded), normalise(live)
@@ -81,8 +81,8 @@ def _is_denied(recorded: str, live: str) -> bool:
 
 
 def _is_another_outcome(recorded: str, live: str) -> bool:
-    """Whether they name different setbacks. An error or a negation may stand for any: "Not in stock" is sold out."""
-    ours, theirs = setbacks_in(recorded), setbacks_in(live)
+    """Whether they name different outcomes. An error or a negation may stand for any: "Not in stock" is sold out."""
+    ours, theirs = negative_outcomes_in(recorded), negative_outcomes_in(live)
     if (ours & theirs) - {UNDER_WAY} or ours == theirs:
         return False
     if ours - {UNDER_WAY} and is_a_message(recorded):
