@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from devices.geometry import SCALE, Box
 from devices.hierarchy import Hierarchy, Node
-from devices.redraws import STATUS_BAR, redraws, restless_boxes
+from devices.redraws import STATUS_BAR, redraws, volatile_boxes
 from devices.screen import THUMBNAIL, Screen
 from devices.times import CLOCK as CLOCK
 from devices.times import was_time_set
@@ -101,7 +101,7 @@ def redrawn_boxes(before: Screen, after: Screen, earlier: Screen | None = None) 
     drawn = redraws(before, after)
     if not drawn:
         return []
-    moving = restless_boxes(earlier or before, before)
+    moving = volatile_boxes(earlier or before, before)
     fields = [field.box for screen in (before, after) if (field := screen.hierarchy.focused_field)]
     ticking = [*_always_moving(before), *_always_moving(after), *fields]
     new = [

@@ -77,7 +77,7 @@ def redraws(before: Screen, after: Screen) -> list[Redraw]:
     return [*map(Redraw, inked + recoloured), *(Redraw(box, is_highlight=True) for box in moved)]
 
 
-def restless_boxes(earlier: Screen, before: Screen) -> list[Box]:
+def volatile_boxes(earlier: Screen, before: Screen) -> list[Box]:
     """Where the picture changed between two captures with no action between them, be it by a fading ripple."""
     if earlier.image == before.image or not _are_comparable(earlier, before):
         return []

@@ -164,7 +164,7 @@ class Outcomes:
     def _read_choices(self) -> None:
         """Work out what the steps so far chose or set. That is slow, so it is put off until something differs."""
         while self._unread:
-            self.chosen |= self._session.judge.settings(*self._unread.popleft())
+            self.chosen |= self._session.judge.chosen_values(*self._unread.popleft())
 
     def _toast(self, recorded: str, early: str, recorded_next: str) -> str:
         """Choose the live toast to compare. A recording that moved on quickly has a late toast on its next step."""

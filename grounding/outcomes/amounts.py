@@ -84,7 +84,7 @@ class AmountCheck:
         if gap == amount_of(now) - amount_of(was) and _same_unit(was, now):
             return None
         fails = bool(expected) or gap is not None or self._matters(recorded, was, live, now)
-        if (recorded.in_list and not fails) or step.is_restless(live):
+        if (recorded.in_list and not fails) or step.is_volatile(live):
             return None
         return step.difference(fails, "amount", self._was_and_now(recorded, was, now), recorded, live)
 
@@ -98,13 +98,13 @@ class AmountCheck:
         if not _same_unit(was, now) and (by or began_alike):
             is_rescaled = was.kind == "quantity" and not began_alike  # 980 KB and 1.1 MB
             return step.difference(not is_rescaled, "amount", self._was_and_now(recorded, was, now), recorded, live)
-        if self._moved_rightly(recorded, then, today) or (not began_alike and step.is_restless(live)):
+        if self._moved_rightly(recorded, then, today) or (not began_alike and step.is_volatile(live)):
             return None
         if not by:
-            is_ticking = was.unit in _DURATIONS or recorded.in_list or not began_alike or step.is_restless(live)
+            is_ticking = was.unit in _DURATIONS or recorded.in_list or not began_alike or step.is_volatile(live)
             if is_ticking and not is_money(was) and amount_of(was) * amount_of(now) >= 0:
                 return None
-        elif not live_by and not began_alike and step.recorded.turned_over - step.live.turned_over:
+        elif not live_by and not began_alike and step.recorded.refreshed_lists - step.live.refreshed_lists:
             return None  # it moved with a feed that was refreshed only in the recording
         if began_alike:
             message = self._was_and_now(recorded, was, now)
@@ -148,7 +148,7 @@ class AmountCheck:
         is_small = abs(amount_of(was)) < _SMALL and not any(
             a.amount == was.amount and is_money(a) for a, _ in step.entries.amounts
         )
-        if not step.is_brought(recorded) or (is_small and (is_money(was) or step.is_content(recorded))):
+        if not step.is_brought_up(recorded) or (is_small and (is_money(was) or step.is_content(recorded))):
             return []
         shows_elsewhere = any(value.amount in expected for text in step.live.came for value in text.values)
         return [] if was == now and shows_elsewhere else expected
@@ -227,9 +227,9 @@ class AmountCheck:
     def _missing(self, recorded: ScreenText, was: Value, live: ScreenText | None) -> Difference | None:
         """Fail if an amount that the action brought up is nowhere, or a number has lost its place beside its name."""
         step = self._step
-        if not step.is_brought(recorded) and step.differed_at_start(recorded, None):
+        if not step.is_brought_up(recorded) and step.differed_at_start(recorded, None):
             return None
-        if step.is_out_of_sight(recorded) or (live and step.is_restless(live)):
+        if step.is_out_of_sight(recorded) or (live and step.is_volatile(live)):
             return None
         expected = [was.amount, *step.entries.expected_amounts(was)]
         if any(value.amount in expected for text in step.end.came for value in text.values):

@@ -52,17 +52,19 @@ def charge_differences(step: Comparison, meaning: Meaning) -> Iterator[Differenc
             yield step.difference(True, "amount", f'"{text.text}" is a new charge.', None, text)
     total, added = totals[0], _without(new, old)
     for line in _without(old, new):
-        heir = next((other for other in added if other.amount == line.amount), None)
-        if heir is None:
+        successor = next((other for other in added if other.amount == line.amount), None)
+        if successor is None:
             continue
-        added.remove(heir)
+        added.remove(successor)
         is_billed = line in step.receipt or _is_in_summary(line, total)
-        is_another_total = line == total and is_the_same_total(line.name, heir.name) is False
-        if is_another_total and step.is_brought(line.label):
-            yield step.difference(True, "message", f'"{line.name}" is now "{heir.name}".', line.label, heir.label)
-        if is_billed and line != total and step.is_brought(line.label) and not _is_renamed(line, heir, meaning):
-            message = f'It charges for "{heir.name}" instead of "{line.name}".'
-            yield step.difference(True, "entry", message, line.label, heir.label)
+        is_another_total = line == total and is_the_same_total(line.name, successor.name) is False
+        if is_another_total and step.is_brought_up(line.label):
+            yield step.difference(
+                True, "message", f'"{line.name}" is now "{successor.name}".', line.label, successor.label
+            )
+        if is_billed and line != total and step.is_brought_up(line.label) and not _is_renamed(line, successor, meaning):
+            message = f'It charges for "{successor.name}" instead of "{line.name}".'
+            yield step.difference(True, "entry", message, line.label, successor.label)
     # If the total moved, it either fails by itself or is explained.
     live_total = next((line for line in reversed(new) if line.amount == total.amount), None)
     if live_total and not _is_amid_a_catalogue(total, old):
@@ -154,7 +156,7 @@ def _is_a_charge(step: Comparison, line: Line, total: Line) -> bool:
 def _may_be_a_charge(step: Comparison, line: Line) -> bool:
     if not line.amount or line.purpose == "total" or step.differed_at_start(None, line.label):
         return False
-    return not (step.may_have_scrolled_in(line.text) or step.is_restless(line.text) or _is_an_offer(line))
+    return not (step.may_have_scrolled_in(line.text) or step.is_volatile(line.text) or _is_an_offer(line))
 
 
 def _is_an_offer(line: Line) -> bool:

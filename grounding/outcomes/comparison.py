@@ -51,7 +51,7 @@ class Change(Pairing):
         return [old for old in self.went if old.in_list and self.successors.get(old) not in self.rewritten]
 
     @cached_property
-    def turned_over(self) -> set[Hashable]:
+    def refreshed_lists(self) -> set[Hashable]:
         """The lists that were scrolled, filtered or refreshed, as against those that gained or lost a row or two."""
         gone, come = (_count_rows(side) for side in (self.rows_lost, self.rows_gained))
         many = {name for name, rows in (gone + come).items() if rows >= _MANY_ROWS}
@@ -110,7 +110,7 @@ class Comparison:
     def is_on_receipt(self, recorded: ScreenText) -> bool:
         return recorded in self.recorded_texts.after.items and any(line.holds(recorded) for line in self.receipt)
 
-    def is_brought(self, recorded: ScreenText) -> bool:
+    def is_brought_up(self, recorded: ScreenText) -> bool:
         """Whether the recorded action brought up a text of its result, as against leaving it where it was."""
         if recorded not in self.recorded.kept:
             return True
@@ -121,7 +121,7 @@ class Comparison:
     def differed_at_start(self, recorded: ScreenText | None, live: ScreenText | None) -> bool:
         """Whether a difference between the results was there before the action, and so is not this step's."""
         was, now = self.recorded_texts.before.keys, self.live_texts.before.keys
-        recorded_only = recorded is None or (not self.is_brought(recorded) and now[recorded.key] < was[recorded.key])
+        recorded_only = recorded is None or (not self.is_brought_up(recorded) and now[recorded.key] < was[recorded.key])
         return recorded_only and (live is None or (live in self.live.kept and was[live.key] < now[live.key]))
 
     def is_content(self, text: ScreenText) -> bool:
@@ -132,7 +132,7 @@ class Comparison:
         """Whether a text is in a list that now holds other rows throughout."""
         return recorded.in_list and _count_rows(self.end.rows_lost)[recorded.list_name] >= _MANY_ROWS
 
-    def is_restless(self, live: ScreenText) -> bool:
+    def is_volatile(self, live: ScreenText) -> bool:
         """Whether a live text was seen to change by itself."""
         return any(is_moving(live, idle) for idle in self._idle)
 

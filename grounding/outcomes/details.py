@@ -38,7 +38,7 @@ class DetailCheck:
         for recorded, live in step.end.successors.items():
             if compact(recorded.text) == compact(live.text) or recorded.role == "field" or step.is_secret(recorded):
                 continue
-            if self._is_comparable(recorded) and self._differs(recorded, live) and not step.is_restless(live):
+            if self._is_comparable(recorded) and self._differs(recorded, live) and not step.is_volatile(live):
                 yield self._difference(recorded, live)
 
     def _difference(self, recorded: ScreenText, live: ScreenText) -> Difference:
@@ -52,7 +52,7 @@ class DetailCheck:
     def _is_comparable(self, recorded: ScreenText) -> bool:
         """Whether the action brought a text up, and not in a feed. A summary whose rows all stay is no feed."""
         step = self._step
-        if not step.is_brought(recorded):
+        if not step.is_brought_up(recorded):
             return False
         is_split = ": " in recorded.text and _name_of(recorded) == _name_of(step.end.successors[recorded])
         if not (is_split or step.end.is_same_row(recorded)):
@@ -137,7 +137,7 @@ def is_a_summary(step: Comparison) -> bool:
     return any(
         (compact(text.text) in entered and texts.caption(text)) or (not text.in_list and is_surely_a_message(text))
         for text in texts
-        if text.role == "text" and text.has_words and step.is_brought(text)
+        if text.role == "text" and text.has_words and step.is_brought_up(text)
     )
 
 

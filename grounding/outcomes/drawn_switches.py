@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 
 from devices.geometry import Box
-from devices.redraws import redraws, restless_boxes, same_picture
+from devices.redraws import redraws, same_picture, volatile_boxes
 from devices.screen import Screen
 from grounding.outcomes.differences import Difference
 from grounding.outcomes.transition import Transition
@@ -32,12 +32,12 @@ def _places_to_watch(recorded: Transition, live: Transition) -> list[Box]:
     """What either action redrew. With no tree, scenery may move anywhere, so only still parts of the tapped row."""
     if recorded.before.hierarchy.has_usable_tree:
         return [redraw.box for step in (recorded, live) for redraw in redraws(step.before, step.after)]
-    restless = restless_boxes(recorded.earlier, recorded.before) if recorded.earlier else []
+    volatile = volatile_boxes(recorded.earlier, recorded.before) if recorded.earlier else []
     return [
         box
         for box, _ in redraws(recorded.before, recorded.after)
         if recorded.target and side_by_side(box, recorded.target) and box.height <= ROW_HEIGHTS * recorded.target.height
-        if not any(box.intersection(other).area for other in restless)
+        if not any(box.intersection(other).area for other in volatile)
     ]
 
 

@@ -39,7 +39,7 @@ def text_effects(step: Comparison) -> list[Effect]:
 def _rewrites(step: Comparison) -> Iterator[Effect]:
     for new, old in step.recorded.rewritten.items():
         live = step.end.successors.get(new)
-        if _is_background(step, new) or (live and step.is_restless(live)):
+        if _is_background(step, new) or (live and step.is_volatile(live)):
             continue
         if only_ticked(old, new):
             # A real clock does not show the recorded time again, so this one is set, or is a timer.
@@ -57,14 +57,14 @@ def _rewrites(step: Comparison) -> Iterator[Effect]:
 
 def _gains(step: Comparison) -> Iterator[Effect]:
     gained = (new for new in step.recorded.came if new not in step.recorded.rewritten)
-    return (_gain(step, new) for new in gained if not _is_background(step, new) and not _is_in_restless_list(step, new))
+    return (_gain(step, new) for new in gained if not _is_background(step, new) and not _is_in_volatile_list(step, new))
 
 
 def _gain(step: Comparison, new: ScreenText) -> Effect:
     live = step.end.successors.get(new)
     came = [text for text in step.live.came if text is live or text not in step.live.rewritten]
-    alike = [text for text in came if text.in_list == new.in_list and not step.is_restless(text)]
-    alike = [text for text in alike if not (text.in_list and text.list_name in step.live.turned_over)]
+    alike = [text for text in came if text.in_list == new.in_list and not step.is_volatile(text)]
+    alike = [text for text in alike if not (text.in_list and text.list_name in step.live.refreshed_lists)]
     if alike or any(text.key == new.key for text in step.live.came):
         return Effect("likely", None)
     is_row = new.in_list and new.element is not None and new.box.y2 < _BOTTOM
@@ -74,15 +74,15 @@ def _gain(step: Comparison, new: ScreenText) -> Effect:
 def _losses(step: Comparison) -> Iterator[Effect]:
     for old in step.recorded.went:
         is_rewritten = step.recorded.successors.get(old) in step.recorded.rewritten
-        if is_rewritten or _is_background(step, old) or _is_in_restless_list(step, old):
+        if is_rewritten or _is_background(step, old) or _is_in_volatile_list(step, old):
             continue
         live = step.start.successors.get(old)
         if live is None or not step.start.is_same_row(old):
-            went = any(text.in_list == old.in_list and not step.is_restless(text) for text in step.live.went)
+            went = any(text.in_list == old.in_list and not step.is_volatile(text) for text in step.live.went)
             yield Effect("weak", None if went else _no_effect(step, f'Nothing like "{old.text}" went away.'))
         elif step.live_texts.after.keys[live.key] < step.live_texts.before.keys[live.key]:
             yield Effect("likely", None)
-        elif not step.is_restless(live):
+        elif not step.is_volatile(live):
             is_row = old.in_list and old.element is not None and not (old.box.y2 > _BOTTOM and step.recorded.came)
             missing = _no_effect(step, f'"{live.text}" is still there.', None, step.live.successors.get(live))
             yield Effect("needed" if is_row else "likely", missing)
@@ -90,11 +90,13 @@ def _losses(step: Comparison) -> Iterator[Effect]:
 
 def _lists(step: Comparison) -> Iterator[Effect]:
     """A list that was scrolled, filtered or refreshed may hold anything, but it must have changed."""
-    heirs = {old.list_name: new.list_name for old, new in step.start.successors.items() if old.in_list}
-    for name in step.recorded.turned_over:
-        heir = heirs.get(name, name)
-        if not _is_restless_list(step, heir):
-            changed = heir in step.live.scrolled or any(t.list_name == heir for t in step.live.came + step.live.went)
+    successors = {old.list_name: new.list_name for old, new in step.start.successors.items() if old.in_list}
+    for name in step.recorded.refreshed_lists:
+        successor = successors.get(name, name)
+        if not _is_volatile_list(step, successor):
+            changed = successor in step.live.scrolled or any(
+                t.list_name == successor for t in step.live.came + step.live.went
+            )
             yield Effect("weak", None if changed else _no_effect(step, "The list did not change."))
 
 
@@ -104,13 +106,13 @@ def _no_effect(
     return step.difference(True, "no effect", message, recorded, live)
 
 
-def _is_in_restless_list(step: Comparison, recorded: ScreenText) -> bool:
-    return recorded.in_list and _is_restless_list(step, recorded.list_name)
+def _is_in_volatile_list(step: Comparison, recorded: ScreenText) -> bool:
+    return recorded.in_list and _is_volatile_list(step, recorded.list_name)
 
 
-def _is_restless_list(step: Comparison, name: Hashable) -> bool:
+def _is_volatile_list(step: Comparison, name: Hashable) -> bool:
     rows = [text for text in step.live_texts.before if text.in_list and text.list_name == name]
-    return bool(rows) and all(map(step.is_restless, rows))
+    return bool(rows) and all(map(step.is_volatile, rows))
 
 
 def _is_background(step: Comparison, recorded: ScreenText) -> bool:
@@ -122,6 +124,6 @@ def _is_background(step: Comparison, recorded: ScreenText) -> bool:
     if recorded.role == "toast":
         return step.live_step.toast is None
     name = recorded.list_name
-    return name in step.recorded.turned_over and (
+    return name in step.recorded.refreshed_lists and (
         recorded.in_list or (name is not None and name in step.recorded.scrolled)
     )

@@ -131,8 +131,10 @@ class PixelJudge:
             return all(text.key == start or (text.key.startswith(start[:-1]) and not text.values) for start in starts)
 
         def is_replaced(text: ScreenText) -> bool:
-            heirs = [CLOCK.sub("", each.key) for each in new if each.box.intersection(text.box).area]
-            return bool(heirs) and not any(heir.startswith(CLOCK.sub("", text.key)[:-1]) for heir in heirs)
+            successors = [CLOCK.sub("", each.key) for each in new if each.box.intersection(text.box).area]
+            return bool(successors) and not any(
+                successor.startswith(CLOCK.sub("", text.key)[:-1]) for successor in successors
+            )
 
         return [text.box for text in old if text.has_words and was_steady(text) and is_replaced(text)]
 

@@ -20,12 +20,12 @@ from grounding.outcomes.drawn_switches import drawn_switch_differences
 from grounding.outcomes.effects import missing_effects, text_effects
 from grounding.outcomes.entries import Entries, amount_of
 from grounding.outcomes.from_pixels import PixelJudge
+from grounding.outcomes.harmless_redraws import is_harmless
 from grounding.outcomes.messages import WordCheck
 from grounding.outcomes.moved import moved_controls
 from grounding.outcomes.navigation import not_loaded, wrong_screen
 from grounding.outcomes.pairing import Pairing
 from grounding.outcomes.parties import party_differences
-from grounding.outcomes.pixel_doubts import is_cleared
 from grounding.outcomes.reactions import Reactions
 from grounding.outcomes.reading import Reader
 from grounding.outcomes.states import state_effects
@@ -91,7 +91,7 @@ class Judge:
         wrong = [each for each in found if each.kind in _VALUE_KINDS and each.now]
         return _sorted([*wrong, *(replace(each, fails=False) for each in found if each not in wrong)], varies)
 
-    def settings(self, recorded: Transition, live: Transition) -> dict[str, str]:
+    def chosen_values(self, recorded: Transition, live: Transition) -> dict[str, str]:
         """Return what a step that passed chose or set, from the recorded text to the live one, for `entered`.
 
         Its first screens are remembered too, so that a number which comes back later is compared by how far it moved.
@@ -197,7 +197,7 @@ class Judge:
         if has_trees(recorded.after, live.after):
             return wrong_screen(step, self._screens, self._meaning) or not_loaded(step) or self._stayed(step)
         found = self._pixels.differences(recorded, live)
-        return next((each for each in found if not is_cleared(each, step, self._meaning)), None)
+        return next((each for each in found if not is_harmless(each, step, self._meaning)), None)
 
     def _stayed(self, step: Comparison) -> Difference | None:
         """Catch a dead button between two screens that are alike."""

@@ -73,7 +73,7 @@ class WordCheck:
             if step.differed_at_start(recorded, live) or (live is None and step.is_out_of_sight(recorded)):
                 continue
             found = self._other_entry(recorded, live) or self._other_words(recorded, live)
-            if found and not (live and step.is_restless(live)):
+            if found and not (live and step.is_volatile(live)):
                 yield found
         for live in self._arrivals:
             if live not in self._moved and not live.in_list and not step.differed_at_start(None, live):
@@ -94,7 +94,7 @@ class WordCheck:
     def _other_entry(self, recorded: ScreenText, live: ScreenText | None) -> Difference | None:
         """Fail if the recorded text repeats what was typed or chosen, and the live result does not."""
         step = self._step
-        if not step.is_brought(recorded) or step.is_in_other_rows(recorded):
+        if not step.is_brought_up(recorded) or step.is_in_other_rows(recorded):
             return None
         for entry in step.entries.phrases.values():
             is_whole = compact(entry) == compact(recorded.text)
@@ -195,7 +195,7 @@ class WordCheck:
             message = f'It shows "{live.text}" instead of "{recorded.text}".'
             return step.difference(True, "message", message, recorded, live)
         return step.difference(
-            step.is_brought(recorded), "message", f'"{recorded.text}" did not appear.', recorded, None
+            step.is_brought_up(recorded), "message", f'"{recorded.text}" did not appear.', recorded, None
         )
 
     def _is_another_fact(self, recorded: ScreenText, live: ScreenText) -> bool:

@@ -36,11 +36,11 @@ def party_differences(step: Comparison) -> Iterator[Difference]:
     for recorded, live in step.end.successors.items():
         if recorded.key == live.key or recorded.role == "field" or "${" in recorded.text:
             continue
-        if step.is_content(recorded) or not step.end.is_same_row(recorded) or not step.is_brought(recorded):
+        if step.is_content(recorded) or not step.end.is_same_row(recorded) or not step.is_brought_up(recorded):
             continue
         was, now = step.end.old.with_caption(recorded), step.end.new.with_caption(live)
         is_other = _is_another_address(was, now) or (_is_another_name(was, now) and _names_a_party(recorded, was))
-        if is_other and not step.is_restless(live):
+        if is_other and not step.is_volatile(live):
             message = f'It shows "{live.text}" instead of "{recorded.text}".'
             yield step.difference(True, "party", message, recorded, live)
 

@@ -25,7 +25,7 @@ def time_differences(step: Comparison) -> Iterator[Difference]:
         if len(ours) != len(theirs) or not step.end.is_same_row(recorded):
             continue
         for place, (was, now) in enumerate(zip(ours, theirs, strict=True)):
-            if _is_wrong(step, recorded, live, place) and not step.is_restless(live):
+            if _is_wrong(step, recorded, live, place) and not step.is_volatile(live):
                 name = step.recorded_texts.after.name(recorded) or f"The {'time' if was.kind == 'clock' else was.kind}"
                 message = f"{name} was {was.text}, now {now.text}." if was != now else f"{name} is still {now.text}."
                 yield step.difference(True, "entry", message, recorded, live)
@@ -40,7 +40,7 @@ def only_ticked(old: ScreenText, new: ScreenText) -> bool:
 
 def _is_wrong(step: Comparison, recorded: ScreenText, live: ScreenText, place: int) -> bool:
     was, now = _moments(recorded)[place], _moments(live)[place]
-    if not step.is_brought(recorded):
+    if not step.is_brought_up(recorded):
         return False
     start, live_start = _start_of(step.recorded, recorded, place), _start_of(step.live, live, place)
     if start and start != was and not step.leaves and was.kind != "id":

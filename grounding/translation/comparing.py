@@ -89,8 +89,8 @@ class TranslatingJudge(Judge):
         page = Transition(translation.screen, translation.screen, updated=updated, varies=varies)
         return super().compare_screens(page, live, entered)
 
-    def settings(self, recorded: Transition, live: Transition) -> dict[str, str]:
-        return super().settings(self._translated(recorded, live), live)
+    def chosen_values(self, recorded: Transition, live: Transition) -> dict[str, str]:
+        return super().chosen_values(self._translated(recorded, live), live)
 
     def is_left_over(self, difference: Difference, steps: Sequence[tuple[Screen, Screen]]) -> bool:
         """The steps are still to come, so the amount's name is put into their language."""

@@ -169,7 +169,7 @@ def test_a_counter_that_comes_back_after_another_screen(judge, failures, start, 
     def wallet(coins):
         return in_place("", text(f"Coins {coins}", 300)).after
 
-    judge.settings(Transition(wallet(90), gift), Transition(wallet(start), gift))
+    judge.chosen_values(Transition(wallet(90), gift), Transition(wallet(start), gift))
     assert bool(failures(Transition(gift, wallet(115)), Transition(gift, wallet(end)))) == fails
 
 
@@ -216,7 +216,7 @@ def test_what_an_earlier_step_set_or_chose_must_show(judge, failures):
     more = in_place(text("Guests: 1", 300), text("Guests: 2", 300))
     rooms = page("Rooms", rows(["Single", "Double", "Suite"], action=""))
     choice = Transition(rooms, page("Extras", text("Double", 300)), target=Box(0, 280, 1000, 360))
-    entered = judge.settings(more, more) | judge.settings(choice, choice)
+    entered = judge.chosen_values(more, more) | judge.chosen_values(choice, choice)
 
     def summary(guests, room):
         return arrival(text(f"Party of {guests}", 300), text(f"{room} with breakfast", 400))
@@ -231,7 +231,7 @@ def test_the_item_that_was_added_must_be_the_one_in_the_cart(judge, failures):
 
     add = Transition(shop(0), shop(1), target=Box(650, 210, 950, 270))
     recorded, live = (Transition(shop(1), page("Cart", rows([item], action="Remove"))) for item in ("Cocoa", "Honey"))
-    assert failures(recorded, live, judge.settings(add, add))
+    assert failures(recorded, live, judge.chosen_values(add, add))
 
 
 @pytest.mark.parametrize("place", [lambda said: arrival(text(said, 300)), lambda said: in_place("", text(said, 300))])
@@ -263,7 +263,9 @@ def test_a_page_that_is_one_list_has_messages_and_errors_too(judge, failures):
 
 def test_a_counter_that_started_elsewhere_explains_no_price(judge, failures):
     gifts = (in_place(text(f"Coins {start}", 300), text(f"Coins {start + 25}", 300)) for start in (90, 40))
-    assert failures(*(arrival(text(f"Total {total}", 300)) for total in ("$12.00", "$9.00")), judge.settings(*gifts))
+    assert failures(
+        *(arrival(text(f"Total {total}", 300)) for total in ("$12.00", "$9.00")), judge.chosen_values(*gifts)
+    )
 
 
 def test_a_status_in_a_table_is_a_message(failures):
@@ -411,7 +413,7 @@ from tests.grounding.healing.trees import page, text
 
 step = Transition(*(page("Wallet", text(f"Total ${total}.00 on 4 June", 300)) for total in (5, 12)), "Saved")
 judge = Judge(Healer(Grounder()))
-assert judge.compare(step, step, {"Ann": "Ann"}) == [] and judge.settings(step, step)
+assert judge.compare(step, step, {"Ann": "Ann"}) == [] and judge.chosen_values(step, step)
 print(encoder.cache_info().currsize, *{"babel", "onnxruntime"} & set(sys.modules))
 """
     assert subprocess.run([sys.executable, "-c", program], capture_output=True, text=True).stdout == "0\n"
