@@ -93,10 +93,6 @@ class Texts:
             self._captions[text] = None if text.role == "toast" else self._find_caption(text)
         return self._captions[text]
 
-    def caption_wording(self, text: ScreenText) -> str:
-        caption = self.caption(text)
-        return caption.wording if caption else ""
-
     def with_caption(self, text: ScreenText) -> str:
         """A text after its label, as in "To Ann", and without its dates, which have capitals and numbers too."""
         caption = self.caption(text)
