@@ -112,7 +112,7 @@ def marked_if_by_meaning(session: Session, description: str, answer: Answer) -> 
 def _objection_to_question(
     session: Session, was: tuple[ScreenModel, Box], now: tuple[ScreenModel, Box], label: str
 ) -> Obstacle | None:
-    """Each side is a screen and the button on it."""
+    """Object if a button now answers another question. `was` and `now` are each a screen and the button's box."""
     if not now[0].screen.hierarchy.has_usable_tree:
         is_unchanged = read.looks_the_same(was[0], now[0], read.question_area(*was).union(read.question_area(*now)))
         if is_unchanged or not (read.is_in_a_dialog(*now) or purpose_of(label) == "agree"):

@@ -237,7 +237,7 @@ class Elements:
         return []
 
     def _holder(self, anchor: Match) -> Match:
-        """What "inside" means of a bare label: the nearest view around it that holds something else."""
+        """Return what "inside" a bare label means: the nearest view around it that holds something else."""
         if anchor.node is None or anchor.node.children:
             return anchor
         others = [it.node for it in self.listed if it.node and it.label and not is_same(it, anchor)]

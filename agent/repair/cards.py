@@ -29,7 +29,7 @@ SomeCard = TypeVar("SomeCard", bound="Card")
 
 
 class Doubt(UsageError):
-    """A verdict looks like a slip. It is carried out if the reviewer says that they are sure."""
+    """A verdict looks like a mistake. It is carried out only if the reviewer confirms it."""
 
 
 class Decision(NamedTuple):
@@ -54,7 +54,7 @@ class Occurrence(NamedTuple):
 
 
 def question_id(run: str, question: Question) -> str:
-    """A result's id is not that of its step's heal, so a verdict on one is never one on the other."""
+    """Return a question's id. A step's heal and its result have different ids, so each gets its own verdict."""
     subject = SUBJECTS[question.kind]
     return f"{run}:{question.number}" + ("" if subject == "target" else f":{subject}")
 

@@ -87,7 +87,7 @@ class KnownTarget:
         return self._unless_rejected(found[0], now, healer)
 
     def _is_exact(self, match: Match, words: str) -> bool:
-        """Once the whole label has been recorded, "Checkout" in "Go to checkout" is a heal."""
+        """Whether a match needs no healing. Once a whole label is recorded, "Checkout" in "Go to checkout" does."""
         whole, part = normalise(match.node.text if match.node else ""), normalise(match.label)
         is_named = _is_named(match, words) or (bool(self.labels) and _is_named(match, words.partition(" next to ")[0]))
         return is_named and not (self.looks and part != whole and part in whole)

@@ -227,7 +227,7 @@ class Targets:
         return Move(_stretched(swipe, start.point, end), description=title(step), target=start, recorded_at=swipe.start)
 
     def _two_fingers(self, step: FlowStep, was: Screen | None, timeout: float) -> Move:
-        """A finger that stays put presses what it is on, so it is aimed and checked as a tap is."""
+        """Return a two-finger move. A finger that stays put presses what it is on, so it is checked as a tap is."""
         action = two_fingers_of(step)
         still = [finger[0] for finger in action.fingers if TwoFingers.stays_put(finger)]
         if was and still and step.kind != "pinch":

@@ -34,7 +34,7 @@ _PERIODS = [
 
 
 def charge_differences(step: Comparison, meaning: Meaning) -> Iterator[Difference]:
-    """The amounts themselves are left to `AmountCheck`."""
+    """Yield the changed items, terms and fees of a receipt. The amounts themselves are left to `AmountCheck`."""
     old, new = priced_lines(step.recorded_texts.after), priced_lines(step.live_texts.after)
     for line in new:
         recorded = step.end.predecessors.get(line.text)

@@ -146,5 +146,5 @@ def _name_of(text: ScreenText) -> str:
 
 
 def _is_several_words(text: ScreenText) -> bool:
-    """Whether its value is. One word, such as "Premium", only sounds like a banner."""
+    """Whether a text's value has several words. One word, such as "Premium", only sounds like a banner."""
     return " " in text.key.rpartition(": ")[2]

@@ -89,7 +89,7 @@ def _losses(step: Comparison) -> Iterator[Effect]:
 
 
 def _lists(step: Comparison) -> Iterator[Effect]:
-    """A list that was scrolled, filtered or refreshed may hold anything, but it must have changed."""
+    """Yield an effect for each list that was scrolled or refreshed: it may hold anything, but has to change."""
     successors = {old.list_name: new.list_name for old, new in step.start.successors.items() if old.in_list}
     for name in step.recorded.refreshed_lists:
         successor = successors.get(name, name)

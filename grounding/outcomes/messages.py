@@ -247,12 +247,12 @@ def _is_an_icon(text: ScreenText) -> bool:
 
 
 def _sort_of(option: ScreenText) -> tuple[str, str]:
-    """Equal for the options of one choice. Rows share an id, but buttons each have their own."""
+    """Return a key that the options of one choice share. Rows share an id, but buttons each have their own."""
     return option.role, option.id if option.role == "text" else ""
 
 
 def _is_an_option(text: ScreenText) -> bool:
-    """Without a tree, any text may be one."""
+    """Whether a text may be an option to choose. Without a tree, any text may be."""
     return text.has_words and (text.in_list or text.role == "control" or not text.element or bool(text.element.row))
 
 

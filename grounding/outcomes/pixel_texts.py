@@ -67,7 +67,7 @@ def read_texts(
 
 
 def _text_of(model: ScreenModel, lines: list[TextLine]) -> ScreenText:
-    """A framed number may be a counter or a total, so only framed words alone are taken for a control."""
+    """Join lines into one text. Framed words are a control, but a framed number may be a counter or a total."""
     text, is_framed = _joined(lines), len(lines) == 1 and _is_framed(model, lines[0])
     return ScreenText(
         text,

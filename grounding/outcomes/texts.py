@@ -169,7 +169,7 @@ def differ_in_a_code(one: ScreenText, other: ScreenText) -> bool:
 
 
 def _are_drawn_codes(one: str, other: str) -> bool:
-    """Short ones could be a model's or a coupon's name, so they must look shuffled and have little in common."""
+    """Whether both are random codes. Short ones could name a model or a coupon, so they have to look shuffled."""
     if len(one) != len(other) or (one + other).isdigit() or not any(map(str.isdigit, one + other)):
         return False
     shared = sum(a == b for a, b in zip(one, other, strict=True))

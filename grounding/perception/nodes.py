@@ -83,7 +83,7 @@ def window_of(node: Node) -> Node:
 
 
 def _is_silent_row(node: Node) -> bool:
-    """Rows of the older lists take taps without being marked clickable, and so does a selected tab."""
+    """Whether a node takes taps without being marked clickable, as a ListView's rows and a selected tab do."""
     if node.parent is None:
         return False
     if node.parent.kind.endswith(("ListView", "GridView")):

@@ -40,7 +40,7 @@ def pixel_candidates(
 
 
 def _without_toggles(lines: list[TextLine], toggles: list[Widget]) -> list[TextLine]:
-    """OCR reads a ring as O, and a switch as its ON or OFF."""
+    """Drop what OCR read from toggles: a ring reads as O, and a switch as its ON or OFF."""
     for box in (toggle.box for toggle in toggles):
         outside = (line for line in lines if line.box.share_inside(box) < 1 / 2)
         lines = [kept for line in outside if (kept := _without_glyph(line, box))]
@@ -126,7 +126,7 @@ def _framed_controls(widgets: list[Widget], found: list[Candidate]) -> list[Cand
 
 
 def _underlined_fields(probe: PixelProbe, found: list[Candidate]) -> list[Candidate]:
-    """Any thin line may be a field: the widget model often takes an underline for a divider."""
+    """Return a possible field above each thin line, since the widget model often takes an underline for a divider."""
     grey = cv2.cvtColor(probe.small, cv2.COLOR_RGB2GRAY)
     across = np.ones((5, 1), np.uint8)
     thin = np.maximum(*(cv2.morphologyEx(grey, way, across) for way in (cv2.MORPH_BLACKHAT, cv2.MORPH_TOPHAT))) > 12

@@ -9,11 +9,7 @@ from pathlib import Path
 from typing import Annotated, NamedTuple
 from weakref import WeakValueDictionary
 
-from pydantic import (
-    Field,
-    PrivateAttr,
-    StringConstraints,
-)
+from pydantic import Field, PrivateAttr, StringConstraints
 
 from devices.geometry import Box, Point
 from devices.screen import Screen

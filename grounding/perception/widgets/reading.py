@@ -102,7 +102,7 @@ def _widget(box: Box, roles: NDArray[np.float32], states: NDArray[np.float32]) -
 
 
 def _best_of_each(readings: list[Widget]) -> list[Widget]:
-    """One widget has several outlines. A switch outranks its knob, and readings that disagree leave no state."""
+    """Keep one reading for each widget. A switch outranks its knob, and readings that disagree leave no state."""
     kept: list[Widget] = []
     for widget in sorted(readings, key=lambda each: (each.on is None, each.role != "switch", -each.confidence)):
         if not any(_are_one(widget, other) for other in kept):
