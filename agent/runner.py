@@ -22,11 +22,11 @@ from agent.memory.app_maps import learn_map
 from agent.memory.routes import recall, remember, save_as_flow
 from agent.planning.task import Task
 from agent.repair.pausing import Console, Pauser
-from agent.replay.filming import filmed
 from agent.replay.languages import translator_for
 from agent.replay.player import play_flow
 from agent.replay.preparing import prepare
 from agent.replay.start import install
+from agent.replay.video import filmed
 from agent.session import Session
 from agent.settings import Settings
 from agent.wiring import make_grounder

@@ -12,7 +12,8 @@ from agent.interaction.selecting import Elements
 from agent.interaction.translating import cannot_rule_out
 from agent.moves import Forbidden, Move
 from agent.replay.loose_checks import is_behind_the_keyboard, is_gone
-from agent.replay.patience import Patience
+from agent.replay.rules import rules_for
+from agent.replay.timeouts import Timeouts
 from agent.replay.values import ValueSteps
 from agent.session import Session
 from devices.actions import Wait
@@ -25,8 +26,8 @@ Play = Callable[[Sequence[FlowStep], str], None]  # plays steps, given the ids o
 
 
 class Blocks:
-    def __init__(self, session: Session, play: Play, values: ValueSteps, patience: Patience) -> None:
-        self._session, self._play, self._values, self._patience = session, play, values, patience
+    def __init__(self, session: Session, play: Play, values: ValueSteps, timeouts: Timeouts) -> None:
+        self._session, self._play, self._values, self._timeouts = session, play, values, timeouts
 
     def condition(self, step: FlowStep) -> None:
         if step.kind == "if true":
@@ -81,7 +82,7 @@ class Blocks:
                 return
             with session.using(expected_texts=lambda: [filled_in(until, session.parameters)]):
                 self._play(step.steps, self._within)
-        if self._first_shown([until], self._patience.short(step)) is None:
+        if self._first_shown([until], self._timeouts.short(step)) is None:
             raise TaskFailed(f'"{until}" has not appeared after {step.at_most} rounds.')
 
     def sub_flow(self, step: FlowStep) -> None:
@@ -129,15 +130,16 @@ class Blocks:
 
     def _holds(self, step: FlowStep, target: Target, shown: bool) -> bool:
         """Whether a target shows, or does not. A strict step waits for it to come; another, for what it asks."""
-        session, timeout = self._session, self._patience.short(step)
-        if shown and not step.strict and is_behind_the_keyboard(session, target):
+        session, timeout = self._session, self._timeouts.short(step)
+        is_loose = rules_for(step).checks_loosely
+        if is_loose and shown and is_behind_the_keyboard(session, target):
             return True
-        if not (shown or step.strict):
+        if is_loose and not shown:
             return any(is_gone(session, target) for _ in session.poll(timeout))
         if self._first_shown([target], timeout) is not None:
             return shown
         elements = Elements(session.grounder, session.screen)
-        doubt = elements.cannot_tell(filled_in(target, session.parameters)) if step.strict else None
+        doubt = None if is_loose else elements.cannot_tell(filled_in(target, session.parameters))
         if doubt := doubt or cannot_rule_out(session, target):
             raise TaskFailed(doubt)
         return not shown

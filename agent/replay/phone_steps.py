@@ -8,6 +8,7 @@ from typing import cast
 
 from agent.interaction.launch import open_package
 from agent.moves import Move
+from agent.replay.rules import rules_for
 from agent.session import Session
 from devices.actions import PACKAGE, Wait
 from devices.errors import AgentError, TaskFailed
@@ -46,7 +47,7 @@ class PhoneSteps:
         apps, package = self._session.phone.apps, self._package(step.words or step.app)
         if step.kind != "clear app":
             (apps.stop if step.kind == "stop app" else apps.kill)(package)
-        elif step.strict or package in apps.installed():
+        elif not rules_for(step).forgives_set_up or package in apps.installed():
             apps.clear_data(package)
             if self._locale and package == self._app:
                 self._session.phone.environment.set_locale(self._locale, package)
@@ -64,7 +65,7 @@ class PhoneSteps:
             try:
                 session.phone.permissions.set(package, name.strip(), granted=step.kind == "grant")
             except TaskFailed as refusal:
-                if step.strict:
+                if not rules_for(step).forgives_set_up:
                     raise
                 session.notify(str(refusal))
         self.note(step)

@@ -20,12 +20,14 @@ from agent.replay.finding import target_words
 from agent.replay.languages import language_shown
 from agent.replay.measuring import measuring
 from agent.replay.outcomes import Outcomes, expected_screen
-from agent.replay.patience import Patience
 from agent.replay.phone_steps import PhoneSteps
 from agent.replay.popups import Popups, is_a_dismissal
+from agent.replay.rules import rules_for
 from agent.replay.screen_steps import ScreenSteps
 from agent.replay.start import start_flow
+from agent.replay.summary import summary
 from agent.replay.targets import Targets, title
+from agent.replay.timeouts import Timeouts
 from agent.replay.values import ValueSteps
 from agent.replay.written_gestures import scroll_to, wait_until_still
 from agent.session import Session
@@ -76,21 +78,6 @@ def play_flow(
     return conclude(session, play, flow.app, [it for part in flow.with_included() for it in part.fail_on_log])
 
 
-def summary(steps: Sequence[Step]) -> str:
-    """Say what a replay that passed has shown, and no more."""
-    healed = sum(step.resolution == "healed" for step in steps)
-    reported = sum(len(step.differences) for step in steps)
-    # An action counts as verified if a check follows it. A scroll only brings the next target into view.
-    judged = [step for step in steps if step.check and not (step.action or "").startswith("SWIPE")]
-    unverified = sum(
-        step.check == "unverified" and not (later and later.action == str(Wait()) and later.check == "verified")
-        for step, later in zip(judged, [*judged[1:], None], strict=False)
-    )
-    opening = f"Every step was followed, {unverified} unverified" if unverified else "Every step did what it should"
-    changes = f"; {reported} {'change' if reported == 1 else 'changes'} reported" if reported else ""
-    return f"{opening}; {healed or 'none'} healed{changes}."
-
-
 class Player:
     def __init__(
         self, session: Session, flow: Flow, healer: Healer, pause: Pause | None = None, locale: str | None = None
@@ -110,8 +97,8 @@ class Player:
         self._screen_steps = ScreenSteps(session, self._targets, self._outcomes, self._popups)
         self.values = ValueSteps(session)
         self.phone_steps = PhoneSteps(session, flow.app, locale)
-        self._patience = Patience(session.settings.step_timeout)
-        self.blocks = Blocks(session, self.play, self.values, self._patience)
+        self._timeouts = Timeouts(session.settings.step_timeout)
+        self.blocks = Blocks(session, self.play, self.values, self._timeouts)
         self._placed: TaskFailed | None = None  # the last failure that was put down to a line
 
     def play(self, steps: Sequence[FlowStep], within: str = "") -> None:
@@ -138,9 +125,13 @@ class Player:
             with self._with_values_of(step):
                 filled = step.filled_in(self._session.parameters)
                 self._step(filled.scaled(self._session.screen.size) if step.pixels else filled, following)
-            self._patience.note(step)
+            self._timeouts.note(step)
         except TaskFailed as failure:
-            if step.optional and not step.strict and not isinstance(failure, Forbidden | _Unfinished):
+            if (
+                step.optional
+                and rules_for(step).optional_forgives_all
+                and not isinstance(failure, Forbidden | _Unfinished)
+            ):
                 if isinstance(failure, Refused):
                     self._session.record_refusal(failure, "skipped")
                 else:
@@ -201,7 +192,7 @@ class Player:
 
     def _step(self, step: FlowStep, following: Sequence[FlowStep]) -> None:
         session, screen_steps = self._session, self._screen_steps
-        timeout = self._patience.seconds(step)
+        timeout = self._timeouts.seconds(step)
         self._popups.recorded = step.recorded()
         if session.has_only_a_snapshot and step.kind not in _NEEDING_NO_SCREEN and not expected_screen(step):
             session.observe()  # its check will need to know what moves by itself
@@ -260,7 +251,7 @@ class Player:
             case "first of":
                 self.blocks.first_of(step, timeout)
             case "read" | "read number":
-                if not step.strict:  # so that it does not scroll
+                if not rules_for(step).scrolls_to_targets:  # reading would scroll
                     shown = checking(check_shown(session, step.target, True), step.words, timeout=timeout)
                     session.play(step_or_fail(shown))
                 self.values.read(step, timeout)

@@ -15,6 +15,7 @@ from agent.replay.field_text import erasing, text_so_far
 from agent.replay.loose_checks import check_loosely
 from agent.replay.outcomes import Outcomes, expected_screen
 from agent.replay.popups import Popups
+from agent.replay.rules import rules_for
 from agent.replay.targets import Targets, title
 from agent.session import Session
 from devices.actions import PLAIN_ACTIONS, Home, Input, Key, Swipe, Wait
@@ -41,7 +42,7 @@ class ScreenSteps:
     def key(self, step: FlowStep, following: Sequence[FlowStep], timeout: float) -> None:
         if step.kind == "press" and step.words not in PLAIN_ACTIONS:
             self._act(step, Move(Key(step.words, step.times or 1)), following)
-        elif step.kind == "press" or (step.kind == "enter" and not step.strict):
+        elif step.kind == "press" or (step.kind == "enter" and not rules_for(step).judges_written_steps):
             for _ in range(step.times or 1):
                 self._act(step, Move(PLAIN_ACTIONS[step.words if step.kind == "press" else step.kind]), following)
         else:
@@ -80,7 +81,8 @@ class ScreenSteps:
         elif step.words and not references(step.words):
             self._targets.values.setdefault(step.words, step.words)
         outcomes, timeout = self._outcomes, self._outcomes.timeout(step, following)
-        unrecorded = no_new_error(session, verified=True) if step.strict else lambda now: Verdict(verified=True)
+        is_judged = rules_for(step).judges_written_steps
+        unrecorded = no_new_error(session, verified=True) if is_judged else lambda now: Verdict(verified=True)
         judge = outcomes.as_recorded(step, following) or unrecorded
         if session.screen.hierarchy.focused_field:
             outcomes.perform(Move(Input(step.words), "The flow says so."), judge, timeout)  # the phone reads it back
@@ -116,7 +118,7 @@ class ScreenSteps:
         if step.anywhere:
             self._popups.dismiss()
             return session.play(check_anywhere(session, step.target, present))
-        if not step.strict and step.count is None:
+        if rules_for(step).checks_loosely and step.count is None:
             return check_loosely(session, step.target, present)
         return check_shown(session, step.target, present, step.count)
 
@@ -127,7 +129,7 @@ class ScreenSteps:
 
     def _act(self, step: FlowStep, move: Move, following: Sequence[FlowStep]) -> None:
         scrolling = isinstance(move.action, Swipe) and is_scroll(self._session.screen, move.action)
-        if isinstance(move.action, Home) or not (step.strict or step.after):
+        if isinstance(move.action, Home) or not (rules_for(step).judges_written_steps or step.after):
             judge = None
         elif scrolling and (following or not step.after):
             judge = self._outcomes.after_scroll(step)

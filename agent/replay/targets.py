@@ -14,6 +14,7 @@ from agent.moves import Move, Refused, Script
 from agent.replay.finding import KnownTarget
 from agent.replay.locator import StepLocator
 from agent.replay.retargeting import contradicts_its_recording
+from agent.replay.rules import rules_for
 from agent.replay.written_gestures import spot_in, swipe_from
 from agent.session import Session
 from devices.actions import (
@@ -147,10 +148,18 @@ class Targets:
         self, step: FlowStep, target: KnownTarget, scroll: bool = True, selector: Target | None = None
     ) -> StepLocator:
         name = str(step.into or step.source or step.words or title(step))
-        scrolls = scroll and step.strict and not step.optional
+        rules = rules_for(step)
+        scrolls = scroll and rules.scrolls_to_targets and not step.optional
         selected = Selected(name, selector) if isinstance(selector, Selector) else None
         return StepLocator(
-            name, target, self._healer, Values(self.values), scrolls, self.by_hand, selected, not step.strict
+            name,
+            target,
+            self._healer,
+            Values(self.values),
+            scrolls,
+            self.by_hand,
+            selected,
+            rules.taps_disabled_controls,
         )
 
     def _wait_for_recorded(
