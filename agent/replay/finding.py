@@ -24,12 +24,12 @@ from tasks.parameters import references
 class KnownTarget:
     """All that a flow knows about the element that a step acts on."""
 
-    looks: tuple[RecordedTap, ...] = ()
+    recorded_taps: tuple[RecordedTap, ...] = ()
     words: str = ""  # a description, where no recording stands for it
     labels: tuple[str, ...] = ()
     never: tuple[RecordedTap, ...] = ()
     may_heal: bool = True
-    was_taught: bool = False  # one of its looks comes from a repair
+    was_taught: bool = False  # one of its recorded taps comes from a repair
 
     @classmethod
     def of(cls, step: FlowStep, expand: Callable[[str], str] = str) -> KnownTarget:
@@ -53,7 +53,7 @@ class KnownTarget:
     def amended(self, amendment: Amendment) -> KnownTarget:
         return replace(
             self,
-            looks=(*self.looks, *filter(None, [amendment.look])),
+            recorded_taps=(*self.recorded_taps, *filter(None, [amendment.look])),
             labels=(*self.labels, *filter(None, [amendment.label])),
             never=(*self.never, *filter(None, [amendment.never])),
         )
@@ -61,7 +61,7 @@ class KnownTarget:
     def find(self, now: Screen, healer: Healer, grounder: Grounder, values: Values | None = None) -> Answer:
         """Take an exact match by a recorded screen or a label. Failing that, heal, if all ways of finding agree."""
         answers = []
-        for tap in self.looks:
+        for tap in self.recorded_taps:
             answers.append(heal_tap(healer, values.screen(tap.screen) if values else tap.screen, tap.point, now))
             if (match := answers[-1].match) and match.method == "direct":
                 answers[-1] = self._unless_rejected(answers[-1], now, healer)
@@ -90,10 +90,10 @@ class KnownTarget:
         """Whether a match needs no healing. Once a whole label is recorded, "Checkout" in "Go to checkout" does."""
         whole, part = normalise(match.node.text if match.node else ""), normalise(match.label)
         is_named = _is_named(match, words) or (bool(self.labels) and _is_named(match, words.partition(" next to ")[0]))
-        return is_named and not (self.looks and part != whole and part in whole)
+        return is_named and not (self.recorded_taps and part != whole and part in whole)
 
     def _may_be_here(self, now: Screen, healer: Healer) -> bool:
-        return bool(self.words) or any(healer.same_screen(tap.screen, now) for tap in self.looks)
+        return bool(self.words) or any(healer.same_screen(tap.screen, now) for tap in self.recorded_taps)
 
     def _unless_rejected(self, answer: Answer, now: Screen, healer: Healer) -> Answer:
         assert answer.match is not None

@@ -35,10 +35,10 @@ class StepLocator(Locator):
             return self._find_known(session)
         answer = self.selected.find(session)
         if answer.match:
-            method = "direct" if self.target.looks else answer.match.method
+            method = "direct" if self.target.recorded_taps else answer.match.method
             return replace(answer, match=replace(answer.match, method=method, evidence=_SELECTED))
         asks_for_a_state = any(part.states for part in self.selected.selector.walk())
-        if answer.refusal == "ambiguous" or answer.obstacle or asks_for_a_state or not self.target.looks:
+        if answer.refusal == "ambiguous" or answer.obstacle or asks_for_a_state or not self.target.recorded_taps:
             return answer
         healed = self._find_known(session)
         if healed.match is None or not self.target.may_heal:
@@ -73,7 +73,7 @@ class StepLocator(Locator):
         if match.method != "direct" and (objection := objection_in_recorded_words(session, self.name, match)):
             return objection
         target = self._as_shown(session)
-        screens = ((in_live_words(session, self.values.screen(look.screen)), look.point) for look in target.looks)
+        screens = ((in_live_words(session, self.values.screen(tap.screen)), tap.point) for tap in target.recorded_taps)
         recorded = (objection_to_recorded(session, was, point, self.name, match) for was, point in screens)
         written = filter(None, (target.words, *target.labels))
         objections = []
@@ -85,14 +85,14 @@ class StepLocator(Locator):
 
     def obstacle(self, session: Session, match: Match) -> Obstacle | None:
         """Return what blocks a tap, unless the recording had it too: a flow may tap a disabled control on purpose."""
-        if not self.target.looks or match.evidence == _SELECTED:
+        if not self.target.recorded_taps or match.evidence == _SELECTED:
             found = super().obstacle(session, match)
             return None if found and found.kind == "disabled" and self.may_be_disabled else found
-        was, now = self.target.looks[0].screen, session.screen
+        was, now = self.target.recorded_taps[0].screen, session.screen
         if match.node is None or (same_tree(was, now) and not redrawn_share(was, now, match.box)):
             return None  # it was found by its pixels, or they are the recorded ones
         obstacle = session.grounder.screen_model(now).obstacle(match, was)
-        was_the_same = obstacle and any(self._had(session, tap, obstacle) for tap in self.target.looks)
+        was_the_same = obstacle and any(self._had(session, tap, obstacle) for tap in self.target.recorded_taps)
         return None if was_the_same else obstacle
 
     def may_scroll(self, session: Session) -> bool:
@@ -100,7 +100,7 @@ class StepLocator(Locator):
 
     def is_on_its_screen(self, session: Session) -> bool:
         """Whether the phone is on a screen that the step was recorded on. A written step fits any screen."""
-        recorded = (self.values.screen(tap.screen) for tap in self.target.looks)
+        recorded = (self.values.screen(tap.screen) for tap in self.target.recorded_taps)
         return bool(self.target.words or self.selected) or any(
             self.healer.same_screen(was, session.screen) for was in recorded
         )

@@ -74,7 +74,7 @@ class Targets:
                 "right, remove its `id`, `at`, `box`, `screen` and `after`."
             )
         locator = self.locator(step)
-        is_known = locator.target.looks or locator.target.words or locator.selected
+        is_known = locator.target.recorded_taps or locator.target.words or locator.selected
         match = self._wait(step, locator, timeout) if is_known else self._by_coordinates(step, timeout)
         action = _touch(step, spot_in(match, step))
         return Move(action, description=step.words, target=match, recorded_at=_recorded_at(locator))
@@ -264,7 +264,7 @@ def _touch(step: FlowStep, point: Point) -> Action:
 
 
 def _recorded_at(locator: StepLocator) -> Point | None:
-    return locator.target.looks[0].point if locator.target.looks else None
+    return locator.target.recorded_taps[0].point if locator.target.recorded_taps else None
 
 
 def _shifted(point: Point, was: Point, now: Point) -> Point:
