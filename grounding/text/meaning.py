@@ -35,7 +35,7 @@ class Meaning:
             if rewording.is_beyond_the_model(was, now):
                 return False
             try:
-                features = rewording.rewording_features(was, now, self._entailment)
+                features = rewording.rewording_features(was, now, _load_entailment(self._store.folder))
                 model = fitted_model("rewording")
                 return bool(model.probabilities([features])[0] >= model.notes["threshold"]) if features else None
             except ModelError as error:
@@ -65,16 +65,23 @@ class Meaning:
         return [*encoder().encode([text]), *(minilm.encode([text]) if minilm else ())]
 
     @cached_property
-    def _entailment(self) -> Entailment:
-        return Entailment(self._store)
-
-    @cached_property
     def _minilm(self) -> MiniLM | None:
         try:
-            return MiniLM(self._store, self._provider)
+            return _load_minilm(self._store.folder, self._provider)
         except ModelError as error:
             self._notify(f"Matching on words and the bundled encoder alone. {error}")
             return None
+
+
+@cache
+def _load_minilm(folder: Path, provider: str | None) -> MiniLM:
+    """Load the model once for the process, so that a farm's phones share it, its checksum and its answers."""
+    return MiniLM(ModelStore(folder), provider)
+
+
+@cache
+def _load_entailment(folder: Path) -> Entailment:
+    return Entailment(ModelStore(folder))
 
 
 def known_purposes(vectors: NDArray[np.float32]) -> NDArray[np.float32]:
