@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import base64
+import ssl
 import time
 from collections.abc import Callable
 from concurrent import futures
@@ -151,11 +152,16 @@ class Chat:
     async def _post(self, body: dict[str, Any]) -> bytes:
         import openai
 
-        url, timeout, retries = self._endpoint.url, self._endpoint.timeout, self._endpoint.attempts - 1
+        url, timeout, retries = self._endpoint.url or "", self._endpoint.timeout, self._endpoint.attempts - 1
+        # Loading the certificate authorities takes 30 ms, so plain HTTP gets a context that trusts none.
+        verify = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT) if url.startswith("http://") else True
         try:
             # Screenshots go only to the address that the user gave: not after a redirect, nor to a proxy from loopback.
             http = openai.DefaultAsyncHttpxClient(
-                event_hooks={"request": [self._prepare]}, follow_redirects=False, trust_env=not is_loopback(url or "")
+                event_hooks={"request": [self._prepare]},
+                follow_redirects=False,
+                trust_env=not is_loopback(url),
+                verify=verify,
             )
         except (ImportError, ValueError):  # not quoted: a proxy's address may hold a password
             raise ModelError(
@@ -163,7 +169,7 @@ class Chat:
                 "that, or give an http:// address. A socks5:// one works after `pip install socksio`."
             ) from None
         async with openai.AsyncOpenAI(
-            base_url=url, api_key="unused", timeout=timeout, max_retries=retries, http_client=http
+            base_url=self._endpoint.url, api_key="unused", timeout=timeout, max_retries=retries, http_client=http
         ) as client:
             return await client.post("/chat/completions", cast_to=bytes, body=body)
 
