@@ -66,6 +66,7 @@ class Automation:
         delays = {"takeScreenshot": self._phone.screenshot_delay, "dumpWindowHierarchy": self._phone.dump_delay}
         try:
             with self._phone.lock:
+                self._phone.catch_up()
                 self._phone.calls[method] += 1
                 self._log("UIAutomatorStub", f"URI: /jsonrpc/0, Method: POST, files: {{postData={body.decode()}}}")
                 if method in self._inputs:

@@ -7,7 +7,7 @@ import threading
 import time
 import uuid
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
 from devices.geometry import Pixel, Size
@@ -81,6 +81,7 @@ class VirtualPhone:
         self.clipboard = ""
         self.last_toast: str | None = None  # what the automation server remembers, until it is cleared
         self._toast = ("", 0.0)  # the text that is drawn, and until when
+        self._scheduled: list[tuple[float, Callable[[], object]]] = []  # each with when it is due
         self.booted, self.battery, self.celsius, self.free_mb = True, 80, 28.0, 20_000
         self.keyboards = [STOCK_KEYBOARD]
         self.settings = {
@@ -132,6 +133,16 @@ class VirtualPhone:
 
     def show_toast(self, text: str) -> None:
         self.last_toast, self._toast = text, (text, time.monotonic() + _TOAST_SECONDS)
+
+    def after(self, seconds: float, event: Callable[[], object]) -> None:
+        """Let something happen later. Unlike a timer's thread on a busy host, it is never late for a capture."""
+        self._scheduled.append((time.monotonic() + seconds, event))
+        self._scheduled.sort(key=lambda scheduled: scheduled[0])
+
+    def catch_up(self) -> None:
+        """Let all that is due happen."""
+        while self._scheduled and self._scheduled[0][0] <= time.monotonic():
+            self._scheduled.pop(0)[1]()
 
     def launch(self, package: str) -> None:
         self._open = self.apps[package]

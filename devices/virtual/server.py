@@ -27,11 +27,14 @@ def serve(*phones: VirtualPhone, port: int = 0) -> Iterator[Address]:
         raise UsageError(f"Cannot listen on port {port} ({error}). Choose another, or 0 for a free one.") from error
     server.phones = [Services(phone) for phone in phones]
     with server:
-        threading.Thread(target=server.serve_forever, args=(0.02,), daemon=True).start()
+        accepting = threading.Thread(target=server.accept_until_closing, daemon=True)
+        accepting.start()
         try:
             yield Address("127.0.0.1", server.server_address[1])
         finally:
-            server.shutdown()
+            server.is_closing = True
+            socket.create_connection(server.socket.getsockname()).close()  # which wakes it
+            accepting.join()
 
 
 class _Server(socketserver.ThreadingTCPServer):
@@ -39,6 +42,12 @@ class _Server(socketserver.ThreadingTCPServer):
     allow_reuse_address = sys.platform != "win32"  # there it would share a port that is in use
     request_queue_size = 128
     phones: list[Services]
+    is_closing = False
+
+    def accept_until_closing(self) -> None:
+        """Like `serve_forever`, but without waking many times a second to see whether to stop."""
+        while not self.is_closing:
+            self.handle_request()
 
 
 class _Connection(socketserver.StreamRequestHandler):

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import time
 from abc import abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 from PIL import Image
 
@@ -19,7 +20,12 @@ from devices.virtual.ui.paint import appearance, paint
 from devices.virtual.ui.view import Handler, Scroller, View, Window
 
 Layout = Callable[[Page], None]
-_KEPT_PICTURES = 8  # painting would take half of a farm benchmark's time
+
+
+@lru_cache(maxsize=128)
+def _kept_picture(looks: Hashable) -> list[bytes]:
+    """Return the list that holds a screen's picture once any phone has painted it, which costs several captures."""
+    return []
 
 
 @dataclass
@@ -29,8 +35,6 @@ class Visit:
 
 
 class WidgetApp(App):
-    _painted: tuple[tuple[object, bytes], ...] = ()
-
     @abstractmethod
     def first_page(self, page: Page) -> None: ...
 
@@ -123,12 +127,11 @@ class WidgetApp(App):
 
     def screenshot(self) -> bytes:
         windows = self._windows() + self._toast()
-        looks = ([(window.modal, appearance(window.root)) for window in windows], self.size, self._theme)
-        picture = next((picture for known, picture in self._painted if known == looks), None)
-        if picture is None:
-            picture = jpeg(paint(windows, Image.new("RGB", self.size, self._theme.paper), self._scale, self._theme))
-            self._painted = ((looks, picture), *self._painted[:_KEPT_PICTURES])
-        return picture
+        looks = tuple((window.modal, appearance(window.root)) for window in windows)
+        if not (kept := _kept_picture((looks, self.size, self._scale, self._theme))):
+            paper = Image.new("RGB", self.size, self._theme.paper)
+            kept.append(jpeg(paint(windows, paper, self._scale, self._theme)))
+        return kept[0]
 
     def _windows(self) -> list[Window]:
         """Every window on the screen, bottom first."""

@@ -17,8 +17,12 @@ LAUNCHER_PACKAGE = "com.android.launcher3"
 _KEY_ROWS = ("1234567890", "qwertyuiop", "asdfghjkl", "zxcvbnm")
 
 
+def time_of_day() -> str:
+    return time.strftime("%H:%M")
+
+
 def status_bar(screen: Box, theme: Theme) -> Window:
-    clock = View("TextView", Box(16, 0, 70, STATUS_BAR), time.strftime("%H:%M"), "clock", font=13)
+    clock = View("TextView", Box(16, 0, 70, STATUS_BAR), time_of_day(), "clock", font=13)
     bar = View("FrameLayout", screen._replace(y2=STATUS_BAR), id="status_bar", children=[clock], fill=theme.card)
     return Window(SYSTEM_UI, bar)
 

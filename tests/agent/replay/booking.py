@@ -1,6 +1,5 @@
 """A small booking app, whose builds each differ from the first in one way."""
 
-import threading
 from functools import partial
 
 from devices.virtual.apps.widget_app import WidgetApp
@@ -46,7 +45,7 @@ class Booking(WidgetApp):
 
     def _save(self):
         if self.toast:
-            threading.Timer(self.toast_delay, partial(self.phone.show_toast, self.toast)).start()
+            self.phone.after(self.toast_delay, partial(self.phone.show_toast, self.toast))
 
     def _form(self, page):
         page.toolbar("Extras", self.up)

@@ -1,7 +1,5 @@
 """A small ordering app with a wallet, a choice and a receipt, whose builds each differ from the first in one way."""
 
-import threading
-
 from devices.geometry import Box
 from devices.virtual.apps.widget_app import WidgetApp
 from devices.virtual.ui.view import Field, Scroller, View
@@ -64,7 +62,7 @@ class Cafe(WidgetApp):
         if self.toast:
             self.phone.show_toast(self.toast)
         if self.late_toast or self.late_error:
-            threading.Timer(0.7, self._answer_late).start()
+            self.phone.after(0.7, self._answer_late)
 
     def _answer_late(self):
         self.error = self.late_error
