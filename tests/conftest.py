@@ -9,6 +9,7 @@ from devices.adb.server import Address
 from devices.virtual.demo import demo_phone
 from devices.virtual.server import serve
 
+pytest_plugins = ["tests.thrift"]
 DEFAULT_ADB_PORT = 5037
 
 

@@ -33,8 +33,13 @@ class Till(WidgetApp):
             self.jammed -= 1
             return
         self.sales.append(self.opened[-1])
-        self.go(lambda page: page.toolbar("Sold"))
+        self.go(self._receipt)
         self.on_sale(self.opened[-1])
+
+    def _receipt(self, page):
+        page.toolbar("Sold")
+        page.band(400)  # a change near the top alone could be a ticker's, and would be watched for seconds
+        page.text("Come again")
 
 
 def till_phones(count, **options):

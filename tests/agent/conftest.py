@@ -1,4 +1,5 @@
 import contextlib
+import shutil
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -77,6 +78,21 @@ def recording(address, flow):
             assert result.result().passed
 
     return record
+
+
+@pytest.fixture
+def recorded_once(flow, tmp_path_factory):
+    """Calls `record`, which makes `flow`, for the first test that needs it. Later tests get a copy of that flow."""
+
+    def recorded_once(record):
+        kept = tmp_path_factory.getbasetemp() / f"{record.__module__}.{record.__code__.co_firstlineno}"
+        if kept.exists():
+            shutil.copytree(kept, flow)
+        else:
+            record()
+            shutil.copytree(flow, kept)
+
+    return recorded_once
 
 
 @pytest.fixture

@@ -1,12 +1,13 @@
 import json
-import os
 import signal
 import subprocess
 import sys
+from functools import partial
 
 import pytest
 
 from devices.virtual.faults import Fault
+from tests.command import run_command
 
 AGENT = [sys.executable, "-m", "agent"]
 DARK = "open Settings, tap Display and turn on Dark theme"
@@ -14,28 +15,23 @@ DARK = "open Settings, tap Display and turn on Dark theme"
 
 @pytest.fixture
 def cli(tmp_path):
-    def run(*arguments, **environment):
-        done = subprocess.run(
-            [*AGENT, *map(str, arguments)],
-            cwd=tmp_path,
-            env={**os.environ, "PYTHONUTF8": "1", **environment},
-            capture_output=True,
-            encoding="utf-8",
-        )
-        assert "Traceback" not in done.stderr
-        return done
-
-    return run
+    return partial(run_command, cwd=tmp_path)
 
 
-def test_the_demo(cli):
-    done = cli("run", "--device", "demo", DARK, "--json")
+def in_a_process(folder, *arguments):
+    done = subprocess.run([*AGENT, *arguments], cwd=folder, capture_output=True, text=True, errors="replace")
+    assert "Traceback" not in done.stderr
+    return done
+
+
+def test_the_demo(tmp_path):
+    done = in_a_process(tmp_path, "run", "--device", "demo", DARK, "--json")
     assert (done.returncode, json.loads(done.stdout)["status"]) == (0, "passed")
     assert "Display" in done.stderr
 
 
 def test_a_failed_task_is_exit_1(cli):
-    done = cli("run", "--device", "demo", "tap Imprint")
+    done = cli("run", "--device", "demo", "tap Imprint", AGENT_STEP_TIMEOUT="0.5")
     assert (done.returncode, done.stdout[:7]) == (1, "Failed:")
 
 
@@ -58,8 +54,8 @@ def test_each_fault_is_exit_3_with_its_fix(cli, address, virtual, fault, fix):
     assert fix in doctor.stdout
 
 
-def test_no_adb_server(cli):
-    done = cli("devices")
+def test_no_adb_server(tmp_path):
+    done = in_a_process(tmp_path, "devices")
     assert done.returncode == 3
     assert "No adb server answers" in done.stderr
 

@@ -1,23 +1,16 @@
 import json
-import os
-import subprocess
-import sys
+from functools import partial
 
 import pytest
 from PIL import Image
 
 from devices.geometry import Point
+from tests.command import run_command
 
 
 @pytest.fixture
 def cli(tmp_path):
-    def run(*arguments, **environment):
-        command = [sys.executable, "-m", "agent", *arguments]
-        done = subprocess.run(command, cwd=tmp_path, env=os.environ | environment, capture_output=True, text=True)
-        assert "Traceback" not in done.stderr
-        return done
-
-    return run
+    return partial(run_command, cwd=tmp_path)
 
 
 def test_locate_answers_draws_and_exits_by_the_outcome(cli, page, tmp_path):

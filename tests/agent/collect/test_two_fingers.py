@@ -10,6 +10,7 @@ from devices.actions import Pinch, TwoFingers
 from devices.errors import UsageError
 from devices.geometry import Point, Size
 from devices.virtual import person
+from devices.virtual.apps.game_art import Sprite
 from tasks.flows.reading import read_flow
 from tools.benchmarks.game import game_of, place
 
@@ -48,7 +49,9 @@ def test_a_pinch_and_a_leap_replay_in_another_shape(recording, address, virtual,
         assert agent.replay(flow).steps[-1].outcome == "failed"
 
 
-def test_a_drag_that_moved_nothing_is_flagged(recording, virtual, game, hand, flow):
+def test_a_drag_that_moved_nothing_is_flagged(recording, virtual, game, hand, flow, monkeypatch):
+    # On a busy machine, two captures may be one whole bob apart. The pointing hand then seems to start at the drag.
+    monkeypatch.setattr("devices.virtual.apps.game._hand", lambda over: Sprite("hand", over.box))
     game.restart = lambda: setattr(game, "scene", "planting")
     with recording(app=game.package):
         for end in (Point(800, 300), place(game, "plot")):

@@ -20,6 +20,7 @@ from grounding.served.dialects.own import OWN, read_decision
 from tasks.mobiagent import read_mobiagent
 from tasks.reviews import Review, add_review
 from tasks.task_lists import read_task_list
+from tests.command import json_of
 from tests.scripted_model import scripted_model
 
 AGENT = [sys.executable, "-m", "agent"]
@@ -36,12 +37,6 @@ VARIANTS = [
     {"type": "wait"},
     {"type": "done", "status": "success"},
 ]
-
-
-def cli(*words, code=0):
-    done = subprocess.run([*AGENT, *map(str, words), "--json"], capture_output=True, text=True)
-    assert done.returncode == code, done.stderr
-    return json.loads(done.stdout)
 
 
 def trace_at(folder):
@@ -79,7 +74,7 @@ def signed_in(agent):
 
 
 def test_an_import_changes_no_action(outside, tmp_path):
-    first = trace_at(tmp_path / cli("dataset", "import", outside, "--out", tmp_path / "a")["imported"][0])
+    first = trace_at(tmp_path / json_of("dataset", "import", outside, "--out", tmp_path / "a")["imported"][0])
     kinds = [type(None), Click, Input, Click, Swipe, LongPress, Open, Wait, Done]
     assert [type(trace_step.action) for trace_step in first.steps] == kinds
     assert (first.steps[1].point, first.steps[4].action.direction) == ((187, 211), "up")
@@ -123,8 +118,8 @@ def test_real_traces_need_only_their_size(shared_data, tmp_path):
 
 def test_an_imported_trace_replays(agent, shop, tmp_path):
     run = agent.run("open Shop, tap Cocoa and tap Add to cart").folder
-    cli("dataset", "export", run, "--format", "mobiagent", "--out", tmp_path / "out")
-    (imported,) = cli("dataset", "import", tmp_path / "out", "--out", tmp_path / "in")["imported"]
+    json_of("dataset", "export", run, "--format", "mobiagent", "--out", tmp_path / "out")
+    (imported,) = json_of("dataset", "import", tmp_path / "out", "--out", tmp_path / "in")["imported"]
     shop.clear_data()
     assert agent.replay(imported).passed
     assert shop.cart == ["Cocoa"]
@@ -136,7 +131,7 @@ def test_an_export_is_repeatable_whole_and_free_of_secrets(signed_in, outside, a
     (tmp_path / "outside" / "2" / "actions.json").write_text("{")
     for name in "ab":
         flags = ("--test-share", 0, "--redact", r"\w+@\w+\.com", "--late-weight", 2, "--out", tmp_path / name)
-        tally = cli("dataset", "export", home, outside.parent, *flags)
+        tally = json_of("dataset", "export", home, outside.parent, *flags)
     out = tmp_path / "a"
     assert contents(out) == contents(tmp_path / "b")
     assert (tally["traces"], tally["broken"], tally["dropped"]["failed runs"]) == (2, ["2"], 1)
@@ -164,15 +159,15 @@ def test_heals_wait_for_review_and_corrections_become_pairs(agent, shop, flow, h
     agent.run("open Shop and tap Cart", save=flow)
     shop.build = 2
     healed = agent.replay(flow).folder
-    assert cli("dataset", "export", healed, "--out", tmp_path / "a")["dropped"]["unreviewed heals"] == 1
+    assert json_of("dataset", "export", healed, "--out", tmp_path / "a")["dropped"]["unreviewed heals"] == 1
     add_review(healed, Review(step=2, verdict="rejected", point=(500, 960)))
-    cli("dataset", "export", healed, "--test-share", 0, "--out", tmp_path / "b")
+    json_of("dataset", "export", healed, "--test-share", 0, "--out", tmp_path / "b")
     assert [json.loads(pair["chosen"]) for pair in entries(tmp_path / "b", "preference")] == [{"point": [500, 960]}]
     assert not (tmp_path / "b" / "decider_train.json").exists()
 
 
 def test_check_finds_each_problem(outside, signed_in, tmp_path):
-    assert cli("dataset", "check", signed_in) == []
+    assert json_of("dataset", "check", signed_in) == []
     shutil.copytree(outside, outside.with_name("copy"))
     broken = outside.with_name("odd")
     shutil.copytree(outside, broken)
@@ -184,7 +179,7 @@ def test_check_finds_each_problem(outside, signed_in, tmp_path):
     (broken / "react.json").write_text(
         json.dumps([{"function": {"name": "click", "parameters": {"target_element": "Pay"}}}] * 4)
     )
-    kinds = {problem["kind"] for problem in cli("dataset", "check", outside.parent, code=1)}
+    kinds = {problem["kind"] for problem in json_of("dataset", "check", outside.parent, code=1)}
     assert kinds == {
         "duplicate",
         "no done",
@@ -226,10 +221,10 @@ def test_a_model_labels_in_chunks_is_corrected_and_is_not_asked_twice(outside):
 
 
 def test_without_a_model_the_local_grounder_describes(signed_in, tmp_path):
-    cli("dataset", "export", signed_in, "--format", "mobiagent", "--out", tmp_path / "out")
+    json_of("dataset", "export", signed_in, "--format", "mobiagent", "--out", tmp_path / "out")
     (folder,) = (path for path in (tmp_path / "out").iterdir() if path.is_dir())
     (folder / "react.json").unlink()
-    cli("dataset", "annotate", folder)
+    json_of("dataset", "annotate", folder)
     tap = next(trace_step for trace_step in trace_at(folder).steps if trace_step.point)
     assert (tap.description, tap.source, tap.point) == ("Account", "local grounder", Point(833, 964))
 
@@ -250,15 +245,16 @@ def test_task_lists_as_people_save_them(tmp_path, name, text):
 def test_run_works_through_a_list_and_resumes(address, shop, tmp_path):
     tasks = tmp_path / "tasks.csv"
     tasks.write_text("task,app\ntap Add next to Cocoa,com.example.shop\n")
-    cli("run", "--adb", address, "--tasks", tasks, "--save", tmp_path / "flows")
+    run = "run", "--adb", address, "--tasks", tasks, "--save", tmp_path / "flows"
+    json_of(*run)
     tasks.write_text(tasks.read_text() + "tap Add next to Honey,com.example.shop\n")
-    assert list(cli("run", "--adb", address, "--tasks", tasks, "--save", tmp_path / "flows").values()) == ["passed"] * 2
+    assert list(json_of(*run).values()) == ["passed"] * 2
     assert (shop.cart, len(list(tmp_path.glob("flows/*/flow.yaml")))) == (["Cocoa", "Honey"], 2)
 
 
 def test_a_listed_task_does_not_start_in_the_last_one_s_app(address, shop, tmp_path):
     (tasks := tmp_path / "tasks.txt").write_text("open Shop\ntap Pebble Farm\n")
-    assert list(cli("run", "--adb", address, "--tasks", tasks).values()) == ["passed"] * 2
+    assert list(json_of("run", "--adb", address, "--tasks", tasks).values()) == ["passed"] * 2
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows cannot send Ctrl-C to one process")

@@ -1,14 +1,11 @@
 import json
-import sys
 
 import httpx
 import pytest
 
-from agent.cli.app import app
-from agent.cli.terminal import fail
 from agent.host.daemon.server import serve
 from agent.settings import load_settings
-from devices.errors import AgentError
+from tests.command import run_command
 
 
 @pytest.fixture
@@ -18,21 +15,12 @@ def project(tmp_path):
 
 
 @pytest.fixture
-def command(project, monkeypatch, capsys):
-    """`agent … --json` in this process, which has everything imported. Gives the exit code, result and progress."""
+def command(project):
+    """`agent … --json` in the project. Gives the exit code, result and progress."""
 
     def command(*arguments, **variables):
-        with monkeypatch.context() as patch, pytest.raises(SystemExit) as ended:
-            patch.chdir(project)
-            patch.setattr(sys, "argv", ["agent", *map(str, arguments), "--json"])
-            for name, value in {"AGENT_STEP_TIMEOUT": "2", **variables}.items():
-                patch.setenv(name, value)
-            try:
-                app()
-            except AgentError as error:
-                fail(error)
-        out, err = capsys.readouterr()
-        return ended.value.code, json.loads(out or "null"), err
+        done = run_command(*arguments, "--json", cwd=project, **{"AGENT_STEP_TIMEOUT": "2", **variables})
+        return done.returncode, json.loads(done.stdout or "null"), done.stderr
 
     return command
 

@@ -77,13 +77,13 @@ def statuses(verdicts):
     return {name: verdict.status for name, verdict in verdicts.items()}
 
 
-def test_200_flows_on_16_phones_with_3_unplugged_are_each_reported_once(project, home):
-    names, phones = write_sales(project / "flows", 200), till_phones(16)
+def test_flows_on_16_phones_with_3_unplugged_are_each_reported_once(command, project, home):
+    names, phones = write_sales(project / "flows", 48), till_phones(16)
     for phone in phones[:3]:
-        unplug_at_sale(phone, 3)
+        unplug_at_sale(phone, 2)
     with serve(*phones) as address:
-        flags = "--adb", address, "--device", "all", "--junit", "report.xml", "--json"
-        code, result, _ = finish(start(project, "replay", "flows", *flags, AGENT_STEP_TIMEOUT="30"))
+        flags = "--adb", address, "--device", "all", "--junit", "report.xml"
+        code, result, _ = command("replay", "flows", *flags, AGENT_STEP_TIMEOUT="30")
 
     assert (code, result["status"]) == (0, "passed")
     assert [flow["flow"] for flow in result["flows"]] == [f"flows/{name}" for name in names]

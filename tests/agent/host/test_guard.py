@@ -68,11 +68,12 @@ def test_no_path_leads_outside(ask, api, project, tmp_path):
     assert (api.get("/jobs").json(), list(tmp_path.rglob("escaped"))) == ([], [])
 
 
-def test_bodies_are_bounded(ask, api, home):
+def test_bodies_are_bounded(ask, api, home, monkeypatch):
     assert ask("/api/uploads", "x", Content_Length=str(10**10)) == 413
     assert api.post("/jobs", content=iter([b" " * 1_100_000] * 2)).status_code == 413  # with no stated length
-    too_many = api.post("/uploads", content=zipped({str(number): "" for number in range(200_001)}))
-    assert (too_many.status_code, "200000 files" in too_many.text) == (400, True)
+    monkeypatch.setattr("agent.host.archives._MOST_FILES", 200)
+    too_many = api.post("/uploads", content=zipped({str(number): "" for number in range(201)}))
+    assert (too_many.status_code, "200 files" in too_many.text) == (400, True)
     assert not list(home.glob("uploads/*"))
 
 

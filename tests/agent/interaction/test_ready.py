@@ -22,6 +22,7 @@ class Form:
 
     def done(self, page):
         page.toolbar("Payment")
+        page.band(400)  # a change near the top alone could be a ticker's, and would be watched for seconds
         page.text("Choose a card")
 
     def disable(self, app, page, button):

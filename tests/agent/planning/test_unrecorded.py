@@ -1,6 +1,5 @@
 """How steps with no recording are judged: errors, toasts, tickers, and what satisfies an `expect`."""
 
-import threading
 import time
 
 import pytest
@@ -79,7 +78,7 @@ def test_an_error_after_a_spinner_fails(agent, show):
 def test_an_error_toast_fails_though_it_comes_after_the_next_screen(agent, virtual, show):
     def save(app):
         app.go(lambda page: page.toolbar("Your notes"))
-        threading.Timer(0.4, virtual.show_toast, ["Upload failed"]).start()
+        virtual.after(0.4, lambda: virtual.show_toast("Upload failed"))
 
     show(lambda app, page: page.button("Save", lambda: save(app)))
     result = agent.run("tap Save")
@@ -112,6 +111,7 @@ def test_a_reaction_alone_is_unverified(agent):
     assert "not checked" in result.reason
 
 
+@pytest.mark.slow_ticker
 @pytest.mark.parametrize("seconds", [0.7, 4])
 def test_a_ticker_is_no_answer(seen_by, agent, show, seconds):
     news, started = ["Rain in the north", "Markets are calm", "A new bridge opens"], time.monotonic() - seconds / 2

@@ -1,6 +1,5 @@
 """A till whose texts the tests change. A failure is settled once, the rerun is green, and another bug still fails."""
 
-import json
 import os
 import subprocess
 import sys
@@ -17,13 +16,14 @@ from grounding.ranking.grounder import Grounder
 from tasks.flows.reading import read_flow
 from tasks.history import History
 from tasks.history.figures import count
+from tests.command import json_of
 from tests.till import install_till, record_till
 
 
 @pytest.fixture
-def till(virtual, address, flow):
+def till(virtual, address, flow, recorded_once):
     app = install_till(virtual)
-    record_till(address, flow)
+    recorded_once(lambda: record_till(address, flow))
     file = flow / "flow.yaml"
     earlier, dash, last = file.read_text().rpartition("  - ")
     file.write_text(f"# Before a release\n{earlier}  # now pay\n{dash}{last}")
@@ -40,13 +40,6 @@ def play(address, till, flow):
     return play
 
 
-def cli(*words, code=0):
-    command = [sys.executable, "-m", "agent", *map(str, words), "--json"]
-    done = subprocess.run(command, capture_output=True, text=True)
-    assert done.returncode == code, done.stdout + done.stderr
-    return json.loads(done.stdout)
-
-
 def accept(home):
     (question,) = changed_results(home, None)
     return question.accept(Grounder())
@@ -55,11 +48,11 @@ def accept(home):
 def test_a_new_price_is_settled_once_for_every_run_and_every_later_step(play, till, flow, home):
     failures = [play(total="$15.00") for _ in range(2)]
     assert all("$12.00" in result.reason and "$15.00" in result.reason for result in failures)
-    (question,) = cli("review")
+    (question,) = json_of("review")
     assert (question["kind"], question["runs"]) == ("failure", 2)
     assert count(History(home).runs(kind="replay")).failure_reasons == {failures[0].differences[0].kind: 2}
 
-    assert cli("review", "--accept", question["id"])["diff"]
+    assert json_of("review", "--accept", question["id"])["diff"]
     assert {"# Before a release", "  # now pay"} < set((flow / "flow.yaml").read_text().splitlines())
     till.paid.clear()
     rerun = play()
@@ -103,9 +96,9 @@ def test_a_later_price_of_the_same_amount_is_not_taken_for_the_one_that_changed(
 
 def test_what_varies_is_ignored_and_nothing_else_is(play, flow, home):
     assert [play(receipt=amount).passed for amount in ("$13.00", "$14.00")] == [False, False]
-    first, _ = cli("review")
-    assert "is not among" in cli("review", "--varies", first["id"], "--only", "Nothing", code=2)["reason"]
-    cli("review", "--varies", first["id"])
+    first, _ = json_of("review")
+    assert "is not among" in json_of("review", "--varies", first["id"], "--only", "Nothing", code=2)["reason"]
+    json_of("review", "--varies", first["id"])
     assert changed_results(home, None) == []
     assert [step.varies for step in read_flow(flow).steps if step.varies] == [first["names"]]
     assert "  # now pay" in (flow / "flow.yaml").read_text()
@@ -116,11 +109,11 @@ def test_what_varies_is_ignored_and_nothing_else_is(play, flow, home):
 def test_a_bug_is_asked_about_once_and_goes_on_failing(play, flow):
     written = (flow / "flow.yaml").read_text()
     play(total="$1,200.00")
-    (question,) = cli("review")
-    cli("review", "--reject", question["id"])
+    (question,) = json_of("review")
+    json_of("review", "--reject", question["id"])
     assert not play().passed
-    assert (cli("review"), (flow / "flow.yaml").read_text()) == ([], written)
-    cli("review", "--accept", question["id"])  # it was no bug after all
+    assert (json_of("review"), (flow / "flow.yaml").read_text()) == ([], written)
+    json_of("review", "--accept", question["id"])  # it was no bug after all
     assert play().passed
 
 
@@ -173,20 +166,20 @@ def test_without_the_screens_the_flow_is_left_alone(play, home, flow):
 def test_a_reported_change_fails_only_on_request_and_until_it_is_accepted(till, address, flow, tmp_path):
     till.extra = "Share & save"
     replay = "replay", flow, "--adb", address, "--junit", tmp_path / "junit.xml"
-    (verdict,) = cli(*replay)["flows"]
+    (verdict,) = json_of(*replay)["flows"]
     (change,) = verdict["attempts"][0]["changes"]
     assert till.extra in change
     assert etree.parse(tmp_path / "junit.xml").xpath("//property[@name='change']/@value") == [change]
-    assert change in cli(*replay, "--fail-on-change", code=1)["reason"]
+    assert change in json_of(*replay, "--fail-on-change", code=1)["reason"]
 
-    cli("report", "--out", tmp_path / "report.html")
+    json_of("report", "--out", tmp_path / "report.html")
     page = (tmp_path / "report.html").read_text("utf-8")
     assert "Share &amp; save" in page and till.extra not in page and 'class="mark"' in page
 
-    (question,) = cli("review")
+    (question,) = json_of("review")
     assert (question["kind"], question["runs"]) == ("change", 2)
-    cli("review", "--accept", question["id"])
-    cli(*replay, "--fail-on-change")
+    json_of("review", "--accept", question["id"])
+    json_of(*replay, "--fail-on-change")
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows has no pty")

@@ -18,6 +18,7 @@ from grounding.served import Endpoint
 from tasks.flows.reading import flow_name, read_flow
 from tasks.parameters import Parameters
 from tasks.reviews import Review, add_review, read_reviews
+from tests.command import json_of
 from tests.scripted_model import scripted_model
 
 LABELS = {1: "Export", 2: "Take it home", 3: "Export now"}
@@ -42,9 +43,12 @@ def notes(virtual, install):
 
 
 @pytest.fixture
-def recorded(recording, notes, hand, flow):
-    with recording():
-        hand.tap("Export")
+def recorded(recorded_once, recording, notes, hand, flow):
+    def record():
+        with recording():
+            hand.tap("Export")
+
+    recorded_once(record)
     file = flow / "flow.yaml"
     file.write_text("# Ann's flow\n" + file.read_text())
     return file
@@ -58,12 +62,6 @@ def play(address, notes, flow):
             return agent._runner.replay(read_flow(flow), flow_name(flow), Parameters(), console)
 
     return play
-
-
-def cli(*words):
-    done = subprocess.run([sys.executable, "-m", "agent", *map(str, words), "--json"], capture_output=True, text=True)
-    assert done.returncode == 0, done.stderr
-    return json.loads(done.stdout)
 
 
 class Person:
@@ -83,9 +81,9 @@ class Person:
 
 def test_the_whole_story(recorded, play, home, tmp_path):
     assert [play(build).passed for build in (1, 2, 2)] == [True, False, False]
-    assert '"failure_rate": 0.66' in json.dumps(cli("stats", "--weak-steps"))
+    assert '"failure_rate": 0.66' in json.dumps(json_of("stats", "--weak-steps"))
 
-    (refusal,) = cli("review")
+    (refusal,) = json_of("review")
     assert refusal["runs"] == 2
     run, number = refusal["id"].split(":")  # a place that is only in a run's reviews, as older releases left it
     right = pointed_at("Take it home", pending_reviews(home, None)[0].screen(), Grounder())
@@ -93,16 +91,16 @@ def test_the_whole_story(recorded, play, home, tmp_path):
     add_review(home / "runs" / run, review)
     written = recorded.read_text()
     cases = tmp_path / "cases" / "cases.jsonl"
-    assert cli("retrain", "--dry-run", "--cases", cases)[0]["kept"]
+    assert json_of("retrain", "--dry-run", "--cases", cases)[0]["kept"]
     assert recorded.read_text() == written
-    (repair,) = cli("retrain")
+    (repair,) = json_of("retrain")
     assert (repair["screens"], repair["before"], repair["after"]) == (2, 1, 2)
     assert set(written.replace("tap: Export", "tap: Take it home").splitlines()) < set(
         recorded.read_text().splitlines()
     )
 
     assert [play(build).passed for build in (1, 2)] == [True, True]
-    cli("report", "--out", tmp_path / "report.html")
+    json_of("report", "--out", tmp_path / "report.html")
     page = (tmp_path / "report.html").read_text("utf-8")
     assert "<svg" in page
     assert "60%" in page
@@ -110,7 +108,7 @@ def test_the_whole_story(recorded, play, home, tmp_path):
     # The healer alone still misses that screen, which `--against` shows beside an answer that had it.
     (case,) = map(json.loads, cases.read_text().splitlines())
     (tmp_path / "answers.jsonl").write_text(json.dumps({"id": case["id"], "point": case["box"][:2]}))
-    assert cli("eval", cases, "--against", tmp_path / "answers.jsonl")["lost"] == {case["id"]: "missed"}
+    assert json_of("eval", cases, "--against", tmp_path / "answers.jsonl")["lost"] == {case["id"]: "missed"}
 
 
 def test_an_accepted_heal_is_direct_on_both_builds(recorded, play, home):
@@ -135,10 +133,10 @@ def test_a_rejected_heal_is_never_made_again(recorded, play, home, notes):
 def test_a_right_place_is_used_at_once_and_can_be_undone(recorded, play, home):
     written = recorded.read_text()
     play(2)
-    (refusal,) = cli("review")
-    assert "Take it home" in cli("review", "--reject", refusal["id"], "--at", "Take it home")["diff"]
+    (refusal,) = json_of("review")
+    assert "Take it home" in json_of("review", "--reject", refusal["id"], "--at", "Take it home")["diff"]
     assert [play(build).steps[1].resolution for build in (1, 2)] == ["direct", "direct"]
-    cli("review", "--undo", refusal["id"])
+    json_of("review", "--undo", refusal["id"])
     assert recorded.read_text() == written
     assert [card.id for card in pending_reviews(home, None)] == [refusal["id"]]
 
@@ -158,7 +156,7 @@ def test_retraining_drops_a_correction_that_breaks_what_worked(recorded, play, h
     refusal, written = pending_reviews(home, None)[-1], recorded.read_text()
     point = pointed_at("Help", refusal.screen(), Grounder()).point.rounded()
     add_review(refusal.latest.run.folder, Review(step=refusal.latest.record.number, verdict="corrected", point=point))
-    (repair,) = cli("retrain")
+    (repair,) = json_of("retrain")
     assert (repair["kept"], recorded.read_text()) == ([], written)
     assert "breaks 1 that worked" in repair["dropped"][0]
 

@@ -40,13 +40,22 @@ def test_a_recording_plays_on_the_second_build_in_another_shape(recording, addre
     assert "unchanged" not in {step.outcome for step in result.steps}
 
 
-@pytest.mark.parametrize(("had", "gets", "passes"), [(3, 1, True), (0, -1, False), (0, 2, False), (0, 0, False)])
-def test_a_reward_must_be_as_large_as_recorded(recording, address, virtual, game, hand, flow, had, gets, passes):
+@pytest.fixture
+def gift(recorded_once, recording, virtual, game, hand):
+    """A recording that takes the daily gift."""
+
+    def record():
+        with recording(app=game.package):
+            hand.look()
+            person.touch(virtual, place(game, "Daily gift"))
+            hand.look()
+
     game.restart = lambda: setattr(game, "scene", "farm")
-    with recording(app=game.package):
-        hand.look()
-        person.touch(virtual, place(game, "Daily gift"))
-        hand.look()
+    recorded_once(record)
+
+
+@pytest.mark.parametrize(("had", "gets", "passes"), [(3, 1, True), (0, -1, False), (0, 2, False), (0, 0, False)])
+def test_a_reward_must_be_as_large_as_recorded(gift, address, virtual, game, flow, had, gets, passes):
     game.gifts, virtual.panel = had, Size(768, 1024)
     game._gift = lambda: setattr(game, "gifts", game.gifts + gets)
     with Agent(adb=str(address), step_timeout=2) as agent:
@@ -80,20 +89,23 @@ def test_the_start_of_a_line_is_an_error_only_if_it_stays(address, game, write, 
 
 
 @pytest.fixture
-def dialogue(recording, virtual, game, hand, flow, monkeypatch):
+def dialogue(recorded_once, recording, virtual, game, hand, flow, monkeypatch):
     """A recording that starts the game and taps past its first line, on bare grass."""
 
     def while_no_leaf_passes(stage, sprites, now):
         return draw_frame(stage, sprites, 99.3 + now % 0.6)
 
-    with monkeypatch.context() as patch, recording(app=game.package):
-        patch.setattr("devices.virtual.apps.game.draw_frame", while_no_leaf_passes)
-        hand.look()
-        person.touch(virtual, place(game, "Play"))
-        time.sleep(1)
-        hand.look()
-        person.touch(virtual, Point(500, 600))
-        time.sleep(1)
+    def record():
+        with monkeypatch.context() as patch, recording(app=game.package):
+            patch.setattr("devices.virtual.apps.game.draw_frame", while_no_leaf_passes)
+            hand.look()
+            person.touch(virtual, place(game, "Play"))
+            time.sleep(1)
+            hand.look()
+            person.touch(virtual, Point(500, 600))
+            time.sleep(1)
+
+    recorded_once(record)
     return flow
 
 

@@ -9,7 +9,7 @@ from devices.virtual.demo import demo_phone
 from devices.virtual.server import serve
 from tasks.flows.reading import read_flow
 from tasks.runs import read_run
-from tests.agent.replay.test_values_and_blocks import command
+from tests.command import run_command
 
 STEPS = """
     # a comment that stays
@@ -67,6 +67,6 @@ def test_a_screen_is_stored_once(play, tmp_path):
 def test_the_example_suite_passes_and_still_does_once_learnt(address, shop, pytestconfig, put, tmp_path):
     shutil.copytree(pytestconfig.rootpath / "examples/shop", tmp_path / "suite")
     for flags in (["--learn"], ["--fail-on-heal"]):
-        done = command(address, "replay", "suite", *flags)
+        done = run_command("replay", "suite", *flags, "--adb", address)
         assert done.returncode == 0 and "3 passed" in done.stdout, done.stdout + done.stderr
     assert read_flow(tmp_path / "suite/search").steps[1].after

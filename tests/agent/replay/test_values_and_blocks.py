@@ -1,13 +1,12 @@
 """Values, conditions, retries, sub-flows, rows and calls, each with a twin that has to fail."""
 
 import json
-import subprocess
-import sys
 from xml.etree import ElementTree
 
 import pytest
 
 from agent import Agent, UsageError
+from tests.command import run_command
 
 HOOKS = """
     import pathlib
@@ -37,11 +36,6 @@ SIGN_IN = """
         into: Password
       - tap: Sign in
     """
-
-
-def command(address, *arguments):
-    line = [sys.executable, "-m", "agent", *arguments, *(["--adb", str(address)] if address else [])]
-    return subprocess.run(line, capture_output=True, text=True, stdin=subprocess.DEVNULL)
 
 
 @pytest.mark.parametrize(("rise", "passes"), [(1, True), (2, False)])
@@ -181,12 +175,12 @@ def test_each_row_is_a_case_and_a_helper_is_none(address, put, shop, tmp_path):
     put("flows/buy/items.csv", '\ufeffItem;Price\r\nCocoa;$7.00\r\nHoney;"$1.00"\r\n;\r\n')
     steps = "[{call: hooks.create_user}, {tap: Add next to ${item}}, {expect: ${price} next to ${item}, timeout: 0.1}]"
     put("flows/buy/flow.yaml", f"app: com.example.shop\nrows: items.csv\nsteps: {steps}")
-    done = command(address, "replay", "flows", "--exclude-tag", "slow", "--junit", "report.xml", "--json")
+    done = run_command("replay", "flows", "--exclude-tag", "slow", "--junit", "report.xml", "--json", "--adb", address)
     assert done.returncode == 1 and json.loads(done.stdout) and shop.cart == ["Cocoa", "Honey"], done.stderr
     cases = ElementTree.parse(tmp_path / "report.xml").iter("testcase")
     failures = {case.get("name"): case.find("failure") is not None for case in cases}
     assert failures == {"flows/buy[row 1]": False, "flows/buy[row 2]": True}
-    command(address, "replay", "flows/buy", "--failed")
+    run_command("replay", "flows/buy", "--failed", "--adb", address)
     assert shop.cart == ["Cocoa", "Honey", "Honey"]
 
 
@@ -194,7 +188,7 @@ def test_from_step_goes_on_from_the_phone_as_it_is(address, put, shop, virtual):
     put("flows/a/flow.yaml", "app: com.example.shop\nsteps: [{tap: Cart}, {expect: Your cart is empty}]")
     virtual.launch("com.example.shop")
     shop.open_link("shop://cart")
-    done = command(address, "replay", "flows/a", "--from-step", "2")
+    done = run_command("replay", "flows/a", "--from-step", "2", "--adb", address)
     assert done.returncode == 0 and not virtual.received, done.stdout
 
 
@@ -202,7 +196,7 @@ def test_check_lists_every_bad_flow_without_a_phone(put):
     put("flows/sign-in/flow.yaml", SIGN_IN)
     put("flows/a/flow.yaml", "steps:\n- tapp: Cart")
     put("flows/b/flow.yaml", "steps:\n- assert: n > 1\n- read number: Coins\n  as: n")
-    done = command(None, "check", "flows", "--json")
+    done = run_command("check", "flows", "--json")
     a, b, sign_in = json.loads(done.stdout)
     assert done.returncode == 2 and "line 2" in a["problem"] and "used before" in b["problem"]
     assert sign_in == {"flow": "flows/sign-in", "problem": None, "needs": ["password"]}

@@ -84,13 +84,15 @@ def test_a_bug_fails_from_pixels(from_pixels, build, step, words):
 
 
 @pytest.mark.parametrize("build", HARMLESS, ids=str)
-def test_a_harmless_build_passes_with_every_step_verified(with_tree, build):
+def test_a_harmless_build_passes_with_every_step_verified(with_tree, build, monkeypatch):
+    monkeypatch.setattr("devices.virtual.ui.system.time_of_day", lambda: "17:08")
     result, app = with_tree(build)
     assert (result.passed, app.booked, result.differences) == (True, True, ()), result.reason
     assert {step.check for step in result.steps} == {"verified", None}
 
 
-def test_a_harmless_build_passes_from_pixels(from_pixels):
+def test_a_harmless_build_passes_from_pixels(from_pixels, monkeypatch):
+    monkeypatch.setattr("devices.virtual.ui.system.time_of_day", lambda: "17:08")
     result, app = from_pixels(HARMLESS[1], params={"tip": "7.50"})
     assert (result.passed, app.booked) == (True, True), result.reason
 
