@@ -18,7 +18,7 @@ from devices.dumps import LARGEST_XML_MB
 from devices.errors import UsageError
 from devices.geometry import SCALE, WHOLE_SCREEN, Box, Size
 from devices.hierarchy import DUMP_DEPTH, Hierarchy, Node, parse_hierarchy
-from devices.pictures import read_picture, refusing_damage
+from devices.pictures import decoded_jpeg, read_picture, refusing_damage
 from devices.text import read_bytes
 
 Pixels = NDArray[np.uint8]
@@ -88,6 +88,8 @@ class Screen:
         """RGB, height x width x 3."""
         if self.image is None:
             return None
+        if (pixels := decoded_jpeg(self.image)) is not None:
+            return pixels
         try:
             picture = Image.open(io.BytesIO(self.image))
             return np.asarray(picture if picture.mode == "RGB" else picture.convert("RGB"))  # which would copy it

@@ -12,6 +12,7 @@ import numpy as np
 
 from devices.caching import cached_property
 from devices.geometry import SCALE, Box, Point, Size
+from devices.pictures import decoded_jpeg
 from devices.screen import Pixels, Screen
 from grounding.perception.feature_cache import StoredFeatures
 from grounding.perception.frame_geometry import SHORT_SIDE, Rect, Spot, grown
@@ -22,7 +23,7 @@ T = TypeVar("T")
 _LONGEST_SIDE = 8 * SHORT_SIDE
 _BAR_NOISE = 10
 _JPEG_END = b"\xff\xd9"
-_REDUCTIONS = {4: cv2.IMREAD_REDUCED_COLOR_4, 2: cv2.IMREAD_REDUCED_COLOR_2}
+_REDUCTIONS = (4, 2)
 
 
 class Frame:
@@ -104,11 +105,8 @@ class _ReducedScreen(Screen):
 
     @cached_property
     def pixels(self) -> Pixels | None:
-        flags = _REDUCTIONS[self.reduction] | cv2.IMREAD_IGNORE_ORIENTATION
-        decoded = cv2.imdecode(np.frombuffer(self.image or b"", np.uint8), flags)
-        if decoded is None:
-            return Screen(self.image).pixels  # which says what is wrong with it
-        return np.asarray(cv2.cvtColor(decoded, cv2.COLOR_BGR2RGB), np.uint8)
+        pixels = decoded_jpeg(self.image or b"", self.reduction)
+        return Screen(self.image).pixels if pixels is None else pixels  # which says what is wrong with it
 
 
 def _reduced(screen: Screen) -> Screen:

@@ -1,7 +1,7 @@
 import io
 
 import pytest
-from PIL import ExifTags, Image
+from PIL import ExifTags, Image, ImageOps
 
 from devices.errors import UsageError
 from devices.geometry import Box, Size
@@ -77,3 +77,14 @@ def test_the_cells_inside_a_box_show_nothing_of_what_is_around_it():
     assert screen.thumbnail_inside(Box(101, 203, 150, 260)).max() == 0
     assert screen.thumbnail_inside(Box(-50, 203, 150, 260)).max() == 255
     assert screen.thumbnail_inside(Box(101, 203, 108, 260)) is None
+
+
+@pytest.mark.parametrize("mode", ["RGB", "L"])
+def test_a_jpeg_decodes_as_pillow_decodes_it(mode):
+    reds = ImageOps.colorize(Image.linear_gradient("L"), "black", "red")
+    reds.convert(mode).save(saved := io.BytesIO(), "JPEG")
+    pixels = Screen(saved.getvalue()).pixels
+    assert abs(pixels.astype(int) - Image.open(saved).convert("RGB")).max() <= 1
+    assert not pixels.flags.writeable
+    with pytest.raises(UsageError, match="damaged"):
+        _ = Screen(saved.getvalue()[:-200]).pixels
