@@ -46,9 +46,10 @@ class StoredFeatures:
         adapter, key = _adapter(getattr(feature, "__func__", feature)), self._hidden(name)
         if isinstance(row := self._rows.get(key), bytes):
             with contextlib.suppress(zlib.error, ValidationError):  # zlib's checksum shows any damage
-                return cast(T, adapter.validate_json(zlib.decompress(self._ciphered(row[:_NONCE], row[_NONCE:]))))
+                packed = self._ciphered(key + row[:_NONCE], row[_NONCE:])
+                return cast(T, adapter.validate_json(zlib.decompress(packed)))
         result, nonce = feature(*arguments), secrets.token_bytes(_NONCE)
-        row = nonce + self._ciphered(nonce, zlib.compress(adapter.dump_json(result)))
+        row = nonce + self._ciphered(key + nonce, zlib.compress(adapter.dump_json(result)))
         self._run(
             ("PRAGMA synchronous = OFF",),
             ("CREATE TABLE IF NOT EXISTS features (screenshot, name, value, UNIQUE (screenshot, name))",),
