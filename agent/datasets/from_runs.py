@@ -6,6 +6,8 @@ import re
 from dataclasses import replace
 from pathlib import Path
 
+from agent.language.instructions import Expect
+from agent.language.task import clauses_of
 from devices.actions import Click, Done, LongPress, parse_action
 from devices.geometry import Box, Point, Size
 from tasks.history.faults import is_check, reason_of, rejection
@@ -76,8 +78,9 @@ def _final_checks(run: Run) -> list[Step]:
 def _is_confirmed(run: Run) -> bool:
     """Whether a person ended the run, a goal was seen to be reached, or the last result was the expected one."""
     header, last = run.header, _last_action(run)
-    is_quoted = header.source == "model" and run.ending is not None and 'The screen says "' in run.ending.reason
-    is_reached = header.source == "exploration" or is_quoted
+    # A model's DONE is held to the check that ends its task. What it quotes of the screen proves nothing.
+    ending = [clause.instruction for clause in clauses_of(header.task)[-1:]] if header.source == "model" else []
+    is_reached = header.source == "exploration" or any(isinstance(step, Expect) for step in ending)
     return header.kind in ("collect", "import") or is_reached or (last is not None and last.check == "verified")
 
 

@@ -9,6 +9,7 @@ from agent.interaction.waiting import wait_until_ready, wait_until_visible
 from agent.moves import Move, Script, step_or_fail
 from agent.session import Session
 from devices.actions import LONG_PRESS_MS, Direction, Swipe
+from devices.change import redrawn_share
 from devices.errors import TaskFailed
 from devices.geometry import SCALE, Box
 from devices.hierarchy import Node
@@ -27,6 +28,8 @@ def scroll(session: Session, finger: Direction, to_end: bool, within: str | None
         effect = yield Move(scroll_towards(session.screen, finger), _ASKED)
         return "the list moved" if effect.changed else "the list goes no further"
     node = (yield from _list_of(session, within)) if within else main_list(session.screen)
+    if node and node.editable:
+        return (yield from _scroll_a_text(session, node, finger, _LONGEST_LIST if to_end else 1))
     scroller = Scroller(session, node, finger, _ASKED)
     if not to_end:
         return "the list moved" if (yield from scroller.scroll_once()) else "the list goes no further"
@@ -56,10 +59,22 @@ def drag(session: Session, description: str, onto: str) -> Script[str]:
     return f"the screen answered the drag of {quoted(description)}"
 
 
+def _scroll_a_text(session: Session, field: Node, finger: Direction, most: int) -> Script[str]:
+    """Scroll a text area. The tree has all its text wherever that stands, so only the pixels tell that it moved."""
+    for swipes in range(1, most + 1):
+        before = session.screen
+        yield Move(swipe_from(before, field.box, finger), _ASKED, f"the text, swipe {swipes}")
+        if not redrawn_share(before, session.screen, field.box):
+            return "the text goes no further"
+    if most > 1:
+        raise TaskFailed(f"The text has not ended after {most} scrolls.")
+    return "the text moved"
+
+
 def _list_of(session: Session, description: str) -> Script[Node]:
     node = (yield from wait_until_visible(session, Described(description))).match.node
     for holder in (node, *node.ancestors()) if node else ():
-        if holder.scrollable:
+        if holder.scrollable or holder.editable:
             return holder
     raise TaskFailed(f"{quoted(description)} is no list that the view tree says can scroll.")
 

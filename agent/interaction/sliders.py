@@ -15,13 +15,14 @@ from agent.interaction.locators import Locator
 from agent.interaction.waiting import wait_until_ready
 from agent.moves import Move, Script, step_or_fail
 from agent.session import Session
-from devices.actions import Swipe, Wait
+from devices.actions import Action, Click, Swipe, Wait
 from devices.errors import TaskFailed
 from devices.geometry import SCALE, Box, Point
 from devices.hierarchy import Node
 from devices.screen import Screen
 from devices.scrolling import SLIDERS
 from grounding.perception.answer import Answer, Match
+from grounding.ranking.kinds import is_an_unmarked_slider
 from grounding.text.values import without_values
 from grounding.text.words import stem, words
 
@@ -59,7 +60,7 @@ class _Slider(Locator):
 
     def find(self, session: Session) -> Answer:
         alike = (n for n in session.screen.hierarchy.app_nodes if n.class_name == self.node.class_name)
-        there = [n for n in alike if _track(n).iou(_track(self.node)) > 0.5]
+        there = [n for n in alike if n.resource_id == self.node.resource_id and _track(n).iou(_track(self.node)) > 0.5]
         if len(there) != 1:
             return Answer(None, "ambiguous" if there else "not here")
         node = there[0]
@@ -128,8 +129,16 @@ class _SliderSetter:
         elif abs(position - stops[0]) < _SHORTEST_DRAG:
             stops[0] = position + inwards
         first, *via, last = (Point(x, along) if self._is_upright else Point(along, y) for along in stops)
-        reasoning = f"Drag the slider towards {self._wanted}."
-        yield Move(Swipe(first, last, via=tuple(via)), reasoning, self._slider.name, match, restated=self._restated)
+        actions: list[Action] = [Swipe(first, last, via=tuple(via))]
+        if is_an_unmarked_slider(self._slider.node):
+            # A page's own slider may follow only a mouse, but takes a tap. One on its thumb moves nothing.
+            away = position + 2 * inwards
+            is_near = self._thumb is not None and abs(position - self._thumb) < _SHORTEST_DRAG
+            detour = [Point(x, away) if self._is_upright else Point(away, y)] if is_near else []
+            actions = [Click(point) for point in (*detour, last)]
+        for action in actions:
+            reasoning = f"Move the slider towards {self._wanted}."
+            yield Move(action, reasoning, self._slider.name, match, restated=self._restated)
         self._thumb, self._readings[position] = position, self._read()
 
     def _next_position(self) -> int | None:

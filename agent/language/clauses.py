@@ -6,7 +6,7 @@ import re
 from dataclasses import replace
 
 from agent.language import instructions as say
-from agent.language.grammar import QUOTED, RAW, carried_on, parse
+from agent.language.grammar import QUOTED, RAW, TAP, carried_on, parse
 from agent.language.instructions import Clause, Instruction
 
 _THEN = r"and then|and after that|and finally|after that|afterwards|finally|then"
@@ -26,14 +26,21 @@ _SURE_CUT = "|".join(
 _WEAK_CUT = r"(?i:[,.]\s+(?:and\s+)?|(?<!press)(?<!tap)(?<!touch)(?<!find)(?<!scroll to)\s+(?:and|&)\s+)"
 _PATH_CUT = r"\s*(?:->|→|›|»)\s*|\s+>\s+|(?<=\w)>(?=\w)"
 _NUMBERING = r"\d+[.)]\s+|\d+、|step \d+[:.]\s*|第.步[:：]?|[-*]\s+"
+_WHEN_DONE = r"(?:when|once|after) (?:you are |you['’]re |you have )?(?:done|finished)"
 _FILLER = re.compile(
-    rf"^(?:{_NUMBERING}|(?:{_THEN}|first|next,|now|please|and),?\s+|首先|最后|先|再|请(?!勿)|帮我)+", re.I
+    rf"^(?:{_NUMBERING}|(?:{_THEN}|{_WHEN_DONE}|first|next,|now|please|and),?\s+|首先|最后|先|再|请(?!勿)|帮我)+", re.I
 )
-_PURPOSE = re.compile(
-    r",? so (?:that|the|it|you|I|we) .+|,? (?:when|once|after) (?:you are |you['’]re |you have )?(?:done|finished)$"
-)
+_PURPOSE = re.compile(rf",? so (?:that|the|it|you|I|we) .+|,? {_WHEN_DONE}$")
 _BOTH = re.compile(r"both (.*(?:field|box))e?s", re.IGNORECASE)
 _TIMES = re.compile(r"(.+?) ?(?:(twice|两次)|(\d\d?) ?(?:times|次))")
+# Words that only say where the next step's target hides: "switch between the tabs" to find it.
+BROWSING = (
+    r"(?:expand|unfold|browse|explore|navigate|open (?:all|each)(?: of)?|(?:switch|flip|move|go) between|\w+ through) "
+    r"(?P<places>(?:the |all )*(?:[a-z]+ )?"
+    r"(?:tabs|sections|panels|groups|categories|folders|branches|tree|pages|menus))"
+    r"(?: below| above)?"
+)
+_TO_FIND = r",? (?:in order )?to (?=(?:find|locate) )"
 _VERBS = (
     "open|go|tap|press|click|search|turn|switch|add|create|write|send|delete|remove|show|find|set|change|enable|disable"
     "|select|choose|tick|untick|check|mark|play|star|download|make|log|sign|fill|scroll|swipe|expect|verify"
@@ -84,6 +91,7 @@ def _clauses(words: str, previous: Instruction | None, in_path: bool) -> list[Cl
     if times and isinstance(repeated := parse(times[1]), say.Tap | say.Scroll | say.Do):
         return [Clause(times[1], repeated)] * int(times[3] or 2)
     instruction = parse(words)
+    words = words if instruction else re.sub(rf"(?<=\w),? {_WHEN_DONE}$", "", words)
     if isinstance(instruction, say.Type) and (both := _BOTH.fullmatch(instruction.field or "")):
         return [Clause(words, replace(instruction, field=f"the {nth} {both[1]}")) for nth in ("first", "second")]
     if isinstance(instruction, say.Tap | say.Go):
@@ -113,11 +121,13 @@ def _with_it_named(instruction: Instruction, previous: Instruction | None) -> In
 
 
 def _phrases(segment: str) -> list[str]:
+    if browsing := re.match(rf"{BROWSING}(?:{_TO_FIND}|,? and (?=find |{TAP} ))", segment, re.IGNORECASE):
+        return [segment[: browsing.end("places")], *_phrases(segment[browsing.end() :])]
     first, *rest = cut(segment, _WEAK_CUT)
     phrases = [first]
     for joint, piece in zip(rest[::2], rest[1::2], strict=True):
         words, previous = _FILLER.sub("", piece), parse(phrases[-1])
-        if re.match(RAW, words) or parse(words) or parse(_TIMES.sub(r"\1", words)):
+        if re.match(rf"{RAW}|copy the |paste (?:it|that|in)", words) or parse(words) or parse(_TIMES.sub(r"\1", words)):
             phrases.append(words)
         elif borrowed := _with_the_verb_of(phrases[-1], words):
             phrases.append(borrowed)

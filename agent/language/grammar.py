@@ -14,11 +14,13 @@ from devices.scrolling import OPPOSITE
 QUOTED = r"""(?:"[^"]*"|“[^”]*”|「[^」]*」|《[^》]*》|(?<![A-Za-z])'.*?'(?![A-Za-z])|‘[^’]*’)"""
 RAW = r"(?i:(?:CLICK|LONG_PRESS|SWIPE) ?\[)|(?:INPUT |OPEN \w+\.\w|(?:BACK|HOME|ENTER|DONE|WAIT(?: for \d+ms)?)$)"
 _TEXT = rf"(?:{QUOTED}|.+?)"
-_TAP = r"(?:(?:find|scroll to) and )?(?:tap|click|press|hit|touch|select|choose|pick|push)(?: on)?"
+TAP = r"(?:tap|click|press|hit|touch|select|choose|pick|push)(?: on)?"
+_TAP = rf"(?:(?:find|scroll to) and )?{TAP}"
 _SELECT = r"(?:select|choose|pick)"
 _TAP_ZH = r"(?:点击|点一下|点按|点开|点选|单击|轻触|按一下|按下|选择|选中|点|按|选)(?:一下)?"
-_TYPE = r"(?:type|enter|input|write|put)"
+TYPE = r"(?:type|enter|input|write|put)"
 _LIST = r"(?:(?:drop-?down|drop down|select|combo|scroll)(?: (?:list|menu|box))?|list|menu|picker|options)"
+_STEPPED = r".*(?:slider|spinner|stepper)"
 _NUMBER = r"[^\w\s]?-?\d[\d.,]* ?\S*"
 _WAY = r"(?:to the )?(up|down|left|right)(?:wards?)?"
 _PAGE = r"the (?:page|screen|list)"
@@ -32,8 +34,9 @@ _INTRODUCED = re.compile(
     rf"|(?:数字|数值|文字|文本|关键[词字])[:：]? ?({QUOTED}|[\d.]+)"
 )
 _LABELLED = re.compile(
-    r"(?:the|an?) (?P<role>button|link|tab|item|option|check ?box)(?P<place> in the (?:dialog|pop-?up)(?: box)?)? "
-    r"(?:labell?ed|marked|titled|called|named|(?:that|which) (?:says|reads)|with the (?:text|label)) "
+    r"(?:the|an?) (?:(?P<role>button|link|tab|item|option|check ?box)|[a-z]+(?: or [a-z]+)?)"
+    r"(?P<place> in the (?:dialog|pop-?up)(?: box)?)? "
+    r"(?:labell?ed|marked|titled|called|named|(?:that|which) (?:says|reads)|with the (?:text|label|name|title)) "
     rf"(?P<label>{QUOTED})"
 )
 _ANY_FIELDS = re.compile(r"the (?:text |input )?(?:fields|boxes|inputs|form)", re.IGNORECASE)
@@ -90,11 +93,14 @@ def _valued(target: str | None, value: str) -> Instruction:
     return say.Choose(target, value)
 
 
-def _tap(target: str, selects: bool = False) -> Instruction:
+def _tap(target: str, selects: bool = False, finds: bool = False) -> Instruction:
     if labelled := _LABELLED.fullmatch(target):
-        target = f"the {labelled['label']} {labelled['role']}{labelled['place'] or ''}"
+        label, role, place = labelled["label"], labelled["role"], labelled["place"] or ""
+        target = f"the {label} {role}{place}" if role else label + place
     dated = re.fullmatch(r"(?:the date |日期)?(.*\d{4}.*)", target)
-    return say.PickDate(day) if dated and (day := read_date(dated[1])) else say.Tap(target, selects=selects)
+    if dated and (day := read_date(dated[1])):
+        return say.PickDate(day)
+    return say.Tap(target, selects=selects, hidden_in="" if finds else None)
 
 
 def _type_named(name: str, text: str, field: str) -> Instruction:
@@ -168,8 +174,11 @@ _RULES: dict[str, Rule] = {
     # Switches
     r"(?:turn|switch|toggle) (on|off) (.+)": lambda m: say.Switch(m[2], _ON[m[1].lower()]),
     r"(?:turn|switch|toggle) (?!to )(.+?)(?: back)? (on|off)": lambda m: say.Switch(m[1], _ON[m[2].lower()]),
-    r"(?:check|tick|cross) off (.+)|mark (?!all )(.+?) (?:as )?(?:done|completed?)"
+    r"(?:check|tick|cross) off (.+)|mark (?!all )(.+?)(?<! not) (?:as )?(?:done|completed?)"
     r"|[把将](.+?)(?:标记?[为成]已?完成|勾上|勾掉|打勾)": lambda m: say.Switch(m[1] or m[2] or m[3], True),
+    r"mark (?!all )(.+?) (?:as )?(?:not (?:done|completed?)|undone|incomplete)|[把将](.+?)标记?[为成]未完成": (
+        lambda m: say.Switch(m[1] or m[2], False)
+    ),
     r"(?:tick |勾选)(.+)": lambda m: say.Switch(m[1], True, ticks=True),
     r"(?:untick |uncheck |取消勾选)(.+)": lambda m: say.Switch(m[1], False, ticks=True),
     r"(?:enable|activate|check(?! out| in\b| .+ (?:is|are|says|shows) )) (.+)|(?:开启|启用)(.+)": lambda m: say.Switch(
@@ -180,22 +189,27 @@ _RULES: dict[str, Rule] = {
     ),
     r"[把将](.+?)给?(打开|开启|开起来|关闭|关掉|关上|关了)(?:一下)?": lambda m: say.Switch(m[1], "开" in m[2]),
     r"(?:关闭|关掉)(.+)": lambda m: say.Switch(m[1], False, otherwise=m[0]),
+    # A step with its tool
+    rf"use (the .+?) to {TYPE}(?: in)? (.+)": lambda m: _typed(m[2], m[1]),
+    r"use the search\b.*? to (?:search(?: for)?|find|look (?:for|up)) (.+)": lambda m: say.Search(unquote(m[1])),
+    rf"use (the {_STEPPED}) to {_SELECT} (.+)": lambda m: _valued(m[1], m[2]),
+    rf"use the (?:(.+?) )??{_LIST} to {_SELECT} (.+)": lambda m: say.Select(m[2], m[1] or None),
     # Typing
+    r"(?:put|place) the cursor in(?:to)? (.+)": lambda m: say.Tap(m[1]),
     r"(?:search(?! through )(?: for)?|look up) (.+)|(?:搜索(?![框栏])|搜一下|搜(?!索))(?:一下)? ?(.+)": (
         lambda m: say.Search(unquote(value_in(m[1] or m[2])))
     ),
-    rf"{_TYPE} ({QUOTED}) in (?:all )?(upper|lower)[ -]?case(?: letters)?(?: (?:into|in) (.+))?": lambda m: _typed(
+    rf"{TYPE} ({QUOTED}) in (?:all )?(upper|lower)[ -]?case(?: letters)?(?: (?:into|in) (.+))?": lambda m: _typed(
         m[1].upper() if m[2].lower() == "upper" else m[1].lower(), m[3] or None
     ),
-    rf"{_TYPE} (?:the|my|your) ({_SORT}) ({QUOTED})(?: (?:into|in) (.+))?": lambda m: _type_named(*m[1:]),
-    rf"{_TYPE} ({QUOTED}|.+) (?:into|in) (.+)": lambda m: _typed(m[1], m[2]),
-    rf"{_TYPE} ({_TEXT}) as (.+)": lambda m: _typed(m[1], m[2]),
-    rf"{_TYPE} (?:the |my )?(password|passcode|pin|e-?mail|username|name) (.+)": lambda m: say.Type(
-        unquote(m[2]), m[1]
-    ),
-    rf"in (.+?),? {_TYPE} (.+)": lambda m: _typed(m[2], m[1]),
+    rf"{TYPE} (?:the|my|your) ({_SORT}) ({QUOTED})(?: (?:into|in) (.+))?": lambda m: _type_named(*m[1:]),
+    rf"{TYPE} ({QUOTED}|.+) (?:into|in) (.+)": lambda m: _typed(m[1], m[2]),
+    rf"{TYPE} ({_TEXT}) as (.+)": lambda m: _typed(m[1], m[2]),
+    rf"{TYPE} (?:the |my )?(password|passcode|pin|e-?mail|username|name) (.+)": lambda m: say.Type(unquote(m[2]), m[1]),
+    rf"in (.+?),? {TYPE} (.+)": lambda m: _typed(m[2], m[1]),
     r"(?:fill(?: in| out)?|replace) (.+?) with (.+)": lambda m: _typed(m[2], m[1]),
     r"(?:type(?: in)?|enter|input|write) (.+)": lambda m: _typed(m[1]),
+    r"paste(?: it| that| this)? (?:into|in) (.+)": lambda m: say.Type("it", m[1]),
     r"clear (.+ (?:field|box))|清空(.+框)": lambda m: say.Type("", m[1] or m[2]),
     r"(?!点|选|按|打开|进入|输入)[在向往]?(.+?)[里中内]?面?(?:输入(?![框法])|填写|填入)[:：]? ?(.+)": lambda m: _typed(
         m[2], m[1]
@@ -207,8 +221,10 @@ _RULES: dict[str, Rule] = {
     rf"(?:set|change|switch(?! back| over)) ({_TEXT}) to (.+)": lambda m: _valued(m[1], m[2]),
     rf"(?:drag|slide|move|adjust|increase|decrease|raise|lower) ({_TEXT}) to ({_NUMBER})"
     rf"|[把将](.+?)(?:拖动?|滑动?|调整?|增加|减少)[到至]({_NUMBER})": lambda m: say.Choose(m[1] or m[3], m[2] or m[4]),
-    rf"{_SELECT} ({_NUMBER}) (?:with|using|on) (.*(?:slider|spinner|stepper))": lambda m: say.Choose(m[2], m[1]),
-    rf"{_SELECT} ({_TEXT}) (?:from|in) the (?:(.+?) )??{_LIST}": lambda m: say.Select(m[1], m[2] or None),
+    rf"{_SELECT} ({_NUMBER}) (?:with|using|on) ({_STEPPED})": lambda m: say.Choose(m[2], m[1]),
+    rf"{_SELECT} ({_TEXT}) (?:from|in|using) the (?:(.+?) )??{_LIST}(?: below)?": (
+        lambda m: say.Select(m[1], m[2] or None)
+    ),
     r"[在从](.*?)(?:下拉框|下拉列表|下拉菜单|列表|选择器)[中里]?选择(.+)": lambda m: say.Select(m[2], m[1] or None),
     rf"drag ({_TEXT}) (?:to|onto|into) (.+)|[把将](.+?)拖动?[到至](.+)": lambda m: say.Drag(m[1] or m[3], m[2] or m[4]),
     rf"{_TAP} (.+\d{{4}}) as (.+)": lambda m: _valued(m[2], m[1]),
@@ -222,7 +238,7 @@ _RULES: dict[str, Rule] = {
     ),
     rf"{_SELECT} (.+)|(?:选择|选中) ?(.+)": lambda m: _tap(m[1] or m[2], selects=True),
     r"(?:.+ by (?:tapping|clicking|pressing)(?: on)?|focus(?: on| in| into)?(?= the )) (.+)": lambda m: say.Tap(m[1]),
-    rf"{_TAP} (.+)|{_TAP_ZH} ?(.+)": lambda m: _tap(m[1] or m[2]),
+    rf"{_TAP} (.+)|{_TAP_ZH} ?(.+)": lambda m: _tap(m[1] or m[2], finds=m[0].lower().startswith("find ")),
     r"(?:expand|collapse) (the .+) below": lambda m: say.Tap(m[1]),
     r"(?:close|dismiss|expand|collapse|toggle) .+": lambda m: say.Tap(re.sub("(?i)^toggle ", "", m[0])),
     # Going places

@@ -34,6 +34,8 @@ class Tap:
     target: str
     long: bool = False
     selects: bool = False  # "select" must leave a checkbox ticked, where "tap" flips it
+    # What to open in order to find it, such as "the tabs". Empty if the task says only to find it.
+    hidden_in: str | None = field(default=None, compare=False)
 
 
 @dataclass(frozen=True)
@@ -73,11 +75,25 @@ class ActOn:
     words: str = field(compare=False)
     action: str
     row: str
+    form: Fill | None = None  # what the action then asks for, as a reply does its text
+    only_taps: bool = False  # `action` is the name of one of the row's controls
 
 
 @dataclass(frozen=True)
 class Type:
     text: str
+    field: str | None = None
+
+
+@dataclass(frozen=True)
+class Copy:
+    """Read a text that the screen shows, for a later `Paste`."""
+
+    source: str
+
+
+@dataclass(frozen=True)
+class Paste:
     field: str | None = None
 
 
@@ -170,7 +186,7 @@ class Avoid:
 
 Instruction = (
     Go | Within | Tap | Named | Find | Type | Search | Switch | Choose | Select | PickDate | Scroll
-    | SwipeOn | Drag | ScrollTo | Expect | ExpectSwitch | Do | Avoid | Fill | ActOn
+    | SwipeOn | Drag | ScrollTo | Expect | ExpectSwitch | Do | Avoid | Fill | ActOn | Copy | Paste
 )  # fmt: skip
 
 

@@ -29,6 +29,7 @@ _SEVERAL = re.compile(
 # A second request, left inside the words of a thing to find.
 _AND_ACTS = re.compile(r" and (?:reply|forward|send|share|delete|remove|move|\w+ (?:it|them))\b")
 _DESCRIBED_TEXT = re.compile(r"(?:the|an?|your|my|its|some|any|each|what\w*) |(?:it|that|this|them)$|一[个段句些]")
+_WITHOUT_ITS_VALUE = re.compile(r"(?:reply|respond|forward|rename) .+ (?:with|to) ")
 _LONGEST_LABEL = 8  # words
 
 
@@ -50,6 +51,8 @@ def beyond_the_decider(clause: Clause) -> str | None:
         return "It names a screen by what it lacks; show the screen, and then `expect not` that"
     if isinstance(step, say.Type) and re.sub(QUOTED, '""', step.text) in words and _DESCRIBED_TEXT.match(step.text):
         return f'It describes a text and does not give one; to type "{step.text}" itself, put it in quotes'
+    if isinstance(step, say.Named) and _WITHOUT_ITS_VALUE.match(words):
+        return "It does not say plainly which row is meant, and what to type; put the text in quotes"
     if isinstance(step, say.Named) and len(words.split()) > _LONGEST_LABEL:
         return "It is no step, form or goal that is known"
     return None

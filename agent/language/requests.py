@@ -1,4 +1,4 @@
-"""Recognise requests that take several steps: a form with its values, and a row to act on."""
+"""Recognise requests that take several steps: a form with its values, or a row to act on."""
 
 from __future__ import annotations
 
@@ -12,6 +12,7 @@ from agent.language.clauses import cut
 from agent.language.goal_parser import POLITE, WISH
 from agent.language.grammar import QUOTED
 from agent.language.instructions import Clause, Instruction, Purpose
+from agent.language.row_requests import FINDS_IT_FIRST, row_request
 
 PREPOSITIONS = "from|to|for|in|on|at|as|by|of|about|saying|that says"
 _NAMED = "named|called|titled|entitled|名为|名叫|叫做?"
@@ -31,7 +32,7 @@ _FORMS: dict[str, Purpose] = {
     rf"给(?P<to>.+?)发送?{_ONE}(?P<thing>邮件|消息|短信|信息){_REST}": "send",
     rf"(?:add|save) (?P<name>.+?) (?:as an? (?:new )?|to (?:my |the )?(?=[a-z -]*(?:s|\blist)\b))"
     rf"{_THING}{_REST}": "create",
-    r"(?:(?:add|create|make|write|compose|start|set up|schedule|book|reserve|log|record) "
+    r"(?:(?:add|create|(?:make|start)(?! the )|write|compose|set up|schedule|book|reserve|log|record) "
     r"(?:(?:an?|another|my) )?(?:new )?|new )"
     rf"{_THING}{_REST}": "create",
     rf"(?:新建|创建|添加|新增|写|记录?|建){_ONE}(?:(?P<first>(?:{_NAMED}|.{{2,3}}[为是]).+)的)?"
@@ -58,37 +59,6 @@ _WANTS_A_SCREEN = re.compile(
 _JOINT = re.compile(r"\s*(?:(?:is|of|as|set to|to|should be|saying)\s+|[:：=]|[是为叫]|填写?|写|选择?)?\s*")
 _LONGEST_NAME = 4  # words, or twice as many Chinese characters
 
-_ACTIONS = {
-    "delete": "delete|trash|erase|get rid of|删除|删掉|删了",
-    "remove": "remove|移除|去掉",
-    "favourite": "favou?rite|收藏",
-    "star": "star|加星标?",
-    "like": "like|点赞",
-    "bookmark": "bookmark",
-    "pin": "pin|置顶",
-    "play": "play|listen to|播放",
-    "download": "download|下载",
-    "archive": "archive|归档",
-    "share": "share|分享",
-    "flag": "flag",
-    "call": "call|ring|呼叫",
-    "follow": "follow|关注",
-    "block": "block|屏蔽",
-    "add to cart": "(?:加入|加到|添加到|放进|放入)购物车里?",
-}
-_VERB = "|".join(_ACTIONS.values())
-_ROWS = [
-    r"(?:add|put|save|move) (?P<row>.+?) (?:to|in|into) (?:the |my )?(?:shopping )?"
-    r"(?P<list>cart|basket|bag|queue|wish ?list|favou?rites|bookmarks|trash|bin|archive)",
-    r"(?:mark|make|set) (?P<row>.+?) (?:as )?(?:an? )?(?P<mark>favou?rite|starred|important|(?:un)?read)",
-    rf"(?P<verb>{_VERB})(?: |(?<![a-z])(?:一下)?)(?P<row>.+)",
-    rf"[把将给](?P<row>.+?)给?(?P<verb>{_VERB})(?:一下|起来|了)?",
-    rf"(?:find|look for|locate|找到) ?(?P<row>.+?)(?:,? and |并且?)(?:(?:click|tap|press) .+ to )?"
-    rf"(?:(?P<verb>{_VERB})(?: it|它)?|mark it as (?P<mark>\w+)|add it to (?:the |my )(?P<list>\w+))",
-]
-_LISTS = {"trash": "delete", "bin": "delete", "archive": "archive", "bookmarks": "bookmark"}
-_NO_ROW = re.compile(r"^(?:it|them|this|that)$|\b(?:all|every\w*|each|account)\b|^它|所有|全部|账[号户]", re.IGNORECASE)
-
 
 def with_requests(clauses: list[Clause]) -> list[Clause]:
     """Turn the clauses that ask for a form to be filled, or for something to be done to a row, into one each."""
@@ -98,16 +68,16 @@ def with_requests(clauses: list[Clause]) -> list[Clause]:
         clause = pending.popleft()
         words = _plain(clause.words)
         if pending and isinstance(clause.instruction, say.Named):
-            both = f"{words}{' and ' if pending[0].words.isascii() else '并'}{pending[0].words}"
-            if re.fullmatch(_ROWS[-1], both, re.IGNORECASE):
+            both = f"{words}{' and ' if pending[0].words.isascii() else '并'}{_plain(pending[0].words)}"
+            if FINDS_IT_FIRST.fullmatch(both) and not FINDS_IT_FIRST.fullmatch(words) and row_request(both):
                 clause, words = Clause(both, say.Named(both)), both
                 pending.popleft()
         if read and isinstance(search := read[-1].instruction, say.Search):
             named = f"{words} ".replace(" it ", f" {search.query} ").strip()
-            if isinstance(clause.instruction, say.Named) and (act := _act_on(named)):
+            if isinstance(clause.instruction, say.Named) and (act := row_request(named)):
                 read.append(Clause(clause.words, replace(act, words=words)))
                 continue
-        if isinstance(clause.instruction, say.Named | say.Choose) and (act := _act_on(words)):
+        if isinstance(clause.instruction, say.Named | say.Choose | say.Type) and (act := row_request(words)):
             clause = Clause(clause.words, act)
         elif form := _form(words, clause.instruction):
             clause = _with_what_follows(clause, form, pending)
@@ -132,23 +102,7 @@ def _plain(words: str) -> str:
     """Return a request without "could you" and "I want to"."""
     words = POLITE.sub("", words).rstrip("?？!！")
     wish = WISH.match(words)
-    return words[wish.end() :] if wish else words
-
-
-def _act_on(words: str) -> say.ActOn | None:
-    found = next(filter(None, (re.fullmatch(pattern, words, re.IGNORECASE) for pattern in _ROWS)), None)
-    if not found or _NO_ROW.search(re.sub(QUOTED, "", found["row"])):
-        return None
-    said = {name: (text or "").lower() for name, text in found.groupdict().items()}
-    if verb := said.get("verb"):
-        action = next(action for action, verbs in _ACTIONS.items() if re.fullmatch(verbs, verb))
-    elif (name := said.get("list") or said["mark"]).startswith("favo"):
-        action = "favourite"
-    elif said.get("list"):
-        action = _LISTS.get(name, f"add to {name}")
-    else:
-        action = "star" if name in ("starred", "important") else f"mark as {name}"
-    return say.ActOn(words, action, found["row"])
+    return words[wish.end() :].removeprefix("you to ") if wish else words
 
 
 def _form(words: str, instruction: Instruction) -> say.Fill | None:
@@ -186,7 +140,7 @@ def _with_what_follows(head: Clause, form: say.Fill, pending: deque[Clause]) -> 
     taken: list[Clause] = []
     for clause in pending if not form.otherwise else ():
         step, words = clause.instruction, _plain(clause.words)
-        if isinstance(step, say.Named) and not _act_on(words) and not _form(words, step):
+        if isinstance(step, say.Named) and not row_request(words) and not _form(words, step):
             form = replace(form, parts=(*form.parts, *_parts(words)))
         elif _sets_a_value(step) and not _form(words, step):
             form = replace(form, steps=(*form.steps, step))

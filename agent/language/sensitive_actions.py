@@ -26,8 +26,12 @@ _CHINESE = {
     "sign-out": "退出登录|登出|退出账[号户]",
 }
 # Words that ask for the action in a task, though on a control they only open another screen.
-_ALSO_ENGLISH = {"delete": "|get rid of|trash", "pay": "|order|book|check ?out", "send": "|text|message|e-?mail|tell"}
-_ALSO_CHINESE = {"pay": "|买", "delete": "|删", "send": "|发[一给个条消短邮]|打电话"}
+_ALSO_ENGLISH = {
+    "delete": "|get rid of|trash",
+    "pay": "|order|book|check ?out",
+    "send": r"|text|message|e-?mail|tell|respond|answer|write back|forward(?= .+ )",
+}
+_ALSO_CHINESE = {"pay": "|买", "delete": "|删", "send": "|发[一给个条消短邮]|打电话|转发"}
 _A_PLACE = r"(?! ?(?:history|records?|settings?|lists?|logs?|methods?|options?|details|记录|历史|设置|方式|列表))"
 # An action is asked for by a verb that leads a clause or names what to tap, not by one that is merely mentioned.
 _LEAD = (

@@ -9,6 +9,7 @@ from agent.language.clauses import split_task
 from agent.language.goal_parser import with_goals
 from agent.language.grammar import unquote
 from agent.language.instructions import Clause, Instruction
+from agent.language.references import with_references
 from agent.language.requests import names_and_values, with_requests
 from devices.actions import Done
 from devices.errors import UsageError
@@ -33,7 +34,8 @@ def read_task(task: str, parameters: Parameters) -> list[Clause]:
 
 def clauses_of(task: str) -> list[Clause]:
     """Return the steps, requests and goals that a task is made of."""
-    return with_goals(with_requests([clause for clause in split_task(task) if clause.instruction != say.Do(Done())]))
+    clauses = [clause for clause in split_task(task) if clause.instruction != say.Do(Done())]
+    return with_goals(with_requests(with_references(clauses)))
 
 
 def _values(instruction: Instruction) -> Iterator[tuple[str | None, str]]:

@@ -12,12 +12,12 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from agent.exploration.goal import Words
-from agent.interaction.checks import is_shown
 from agent.language import instructions as say
 from agent.language.clauses import cut
 from agent.language.grammar import unquote
 from agent.language.instructions import Clause, Instruction
 from agent.language.limits import beyond_the_decider
+from agent.planning.expectations import as_it_shows
 from agent.planning.planner import Subtask
 from agent.planning.rows import rows_named
 from agent.session import Session
@@ -67,7 +67,7 @@ class Account:
         self._views.append(session.grounder.screen_model(session.screen).controls)
         self._packages.add(session.phone.front_app(session.screen))
         checks = (part.instruction for part in self._parts)
-        self._held |= {it for it in checks if isinstance(it, say.Expect) and is_shown(session, unquote(it.text))}
+        self._held |= {it for it in checks if isinstance(it, say.Expect) and as_it_shows(session, it.text)}
 
     def objection(self) -> str | None:
         """Return a part of the task that nothing has done, in words for the model, or None."""

@@ -2,49 +2,46 @@
 
 from __future__ import annotations
 
-import itertools
 import re
 from collections import deque
-from collections.abc import Iterable
 from typing import assert_never
 
 from agent.interaction import controls, gestures, menus, pickers, sliders, steppers
 from agent.interaction.amounts import read_amount
 from agent.interaction.app_names import AppNames
 from agent.interaction.captions import captioned
-from agent.interaction.checks import check_shown, checking, shows_label, wait_for_loading, wordings
+from agent.interaction.checks import shows_label, wait_for_loading
+from agent.interaction.copying import text_to_copy
 from agent.interaction.descriptions import bring_into_view, bring_one_into_view, only_one_of_its_kind, split_description
 from agent.interaction.locators import Described
+from agent.interaction.paging import counted_row
+from agent.interaction.revealing import reveal
 from agent.interaction.scrolling import search_lists
 from agent.language import instructions as say
 from agent.language.grammar import carried_on, unquote
 from agent.language.instructions import Clause, Instruction
 from agent.language.limits import USE_A_MODEL, beyond_the_decider
 from agent.language.requests import with_requests
-from agent.moves import Refused, Script, step_or_fail
+from agent.moves import Refused, Script
+from agent.planning import forms
 from agent.planning.app_entry import enter_app
+from agent.planning.confirming import check_all_ticked, check_named
+from agent.planning.expectations import CHECKS, expect, expect_switch, expected_first
 from agent.planning.goals import goal_after_scrolling, goal_of
 from agent.planning.planner import Subtask
 from agent.planning.searches import Searches
 from agent.planning.verdict import objection
 from agent.session import Session
-from devices.actions import Input, Wait
+from devices.actions import Input
 from devices.errors import TaskFailed
 from devices.scrolling import SLIDERS
 from devices.text import quoted
 from grounding.perception.answer import Answer
 from grounding.perception.switches import has_toggle
+from grounding.ranking.kinds import is_an_unmarked_slider
+from tasks.parameters import literal
 
-_CHECKS = (say.Expect, say.ExpectSwitch, say.Avoid)
 _REQUESTS = (say.Find, say.Switch, say.Choose, say.Fill, say.ActOn)
-
-
-def expected_first(instructions: Iterable[Instruction]) -> list[str]:
-    """Return the texts that the checks at the head of some instructions expect."""
-    acting = (each for each in instructions if not (isinstance(each, say.Do) and isinstance(each.action, Wait)))
-    checks = itertools.takewhile(lambda instruction: isinstance(instruction, _CHECKS), acting)
-    expected = (check.text for check in checks if isinstance(check, say.Expect) and check.present)
-    return [wording for text in expected for wording in wordings(unquote(text))]
 
 
 class StepFollower:
@@ -52,6 +49,8 @@ class StepFollower:
         self._session, self._names = session, names
         self._pending: deque[Instruction] = deque()
         self._unconfirmed: list[say.ExpectSwitch] = []  # switches that a dialog hid before they could be read back
+        self._ticked: list[str] = []  # the earlier options of the list that is being selected
+        self._copied = ""
         self.progress = 0  # instructions finished, and moves made in exploring
         self.explored = False
         self._searches = Searches(session, names, self._follow_now, self._advance)
@@ -86,7 +85,7 @@ class StepFollower:
         # A flow's `do` step never explores: it is one step of many, though it is planned by itself.
         may_explore = session.flow_step is None
         self._pending.extend(clause.instruction for clause in subtask.clauses)
-        is_all = only and may_explore and all(isinstance(step, _CHECKS) for step in self._pending)
+        is_all = only and may_explore and all(isinstance(step, CHECKS) for step in self._pending)
         try:
             evidence = yield from enter_app(session, subtask, self._names, visited, is_all)
         except Refused:
@@ -95,12 +94,12 @@ class StepFollower:
             self._pending, evidence = deque([entry.otherwise]), ""
         if evidence is None and entry:
             self._pending.appendleft(entry)
-        steps = [step for step in self._pending if not isinstance(step, _CHECKS)]
+        steps = [step for step in self._pending if not isinstance(step, CHECKS)]
         # Among spelt-out steps, a setting or a row is meant to be on the screen that those lead to.
         alone = may_explore and ((only and len(steps) == 1) or all(isinstance(step, _REQUESTS) for step in steps))
         while self._pending:
             instruction = self._pending.popleft()
-            may_leave = alone and not (steps and isinstance(instruction, _CHECKS))
+            may_leave = alone and not (steps and isinstance(instruction, CHECKS))
             if entry:
                 goal = goal_of(session, instruction, may_leave)
             else:
@@ -108,7 +107,7 @@ class StepFollower:
             self.explored |= goal is not None
             work = self._searches.reach(instruction, goal) if goal else self._follow(instruction, may_leave)
             evidence = (yield from work) or evidence
-            alone = alone and isinstance(instruction, _CHECKS + _REQUESTS)
+            alone = alone and isinstance(instruction, CHECKS + _REQUESTS)
             self._unconfirmed = [wanted for wanted in self._unconfirmed if not self._reads(wanted)]
             self.progress += 1
         return evidence
@@ -130,8 +129,9 @@ class StepFollower:
         match instruction:
             case say.Fill():
                 return (yield from self._searches.fill(instruction, session.flow_step is None))
-            case say.ActOn():
-                return (yield from self._searches.act_on(instruction, may_explore))
+            case say.ActOn(form=form):
+                evidence = yield from self._searches.act_on(instruction, may_explore)
+                return (yield from forms.fill(session, form, self._follow_now)) if form else evidence
             case say.Tap(words) | say.Go(words) | say.Within(words):
                 return (yield from self._tap(words, instruction))
             case say.Named(label) | say.Find(label):
@@ -140,7 +140,14 @@ class StepFollower:
                 if field:
                     self._do_next((yield from controls.focus(session, field)), instruction)
                 return (yield from controls.type_text(session, text))
+            case say.Copy(source):
+                self._copied = yield from text_to_copy(session, source)
+                return None
+            case say.Paste(field):
+                return (yield from self._follow(say.Type(literal(self._copied), field)))
             case say.Search(query):
+                if search := forms.search_form(session, query):
+                    return (yield from forms.fill(session, search, self._follow_now))
                 return (yield from controls.search(session, query))
             case say.Switch():
                 return (yield from self._switch(instruction))
@@ -155,14 +162,16 @@ class StepFollower:
             case say.SwipeOn(target, finger):
                 return (yield from gestures.swipe_on(session, target, finger))
             case say.Drag(target, onto):
+                for end in (target, onto):
+                    check_named(session, end, self._pending)
                 return (yield from gestures.drag(session, target, onto))
             case say.ScrollTo(words):
                 self._do_next((yield from bring_into_view(session, words)).rest, instruction)
                 return f'"{words}" is in view'
-            case say.Expect(text, present):
-                return (yield from self._expect(text, present))
+            case say.Expect():
+                return (yield from expect(session, instruction))
             case say.ExpectSwitch():
-                return (yield from self._expect_switch(instruction))
+                return (yield from expect_switch(session, instruction))
             case say.Do(Input(text)):
                 return (yield from controls.type_text(session, text))
             case say.Do(action, must_change):
@@ -173,25 +182,31 @@ class StepFollower:
                 assert_never(instruction)
 
     def _tap(self, words: str, instruction: Instruction) -> Script[str]:
-        words = only_one_of_its_kind(self._session, words) or words
-        _, description, rest = yield from bring_into_view(self._session, words)
-        if (
-            isinstance(instruction, say.Go)
-            and instruction.may_switch_on
-            and controls.read_switch(self._session, description)
-        ):
+        session, tap = self._session, instruction if isinstance(instruction, say.Tap) else say.Tap(words)
+        if row := (yield from counted_row(session, words)):
+            return (yield from controls.tap(session, row, "The task says so.", tap.long))
+        if tap.hidden_in is not None:
+            yield from reveal(session, split_description(session, words)[0], tap.hidden_in)
+        words = only_one_of_its_kind(session, words) or words
+        _, description, rest = yield from bring_into_view(session, words)
+        if isinstance(instruction, say.Go) and instruction.may_switch_on and controls.read_switch(session, description):
             return (yield from self._switch(say.Switch(words, True)))
         self._do_next(rest, instruction)
-        if isinstance(instruction, say.Tap) and instruction.selects:
-            return (yield from menus.select(self._session, Described(description)))
-        long = isinstance(instruction, say.Tap) and instruction.long
-        return (yield from controls.tap(self._session, description, "The task says so.", long))
+        check_named(session, description, self._pending)
+        if not tap.selects:
+            self._ticked = []
+            return (yield from controls.tap(session, description, "The task says so.", tap.long))
+        evidence = yield from menus.select(session, Described(description))
+        check_all_ticked(session, [] if rest else self._ticked)
+        self._ticked = [*self._ticked, description] if rest else []
+        return evidence
 
     def _named(self, words: str) -> Script[str]:
         """Follow words with no known verb, by tapping the control that says exactly that."""
         session = self._session
         yield from wait_for_loading(session)
-        labels = (words, re.sub(r"\b(?:the|it|my|a|an) | it$", "", words), words.replace("check out", "checkout"))
+        bare = re.sub(r"\b(?:the|it|my|a|an) | it$", "", words)
+        labels = (words, bare, bare.removesuffix(" form"), words.replace("check out", "checkout"))
         first = session.find(words)
 
         def shown_label() -> str | None:
@@ -212,32 +227,10 @@ class StepFollower:
                 return (yield from controls.tap(session, switch.otherwise, "It has no switch, so it is to be closed."))
         _, description, rest = yield from bring_into_view(session, switch.target)
         self._do_next(rest, switch)
+        check_named(session, description, self._pending)
         if not (yield from controls.set_switch(session, description, switch.on)):
             self._unconfirmed.append(say.ExpectSwitch(description, switch.on))
         return f"{quoted(description)} is {'on' if switch.on else 'off'}"
-
-    def _expect(self, text: str, present: bool) -> Script[str]:
-        words = unquote(text)
-        check, restated = check_shown(self._session, words, present), f"{'expect' if present else 'expect not'} {words}"
-        yield from step_or_fail(checking(check, text, restated))
-        return f'"{words}" is {"on" if present else "not on"} the screen'
-
-    def _expect_switch(self, wanted: say.ExpectSwitch) -> Script[str]:
-        state = f'"{unquote(wanted.target)}" is {"on" if wanted.on else "off"}'
-
-        def check_state(_: object) -> str | None:
-            toggle = controls.read_switch(self._session, wanted.target)
-            if toggle is None:
-                return f"It is not true that {state}: it has no switch that can be read."
-            return (
-                None
-                if toggle.on == wanted.on
-                else f"It is not true that {state}: it is {'on' if toggle.on else 'off'}."
-            )
-
-        yield from bring_one_into_view(self._session, wanted.target)
-        yield from step_or_fail(checking(check_state, wanted.target, f"check that {state}"))
-        return state
 
     def _choose(self, choice: say.Choose) -> Script[str | None]:
         """Give a value to a slider, a stepper, a text field or a menu, whichever the target turns out to be."""
@@ -251,7 +244,8 @@ class StepFollower:
             self._pending.appendleft(say.Choose(rest, choice.value))
         amount = read_amount(session.parameters.expand(unquote(choice.value)))
         restated = f"set {description} to {choice.value}"
-        if slider := captioned(session.screen, match, SLIDERS):
+        unmarked = match.node if match.node and is_an_unmarked_slider(match.node) else None
+        if slider := captioned(session.screen, match, SLIDERS) or unmarked:
             if amount is None:
                 raise TaskFailed(f'"{description}" is a slider, and {choice.value} is not a number to set it to.')
             return (yield from sliders.set_slider(session, description, slider, amount, restated))

@@ -28,6 +28,7 @@ _STANDS_FOR = {
     "on": "date, day",
     "at": "time, location, place",
     "by": "author, artist",
+    "in|near": "location, city, place",
 }
 _IDLE_IN_A_NAME = re.compile(r"number|address|field|box|line|号码|地址", re.IGNORECASE)
 _PREPOSITION = re.compile(rf"(?:{PREPOSITIONS})$", re.IGNORECASE)
@@ -50,6 +51,29 @@ def steps_for(part: str, form: Controls) -> list[Instruction] | None:
         if first and (rest := steps_for("".join(pieces[middle + 1 :]), form)):
             return first + rest
     return _one_value(part, form)
+
+
+def search_steps(query: str, form: Controls) -> list[Instruction] | None:
+    """Return the steps that spread a query, such as "Thai restaurants in Leeds", over the fields of a search form.
+
+    Its first words need not name their field, if only one is left. None unless every part finds a field of its own.
+    """
+    head, *parts = cut(query, rf"\s+(?=(?:\w+ed )?by |(?!by )(?:{PREPOSITIONS}|near|with) )(?:(?<!ed )|(?!by ))")[::2]
+    steps: list[Instruction] = []
+    for part in parts:
+        # "Directed by" is for the director, and "from year" for the year.
+        readings = [part, *(re.sub(r"^(\w+)ed by", rf"\1{end}", part) for end in ("or", "er")), part.partition(" ")[2]]
+        if not (found := next(filter(None, (_one_value(reading, form) for reading in readings)), None)):
+            return None
+        steps += found
+    taken = [step.field for step in steps if isinstance(step, say.Type)]
+    free = [field for field in fields_of(form) if not set(field.texts) & set(taken)]
+    said = [text for item in form.items for text in item.texts]
+    quality, _, kind = head.rpartition(" ")
+    value = (quality if Words(kind).are_all_in(*said) else head).strip()
+    if not parts or len(set(taken)) < len(taken) or (value and (len(free) != 1 or not free[0].texts)):
+        return None
+    return [*steps, say.Type(unquote(value), _description(free[0], ""))] if value else steps
 
 
 def fields_of(form: Controls) -> list[Control]:

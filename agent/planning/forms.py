@@ -4,10 +4,12 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 
 from agent.exploration.evidence import headings, way_here
 from agent.exploration.goal import Words
+from agent.exploration.safe_to_tap import is_a_search_box
 from agent.exploration.walker import ByKey
 from agent.interaction import controls as work
 from agent.interaction.checks import checking, screen_says, texts, wait_for_loading
@@ -15,7 +17,7 @@ from agent.interaction.scrolling import close_keyboard, search_lists
 from agent.language import instructions as say
 from agent.language.instructions import Instruction, Purpose
 from agent.moves import Script, step_or_fail
-from agent.planning.form_values import fields_of, steps_for
+from agent.planning.form_values import fields_of, search_steps, steps_for
 from agent.planning.rows import confirm_question
 from agent.session import Session
 from devices.actions import Enter
@@ -26,16 +28,18 @@ from grounding.perception.controls import Control, Controls
 from grounding.text.comparison import mentions
 
 _BUTTONS: dict[Purpose, str] = {
-    "create": "save|create|add|log|book|reserve|schedule|保存|创建|添加",
+    "create": "save|create|add|log|book|reserve|schedule|rename|重命名|保存|创建|添加",
     "send": "send|发送",
     "sign in": "(?:sign|log) ?(?:in|on)|登 ?录",
     "sign up": "sign ?up|register|create(?: an| my)? account|注册",
     "search": "search|find|搜索|查询",
     "fill": "save|send|保存|发送",
 }
+SENDS_THE_FORM = "Send the form."
 _ANY_FORMS = "submit|done|ok|confirm|提交|完成|确定|确认"
 _SAVED = re.compile(
-    r"\b(?:saved|added|created|logged|recorded|booked|sent|success\w*)\b|已发送|已保存|已添加|已创建|成功",
+    r"\b(?:saved|added|created|logged|recorded|booked|sent|submitted|completed|finished|success\w*)\b"
+    r"|已发送|已保存|已添加|已创建|成功",
     re.IGNORECASE,
 )
 
@@ -62,6 +66,21 @@ def is_the_form(controls: Controls, trail: list[Control], request: say.Fill) -> 
     if request.purpose != "create":
         return True
     return _speaks_of(_kind(request.thing), controls, trail) if request.thing else len(fields) == 1
+
+
+def search_form(session: Session, query: str) -> say.Fill | None:
+    """Return the request that gives a query to a search form of several fields. None if the screen is no such form."""
+    if sum(node.editable for node in session.screen.hierarchy.app_nodes) < 2:
+        return None
+    form, request = _view(session), say.Fill(query, "search", "", ())
+    speaks_of_searching = any(re.search(_BUTTONS["search"], item.label, re.IGNORECASE) for item in form.items)
+    button = _button(form, request) if speaks_of_searching and not any(map(is_a_search_box, form.items)) else None
+    if not (button and any(part.text for part in button.parts)):
+        return None
+    if not (steps := search_steps(query, form)):
+        fields = ", ".join(f'"{field.label}"' for field in fields_of(form))
+        raise TaskFailed(f'The search is a form, and "{query}" does not say what goes where. Its fields are {fields}.')
+    return replace(request, steps=tuple(steps))
 
 
 def fill(session: Session, request: say.Fill, follow: Callable[[Instruction], Script[str | None]]) -> Script[str]:
@@ -115,7 +134,7 @@ def _send(session: Session, request: say.Fill, typed: list[str]) -> Script[str]:
             raise TaskFailed(f"The form is filled in, but no button surely sends it. {screen_says(session)}")
     held_values, earlier = holds_values(), texts(session, fields=False)
     if found := button():
-        yield from work.tap(session, ByKey(found.label, found.key), "Send the form.")
+        yield from work.tap(session, ByKey(found.label, found.key), SENDS_THE_FORM)
     else:
         yield from work.send(session, Enter(), "The form has no button.", must_change=True)
     yield from confirm_question(session, "save" if request.purpose in ("create", "fill") else request.purpose)

@@ -9,6 +9,7 @@ import re
 
 from agent.language.sensitive_actions import asked_acts, asking_part, forbidden_acts
 from agent.moves import Forbidden, Move
+from agent.planning.forms import SENDS_THE_FORM
 from agent.session import Session
 from devices.actions import Click, Enter, LongPress
 from devices.geometry import Point
@@ -37,13 +38,16 @@ class Guard:
     def check_allowed(self, move: Move) -> None:
         """Raise `Forbidden` if the move is a sensitive action that was not asked for."""
         label = self._label(move)
-        if not label:
+        if not label or normalise(label) in _MARKS:
             return
         keyboard = self._session.screen.hierarchy.keyboard
         if self._spelt_out and isinstance(move.action, Click) and keyboard and keyboard.box.contains(move.action.point):
             return  # the task's own "press enter"
         if self._spelt_out and self._is_named(label, move):
             return
+        is_a_plain_submit = normalise(label) in ("submit", "提交") and "send" not in self._forbidden
+        if self._spelt_out and move.reasoning == SENDS_THE_FORM and is_a_plain_submit:
+            return  # the task asks for what this form does
         said, acts = label, {action for action in [self._action(label, move)] if action}
         if not acts and purpose_of(label) == "agree" and (question := self._question()):
             # OK does whatever its dialog asks about, unless the task itself says to press it.

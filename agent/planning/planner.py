@@ -80,10 +80,12 @@ def _app_first(clause: Clause, names: AppNames, front: str, alone: bool) -> list
         return [clause]
     is_named = names.package(name, front) and (is_a_name or (is_a_goal and found.groupdict().get("by") == "in"))
     is_sure = found["sure"] or (is_named and not isinstance(step, say.Type))
-    # A search that names no other app is meant for this one, and must not be typed into whichever is open.
-    is_where_to_search = is_a_name or (is_launcher(front) and name[0].isupper())
-    is_sure = is_sure or (alone and is_where_to_search and isinstance(step, say.Search))
-    may_be = alone and is_a_name and is_a_goal and (is_launcher(front) or not isinstance(step, say.Fill))
+    # A search "in Spotify" must not be typed into whichever app is open, but one for "hotels in Paris" is meant for it.
+    is_a_search = isinstance(step, say.Search)
+    is_where_to_search = name[0].isupper() and (is_launcher(front) or (is_a_name and names.is_known(name)))
+    is_sure = is_sure or (alone and is_a_search and is_where_to_search)
+    may_be = alone and is_a_name and (is_a_goal or is_a_search)
+    may_be = may_be and (is_launcher(front) or not isinstance(step, say.Fill))
     if not (is_sure or may_be):
         return [clause]
     read = clauses_of(rest)

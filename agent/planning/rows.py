@@ -14,6 +14,8 @@ from agent.interaction import controls as work
 from agent.interaction.checks import checking, screen_says
 from agent.language import instructions as say
 from agent.moves import Move, Script, step_or_fail
+from agent.planning.cards import on_its_card
+from agent.planning.form_values import control_named, fields_of
 from agent.session import Session
 from devices.actions import Back
 from devices.errors import TaskFailed
@@ -36,13 +38,16 @@ _CONTROLS = {
     "add to cart": ("add to cart", "cart", "add"),
     "add to basket": ("add to basket", "add to cart", "add"),
     "add to bag": ("add to bag", "add to cart", "add"),
+    "rename": ("rename", "edit"),
 }
 _MARKS = ("favourite", "like", "star", "bookmark")  # a second tap takes these back
+_MESSAGES = "email e-mail mail message 邮件 消息"
+_TEXTS_OF_A_MESSAGE = 3  # its sender, its subject and its first words
 _ANY_ROW = "item row entry one thing called named titled sent by 这条 那条 这首 那首 这篇 那篇 条 首 篇 封 叫 名为"
 # These may name a row's kind, or a part of it, as in "the Fern reminder". Before a removal the screen has to say them.
 _KINDS = f"""
     {_ANY_ROW} message email mail note contact song track album playlist product file photo video post event task todo
-    reminder alarm trip booking order recipe article list 歌 歌曲 笔记 邮件 消息 联系人 商品 文件 任务
+    user person reminder alarm trip booking order recipe article list 歌 歌曲 笔记 邮件 消息 联系人 商品 文件 任务
     """
 # Collections that only refer to a thing. Taking it out of one must not delete the thing itself.
 _OUT_OF = re.compile(
@@ -50,6 +55,7 @@ _OUT_OF = re.compile(
     r"|(收藏|书签|歌单|播放列表|相册|分组)",
     re.IGNORECASE,
 )
+_UNLIKELY = -2.5  # log odds that an icon shows an action
 _INK = 60  # of 255, between a glyph and its background
 _LOWEST_ROW = 850  # a row below this may be cut off
 
@@ -59,17 +65,17 @@ def rows_named(controls: Controls, trail: list[Control], words: str, action: str
     around = [*headings(controls, trail), *way_here(controls, trail)]
     kinds, lengths = _ANY_ROW if action in REMOVING else _KINDS, {}
     for item in controls.items:
-        spans = [span for text in item.texts if len(text) > 1 for span in find_phrase(words, text)]
+        names = [*item.texts, *re.findall(r"(?<!\S)@\w+", item.label)]  # a handle is as good as a whole text
+        spans = [span for text in names if len(text) > 1 for span in find_phrase(words, text)]
         if item.role in ("link", "text", "toggle") and spans and not item.is_button:
-            name = max((text for text in item.texts if find_phrase(words, text)), key=len)
+            name = max((text for text in names if find_phrase(words, text)), key=len)
             rest = re.sub(re.escape(name), " ", words, count=1, flags=re.IGNORECASE)
             # "Fern's photo" is a part of Fern, unless the screen is one of photos.
             owns = re.search(
                 rf"\bof (?:the |my )?{re.escape(name)}|{re.escape(name)}(?:['’]s|的)", words, re.IGNORECASE
             )
-            if all(
-                Words(term.text).share_in(*item.texts, *around, "" if owns else kinds) == 1 for term in _telling(rest)
-            ):
+            may_be = ["" if owns else kinds, _MESSAGES * (len(item.texts) >= _TEXTS_OF_A_MESSAGE)]
+            if all(Words(term.text).share_in(*item.texts, *around, *may_be) == 1 for term in _telling(rest)):
                 lengths[item] = len(name)
     best = [item for item, length in lengths.items() if length == max(lengths.values())]
     # A page's title or tab is its row only where nothing else is.
@@ -93,8 +99,14 @@ def act_on(session: Session, request: say.ActOn, rows: list[Control]) -> Script[
         if menu or (row.role == "link" and not is_option(row, _view(session), None)):
             yield from _tap(session, menu or row, row, f"Look for a way to {action}.")
             control, opened_its_page = _on_its_page(session, request, row), not menu
+    if control is None and action == "reply" and opened_its_page and len(fields_of(_view(session))) == 1:
+        return f'the chat with "{row.label}" is open'
     if control is None:
         raise TaskFailed(f'"{row.label}" was found, but no control to {action} it. {screen_says(session)}')
+    if request.only_taps or request.form:
+        return (yield from _tap(session, control, row, "The task asks for this."))
+    if action.removeprefix("un") in _MARKS and action not in _MARKS and not _says(control, action):
+        return (yield from _unmark(session, control, row))
     if action in _MARKS and _is_marked(session, control):
         return f'"{row.label}" has its mark already'
     yield from _tap(session, control, row, "The task asks for this.")
@@ -112,6 +124,20 @@ def act_on(session: Session, request: say.ActOn, rows: list[Control]) -> Script[
 
     yield from step_or_fail(checking(check_gone, row.label, f'expect not "{row.label}"'))
     return f'"{row.label}" is gone'
+
+
+def _unmark(session: Session, control: Control, row: Control) -> Script[str]:
+    """Take a star or a heart back. The same tap sets one, so it has to be seen to be on, and then off."""
+    if not _is_marked(session, control):
+        is_off = control.role == "toggle" or not (control.texts or _is_filled(session.screen, control))
+        if not is_off:
+            raise TaskFailed(f'"{row.label}" does not show whether it has the mark, so nothing was tapped.')
+        return f'"{row.label}" has no mark'
+    yield from _tap(session, control, row, "The task asks for this.")
+    now = _view(session).item(control.key)
+    if _dialog(session) or (now and _view(session).item(row.key) and _is_marked(session, now)):
+        raise TaskFailed(f'"{row.label}" still has its mark. {screen_says(session)}')
+    return f'"{row.label}" has lost its mark'
 
 
 def confirm_question(session: Session, action: str) -> Script[None]:
@@ -134,7 +160,12 @@ def confirm_question(session: Session, action: str) -> Script[None]:
 
 def _in_the_row(session: Session, row: Control, action: str) -> Control | None:
     beside = [i for i in _view(session).items if i.key != row.key and row.box.y1 <= i.box.center.y <= row.box.y2]
-    return _control_for(session, action, beside, f' next to "{row.label}"')
+    control = _control_for(session, action, beside, f' next to "{row.label}"')
+    if control or action in REMOVING:
+        return control
+    card = on_its_card(_view(session), row)
+    captioned = control_named(action, [item for item in card if len(item.texts) > 1])  # as in "Phone: 555 0100"
+    return _control_for(session, action, card, "") or captioned
 
 
 def _on_its_page(session: Session, request: say.ActOn, row: Control) -> Control | None:
@@ -160,14 +191,24 @@ def _only_saying(session: Session, words: str) -> Control | None:
 def _control_for(session: Session, action: str, items: list[Control], where: str) -> Control | None:
     """Return the one control that says the action, or else the icon that the grounder takes for it."""
     items = [item for item in items if item.takes_taps and item.role in ("link", "toggle")]
-    ways = _CONTROLS.get(action, (action,))
+    mark = action.removeprefix("un")
+    ways = (
+        (action, *_CONTROLS.get(mark, (mark,)))
+        if mark != action and mark in _MARKS
+        else _CONTROLS.get(action, (action,))
+    )
     for way in ways:
         if len(saying := [item for item in items if item.texts and _says(item, way)]) == 1:
             return saying[0]
     icons = [item for item in items if not any(part.text for part in item.parts)]
     for way in ways if icons else ():
+        odds = session.grounder.likeness(session.screen, way, [item.parts[0] for item in icons])
+        if len(likely := [item for item in icons if odds[item.parts[0]] > 0]) == 1:
+            return likely[0]
+        # By its place alone, the only icon near a row would do for any action.
         match = session.find(f"the {way} icon{where}").match
-        if match and (hit := [item for item in icons if item.box.contains(match.point)]):
+        hit = [item for item in icons if match and item.box.contains(match.point) and odds[item.parts[0]] > _UNLIKELY]
+        if hit:
             return min(hit, key=lambda item: item.box.area)
     return None
 

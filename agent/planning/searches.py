@@ -14,6 +14,7 @@ from agent.interaction.amounts import read_amount
 from agent.interaction.app_names import AppNames
 from agent.interaction.checks import check_shown, checking, wait_for_loading
 from agent.interaction.launch import open_package
+from agent.interaction.paging import turn_pages
 from agent.interaction.scrolling import search_lists
 from agent.language import instructions as say
 from agent.language.clauses import cut
@@ -97,7 +98,8 @@ class Searches:
         yield from wait_for_loading(session)
         if not way_here():
             self._need_an_app()
-            yield from search_lists(session, way_here, words)
+            if not (yield from search_lists(session, way_here, words)):
+                yield from turn_pages(session, way_here)
         if way := way_here():
             return (yield from way)
         missing = f'No row is surely "{unquote(request.row)}"'

@@ -17,7 +17,7 @@ from agent.language.task import clauses_of
 from agent.moves import Move, Refused, Script
 from agent.planning.accounting import Account
 from agent.planning.app_entry import enter_app
-from agent.planning.decider import expected_first
+from agent.planning.expectations import expected_first
 from agent.planning.planner import Subtask
 from agent.planning.verdict import objection
 from agent.screen_secrets import masked_elements

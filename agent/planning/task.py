@@ -7,7 +7,7 @@ from typing import Protocol
 
 from agent.interaction.app_names import AppNames
 from agent.interaction.crashes import conclude
-from agent.language.instructions import Clause, Find
+from agent.language.instructions import Clause, Copy, Find
 from agent.moves import Forbidden, Refused
 from agent.planning.decider import StepFollower
 from agent.planning.guard import Guard
@@ -21,6 +21,8 @@ from grounding.perception.answer import Answer
 from grounding.served import ServedGrounder, ServedModel
 from grounding.served.endpoint import Role
 from tasks.records import Source
+
+_LONGEST_TITLE = 5  # words
 
 
 class KnownRoute(Protocol):
@@ -49,8 +51,14 @@ class Task:
     def do(self) -> str:
         """Do the task, and return the evidence that it is done."""
         session = self._session
-        guard = Guard(session, session.record.header.task, spelt_out="decider" not in self._models)
-        with session.using(check_allowed=guard.check_allowed, locate=self._locate, models=list(self._models.values())):
+        task, models = session.record.header.task, list(self._models.values())
+        guard = Guard(session, task, spelt_out="decider" not in self._models)
+        # A screen that repeats the task, as a tutorial does, would match every word of it. A short task may be a title.
+        is_a_sentence = task.endswith((".", "。")) or len(task.split()) > _LONGEST_TITLE
+        with (
+            session.using(check_allowed=guard.check_allowed, locate=self._locate, models=models),
+            session.grounder.overlooking(session.parameters.expand(task) if is_a_sentence else ""),
+        ):
             try:
                 return conclude(session, lambda: self._from_memory() or self._decide())
             except Refused as refusal:
@@ -75,6 +83,8 @@ class Task:
 
     def _is_better_done_afresh(self, source: Source) -> bool:
         """Whether to skip a cached route: spelt-out steps cost nothing to follow, and a question needs a new answer."""
+        if any(isinstance(clause.instruction, Copy) for clause in self._clauses):
+            return True  # the route holds the text that was there last time
         asks = any(isinstance(clause.instruction, Find) and clause.instruction.reads for clause in self._clauses)
         return not self._models.keys() - {"grounder"} and (source == "steps" or (source == "exploration" and asks))
 

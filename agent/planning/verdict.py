@@ -12,6 +12,7 @@ from agent.interaction.controls import read_switch
 from agent.language import instructions as say
 from agent.language.grammar import unquote
 from agent.language.instructions import Clause, Instruction
+from agent.planning.expectations import as_it_shows
 from agent.planning.rows import REMOVING, rows_named
 from agent.session import Session
 
@@ -47,7 +48,7 @@ def _unmet(session: Session, steps: list[Instruction]) -> Iterator[str]:
         if toggle and toggle.on != wanted.on:
             yield f'"{unquote(target)}" is {"on" if toggle.on else "off"}'
     match steps[-1] if steps else None:
-        case say.Expect(text, present) if is_shown(session, unquote(text)) != present:
+        case say.Expect(text, present) if bool(as_it_shows(session, text)) != present:
             yield f'"{unquote(text)}" is {"not " if present else ""}on the screen'
         case say.Find(holding=held, reads=False) if held and not is_shown(session, unquote(held)):
             yield f'the screen does not show "{unquote(held)}"'

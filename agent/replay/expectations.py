@@ -7,7 +7,7 @@ from collections.abc import Generator, Sequence
 
 from agent.interaction.checks import wordings
 from agent.language.task import read_task
-from agent.planning.decider import expected_first
+from agent.planning.expectations import expected_first
 from devices.errors import TaskFailed, UsageError
 from tasks.flows.kinds import CONDITIONS, READING
 from tasks.flows.model import FlowStep

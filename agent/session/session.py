@@ -33,6 +33,7 @@ from grounding.outcomes.judge import Judge
 from grounding.perception.answer import Answer
 from grounding.perception.switches import with_one_toggle
 from grounding.ranking.grounder import Grounder
+from grounding.ranking.kinds import settled
 from grounding.translation.comparing import TranslatingHealer, TranslatingJudge
 from grounding.translation.translator import Translator
 from tasks.flows.selector import Target
@@ -129,8 +130,9 @@ class Session(Observer):
         if description not in self._answers:
             screen = self.screen
             with self.recorder.timed("find"):
-                answer = self._hooks.current.locate(screen, self.parameters.expand(description))
-                self._answers[description] = with_one_toggle(self.grounder.screen_model(screen), answer)
+                model, words = self.grounder.screen_model(screen), self.parameters.expand(description)
+                answer = with_one_toggle(model, self._hooks.current.locate(screen, words))
+                self._answers[description] = settled(model, words, answer)
         return self._answers[description]
 
     # Acting

@@ -38,8 +38,8 @@ _KEPT_MODELS = 10  # judging one step compares five screens, and polls for more
 class ScreenModel(Visibility):
     """What is on one screen, by its tree and its pixels. Each part is worked out when it is first asked for."""
 
-    def __init__(self, screen: Screen, ocr: Ocr) -> None:
-        super().__init__(screen, ocr)
+    def __init__(self, screen: Screen, ocr: Ocr, overlooked: str = "") -> None:
+        super().__init__(screen, ocr, overlooked)
         self._icons: dict[Box, Icon] = {}
 
     @cached_property
@@ -164,7 +164,7 @@ class ScreenModel(Visibility):
     def _text_boxes(self) -> list[Box]:
         """Where the tree already gives the text, so that OCR need not read."""
         texts = (c for c in self._uncovered if c.text and c.kind != "field")
-        return [c.box for c in texts if not c.doubtful and c.box.area < 400_000]
+        return [c.box for c in texts if not c.doubtful and c.box.area < 400_000] + [n.box for n in self.echoes]
 
     @cached_property
     def _line_boxes(self) -> list[Box]:
@@ -248,11 +248,12 @@ class ScreenModels:
 
     def __init__(self, ocr: Ocr) -> None:
         self._ocr = ocr
+        self.overlooked = ""  # a text that the models leave out
         self._models: OrderedDict[object, ScreenModel] = OrderedDict()
 
     def of(self, screen: Screen) -> ScreenModel:
-        key = screen.image, screen.xml, screen.display
-        self._models[key] = model = self._models.pop(key, None) or ScreenModel(screen, self._ocr)
+        key = screen.image, screen.xml, screen.display, self.overlooked
+        self._models[key] = model = self._models.pop(key, None) or ScreenModel(screen, self._ocr, self.overlooked)
         if len(self._models) > _KEPT_MODELS:
             self._models.popitem(last=False)
         return model

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Container, Iterable
 
 import numpy as np
 
@@ -21,9 +21,9 @@ _LARGEST_ICON = 0.2  # of the screen's short side
 _FEW_PARTS = 3
 
 
-def front_candidates(screen: Screen, layers: Layers) -> list[Candidate]:
+def front_candidates(screen: Screen, layers: Layers, without: Container[Node] = ()) -> list[Candidate]:
     """The candidates in front, in drawing order. Those that a later one overlaps are marked doubtful."""
-    return _candidates(layers.in_front, layers.shown_box, screen, layers)
+    return _candidates((node for node in layers.in_front if node not in without), layers.shown_box, screen, layers)
 
 
 def all_candidates(screen: Screen, layers: Layers) -> list[Candidate]:

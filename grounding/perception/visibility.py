@@ -29,8 +29,9 @@ from grounding.text.words import has_letters
 class Visibility:
     """The part of a `ScreenModel` that knows what is in front, covered, dimmed or not drawn."""
 
-    def __init__(self, screen: Screen, ocr: Ocr) -> None:
+    def __init__(self, screen: Screen, ocr: Ocr, overlooked: str = "") -> None:
         self.screen = screen
+        self._overlooked = overlooked.split()
         self.ocr = ocr
         self._shown: dict[Candidate, bool] = {}
 
@@ -47,7 +48,13 @@ class Visibility:
     @cached_property
     def in_front(self) -> list[Candidate]:
         """The candidates that the tree puts in front, whatever the pixels say."""
-        return front_candidates(self.screen, self.layers)
+        return front_candidates(self.screen, self.layers, self.echoes)
+
+    @cached_property
+    def echoes(self) -> list[Node]:
+        """The texts that say just what is to be overlooked, and are no part of a control."""
+        nodes = self.layers.in_front if self._overlooked else ()
+        return [node for node in nodes if node.text.split() == self._overlooked and control_of(node) is None]
 
     @cached_property
     def in_tree(self) -> list[Candidate]:

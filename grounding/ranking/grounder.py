@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
@@ -115,6 +116,15 @@ class Grounder:
             if found and target.place.contains(found.point) and found.box.share_inside(target.place) > 0.5:
                 return replace(match, label=description, confidence=found.confidence)
         return replace(match, label=tried[0])
+
+    @contextmanager
+    def overlooking(self, text: str) -> Iterator[None]:
+        """Treat screens as if they did not show this text, for the length of a `with` block."""
+        outer, self._screen_models.overlooked = self._screen_models.overlooked, text
+        try:
+            yield
+        finally:
+            self._screen_models.overlooked = outer
 
     def forget(self) -> None:
         """Drop what is cached of earlier screens."""

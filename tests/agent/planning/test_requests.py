@@ -202,7 +202,7 @@ def test_signing_in_in_one_sentence(agent, shop):
         'open Shop and type a word that starts with "T" into Search',
         "open Shop, tap each Add button and tap Cart",
         "open Shop and tap the prices in rising order",
-        'In Shop, find the order from Ann and reply to her with "Thanks"',
+        "In Shop, find the order from Ann and reply to her with a photo",
     ],
 )
 def test_what_needs_a_model_is_said_before_anything_is_done(agent, virtual, task):
@@ -282,10 +282,11 @@ def test_taking_a_row_out_of_a_collection_never_deletes_it(agent, virtual, insta
     assert (agent.run("remove Rose from my favourites").passed, tapped) == (len(buttons) > 1, buttons[1:])
 
 
-def test_a_search_in_an_unknown_app_is_not_typed_into_the_open_one(agent, virtual, contacts):
-    assert "in quotes" in agent.run("search for Zoe in Grocer").reason
+def test_a_search_in_a_missing_app_fails_but_one_in_a_place_is_a_query(agent, virtual, contacts):
+    assert "in quotes" in agent.run("search for Zoe in WeChat").reason
+    assert not agent.run("search for Zoe in the Grocer app").passed
     assert (contacts.query.value, virtual.front) == ("", contacts.app)
-    passes(agent, "In Circle, search for Zoe in Paris")
+    passes(agent, "search for Zoe in Paris")
     assert contacts.query.value == "Zoe in Paris"
 
 

@@ -7,6 +7,7 @@ import sys
 import pytest
 
 from agent import Agent, ModelError
+from agent.datasets.sources import read_traces
 from agent.language.same_task import values_for
 from agent.language.sensitive_actions import asked_acts, forbidden_acts
 from agent.settings import load_settings
@@ -62,6 +63,15 @@ def test_a_served_decider_with_the_local_grounder(run, virtual):
     assert "Battery" in requests[-1].text
     assert sum(step.usage.get("prompt_tokens", 0) for step in result.steps) == 100 * len(DARK)
     assert not any(b"k3y-value" in path.read_bytes() for path in result.folder.parents[1].rglob("*.*"))
+
+
+@pytest.mark.parametrize("check", ["", " and expect Your cart"])
+def test_a_model_s_done_is_verified_only_by_the_task_s_own_check(run, check):
+    script = [call("click", target_element="Cart"), call("done", evidence="Your cart")]
+    result, _ = run(f"open Shop and tap Cart{check}", script)
+    assert result.passed, result.reason
+    (trace,) = read_traces([result.folder], lambda folder, error: pytest.fail(str(error)))
+    assert trace.verified == bool(check)
 
 
 def test_the_second_time_is_free_and_straight_also_on_the_second_build(run, virtual):
