@@ -19,7 +19,7 @@ deletes or is otherwise sensitive. Then, and when the replay fails, steer the ph
 flow ends; nothing is recorded until it is there. Keep your hands off the phone while it is put back.
 
 An app keeps its data, such as a cart or a sign-in, through an undo, and a replay adds to it again. The recorder warns
-when the screen shows that, or when the undone tap's label says that it changes something. The warning stays until the
+when the screen shows that, and for any undone tap that may have done more than navigate. The warning stays until the
 data is cleared, and is repeated on saving, as is a replay that failed. Only a flow that clears the data first
 (`--reset`) is sure to replay whatever was undone.
 """
