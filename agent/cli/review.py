@@ -33,7 +33,7 @@ def command(
 ) -> None:
     """Judge heals, refusals, changed results and pop-ups. Without a terminal, list them."""
     from agent.repair import verdicts
-    from agent.repair.cards import Backlog, Decision, Doubt
+    from agent.repair.cards import Backlog, Decision, NeedsConfirmation
     from agent.repair.evidence import replayed_flow
     from agent.repair.inbox import all_cards, find_card
     from agent.settings import load_settings
@@ -68,8 +68,8 @@ def command(
         try:
             decision = Decision(choice, at or "", only or (), force, tap or "")
             return _say_diff(card.id, _decide(card, decision, healer), as_json)
-        except Doubt as doubt:
-            raise UsageError(f"{doubt} Nothing was changed. Add --force if you mean it.") from None
+        except NeedsConfirmation as warning:
+            raise UsageError(f"{warning} Nothing was changed. Add --force if you mean it.") from None
 
     for bug in (card for card in cards if card.is_known_bug):
         terminal.progress(f"Known bug: {bug.id}  {bug}")
@@ -121,7 +121,7 @@ def _show(card: Card, votes: dict[str, str]) -> None:
 
 def _ask(card: Card, prompts: terminal.Prompts, healer: Healer) -> bool:
     """Ask the user about one card, and apply the answer. Returns False if they want to quit."""
-    from agent.repair.cards import Decision, Doubt
+    from agent.repair.cards import Decision, NeedsConfirmation
 
     yes_or_no = {"y": "yes", "n": "no"}
     meanings: dict[str, Choice] = {"y": "accept", "r": "accept", "n": "reject", "b": "reject"}
@@ -143,8 +143,8 @@ def _ask(card: Card, prompts: terminal.Prompts, healer: Healer) -> bool:
         try:
             try:
                 diff = _decide(card, decision, healer)
-            except Doubt as doubt:
-                if prompts.ask(f"{doubt} Teach it all the same", yes_or_no) == "n":
+            except NeedsConfirmation as warning:
+                if prompts.ask(f"{warning} Teach it all the same", yes_or_no) == "n":
                     continue
                 diff = _decide(card, decision._replace(is_sure=True), healer)
             terminal.say_diff(diff)

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import ClassVar, Literal, NamedTuple, TypeVar
 
 from agent.repair.evidence import Attempt, read_attempts, read_replayed, step_of
-from agent.repair.namesakes import healed_to
+from agent.repair.heal_names import healed_to
 from agent.repair.verdicts import GivenVerdict, giving
 from devices.errors import UsageError
 from grounding.healing import Healer
@@ -28,7 +28,7 @@ Choice = Literal["accept", "reject", "varies", "dismiss"]
 SomeCard = TypeVar("SomeCard", bound="Card")
 
 
-class Doubt(UsageError):
+class NeedsConfirmation(UsageError):
     """A verdict looks like a mistake. It is carried out only if the reviewer confirms it."""
 
 

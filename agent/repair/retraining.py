@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from agent.repair.evidence import Attempt, attempts
-from agent.repair.teaching import box_of, distinct, got_right, lesson
+from agent.repair.teaching import amendment_for, box_of, distinct, got_right
 from agent.replay.retargeting import has_same_target
 from devices.errors import UsageError
 from grounding.healing import Healer
@@ -67,7 +67,7 @@ class Retrainer:
         dropped: list[str] = []
         for attempt, look, never in _proposals(history):
             try:
-                amendment = lesson(step, attempt, self._healer, look, never)
+                amendment = amendment_for(step, attempt, self._healer, look, never)
             except UsageError as error:
                 dropped.append(f"{attempt.id}: {error}")
                 continue

@@ -6,10 +6,10 @@ from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
 
-from agent.repair.cards import Backlog, Card, Decision, Doubt
+from agent.repair.cards import Backlog, Card, Decision, NeedsConfirmation
 from agent.repair.evidence import Attempt, attempts
 from agent.repair.pointing import pointed_at
-from agent.repair.teaching import box_of, check_teachable, distinct, found, got_right, lesson
+from agent.repair.teaching import amendment_for, box_of, check_teachable, distinct, found, got_right
 from agent.repair.verdicts import GivenVerdict
 from agent.replay.retargeting import has_same_target
 from devices.errors import ModelError, TaskFailed, UsageError
@@ -58,7 +58,7 @@ class TargetCard(Card):
         self._set_aside_other_heals(healer.grounder)
         with self._giving("accepted" if self.is_a_heal else "upheld") as given:
             for step, attempt in self._steps() if self.is_a_heal else ():
-                given.amend(step, lesson(step, attempt, healer, _tapped(attempt)))
+                given.amend(step, amendment_for(step, attempt, healer, _tapped(attempt)))
             self._note_place(given, None)
         return given.diff
 
@@ -71,7 +71,7 @@ class TargetCard(Card):
         with self._giving("rejected" if self.is_a_heal else "corrected") as given:
             for step, attempt in self._steps():
                 taught = right if attempt is self.latest else None
-                amendment = lesson(step, attempt, healer, taught, _tapped(attempt) if self.is_a_heal else None)
+                amendment = amendment_for(step, attempt, healer, taught, _tapped(attempt) if self.is_a_heal else None)
                 if taught:
                     self._try_out(step, amendment, taught, healer, is_sure)
                 given.amend(step, amendment)
@@ -117,13 +117,17 @@ class TargetCard(Card):
         if amendment.never and box_of(amendment.never).contains(right.point):
             raise UsageError("That is the place that the step healed to. If it is right, accept the heal.")
         if not (is_sure or right.box):
-            raise Doubt(f"Nothing can be made out at {list(right.point.rounded())}: it looks like blank space.")
+            raise NeedsConfirmation(
+                f"Nothing can be made out at {list(right.point.rounded())}: it looks like blank space."
+            )
         match = found(step, [amendment], self.latest, healer)
         if not (match and box_of(right).contains(match.point)):
             raise UsageError("The step would not find that place again, so nothing was changed. Choose the control.")
         history = [] if is_sure else self._recent_attempts(step)
         if broken := got_right(step, [], history, healer) - got_right(step, [amendment], history, healer):
-            raise Doubt(f"With that place, the step would go wrong where it worked in {max(broken).partition(':')[0]}.")
+            raise NeedsConfirmation(
+                f"With that place, the step would go wrong where it worked in {max(broken).partition(':')[0]}."
+            )
 
     def _recent_attempts(self, step: FlowStep) -> list[Attempt]:
         """Return the other attempts at the step in its flow's latest runs, one for each screen."""

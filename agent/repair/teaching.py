@@ -22,7 +22,7 @@ from tasks.parameters import literal, references
 _TAPPING = (*TAPS, "turn on", "turn off")
 
 
-def lesson(
+def amendment_for(
     step: FlowStep, attempt: Attempt, healer: Healer, right: RecordedTap | None, wrong: RecordedTap | None = None
 ) -> Amendment:
     """Return the amendment that teaches a step these places.

@@ -8,7 +8,7 @@ import sys
 import pytest
 
 from agent import Agent, UsageError
-from agent.repair.cards import Decision, Doubt
+from agent.repair.cards import Decision, NeedsConfirmation
 from agent.repair.evidence import replayed_flow
 from agent.repair.pointing import pointed_at
 from agent.repair.reviewing import pending_reviews
@@ -145,7 +145,7 @@ def test_a_place_that_is_blank_or_breaks_what_worked_is_questioned(recorded, pla
     assert (play(3).passed, play(2).passed) == (True, False)
     refusal, written, healer = pending_reviews(home, None)[-1], recorded.read_text(), Healer(Grounder())
     for place, doubt in (("500,800", "blank space"), ("Help", "go wrong where it worked")):
-        with pytest.raises(Doubt, match=doubt):
+        with pytest.raises(NeedsConfirmation, match=doubt):
             refusal.decide(Decision("reject", place), healer)
     assert (recorded.read_text(), read_reviews(refusal.latest.run.folder)) == (written, {})
     assert "Help" in refusal.decide(Decision("reject", "Help", is_sure=True), healer)

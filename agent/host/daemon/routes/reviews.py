@@ -15,7 +15,7 @@ from agent.host.daemon.routes.flows import readable
 from agent.host.daemon.service import Service
 from agent.host.daemon.step_views import StepView, view_of
 from agent.repair import verdicts
-from agent.repair.cards import Backlog, Card, Choice, Decision, Doubt, group_questions
+from agent.repair.cards import Backlog, Card, Choice, Decision, NeedsConfirmation, group_questions
 from agent.repair.inbox import all_cards, find_card
 from agent.repair.pointing import pointed_at
 from agent.wiring import make_grounder
@@ -128,7 +128,7 @@ def judge(service: ServiceArgument, request: VerdictRequest) -> Effect:
     decision = Decision(request.choice, request.place.strip(), request.names, request.is_sure, request.button)
     try:
         diff = card.decide(decision, _healer(service))
-    except Doubt as doubt:
+    except NeedsConfirmation as doubt:
         return Effect(id=card.id, doubt=str(doubt))
     left_open = card.set_aside[-1].id if card.set_aside else None
     return Effect(id=card.id, diff=diff, settled=_settled(service, request.shown), left_open=left_open)
