@@ -20,8 +20,8 @@ from agent.planning.app_entry import enter_app
 from agent.planning.expectations import expected_first
 from agent.planning.planner import Subtask
 from agent.planning.verdict import objection
-from agent.screen_secrets import masked_elements
 from agent.session import Session
+from agent.session.screen_secrets import masked_elements
 from devices.actions import Click, Done, Enter, Input, LongPress, Open, Wait, parse_action
 from devices.change import same_at
 from devices.errors import TaskFailed

@@ -13,12 +13,12 @@ from typing import Any, TypeVar, cast
 
 from agent.events import Event, Listener, Result
 from agent.moves import Cancelled, Effect, Move, Refused, Script, SentAction, Verdict
-from agent.screen_secrets import note_typed_secret, read_lines
 from agent.session.hooks import Hooks, ScopedHooks
 from agent.session.judging import Judging
 from agent.session.limits import Limits
 from agent.session.observer import Observer
 from agent.session.recorder import StepRecorder, outcome_of_error
+from agent.session.screen_secrets import note_typed_secret, read_lines
 from agent.session.typed_texts import TypedTexts
 from agent.settings import Settings
 from devices.actions import Action, Done, Input, Swipe, Wait

@@ -5,7 +5,7 @@ from __future__ import annotations
 import threading
 from functools import cached_property, partial
 
-from agent.screen_secrets import read_lines
+from agent.session.screen_secrets import read_lines
 from agent.settings import Settings
 from agent.wiring import make_grounder
 from devices.adb.phone import Phone

@@ -16,8 +16,8 @@ from agent.interaction.reading import read_text
 from agent.moves import Move, Script, step_or_fail
 from agent.planning.guard import Guard
 from agent.runner import Runner
-from agent.screen_secrets import read_lines
 from agent.session import Session
+from agent.session.screen_secrets import read_lines
 from agent.settings import Settings
 from agent.wiring import HeldPhone, keep_disk_budget
 from devices.actions import Direction, parse_action

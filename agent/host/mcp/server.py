@@ -22,8 +22,8 @@ from agent.host.mcp.remote import Remote
 from agent.interaction.inspecting import inspect
 from agent.interaction.selecting import Elements
 from agent.moves import Refused
-from agent.screen_secrets import masked_elements
 from agent.session.recorder import place_of
+from agent.session.screen_secrets import masked_elements
 from devices.actions import Direction
 from devices.errors import AgentError, DeviceError
 from devices.screen import Screen
