@@ -7,19 +7,21 @@ from typing import NamedTuple
 
 import numpy as np
 
+from agent.language.label_changes import adds_a_price
 from devices.geometry import WHOLE_SCREEN, Box, Point
 from devices.hierarchy import Node
 from grounding.healing.pixels.extent import control_at
 from grounding.healing.pixels.label_reader import LabelReader
 from grounding.perception.nodes import control_of, role_of, text_of, without_state
 from grounding.perception.screen_model import ScreenModel
-from grounding.text.sensitive import has_price, purpose_of
+from grounding.text.sensitive import has_price, purpose_of, purposes
 from grounding.text.values import without_values
 from grounding.text.words import has_letters
 
 _QUESTION_MARK = re.compile("[?？؟]")
 _INK_STEP = 70  # of 255: the least step in brightness that a changed letter makes, and noise does not
 _BELOW_STATUS_BAR = 35
+_SURE = 0.9
 
 
 class Wording(NamedTuple):
@@ -35,8 +37,14 @@ class Wording(NamedTuple):
     @property
     def label(self) -> str:
         """What it says that a tap does. All of a button's lines say so, but a row's subtitle only describes it."""
-        is_a_button = self.others and purpose_of(self.title) in ("agree", "pay")
-        return self.whole if is_a_button or not has_letters(self.title) else self.title
+        return self.whole if self._is_a_button() or not has_letters(self.title) else self.title
+
+    def _is_a_button(self) -> bool:
+        """A name may look a little like a payment. It then takes a price to show that, unlike a count of reviews."""
+        purpose = purpose_of(self.title) if self.others else None
+        if purpose != "pay":
+            return purpose == "agree"
+        return purposes(self.title)["pay"] >= _SURE or any(adds_a_price(self.title, text) for text in self.others)
 
 
 def wording_in_tree(model: ScreenModel, node: Node) -> Wording:

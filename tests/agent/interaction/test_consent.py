@@ -5,6 +5,7 @@ from functools import partial
 import pytest
 
 from agent import Agent
+from agent.interaction.consent_wording import Wording
 from devices.geometry import Box
 from devices.virtual.faults import Fault
 from devices.virtual.ui.view import View
@@ -116,6 +117,12 @@ def test_a_written_label_that_matched_only_by_meaning_is_healed(agent, offer, wr
     offer.label = label
     result = agent.replay(write("steps:\n- tap: Sign in"))
     assert (offer.taps, result.steps[0].resolution) == ([label], resolution)
+
+
+def test_a_count_is_no_price_under_a_name_that_looks_a_little_like_a_payment():
+    assert Wording("Hair by G & E", ("34 Reviews",)).label == "Hair by G & E"
+    assert Wording("Hair by G & E", ("$34",)).label == "Hair by G & E $34"
+    assert Wording("Buy now", ("500",)).label == "Buy now 500"
 
 
 def test_a_row_is_tapped_although_its_subtitle_is_a_price(seen_by, show, do):
