@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+from dataclasses import replace
 from itertools import pairwise
 
 from devices.actions import Direction, Swipe
@@ -17,6 +19,7 @@ _CLEAR_OF_EDGES = Box(130, 130, 870, 870)
 _GESTURE_BAR = 960  # a sideways swipe below this switches apps
 _SLOW_MS = 500  # slow enough not to fling past a row unseen
 _SHORTEST = 40  # a shorter swipe lands as a tap
+_FINGER = 20  # how far above or below a slider a touch may still move it
 _TOOLTIP = 40_000  # the area below which a window is no page or dialog
 _SMALL_VIEW = 120_000
 # Where to swipe in a list, as shares of it: how far across, and how far along at the start and at the end.
@@ -41,26 +44,35 @@ def scroll_towards(screen: Screen, finger: Direction, at: Point | None = None) -
     return next((s for s in swipes if s.direction == finger and _is_long_enough(s)), scroll(screen, finger))
 
 
-def scrolls(screen: Screen) -> list[Swipe]:
+def scrolls(screen: Screen, drawn_sliders: Sequence[Box] = ()) -> list[Swipe]:
     """Return one swipe for each way that the screen scrolls: in its main list, then in its first sideways list."""
     if not screen.hierarchy.has_usable_tree:
         return [scroll(screen, "up"), scroll(screen, "down")]
     lists = filter(None, [main_list(screen), next(filter(is_sideways, lists_on(screen)), None)])
-    swipes = (scroll(screen, finger, node.box) for node in lists for finger in directions(node))
-    return [swipe for swipe in swipes if _is_long_enough(swipe)]
+    ways = (swipes_in(screen, node, finger, drawn_sliders) for node in lists for finger in directions(node))
+    return [swipes[0] for swipes in ways if swipes]
 
 
-def swipes_in(screen: Screen, node: Node, finger: Direction) -> list[Swipe]:
+def swipes_in(screen: Screen, node: Node, finger: Direction, drawn_sliders: Sequence[Box] = ()) -> list[Swipe]:
     """Return the swipes to try in a list, best first.
 
     A map, a slider or an inner list keeps the drags that start on it, so there are swipes from other points too,
     unless the first starts on plain text. None starts on another app's window, or on a slider that it would move.
     """
     swipes = [_swipe(screen, finger, node.box, path) for path in (_USUAL_PATH, *_OTHER_PATHS)]
-    avoided = [view.box for view in node.walk() if view.kind.endswith(SLIDERS)]
-    avoided += [window.box for window in screen.hierarchy.windows if window.kind is WindowKind.OVERLAY]
+    avoided = [window.box for window in screen.hierarchy.windows if window.kind is WindowKind.OVERLAY]
+    sliders = [*(view.box for view in node.walk() if view.kind.endswith(SLIDERS)), *drawn_sliders]
+    swipes = [_clear_of(sliders, swipe) for swipe in swipes]
     swipes = [s for s in swipes if _is_long_enough(s) and not any(box.contains(s.start) for box in avoided)]
     return swipes[:1] if swipes and _is_plain_text(node, swipes[0].start) else swipes
+
+
+def _clear_of(sliders: list[Box], swipe: Swipe) -> Swipe:
+    """Shorten a swipe until it starts level with no slider. The box may be only its thumb, or only its track."""
+    start, end = swipe.start, swipe.end
+    bands = [Box(0, box.y1 - _FINGER, SCALE, box.y2 + _FINGER) for box in sliders]
+    points = (Point(start.x + (end.x - start.x) * n / 20, start.y + (end.y - start.y) * n / 20) for n in range(20))
+    return replace(swipe, start=next((p for p in points if not any(band.contains(p) for band in bands)), end))
 
 
 def swipe_from(screen: Screen, box: Box, finger: Direction) -> Swipe:
@@ -85,7 +97,8 @@ def centring_swipe(screen: Screen, node: Node) -> Swipe | None:
             end = Point(min(max(2 * start.x - middle.x, room.x1), room.x2), start.y)
         else:
             end = Point(start.x, min(max(2 * start.y - middle.y, room.y1), room.y2))
-        if _is_long_enough(swipe := Swipe(start, end, _SLOW_MS)):
+        sliders = [view.box for view in holder.walk() if view.kind.endswith(SLIDERS)]
+        if _is_long_enough(swipe := _clear_of(sliders, Swipe(start, end, _SLOW_MS))):
             return swipe
     return None
 

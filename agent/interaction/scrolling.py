@@ -44,7 +44,8 @@ class Scroller:
         node = self._node and _same_list(session.screen, self._node)
         swipes = [] if self._node else [scroll(session.screen, self._finger)]
         if node:
-            self._node, swipes = node, swipes_in(session.screen, node, self._finger)
+            sliders = session.grounder.screen_model(session.screen).drawn_sliders
+            self._node, swipes = node, swipes_in(session.screen, node, self._finger, sliders)
         for number in sorted(range(len(swipes)), key=lambda number: number != self._last_to_work):
             effect = yield Move(swipes[number], self._reasoning)
             if effect.changed and (node is None or _has_moved(node, _same_list(session.screen, node))):

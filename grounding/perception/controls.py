@@ -8,20 +8,24 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Literal
 
-from devices.geometry import WHOLE_SCREEN, Box
+from devices.geometry import SCALE, WHOLE_SCREEN, Box
 from devices.hierarchy import Node
 from devices.normalise import normalise
 from devices.screen import Screen
 from grounding.perception.answer import Match
 from grounding.perception.candidates import Candidate
 from grounding.perception.layers import Layers
-from grounding.perception.nodes import control_of, is_disabled, without_state
+from grounding.perception.nodes import control_of, is_disabled, is_on_a_web_page, without_state
 from grounding.perception.toggle_labels import is_row_of
 from grounding.perception.widgets import Widget
 
 Behaviour = Literal["link", "chooser", "toggle", "field", "text"]  # what a tap on a control does
 LONGEST_NAME = 60
 _TITLE_BAND = 110  # below the top of a window
+_BOTTOM_EDGE = 880  # a bar of tabs reaches below this, also above the system's three buttons
+_BAR_MARGIN = 200  # the most that it leaves free at a side
+_LIGATURE = re.compile("[a-z]+(?:_[a-z]+)+")  # an icon font's name for a picture
+_NARROWEST_LETTER = 8
 _DRAWERS = re.compile(r"Navigation(?:Menu|View)|design_navigation_view|design_menu_item|nav_?view|drawer_(?:list|item)")
 
 
@@ -41,7 +45,8 @@ class Control:
         """Its name, then its value or summary. What the user typed into a field is left out."""
         typed = [p.text for p in self.parts if p.kind == "field" and p.node and p.node.hint not in ("", p.text)]
         said = [*(p.text for p in self.parts), *(name for p in self.parts for name in p.names)]
-        return list(dict.fromkeys(text for text in said if text and text not in typed))
+        icons = [text for part in self.parts for text in part.labels if _is_an_icons_name(text, part)]
+        return list(dict.fromkeys(text for text in said if text and text not in typed + icons))
 
     @property
     def identifier(self) -> str:
@@ -106,9 +111,13 @@ class Control:
     def in_drawer(self) -> bool:
         return bool(_DRAWERS.search(self.ancestry))
 
+    @property
+    def is_on_a_web_page(self) -> bool:
+        return bool(self.nodes) and is_on_a_web_page(self.nodes[0])
+
     @cached_property
     def scrolls(self) -> bool:
-        return bool(self.nodes) and any(node.scrollable for node in self.nodes[0].ancestors())
+        return any(node.scrollable for node in _around(self))
 
     @property
     def match(self) -> Match:
@@ -126,10 +135,24 @@ class Controls:
     titles: list[str]
     tabs: list[str]  # the selected ones
     in_pop_up: bool  # they are those of a dialog, a menu or a drop-down list
+    heading: str = ""  # of the first rows, where it is known to have scrolled out of view
 
     @property
     def name(self) -> str:
         return next(iter([*self.titles, *self.tabs]), "")
+
+    @cached_property
+    def bottom_bar(self) -> list[Control]:
+        """The three or more named controls that stand side by side along the bottom edge, if there are such."""
+        low = [i for i in self.items if i.texts and i.role in ("link", "toggle") and i.box.y2 > _BOTTOM_EDGE]
+        low = [item for item in low if not any(n.scrollable and n.kind != "WebView" for n in _around(item))]
+        level = [
+            i for i in low if sum(abs(i.box.center.y - other.box.center.y) < i.box.height / 4 for other in low) > 2
+        ]
+        spans = (
+            level and min(i.box.x1 for i in level) < _BAR_MARGIN and max(i.box.x2 for i in level) > SCALE - _BAR_MARGIN
+        )
+        return level if spans and not self.in_pop_up else []
 
     def segments(self, item: Control) -> list[Control]:
         """The equal buttons that the control is one of, if together they offer a choice."""
@@ -153,15 +176,20 @@ def group_into_controls(screen: Screen, layers: Layers, candidates: list[Candida
     for candidate in candidates:
         groups[candidate.group].append(candidate)
     items = [item for parts in groups.values() if (item := _item(parts)).role != "text" or item.texts]
-    _assign_keys(items)
+    assign_keys(items)
     window = max((window.box for window in layers.windows), key=lambda box: box.area, default=WHOLE_SCREEN)
     titles = [item.label for item in items if _is_title(item, window)][:2]
+    for item in items:
+        item.row = "" if item.row in titles and not item.scrolls else item.row  # a toolbar is no row
     tabs = [item.label for item in items if item.texts and _is_open_tab(item)][:3]
     return Controls(screen, items, titles, tabs, in_pop_up=layers.pop_up is not None)
 
 
 def with_unmarked_toggles(controls: Controls, labels: dict[Widget, list[Candidate]]) -> Controls:
     """Make a control of each toggle and its labels, in place of the links that a tap might flip it through."""
+    # One of the tabs' icons may be a tick.
+    in_tabs = [toggle for toggle in labels if any(tab.box.contains(toggle.box.center) for tab in controls.bottom_bar)]
+    labels = {toggle: texts for toggle, texts in labels.items() if len(in_tabs) > 1 or toggle not in in_tabs}
 
     def is_part_of_a_toggle(item: Control) -> bool:
         if item.role == "toggle" and not item.widget:
@@ -173,7 +201,7 @@ def with_unmarked_toggles(controls: Controls, labels: dict[Widget, list[Candidat
         Control("toggle", [*texts, Candidate(toggle.box, "toggle", "icon", widget=toggle)], None)
         for toggle, texts in labels.items()
     ]
-    _assign_keys(toggles)
+    assign_keys(toggles)
     others = [item for item in controls.items if item.role == "field" or not is_part_of_a_toggle(item)]
     return replace(controls, items=[*others, *toggles])
 
@@ -194,6 +222,15 @@ def _item(parts: list[Candidate]) -> Control:
     return item
 
 
+def _is_an_icons_name(text: str, part: Candidate) -> bool:
+    """Whether it is a name such as "chevron_right", in a place that is too small to spell it out."""
+    return bool(_LIGATURE.fullmatch(text)) and part.box.width < _NARROWEST_LETTER * len(text)
+
+
+def _around(item: Control) -> list[Node]:
+    return list(item.nodes[0].ancestors()) if item.nodes else []
+
+
 def _is_selectable_text(candidate: Candidate) -> bool:
     """Whether it is a text that is marked clickable only so that it can be selected."""
     node = candidate.node
@@ -202,7 +239,7 @@ def _is_selectable_text(candidate: Candidate) -> bool:
     return next((above.kind for above in node.ancestors() if above.kind.endswith("View")), "").endswith("ScrollView")
 
 
-def _assign_keys(items: list[Control]) -> None:
+def assign_keys(items: list[Control]) -> None:
     repeats = Counter(item.stable_name for item in items)
     repeated = {text for item in items if repeats[item.stable_name] > 1 for text in item.texts[:1]}
     taken: Counter[str] = Counter()

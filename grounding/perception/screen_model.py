@@ -23,6 +23,7 @@ from grounding.perception.ocr import Ocr, TextLine
 from grounding.perception.pixels import pixel_candidates
 from grounding.perception.toggle_labels import labels_of
 from grounding.perception.visibility import Visibility
+from grounding.perception.web_controls import mended
 from grounding.perception.widgets import SURE, Widget, read_widgets
 from grounding.text.words import has_letters
 
@@ -79,6 +80,12 @@ class ScreenModel(Visibility):
         return [widget for widget in self.widgets if widget.is_toggle and self._is_unlisted(widget.box, marked)]
 
     @cached_property
+    def drawn_sliders(self) -> list[Box]:
+        """Where the pixels show a slider on a web page, whose tree may not."""
+        has_a_page = any(node.kind == "WebView" for node in self.layers.in_front)
+        return [widget.box for widget in self.widgets if widget.role == "slider"] if has_a_page else []
+
+    @cached_property
     def everything(self) -> list[Candidate]:
         """The tree's candidates, and what the pixels show where the tree is silent."""
         if self.probe is None:
@@ -113,6 +120,7 @@ class ScreenModel(Visibility):
         else:
             controls = group_into_controls(self.screen, self.layers, self.everything)
         controls = with_unmarked_toggles(controls, {toggle: self.labels_of(toggle) for toggle in self.unmarked_toggles})
+        controls = mended(controls, self.drawn_sliders)
         wordless = [i for i in controls.items if i.role == "link" and not any(part.text for part in i.parts)]
         icons = self.glyphs([control.parts[0] for control in wordless])
         for control in wordless:

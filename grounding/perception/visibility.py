@@ -11,10 +11,11 @@ from grounding.perception.answer import Match, Obstacle
 from grounding.perception.candidates import Candidate
 from grounding.perception.label_shape import has_shape_of
 from grounding.perception.layers import Hit, Layers
-from grounding.perception.nodes import control_of, is_disabled, text_of
+from grounding.perception.nodes import control_of, is_disabled, is_on_a_web_page, text_of
 from grounding.perception.obstacles import (
     DIMMED,
     DISABLED,
+    covered_by,
     obstacle_in_pixels,
     obstacle_in_text,
     obstacle_in_tree,
@@ -24,6 +25,8 @@ from grounding.perception.ocr import Ocr
 from grounding.perception.pixel_probe import PixelProbe
 from grounding.perception.tree import all_candidates, front_candidates
 from grounding.text.words import has_letters
+
+_PANEL_EDGE = 30  # how far off the pixels may place it
 
 
 class Visibility:
@@ -59,7 +62,8 @@ class Visibility:
     @cached_property
     def in_tree(self) -> list[Candidate]:
         """The candidates that the tree puts in front, without those that are dimmed or not drawn."""
-        return [c for c in self.in_front if not (self.probe and obstacle_in_pixels(self.probe, c.box, c.node))]
+        lit = (c for c in self.in_front if not (self.probe and obstacle_in_pixels(self.probe, c.box, c.node)))
+        return [c for c in lit if not self._runs_under_the_panel(c.node)]
 
     @cached_property
     def hidden(self) -> list[Candidate]:
@@ -99,6 +103,8 @@ class Visibility:
             return obstacle_in_pixels(self.probe, target.box, None)
         if recorded and recorded.image and self.probe.is_dimmer_than(PixelProbe(recorded), target.box):
             return DIMMED
+        if self._runs_under_the_panel(node):
+            return covered_by("a pop-up")
         box = self.layers.shown_box(node) or node.box
         return obstacle_in_pixels(self.probe, box, node) or self._obstacle_in_text(node, target.point, recorded)
 
@@ -108,6 +114,13 @@ class Visibility:
         if obstacle and obstacle.kind == "covered" and node and self._is_cover_behind(node, point):
             return DISABLED if is_disabled(node) else None
         return obstacle
+
+    def _runs_under_the_panel(self, node: Node | None) -> bool:
+        """Whether it is in a web page's row that sticks out at both sides of the lit dialog, and so is behind it."""
+        if not (node and self.probe and (panel := self.probe.panel) and is_on_a_web_page(node)):
+            return False
+        rows = (view.box for view in (node, *node.ancestors()) if view.box.height < panel.height / 2)
+        return any(row.x1 < panel.x1 - _PANEL_EDGE and row.x2 > panel.x2 + _PANEL_EDGE for row in rows)
 
     def _is_on_top(self, candidate: Candidate) -> bool:
         if self.probe is None or candidate.node is None:
