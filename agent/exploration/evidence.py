@@ -20,6 +20,7 @@ _LEAST_SHARE = 0.08
 _LONGEST_ROW = 60  # more is prose, which may speak of anything
 _SHORTEST_STEM = 4
 _MENU = re.compile(r"menu|菜单", re.IGNORECASE)
+_A_NUMBER = re.compile(r"\bhow (?:much|many|long|far|old)\b|\b(?:price|cost|number)\b|多少|多久|价格", re.IGNORECASE)
 _NONE = re.compile(r"(?:^|[\s:：(])0(?![\d.,:])|\b(?:no|none|nothing|empty)\b|没有|暂无|为空", re.IGNORECASE)
 
 
@@ -44,8 +45,13 @@ def weigh(controls: Controls, trail: list[Control], goal: Goal) -> Evidence | No
     ids = _ids(controls, words)
     around = words.said_by([*way_here(controls, trail), *ids])
     ranked = sorted(rows, key=lambda item: -words.share(rows[item] * (1 - 0.7 * np.maximum(named, around))))
-    by_name = _is_named(words, named, heading)
+    is_named = _is_named(words, named, heading)
+    by_name = is_named or any(_is_a_kind_of(title, words) for title in controls.titles)
     if not (by_name or (ranked and _is_answer(ranked[0], rows[ranked[0]], around, goal))):
+        return None
+
+    is_counted = any(re.search(r"\d", text) for item in controls.items for text in item.texts)
+    if goal.reads and _A_NUMBER.search(words.text) and not is_counted:
         return None
 
     # Words strewn over the rows of a screen that goes by another name are chance.
@@ -66,7 +72,7 @@ def weigh(controls: Controls, trail: list[Control], goal: Goal) -> Evidence | No
     if words.share(found) < _ENOUGH or _is_another(words, found, named, heading, controls):
         return None
 
-    is_plain = by_name or goal.reads or ranked[0].role == "toggle"
+    is_plain = is_named or (not by_name and (goal.reads or ranked[0].role == "toggle"))
     held = np.max([named, *(said for item, said in rows.items() if item.role in ("field", "toggle"))], axis=0)
     return Evidence(
         words.share(found) + 0.3 * words.share(named) + 0.1 * goal.reason.share_in(*heading),
@@ -163,6 +169,15 @@ def _is_named(words: Words, named: Scores, heading: list[str]) -> bool:
     )
 
 
+def _is_a_kind_of(title: str, words: Words) -> bool:
+    """Whether a title only narrows the goal, as "Email signature" does a signature, or lists it with something else."""
+    parts = [Words(part) for part in re.split(r" and | & |[与和及]", title) if part]
+    narrowing = (
+        part for part in parts if part.head and not any(t.is_action or "new" in t.senses for t in part.terms[:-1])
+    )
+    return any(words.are_all_in(part.text) and Words(part.head or "").share_in(words.text) == 1 for part in narrowing)
+
+
 def _is_screen_type(name: str) -> bool:
     return name.endswith("picker")
 
@@ -177,7 +192,7 @@ def _is_answer(row: Control, said: Scores, around: Scores, goal: Goal) -> bool:
 
 def _is_about(row: Control, goal: Goal) -> bool:
     """Whether a row is about the goal, rather than only using a word of it, as "34 Reviews" does."""
-    if goal.reads:
+    if goal.reads and row.role != "toggle":
         return True
     return not row.shows_a_number and any(Words(name).share_in(goal.words.text) > 0.5 for name in row.texts[:2])
 

@@ -11,20 +11,25 @@ from agent.exploration import lexicon
 from agent.exploration.evidence import Evidence, weigh
 from agent.exploration.goal import Goal
 from agent.exploration.priority import LIKELY, priorities, remembered_ways
-from agent.exploration.safe_to_tap import is_a_search_box, is_safe_to_tap
+from agent.exploration.safe_to_tap import is_a_search_box, is_safe_to_tap, tab_bar
 from agent.exploration.states import control_for, put_in_state
 from agent.exploration.walker import BACK, Page, Walker
 from agent.interaction.checks import wait_for_loading
 from agent.moves import Script
 from agent.session import Session
+from devices.actions import Direction
 from devices.errors import TaskFailed
-from devices.scrolling import scrolls
 from grounding.perception.controls import Control, Controls
 from grounding.text.comparison import mentions
 from tasks.memory.maps import AppMap, Maps
 from tasks.records import now
 
-_SCROLLS = {"up": 0.5, "down": 0.05, "left": 0.3}  # the priority of a swipe, by the finger's way
+_SCROLLS: dict[Direction, float] = {
+    "up": 0.5,
+    "down": 0.05,
+    "left": 0.3,
+}  # the priority of a swipe, by the finger's way
+_REST_OF_A_SECTION = 0.9  # of a tab or a page of settings, which is cheaper to see now than to come back for
 _SEARCH = 0.2  # of a search box, which may hide the rest of its list
 _BACK = 0.1  # from a screen that the run did not open, there may be more of the app behind
 _COST_OF_A_HOP = 0.04
@@ -35,12 +40,17 @@ _SEEN_ELSEWHERE = 0.4
 _TIE_BREAK = 0.05  # what the best screen's own control led to wins a tie
 _SECOND_OPINION = 10  # tries spent looking for better than a fair match
 _LONG_SHOTS = 45
+_LONG_SHOTS_FOR_A_WISH = 12  # its words may be no request that an app has a control for
 _RESERVE = 8  # steps, for the way back to the best screen
 _SHARE_OF_TIME = 0.85
 
 Lead = tuple[Page, str]  # a control's key, a swipe's direction, or BACK
 T = TypeVar("T")
 Spot = Callable[[Controls, list[Control]], T | None]  # given a screen's controls, and those that led to it
+
+
+class NotFound(TaskFailed):
+    """Exploring ended without what it looked for."""
 
 
 @dataclass(frozen=True)
@@ -59,6 +69,7 @@ class Explorer:
         self._best: _BestScreen | None = None
         self._long_shots = 0
         self._weighs = not goal.is_state  # whether a screen may be the goal by itself
+        self._tabs: dict[Lead, str] = {}  # those of the bottom bar, with their labels
         self._search_boxes: set[str] = set()
         self._searched = False
 
@@ -67,7 +78,7 @@ class Explorer:
         self._weighs = False
         if found := (yield from self._search(spot)):
             return found
-        raise TaskFailed(self._failure_message(what))
+        raise NotFound(self._failure_message(what))
 
     def reach(self, otherwise: Spot[Script[str]] = lambda controls, trail: None) -> Script[str]:
         """Explore until the goal is reached, and return the evidence. `otherwise` may spot another way to finish."""
@@ -75,7 +86,7 @@ class Explorer:
 
         def way_to_finish(controls: Controls, trail: list[Control]) -> Script[str] | None:
             control = control_for(controls, trail, goal)
-            return put_in_state(self._session, self._walker, control, goal) if control else otherwise(controls, trail)
+            return self.put_in_state(control, goal) if control else otherwise(controls, trail)
 
         if finish := (yield from self._search(way_to_finish)):
             return (yield from finish)
@@ -86,7 +97,11 @@ class Explorer:
             if evidence := weigh(self._without_echo(walker.view), self._trail(walker.here), goal):
                 return evidence.quote
         what = "No switch or option is surely" if goal.is_state else "No screen surely shows"
-        raise TaskFailed(self._failure_message(f'{what} "{": ".join(filter(None, [goal.words.text, goal.value]))}"'))
+        raise NotFound(self._failure_message(f'{what} "{": ".join(filter(None, [goal.words.text, goal.value]))}"'))
+
+    def put_in_state(self, control: Control, goal: Goal) -> Script[str]:
+        """Set a switch or an option of the screen that exploring has reached."""
+        return put_in_state(self._session, self._walker, control, goal)
 
     def _search(self, spot: Spot[T]) -> Script[T | None]:
         session = self._session
@@ -127,12 +142,14 @@ class Explorer:
         fields = [item for item in controls.items if item.role == "field"]
         return [item for item in fields if len(fields) == 1 and is_a_search_box(item)]
 
+    def _lists_the_query(self, controls: Controls) -> bool:
+        rows = (item for item in controls.items if item.role in ("link", "toggle"))
+        return any(mentions(text, self._goal.query) for item in rows for text in item.texts)
+
     def _add_leads(self, page: Page, controls: Controls) -> None:
         goal = self._goal
         opener = page.trail[-1] if page.trail else None
-        links = [
-            i for i in controls.items if (page, i.key) not in self._seen and is_safe_to_tap(i, controls, opener, goal)
-        ]
+        links = [item for item in controls.items if (page, item.key) not in self._seen and self._is_safe(item, page)]
         # Being partway to the goal makes every control here likelier.
         bonus = 0.4 * goal.words.share_in(*controls.titles, *(item.label for item in page.trail))
         found = dict(
@@ -140,9 +157,14 @@ class Explorer:
         )
         # Tabs and toolbars follow one about, but each screen has a menu of its own.
         known = {key for other, key in self._seen if other.name == page.name or not lexicon.MENUS.search(key)}
-        found = {key: priority - _SEEN_ELSEWHERE * (key in known) for key, priority in found.items()}
-        found |= {s.direction: _SCROLLS[s.direction] for s in scrolls(controls.screen) if s.direction in _SCROLLS}
-        if goal.query and not self._searched:
+        tabs = {tab.key: tab.label for tab in tab_bar(controls)}
+        found = {key: priority - _SEEN_ELSEWHERE * (key in known - {*tabs}) for key, priority in found.items()}
+        self._tabs |= {(page, key): label for key, label in tabs.items()}
+        found = {key: priority for key, priority in found.items() if tabs.get(key) not in self._walker.sections}
+        found |= {finger: _SCROLLS[finger] for finger in self._walker.swipes() if finger in _SCROLLS}
+        if "up" in found and (tabs or any(item.role == "toggle" for item in controls.items)):
+            found["up"] = _REST_OF_A_SECTION
+        if goal.query and not self._searched and not self._lists_the_query(controls):
             boxes = {box.key: _SEARCH for box in self._boxes(controls)}
             self._search_boxes |= boxes.keys()
             found |= boxes
@@ -194,6 +216,8 @@ class Explorer:
         (page, key), walker = lead, self._walker
         priority = self._open.pop(lead)
         self._tried.append(lead)
+        if tab := self._tabs.get(lead):  # it leads to the same page from every other
+            self._open = {other: worth for other, worth in self._open.items() if self._tabs.get(other) != tab}
         if not (yield from walker.go_to(page)):
             self._open = {other: worth for other, worth in self._open.items() if other[0] is not page}
         elif key == BACK:
@@ -201,13 +225,18 @@ class Explorer:
         elif key in self._search_boxes:
             self._searched = True
             yield from walker.search(key, self._goal.query)
-        elif key not in _SCROLLS:
-            yield from walker.tap(key, f'It may lead to "{self._goal.words.text}".')
-        else:
-            swipe = next((swipe for swipe in scrolls(walker.view.screen) if swipe.direction == key), None)
-            if swipe and (yield from walker.scroll(swipe)):
+            if not self._lists_the_query(walker.view):
+                yield from walker.clear_search(key)
+        elif finger := next((finger for finger in _SCROLLS if finger == key), None):
+            if (yield from walker.scroll(finger)):
                 self._open[lead] = min(priority, 1) - _COST_OF_A_SCROLL
                 walker.look()
+        # A row that was cut off when it was first seen may now show that it has a switch.
+        elif (item := (yield from walker.bring_into_view(key))) and self._is_safe(item, page):
+            yield from walker.tap(key, f'It may lead to "{self._goal.words.text}".')
+
+    def _is_safe(self, item: Control, page: Page) -> bool:
+        return is_safe_to_tap(item, self._walker.view, page.trail[-1] if page.trail else None, self._goal)
 
     def _limit_reached(self) -> str:
         """A sentence on the limit that was reached, or nothing if none was."""
@@ -216,7 +245,8 @@ class Explorer:
             return " Raise --max-steps to look further."
         if (now() - record.header.started).total_seconds() > _SHARE_OF_TIME * settings.timeout:
             return " Raise --timeout to look further."
-        return " Nothing likely is left." if self._long_shots > _LONG_SHOTS * settings.max_steps / 100 else ""
+        most = (_LONG_SHOTS_FOR_A_WISH if self._goal.acts else _LONG_SHOTS) * settings.max_steps / 100
+        return " Nothing likely is left." if self._long_shots > most else ""
 
     def _failure_message(self, what: str) -> str:
         names = ", ".join(dict.fromkeys(f'"{page.name}"' for page in self._walker.pages.values()))

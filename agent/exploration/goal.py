@@ -105,6 +105,7 @@ class Goal:
     value: str | None = None  # the option to pick
     on: bool | None = None  # the state to put a switch in
     or_place: bool = False  # "switch to X" may as well mean a screen
+    acts: bool = False  # the words ask for something to be done, so a row that says them may do it
     query: str = ""  # what may be typed into a search box to find it
 
     @property

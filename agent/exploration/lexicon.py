@@ -56,7 +56,7 @@ _ALIKE = """
     message, email, mail, 邮件, 消息
     task, todo, 待办, 任务
     size, bigger, larger, smaller, 大小
-    reminder, alert, 提醒
+    reminder, alert, warning, notification, 提醒
     saved, bookmark, favorite, 收藏
 """
 ALIKE = [[word.strip() for word in line.split(",")] for line in _ALIKE.strip().splitlines()]
@@ -123,3 +123,11 @@ MAY_CHANGE = _words(
 )
 CHOOSING = _words(r"^(?:select|choose|pick|sort by|order by)|^(?:languages?|themes?|语言|主题)$|^请?选择.*")
 SEARCH = _words(r"search|find|query|filter|搜索|查找")
+ARRANGING = _words(r"filters?|sort(?: by)?|筛选|排序")  # what these open is a list of choices
+# The icons, as the icon model names them, that open something.
+LEADING_ICONS = _words(
+    r"menu|more options|search|settings|profile|people|add|add person|contacts|edit|home|notifications|chat|mail|inbox"
+    r"|history|clock|alarm|calendar|info|help|filter|adjust|cart|shopping bag|folder|list|map|location|chart|book"
+    r"|forward|expand|round photo|globe|palette|tabs|side panel"
+)
+CREATES = _words(r"add|new|create|添加|新建|创建")

@@ -6,11 +6,13 @@ import numpy as np
 
 from agent.exploration import lexicon
 from agent.exploration.goal import Goal
+from agent.exploration.safe_to_tap import tab_bar
 from grounding.perception.controls import Control, Controls
 from grounding.ranking.grounder import Grounder
 from tasks.memory.maps import AppMap
 
 LIKELY = 0.55  # more than any control gets that has nothing to do with the goal
+_NARROWEST_ROW = 700
 _FLATTENING = 4.0
 _DISCOUNT_PER_STEP = 0.95
 _WORTH_THE_WAY = 0.7  # of a goal's words, on a remembered screen
@@ -27,11 +29,12 @@ def priorities(links: list[Control], controls: Controls, goal: Goal, grounder: G
 def remembered_ways(app_map: AppMap, goal: Goal) -> dict[tuple[int, str], float]:
     """For each control that leads towards a remembered screen that fits the goal, how well that screen fits."""
     worth: dict[int, float] = {}
-    for number, face in enumerate(app_map.screens):
-        called = [face.title, *(t.label for t in app_map.transitions if t.target == number)]
+    for number, signature in enumerate(app_map.screens):
+        called = [signature.title, *(t.label for t in app_map.transitions if t.target == number)]
         named = goal.words.said_by(called)
         best_row = max(
-            (goal.words.share(named.clip(goal.words.said_by([row]))) for row in face.frame + face.rows), default=0
+            (goal.words.share(named.clip(goal.words.said_by([row]))) for row in signature.frame + signature.rows),
+            default=0,
         )
         if best_row >= _WORTH_THE_WAY:
             worth[number] = best_row + 0.2 * goal.words.share(named)
@@ -57,10 +60,14 @@ def _by_words(link: Control, goal: Goal) -> float:
 def _by_kind(link: Control, controls: Controls) -> float:
     names = [link.label, link.icon] if link.texts else [link.icon, link.identifier]
     is_short = len(link.label) < 30
+    if link in tab_bar(controls):
+        return 0.45 + 0.1 * bool(lexicon.HUBS.search(link.label) or lexicon.MENUS.search(link.label))
     if is_short and any(lexicon.MENUS.search(name) for name in names) and not link.row:
         return 0.45
     if is_short and any(lexicon.HUBS.search(name) or lexicon.SKIPS.search(name) for name in names):
         return 0.35
-    if "WebView" in link.ancestry or link.row or not is_short:
+    has_tools = any(other.row and link.box.contains(other.box.center) for other in controls.items)
+    is_in_prose = link.is_on_a_web_page and link.scrolls and link.box.width < _NARROWEST_ROW
+    if has_tools or is_in_prose or link.row or not is_short:
         return 0.0  # content, of which there is no end
     return 0.28 if link.in_drawer or not link.scrolls else 0.14

@@ -7,23 +7,22 @@ import re
 from agent.exploration import lexicon
 from agent.exploration.goal import Goal, Words
 from grounding.perception.controls import Control, Controls
-from grounding.perception.nodes import is_on_a_web_page
 from grounding.text.comparison import contradicts
 from grounding.text.dates import find_dates
 from grounding.text.sensitive import acting_text, action_of, has_price, is_readable, only_navigates, purpose_of
-from grounding.text.words import compact
+from grounding.text.words import compact, has_letters
 
 _OPTION_LISTS = re.compile(r"select_dialog_listview|RadioGroup|ChipGroup|NumberPicker|DatePicker|TimePicker")
 _TOOLBAR = 110  # how far down a screen it reaches
-_BOTTOM_EDGE = 930
+_ROW_MENUS = ("more options", "settings")
 _EITHER = re.compile(r" ?[/|] ?| or |或者?", re.IGNORECASE)
 _SIGN_IN = re.compile(r"(?:sign|log) ?(?:in|up)|register|登录|注册", re.IGNORECASE)
 
 
 def is_safe_to_tap(item: Control, controls: Controls, opener: Control | None, goal: Goal) -> bool:
     """Whether a tap on the control only navigates. `opener` is the control that led to this screen."""
-    if _is_in_a_tab_bar(item, controls):
-        return not item.is_on and not acting_text(item.texts)
+    if item in tab_bar(controls):
+        return not is_open(item, controls)
     if item.role not in ("link", "chooser") or not item.takes_taps or _labels_a_toggle(item):
         return False
     names = item.texts[:1] or [item.icon, item.identifier]
@@ -31,7 +30,7 @@ def is_safe_to_tap(item: Control, controls: Controls, opener: Control | None, go
         return False
     if item.role == "chooser" or lexicon.SKIPS.search(item.label):
         return True
-    if item.texts and not _reads_as_navigation(item, goal):
+    if not (_reads_as_navigation(item, goal) if item.texts else _looks_like_navigation(item, goal)):
         return False
     if (
         is_option(item, controls, opener)
@@ -48,11 +47,29 @@ def is_safe_to_tap(item: Control, controls: Controls, opener: Control | None, go
     if item.in_drawer:
         return True
     may_act = any(lexicon.MAY_CHANGE.search(name) for name in names)
-    if may_act and item.row:
-        return False  # "Add" on every row acts on its row
-    is_nameless = not item.texts and item.box.y1 > _TOOLBAR
-    unsure = may_act or is_nameless or item.is_button or not item.nodes or _is_form(controls)
+    if may_act and (item.row or (item.is_button and not lexicon.CREATES.match(item.label))):
+        return False  # "Add" on every row acts on its row, and a "Download" button does not show the downloads
+    is_nameless = not item.texts and (item.box.y1 > _TOOLBAR or (item.scrolls and not item.wording))
+    # A web page's sheet does not say whether it lists places, actions or choices.
+    is_in_a_sheet = controls.in_pop_up and item.is_on_a_web_page
+    unsure = is_in_a_sheet or may_act or is_nameless or item.is_button or not item.nodes or _is_form(controls)
     return not unsure or _goal_mentions(item, goal)
+
+
+def tab_bar(controls: Controls) -> list[Control]:
+    """The tabs along the bottom edge, without one that starts something. A Save or a Delete makes it a toolbar."""
+    if any(_belongs_in_a_toolbar(item.label) for item in controls.bottom_bar):
+        return []
+    return [i for i in controls.bottom_bar if not (action_of(i.label) or lexicon.MAY_CHANGE.fullmatch(i.label))]
+
+
+def is_open(tab: Control, controls: Controls) -> bool:
+    return bool(tab.is_on) or compact(tab.label) in map(compact, controls.titles)
+
+
+def _belongs_in_a_toolbar(label: str) -> bool:
+    is_listed = any(words.fullmatch(label) for words in (lexicon.CHANGES, lexicon.GOES_BACK))
+    return is_listed or action_of(label) in ("delete", "pay") or not has_letters(label)
 
 
 def is_a_search_box(item: Control) -> bool:
@@ -70,6 +87,10 @@ def is_option(item: Control, controls: Controls, opener: Control | None) -> bool
         return not re.search("Switch|CheckBox|Toggle", " ".join(node.kind for node in item.nodes))
     if controls.segments(item) or any(inner.kind == "RadioButton" for node in item.nodes for inner in node.walk()):
         return True  # a web page's label holds its radio button, and picks it
+    if item.role == "link" and _has_an_option_beside_it(item, controls):
+        return True
+    if item.role == "link" and controls.in_pop_up and opener and lexicon.ARRANGING.fullmatch(opener.label):
+        return not (_changes(item) or lexicon.GOES_BACK.search(item.label))
     if item.role != "link" or (item.is_button and controls.in_pop_up and "Picker" not in item.ancestry):
         return False
     dropped_down = controls.in_pop_up and opener is not None and _shows_a_value(opener, controls)
@@ -88,11 +109,13 @@ def _shows_a_value(opener: Control, choices: Controls) -> bool:
     return opener.role == "chooser" or len(opener.texts) > 1 or is_glued
 
 
-def _is_in_a_tab_bar(item: Control, controls: Controls) -> bool:
-    """Whether it is one of the radio buttons that fill the bottom edge, which is how some apps build their tabs."""
-    radios = [i for i in controls.items if i.box.y2 > _BOTTOM_EDGE and any(n.kind == "RadioButton" for n in i.nodes)]
-    is_a_bar = len(radios) > 2 and sum(radio.box.width for radio in radios) > _BOTTOM_EDGE
-    return is_a_bar and item in radios and not controls.in_pop_up
+def _has_an_option_beside_it(item: Control, controls: Controls) -> bool:
+    """Whether a row of a web page is in one list with a radio button, as one that draws none until it is chosen."""
+    if not (item.is_on_a_web_page and item.control and item.control.parent) or item.is_button:
+        return False
+    group = item.control.parent
+    radios = (other for other in controls.items if other.widget and other.widget.role == "radio")
+    return group.kind == "ListView" and any(group.box.contains(radio.box.center) for radio in radios)
 
 
 def _reads_as_navigation(item: Control, goal: Goal) -> bool:
@@ -104,6 +127,8 @@ def _reads_as_navigation(item: Control, goal: Goal) -> bool:
         return _goal_mentions(item, goal)
     if has_price(item.label):
         return False
+    if _is_the_goal(item, goal):
+        return True
     # One tap cannot do both halves of "Log in / Join", so it opens a page.
     first, *others = _EITHER.split(item.label)
     label = first if others and purpose_of(first) == "begin" and not any(map(action_of, others)) else item.label
@@ -116,10 +141,23 @@ def _reads_as_navigation(item: Control, goal: Goal) -> bool:
     return bool(is_a_name or may_open_a_page) and (_opens_a_form(item) or _goal_mentions(item, goal))
 
 
+def _looks_like_navigation(item: Control, goal: Goal) -> bool:
+    """Whether an icon stands for a place or for the start of something, unlike Shuffle, Cast or the menu of a row."""
+    if item.row and item.box.y1 > _TOOLBAR:  # most act on their row
+        return item.icon in ("info", "forward", "expand") or (item.icon in _ROW_MENUS and not item.is_on_a_web_page)
+    return not item.icon or bool(lexicon.LEADING_ICONS.fullmatch(item.icon)) or _goal_mentions(item, goal)
+
+
+def _is_the_goal(item: Control, goal: Goal) -> bool:
+    """Whether a row is called just what the place to find is called."""
+    is_a_place = not (item.is_button or goal.is_state or goal.acts)
+    return is_a_place and goal.words.are_all_in(item.label) and Words(item.label).are_all_in(goal.words.text)
+
+
 def _labels_a_toggle(item: Control) -> bool:
     """Whether it is a web page's label around a checkbox or a switch, which a tap anywhere on it flips."""
     row = item.control
-    return row is not None and is_on_a_web_page(row) and any(inner.checkable for inner in row.walk())
+    return row is not None and item.is_on_a_web_page and any(inner.checkable for inner in row.walk())
 
 
 def _changes(item: Control) -> bool:
@@ -150,7 +188,7 @@ def _opens_a_form(item: Control) -> bool:
 def _is_form(controls: Controls) -> bool:
     """Whether the screen is a form or a panel of settings, where any tap may choose something."""
     roles = [item.role for item in controls.items]
-    return roles.count("field") > 1 or (
+    return sum(any(node.editable for node in item.nodes) for item in controls.items) > 1 or (
         controls.in_pop_up and ("toggle" in roles or "field" in roles) and bool(controls.titles)
     )
 
@@ -160,6 +198,8 @@ def _is_confirming(item: Control) -> bool:
 
 
 def _goal_mentions(item: Control, goal: Goal) -> bool:
+    if item.texts and _is_the_goal(item, goal):
+        return True
     if any(place.share_in(item.label) > 0.8 for place in goal.likely_places):
         return not re.match("(?i)restore|back ?up|sync|恢复|备份|同步", item.label)
     said = (goal.words.text, goal.reason.text)

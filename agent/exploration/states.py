@@ -7,6 +7,7 @@ import re
 from agent.exploration.evidence import headings, way_here
 from agent.exploration.goal import Goal, Words
 from agent.exploration.safe_to_tap import is_option
+from agent.exploration.views import headings_in
 from agent.exploration.walker import Walker
 from agent.interaction import pickers
 from agent.moves import Move, Script
@@ -29,10 +30,10 @@ def control_for(controls: Controls, trail: list[Control], goal: Goal) -> Control
         return None
     opener, around = trail[-1] if trail else None, [*headings(controls, trail), *way_here(controls, trail)]
     # "Dark" is the dark theme under a caption "Theme".
-    captions = [item for item in controls.items if item.role == "text" and len(item.label) < 30]
+    captions = headings_in(controls)
     fitting = []
     for item in controls.items:
-        above = [caption.label for caption in captions if caption.box.y2 <= item.box.y1 + 5][-1:]
+        above = [caption.label for caption in captions if caption.box.y2 <= item.box.y1 + 5][-1:] or [controls.heading]
         picks = is_option(item, controls, opener)
         is_of_its_kind = goal.on is not False if picks else item.role == "toggle" and goal.value is None
         if is_of_its_kind and _names_exactly(_name(item), goal, [*around, *above]):
@@ -53,8 +54,8 @@ def put_in_state(session: Session, walker: Walker, control: Control, goal: Goal)
     if walker.view.is_chosen(control) == on:
         yield Move(Wait(1), "It is so already.", name, control.match, restated=restated or f"check that {name} is on")
         return state
-    if not (yield from walker.tap(control.key, "The task asks for this.", restated)):
-        raise TaskFailed(f'"{name}" was found, but may not be tapped. Spell the step out if you mean it.')
+    if not (yield from walker.tap(control.key, "The task asks for this.", True, restated)):
+        raise TaskFailed(f'"{name}" was found, but was gone before it could be tapped.')
     if picks and walker.here is page and walker.view.in_pop_up and _is_in_state(walker.view, control, on):
         # A dialog keeps nothing until it is confirmed.
         before = session.screen

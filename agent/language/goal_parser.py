@@ -11,7 +11,9 @@ from agent.language.instructions import Clause, Instruction
 from agent.language.sensitive_actions import mentioned_acts
 
 POLITE = re.compile(
-    r"^(?:(?:can|could|would) you |please |just |so |麻烦你?|请|帮我|给我|替我|带我|让我)+|,? please$", re.I
+    r"^(?:(?:can|could|would|will) you |go ahead and |please |just |so "
+    r"|麻烦你?|请|帮我|给我|替我|带我|让我)+|,? please$",
+    re.I,
 )
 WISH = re.compile(
     r"(?:i(?: just| also)? (?:want|need|wish|would like|have)|i[’']d like|i[’']m trying|let me|help me|let[’']s)"
@@ -33,6 +35,7 @@ _QUESTION = re.compile(
     r"|^check (?:my|on) |[?？]$|哪|什么|多少|是否|是不是|有没有|怎么|还是|[吗呢]$",
     re.IGNORECASE,
 )
+_WHERE = re.compile(r"where (?:can|do) i (?:see|view|find|read|check) (.+)", re.IGNORECASE)
 _GO = re.compile(r"(?:open(?: up)?|(?:go|navigate|switch|head) (?:to|into)) |打开|进入|切换到|前往|去", re.IGNORECASE)
 # A place told by what it is for, rather than by its label.
 _BY_PURPOSE = re.compile(
@@ -187,6 +190,8 @@ def _as_goal(clause: Clause, first: bool) -> Instruction | None:
 
 
 def _find(words: str) -> say.Find:
+    if place := _WHERE.fullmatch(words.rstrip("?？")):
+        return say.Find(place[1])
     reads = bool(_QUESTION.search(words) or _ABOUT_A_SETTING.search(words))
     verb = _SHOW.match(words) or _GO.match(words) or re.match("(?i)(?:start|begin) ", words)
     what = words[verb.end() if verb else 0 :].rstrip("?？!！") or words

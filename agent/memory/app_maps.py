@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 from typing import NamedTuple
 
-from agent.exploration.faces import face_of
+from agent.exploration.signatures import signature_of
 from agent.session import Session
 from devices.actions import Click, Swipe, parse_action
 from devices.errors import UsageError
@@ -57,7 +57,10 @@ def _learn(app_map: AppMap, visits: list[_Visit]) -> None:
             return
         led_here = before and before.number + 1 == visit.number and before.action.startswith(("CLICK", "SWIPE"))
         action = parse_action(before.action) if before and led_here else None
-        source, here = here, app_map.place(face_of(visit.screen_model), here if isinstance(action, Swipe) else None)
+        source, here = (
+            here,
+            app_map.place(signature_of(visit.screen_model), here if isinstance(action, Swipe) else None),
+        )
         link = _link_at(before.screen_model, action.point) if before and isinstance(action, Click) else None
         if link and source != here:
             label = f"{link.row} {link.label}".strip()

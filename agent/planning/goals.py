@@ -12,10 +12,12 @@ from agent.language import instructions as say
 from agent.language.grammar import unquote
 from agent.language.instructions import Instruction
 from agent.moves import Script
+from agent.planning import wishes
 from agent.session import Session
 from devices.hierarchy import is_launcher
 from grounding.perception.switches import has_toggle
 from grounding.text.comparison import mentions
+from grounding.text.words import compact
 
 _SWITCHES_OF_A_SETTINGS_PAGE = 2
 _BY_ITS_LOOKS = re.compile(
@@ -26,9 +28,6 @@ _BY_ITS_LOOKS = re.compile(
 _A_SCREEN = re.compile(
     r"\b(?:page|screen|form|settings?|options)\b|页面|界面|设置", re.IGNORECASE
 )  # no search finds one
-_A_STATE = re.compile(
-    r"(?:use |apply |(?:make|put) (?:it|the app|everything)(?: in(?:to)?)? |使用|改用|切换[成为])(.+)", re.IGNORECASE
-)
 
 
 def goal_of(session: Session, instruction: Instruction, alone: bool) -> Goal | None:
@@ -54,7 +53,7 @@ def goal_of(session: Session, instruction: Instruction, alone: bool) -> Goal | N
         case say.Go(name) if alone and (is_launcher(front) or not _is_on_screen(session, name, words(name))):
             on = True if instruction.may_switch_on else None
             return Goal(words(name), words(""), reads=mentions(name, "setting"), on=on, or_place=True)
-        case say.Switch(target, on) if alone and not instruction.ticks and not _has_a_control(session, instruction):
+        case say.Switch(target, on) if alone and not _has_a_control(session, instruction):
             if instruction.may_mean_see:
                 return Goal(words(target), words(""), reads=True)
             return Goal(words(target), words(""), on=on)
@@ -63,8 +62,8 @@ def goal_of(session: Session, instruction: Instruction, alone: bool) -> Goal | N
             return Goal(words(value), words(""), on=True) if target or not session.find(value).match else None
         case say.Choose(str(target), value) if alone and session.find(target).refusal == "not here":
             return Goal(words(target), words(""), value=words(value).text)
-        case say.Named(label) if alone and (state := _A_STATE.fullmatch(label)) and not shows_label(session, label):
-            return Goal(words(state[1]), words(""), on=True)
+        case say.Named(label) if alone and _may_be_a_wish(session, label):
+            return next(reversed(wishes.states_of(words(label).text, app)), Goal(words(label), words(""), acts=True))
     return None
 
 
@@ -74,6 +73,8 @@ def goal_after_scrolling(session: Session, instruction: Instruction, alone: bool
     A setting is looked for on all of that page before anything is tapped. A page of switches is where it would be,
     so there it is a step, which fails if the setting is missing.
     """
+    if isinstance(instruction, say.Switch) and instruction.ticks:
+        return None
     goal = goal_of(session, instruction, alone)
     names_a_setting = isinstance(instruction, say.Switch | say.ExpectSwitch) or (
         isinstance(instruction, say.Choose) and instruction.target
@@ -81,13 +82,28 @@ def goal_after_scrolling(session: Session, instruction: Instruction, alone: bool
     if goal is None or not names_a_setting or is_launcher(session.phone.front_app(session.screen)):
         return goal
 
-    def is_a_step() -> bool:
-        if goal_of(session, instruction, alone) is None:
-            return True
-        is_among_switches = not goal.reads and _count_switches(session) >= _SWITCHES_OF_A_SETTINGS_PAGE
-        return is_among_switches and not _has_a_way_on(session, goal)
+    has_switches = has_a_lead = False
 
-    return None if is_a_step() or (yield from search_lists(session, is_a_step, f'"{goal.words.text}"')) else goal
+    def is_here() -> bool:
+        nonlocal has_switches, has_a_lead
+        has_switches |= _count_switches(session) >= _SWITCHES_OF_A_SETTINGS_PAGE
+        # As a step, it would settle for a switch that is only like the one that is named.
+        has_a_lead |= _has_a_way_on(session, goal) or session.find(goal.words.text).match is not None
+        return goal_of(session, instruction, alone) is None
+
+    if is_here() or (yield from search_lists(session, is_here, f'"{goal.words.text}"')):
+        return None
+    return None if has_switches and not (has_a_lead or goal.reads) else goal
+
+
+def _may_be_a_wish(session: Session, words: str) -> bool:
+    """Whether words with no known verb are to be looked for: no button here says them, and they may be elsewhere."""
+    view = session.grounder.screen_model(session.screen).controls
+    is_a_switch = any(item.role == "toggle" and compact(item.label) == compact(words) for item in view.items)
+    if shows_label(session, words) and not is_a_switch:
+        return False
+    is_in_an_app = not is_launcher(session.phone.front_app(session.screen))
+    return bool(wishes.states_of(words)) or (is_in_an_app and not is_a_switch and wishes.is_worth_a_look(view))
 
 
 def _has_a_way_on(session: Session, goal: Goal) -> bool:
@@ -120,4 +136,13 @@ def _has_a_control(session: Session, switch: say.Switch) -> bool:
     closer = switch.otherwise and session.find(switch.otherwise).match
     is_closer = closer and re.search("(?i)关闭|close|dismiss|^[x×]$", closer.label)
     match = session.find(target).match
-    return bool(is_closer or (match and has_toggle(session.grounder.screen_model(session.screen), match)))
+    if is_closer or match is None or _is_a_sibling(match.label, session.parameters.expand(unquote(target))):
+        return bool(is_closer)
+    return has_toggle(session.grounder.screen_model(session.screen), match)
+
+
+def _is_a_sibling(label: str, name: str) -> bool:
+    """Whether each has a word that the other lacks, as "Offers by email" and "offers by text" do."""
+    if _BY_ITS_LOOKS.search(name) or not Words(name).share_in(label):
+        return False  # it was found by its place, its picture or its meaning
+    return not (Words(name).are_all_in(label) or Words(label).are_all_in(name))

@@ -19,6 +19,7 @@ from grounding.description.parser import parse
 from grounding.perception.nodes import LARGEST_CONTROL, text_of
 from grounding.text.comparison import mentions
 from grounding.text.sensitive import acting_text, action_of, actions_in, has_price, purpose_of
+from grounding.text.words import has_han
 
 _SWITCHING = re.compile("^turn (?:on|off) ")
 _MARKS = ("star", "heart", "bookmark", "pin", "flag")  # icons that only mark a row, whatever the word may also mean
@@ -71,7 +72,7 @@ class Guard:
             return False
         if words.casefold() not in self._asking.casefold():  # as the field of "type 123 into Voucher" is not
             return f"into {normalise(label)}" in self._task and normalise(words) == normalise(label)
-        if len(label) > 3 and mentions(self._asking, label):
+        if len(label) > (1 if has_han(label) else 3) and mentions(self._asking, label):
             return True
         asked, target, action = parse(words, []), move.target, action_of(label)
         shows_words = target is None or target.method == "ocr" or bool(target.node and text_of(target.node))
@@ -96,13 +97,20 @@ class Guard:
                 return ""  # and only opens a drop-down
             case Click() | LongPress() if self._spelt_out and target and target.node and target.method == "ocr":
                 return target.label  # the task names one line of a card, whose other lines are not what it taps
-            case Click() if self._spelt_out and target and target.label and _SWITCHING.match(move.restated):
+            case Click() if self._spelt_out and target and target.label and self._works_a_toggle(move):
                 return target.label  # the caption of the switch, whose own name may be that of an icon
             case Click(point) | LongPress(point):
                 return self._label_at(point) or (target.label if target and target.label not in _MARKS else "")
             case Enter() if not self._spelt_out and (key := action_key(screen.hierarchy)):
                 return key.label
         return ""
+
+    def _works_a_toggle(self, move: Move) -> bool:
+        if _SWITCHING.match(move.restated):
+            return True
+        model = self._session.grounder.screen_model(self._session.screen)
+        drawn = move.target.box if move.target and move.target.method == "icon" else None
+        return drawn is not None and any(toggle.box == drawn for toggle in model.unmarked_toggles)
 
     def _label_at(self, point: Point) -> str:
         """The words of the control that would take the tap, wherever in it the tap lands."""

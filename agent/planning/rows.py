@@ -9,6 +9,7 @@ import numpy as np
 from agent.exploration.evidence import headings, way_here
 from agent.exploration.goal import Words
 from agent.exploration.safe_to_tap import is_option
+from agent.exploration.views import view_of
 from agent.exploration.walker import ByKey
 from agent.interaction import controls as work
 from agent.interaction.checks import checking, screen_says
@@ -190,7 +191,9 @@ def _only_saying(session: Session, words: str) -> Control | None:
 
 def _control_for(session: Session, action: str, items: list[Control], where: str) -> Control | None:
     """Return the one control that says the action, or else the icon that the grounder takes for it."""
-    items = [item for item in items if item.takes_taps and item.role in ("link", "toggle")]
+    # A web page's menu may list its items as mere texts.
+    in_a_menu = _view(session).in_pop_up and not any(item.role == "link" and item.texts for item in items)
+    items = [item for item in items if (item.takes_taps and item.role in ("link", "toggle")) or in_a_menu]
     mark = action.removeprefix("un")
     ways = (
         (action, *_CONTROLS.get(mark, (mark,)))
@@ -201,6 +204,8 @@ def _control_for(session: Session, action: str, items: list[Control], where: str
         if len(saying := [item for item in items if item.texts and _says(item, way)]) == 1:
             return saying[0]
     icons = [item for item in items if not any(part.text for part in item.parts)]
+    if action in REMOVING and any(item.icon == "add" for item in icons):
+        icons = [item for item in icons if item.icon not in ("minus", "add")]  # they count, and remove nothing
     for way in ways if icons else ():
         odds = session.grounder.likeness(session.screen, way, [item.parts[0] for item in icons])
         if len(likely := [item for item in icons if odds[item.parts[0]] > 0]) == 1:
@@ -262,7 +267,7 @@ def _telling(text: str) -> list[Term]:
 
 
 def _view(session: Session) -> Controls:
-    return session.grounder.screen_model(session.screen).controls
+    return view_of(session.grounder.screen_model(session.screen))
 
 
 def _dialog(session: Session) -> Box | None:

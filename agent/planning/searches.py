@@ -6,13 +6,15 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
-from agent.exploration.explorer import Explorer
+from agent.exploration.explorer import Explorer, NotFound
 from agent.exploration.goal import Goal, Words
 from agent.exploration.states import control_for
+from agent.exploration.views import view_of
+from agent.exploration.walker import ByKey
 from agent.interaction import controls as work
 from agent.interaction.amounts import read_amount
 from agent.interaction.app_names import AppNames
-from agent.interaction.checks import check_shown, checking, wait_for_loading
+from agent.interaction.checks import check_shown, checking, screen_says, wait_for_loading
 from agent.interaction.launch import open_package
 from agent.interaction.paging import turn_pages
 from agent.interaction.scrolling import search_lists
@@ -22,12 +24,13 @@ from agent.language.grammar import unquote
 from agent.language.instructions import Instruction
 from agent.language.limits import USE_A_MODEL
 from agent.moves import Script, step_or_fail
-from agent.planning import forms, rows
+from agent.planning import forms, rows, wishes
 from agent.planning.form_values import caption_of, control_named
 from agent.session import Session
 from devices.errors import TaskFailed
 from devices.hierarchy import is_launcher
 from grounding.perception.controls import Control, Controls
+from grounding.text.vocabulary import terms
 from grounding.text.words import compact, holds_phrase
 
 _SAVE = ("Save", "Save changes", "Apply", "保存")
@@ -52,6 +55,8 @@ class Searches:
                     lambda view, trail: control_for(view, trail, goal), f'No switch is surely "{target}"'
                 )
                 return (yield from self._step(replace(instruction, target=switch.label)))
+            case say.Named(words):
+                return (yield from self._grant(self.session.parameters.expand(words), goal))
             case say.Switch():
                 return (yield from explorer.reach(lambda view, trail: self._first_of(instruction, goal, view, trail)))
             case say.Choose(str()) if goal.value:
@@ -108,6 +113,33 @@ class Searches:
         goal = Goal(Words(words), Words(""), query=Words(first).query or unquote(first))
         return (yield from (yield from Explorer(session, goal, self.on_move).look_for(way_to_act, missing)))
 
+    def _grant(self, words: str, goal: Goal) -> Script[str]:
+        """Work the one switch, option, picker or button that accounts for a request in free words."""
+        states = wishes.states_of(words, goal.words.app)
+        explorer = Explorer(self.session, goal, self.on_move)
+
+        def way_to_grant(view: Controls, trail: list[Control]) -> Script[str] | None:
+            if found := wishes.state_in(view, trail, states):
+                return explorer.put_in_state(*found)
+            if button := wishes.button_in(view, trail, words):
+                return self._press(button)
+            choice = wishes.choice_in(view, goal)
+            return self._set_and_save(choice) if choice else None
+
+        try:
+            way = yield from explorer.look_for(way_to_grant, f'No control surely does "{words}"')
+        except NotFound as failure:
+            raise TaskFailed(f"{failure} {USE_A_MODEL}") from failure
+        return (yield from way)
+
+    def _press(self, button: Control) -> Script[str]:
+        """Tap a button, and say yes to the app's question about that same action."""
+        evidence = yield from work.tap(self.session, ByKey(button.label, button.key), "It does what the task asks for.")
+        yield from rows.confirm_question(self.session, terms(button.label)[0].text)
+        if self._view().in_pop_up:
+            raise TaskFailed(f"The app asks for more than the task says. {screen_says(self.session)}")
+        return evidence
+
     def _one_by_one(self, request: say.ActOn, names: list[str], trail: list[Control]) -> Script[str]:
         """Act on several rows of this screen. All are found first, so that a missing one changes nothing."""
 
@@ -148,8 +180,8 @@ class Searches:
         settable = [
             item
             for item in view.items
-            if item.role in ("field", "chooser")
-            or caption_of(item) != item.label
+            if item.role == "field"
+            or wishes.shows_a_choice(item)
             or (is_a_number and item.role == "text" and item.label not in view.titles)
         ]
         item = control_named(name, settable)
@@ -163,7 +195,19 @@ class Searches:
         def save() -> str | None:
             return next((label for label in _SAVE if _has_control(self._view(), label)), None)
 
+        def shown() -> list[str]:
+            rows = (item for item in self._view().items if wishes.shows_a_choice(item))
+            return [compact("".join(item.texts)) for item in rows if caption_of(item) == choice.target]
+
+        before, value = shown(), self.session.parameters.expand(unquote(choice.value))
         evidence = yield from self._step(choice)
+
+        def check_kept(_: object) -> str | None:
+            is_as_before = before and shown() == before and not any(compact(value) in text for text in before)
+            return f'"{choice.target}" still shows its old value.' if is_as_before else None
+
+        if check_kept(None):
+            yield from step_or_fail(checking(check_kept, choice.value))
         if save() or (yield from search_lists(self.session, save, "a Save button")):
             yield from work.tap(self.session, save() or "", "Keep the value that the task asks for.")
             return f"{evidence}, and it was saved"
@@ -202,7 +246,7 @@ class Searches:
             raise TaskFailed(f'No app is open to look in. Name one, as in "In Shop, show my cart". {USE_A_MODEL}')
 
     def _view(self) -> Controls:
-        return self.session.grounder.screen_model(self.session.screen).controls
+        return view_of(self.session.grounder.screen_model(self.session.screen))
 
 
 def _has_control(view: Controls, label: str) -> bool:

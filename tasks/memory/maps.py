@@ -21,18 +21,19 @@ _SAME_FRAME = 0.8
 _KNOWN_ROWS = 0.5
 
 
-class Face(BaseModel):
+class ScreenSignature(BaseModel):
     """The words that identify a screen within its app, however far it is scrolled."""
 
     title: str = ""
     frame: list[str] = []  # the words that stay put
     rows: list[str] = []  # the words that scroll
 
-    def has_frame_of(self, other: Face) -> bool:
+    def has_frame_of(self, other: ScreenSignature) -> bool:
         ours, theirs = set(self.frame), set(other.frame)
-        return self.title == other.title and len(ours & theirs) >= _SAME_FRAME * len(ours | theirs)
+        has_a_message = bool(self.title) and len(ours ^ theirs) == 1  # such as a snackbar
+        return self.title == other.title and (has_a_message or len(ours & theirs) >= _SAME_FRAME * len(ours | theirs))
 
-    def share_of_rows(self, seen: Face) -> float:
+    def share_of_rows(self, seen: ScreenSignature) -> float:
         return len(set(seen.rows) & set(self.rows)) / len(seen.rows) if seen.rows else float(not self.rows)
 
 
@@ -45,7 +46,7 @@ class Transition(BaseModel):
 
 class AppMap(BaseModel):
     format: int = FORMAT
-    screens: list[Face] = []
+    screens: list[ScreenSignature] = []
     transitions: list[Transition] = []
 
     @model_validator(mode="after")
@@ -58,7 +59,7 @@ class AppMap(BaseModel):
     def is_full(self) -> bool:
         return len(self.screens) >= _MOST_SCREENS
 
-    def place(self, seen: Face, scrolled_from: int | None = None) -> int:
+    def place(self, seen: ScreenSignature, scrolled_from: int | None = None) -> int:
         """Return the number of a screen, adding it to the map if it is new."""
         shares = {n: known.share_of_rows(seen) for n, known in enumerate(self.screens) if known.has_frame_of(seen)}
         if scrolled_from is not None and scrolled_from in shares:

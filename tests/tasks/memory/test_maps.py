@@ -1,11 +1,11 @@
 import pytest
 
-from tasks.memory.maps import AppMap, Face, Maps, Transition
+from tasks.memory.maps import AppMap, Maps, ScreenSignature, Transition
 
 
 def learn(maps, package):
     with maps.editing(package) as app_map:
-        home, about = app_map.place(Face(title="home")), app_map.place(Face(title="about"))
+        home, about = app_map.place(ScreenSignature(title="home")), app_map.place(ScreenSignature(title="about"))
         app_map.link(Transition(source=home, control="about", label="About", target=about))
 
 
@@ -22,11 +22,11 @@ def test_maps_are_kept_listed_and_forgotten(tmp_path):
 
 def test_a_scrolled_list_is_one_screen_and_another_list_is_another():
     app_map = AppMap()
-    top = app_map.place(Face(title="settings", rows=["a", "b"]))
-    assert app_map.place(Face(title="settings", rows=["c", "d"]), scrolled_from=top) == top
-    assert app_map.place(Face(title="settings", rows=["b", "c"])) == top
-    assert app_map.place(Face(title="settings", rows=["x", "y"])) != top
-    assert app_map.place(Face(title="about", rows=["a", "b"])) != top
+    top = app_map.place(ScreenSignature(title="settings", rows=["a", "b"]))
+    assert app_map.place(ScreenSignature(title="settings", rows=["c", "d"]), scrolled_from=top) == top
+    assert app_map.place(ScreenSignature(title="settings", rows=["b", "c"])) == top
+    assert app_map.place(ScreenSignature(title="settings", rows=["x", "y"])) != top
+    assert app_map.place(ScreenSignature(title="about", rows=["a", "b"])) != top
 
 
 @pytest.mark.parametrize(
