@@ -71,6 +71,8 @@ class TranslatingJudge(Judge):
             in_recorded_words = Transition(back(live.before), back(live.after), toast, live.target)
             again = super().compare(recorded, in_recorded_words, entered)
             differences = differences if any(difference.fails for difference in again) else again
+        if not any(difference.fails for difference in differences):
+            differences += [each for each in self._unconfirmed(recorded, live) if not is_marked(each, recorded.varies)]
         if any(difference.fails for difference in differences):
             return differences
         self._translator.learn(recorded.after, live.after)
@@ -79,7 +81,6 @@ class TranslatingJudge(Judge):
             faults = [
                 *self._translator.findings.differences(self._translator.translation(was, now).pairs, now, live.before)
             ]
-        faults += self._unconfirmed(recorded, live)
         return [*differences, *(fault for fault in faults if not is_marked(fault, recorded.varies))]
 
     def compare_screens(self, recorded: Transition, live: Screen, entered: Entered = None) -> list[Difference]:

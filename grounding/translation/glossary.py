@@ -34,7 +34,8 @@ class Glossary:
         self._seen: dict[tuple[str, str], tuple[Phrase, Phrase]] = {}  # by their wordings
 
     def learn(self, pairs: Iterable[tuple[Phrase, Phrase]]) -> None:
-        self._seen |= {(was.wording, now.wording): (was, now) for was, now in pairs if was.wording}
+        whole = ((was, now) for was, now in pairs if was.wording and not _has_barely_begun(was, now))
+        self._seen |= {(was.wording, now.wording): (was, now) for was, now in whole}
 
     def relation(self, was: Phrase, now: Phrase) -> Relation:
         """Say whether a live text is known to be a recorded one, known not to be, or neither."""
@@ -117,6 +118,11 @@ def _is_the_start_of(phrase: Phrase, text: str) -> bool:
     if phrase.node:
         return bool(ELLIPSIS.search(phrase.text)) and whole.startswith(shown)
     return len(whole) > len(shown) >= (2 if has_han(shown) else 4) and whole.startswith(shown[:-1])
+
+
+def _has_barely_begun(was: Phrase, now: Phrase) -> bool:
+    """Whether a game has typed out only a sentence's first letter, which could be the start of any line."""
+    return now.node is None and len(now.wording) == 1 and len(was.wording) >= _SENTENCE
 
 
 def _says_the_same(earlier: Phrase, later: Phrase) -> bool:

@@ -82,3 +82,9 @@ def test_a_sensitive_control_and_its_like_need_more_than_their_place(recorded, l
 def test_a_word_denies_only_in_its_own_language():
     assert not cannot_translate("Saved on the device", "Salvo no dispositivo", "pt-BR")
     assert cannot_translate("Saved on the device", "Não salvo no dispositivo", "pt-BR")
+
+
+def test_the_first_letter_of_a_line_that_is_being_typed_rules_out_no_later_line():
+    glossary = Glossary(Locales("en", "zh"), [])
+    glossary.learn(zip(menu(["Good morning, traveller!"]), menu(["早"]), strict=True))
+    assert pair_up(menu(["The bridge was washed away."]), menu(["那座桥已经被大水冲走了。"]), glossary)
