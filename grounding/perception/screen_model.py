@@ -49,7 +49,7 @@ class ScreenModel(Visibility):
 
     @cached_property
     def frame(self) -> Frame:
-        """Only for a screen with a screenshot."""
+        """The screenshot, prepared for matching. Only for a screen that has one."""
         return Frame(self.screen)
 
     @cached_property
