@@ -42,11 +42,11 @@ class Candidate:
     node: Node | None = None
     line: TextLine | None = None  # as OCR read it
     widget: Widget | None = None  # as the widget model read it
-    company: list[str] = field(default_factory=list)  # the other words of its control or paragraph
+    other_texts: list[str] = field(default_factory=list)  # the other words of its control or paragraph
     caption: str = ""  # the text beside it that labels it
     paragraph: Candidate | None = None  # the first of the lines that it wraps with
     doubtful: bool = False  # something may be drawn over it
-    sureness: float = 1.0  # how sure it is that the pixels show such a thing at all
+    confidence: float = 1.0  # how sure it is that the pixels show such a thing at all
     spot: Point | None = None  # where to tap, if not in the middle
 
     @property

@@ -27,7 +27,7 @@ def pixel_candidates(
     toggles = [widget for widget in widgets if widget.is_toggle]
     beside_toggles = {box: icon for box, icon in icons.items() if not any(t.box.contains(box.center) for t in toggles)}
     found = _texts_and_icons(_without_toggles(lines, toggles), beside_toggles)
-    found += [Candidate(each.box, "toggle", "icon", widget=each, sureness=each.confidence) for each in toggles]
+    found += [Candidate(each.box, "toggle", "icon", widget=each, confidence=each.confidence) for each in toggles]
     found = _without_system_keys(found, icons)
     found += _pictures(probe, found)
     found += _framed_controls(widgets, found)
@@ -54,11 +54,11 @@ def _texts_and_icons(lines: list[TextLine], icons: dict[Box, Icon]) -> list[Cand
             lines = [kept for line in lines if (kept := _without_glyph(line, box))]
     words = [line.box for line in lines if len(re.findall(r"\w", line.text)) > 1]
     glyphs = [
-        Candidate(box, "icon", "icon", sureness=icon.iconness)
+        Candidate(box, "icon", "icon", confidence=icon.iconness)
         for box, icon in icons.items()
         if not any(box.share_inside(word) > 0.6 for word in words)
     ]
-    sure = [glyph.box for glyph in glyphs if glyph.sureness > 0.8]
+    sure = [glyph.box for glyph in glyphs if glyph.confidence > 0.8]
     return glyphs + [
         Candidate(line.box, "text", "ocr", line.text, line=line)
         for line in lines
@@ -149,13 +149,13 @@ def _join_captions(found: list[Candidate], probe: PixelProbe) -> None:
             if abs(text.box.center.x - icon.box.center.x) < 15 and -4 < text.box.y1 - icon.box.y2 < reach:
                 lines = [c for c in found if c.group == text.group]
                 icon.control = icon.box.union(text.box).union(lines[-1].box)
-                icon.company = [line.text for line in lines]
+                icon.other_texts = [line.text for line in lines]
                 for line in lines:
                     line.control = icon.control
                 break
         else:
             led = (c for c in found if c.kind == "text" and side_by_side(c.box, icon.box) and icon.box.y1 > 110)
-            icon.company = [text.text for text in led if 0 < text.box.x1 - icon.box.x2 < 90]
+            icon.other_texts = [text.text for text in led if 0 < text.box.x1 - icon.box.x2 < 90]
 
 
 def _join_paragraphs(texts: list[Candidate]) -> None:
@@ -167,8 +167,8 @@ def _join_paragraphs(texts: list[Candidate]) -> None:
             aligned = centred or abs(upper.box.x1 - lower.box.x1) < 20
             close = -0.4 * height < lower.box.y1 - upper.box.y2 < 0.4 * height
             if aligned and close and min(len(upper.text), len(lower.text)) > 1 and upper.control == lower.control:
-                upper.company.append(lower.text)
-                lower.company.append(upper.text)
+                upper.other_texts.append(lower.text)
+                lower.other_texts.append(upper.text)
                 as_tall = height > 0.75 * max(upper.box.height, lower.box.height)
                 if as_tall and (centred or upper.box.width > 0.6 * lower.box.width):
                     upper.names.append(f"{upper.text} {lower.text}")

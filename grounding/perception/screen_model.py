@@ -228,7 +228,7 @@ class ScreenModel(Visibility):
 
     def _merged(self, seen: list[Candidate]) -> list[Candidate]:
         """The tree's candidates together with those seen in the pixels."""
-        listed = [replace(c, names=[*c.names], company=[*c.company]) for c in self._uncovered]
+        listed = [replace(c, names=[*c.names], other_texts=[*c.other_texts]) for c in self._uncovered]
         drawn = [c.box for c in listed if c.kind == "picture" or _may_be_an_icon(c)]
         extra = [c for c in seen if c.source != "shape" or (c.kind == "picture" and self._is_unlisted(c.box, drawn))]
         extra = [c for c in extra if c.kind != "toggle"]
@@ -237,7 +237,7 @@ class ScreenModel(Visibility):
             if view := min(views, key=lambda c: c.box.area, default=None):
                 view.kind, view.widget = "toggle", toggle
             else:
-                extra.append(Candidate(toggle.box, "toggle", "icon", widget=toggle, sureness=toggle.confidence))
+                extra.append(Candidate(toggle.box, "toggle", "icon", widget=toggle, confidence=toggle.confidence))
         found = listed + [self._with_its_control(candidate) for candidate in extra]
         attach_captions(found, self.screen.size)
         return found
@@ -247,7 +247,7 @@ class ScreenModel(Visibility):
         under = [c for c in self._uncovered if c.control and c.control.contains(candidate.point)]
         if owner := min(under, key=lambda c: (c.doubtful, c.place.area), default=None):
             candidate.control, candidate.node = owner.control, owner.node and control_of(owner.node)
-            candidate.company += [text for text in (owner.text, *owner.company) if text]
+            candidate.other_texts += [text for text in (owner.text, *owner.other_texts) if text]
         return candidate
 
 

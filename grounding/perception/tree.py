@@ -81,7 +81,7 @@ def _candidates(
         by_control[candidate.place].append(candidate)
     for parts in by_control.values():
         for part in parts:
-            part.company = [other.text for other in parts[:12] if other is not part and other.text]
+            part.other_texts = [other.text for other in parts[:12] if other is not part and other.text]
     attach_captions(found, screen.size)
     for candidate in found:
         if candidate.node and candidate.node.password and not candidate.labels:

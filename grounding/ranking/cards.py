@@ -88,11 +88,11 @@ def _parts(card: Candidate, lines: list[str], screen_model: ScreenModel) -> list
     The title stands for the whole card, so it is kept even if OCR misses it. Any other line may be a button.
     """
     read = screen_model.ocr.read(screen_model.screen, card.box) if screen_model.probe else []
-    title = replace(card, text=card.text and lines[0], names=[] if card.text else lines[:1], company=lines[1:])
+    title = replace(card, text=card.text and lines[0], names=[] if card.text else lines[:1], other_texts=lines[1:])
     others = []
     for text, place in (found for line in read for found in _identify(line, lines)):
-        company = [line for line in lines if line != text]
-        part = Candidate(place.box, "text", "ocr", text, node=card.node, line=place, company=company)
+        other_texts = [line for line in lines if line != text]
+        part = Candidate(place.box, "text", "ocr", text, node=card.node, line=place, other_texts=other_texts)
         if text == lines[0] and title.line is None:
             title = replace(part, control=card.control)
         else:
@@ -120,7 +120,7 @@ def _drawn_apart(card: Candidate, phrase: str, screen_model: ScreenModel) -> lis
         return len(read) > 1 and not any(other.box.intersection(around).area for other in read if other is not line)
 
     return [
-        Candidate(line.box, "text", "ocr", phrase, control=line.box, node=card.node, line=line, company=[card.text])
+        Candidate(line.box, "text", "ocr", phrase, control=line.box, node=card.node, line=line, other_texts=[card.text])
         for line in read
         if compact(line.text) == compact(phrase) and (is_apart(line) or _is_glued(card.text, phrase))
     ]

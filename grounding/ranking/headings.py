@@ -41,7 +41,7 @@ def _box_under(heading: Candidate, candidates: list[Candidate]) -> Candidate | N
 def _looks_like_a_field(candidate: Candidate) -> bool:
     """Whether a view is wide, one line high and inset, as a search bar is that becomes a field only when tapped."""
     box, node = candidate.control, candidate.node
-    if box is None or node is None or "Button" in node.kind or candidate.company:
+    if box is None or node is None or "Button" in node.kind or candidate.other_texts:
         return False
     is_a_command = any(term.is_action and "search" not in term.senses for term in terms(candidate.text)[:1])
     return box.width > _NARROWEST_BOX and box.height < _TALLEST_BOX and box.x1 > _MARGIN and not is_a_command

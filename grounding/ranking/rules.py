@@ -51,7 +51,7 @@ def ruled_out(asked: Description, scene: Scene, by_text: Numbers, meanings: Mean
         refused |= (by_term[:, terms_of(asked, _spelt_out(asked))] < SYNONYM).any(axis=1)
     if asked.label and asked.bare:
         is_whole = (np.asarray(features["clause_explained"]) >= _SAME_MEANING) | is_translated | _holds(asked, scene)
-        is_wordless = np.array([not (c.text or c.company) for c in scene.candidates], bool)
+        is_wordless = np.array([not (c.text or c.other_texts) for c in scene.candidates], bool)
         refused |= ~(is_whole | is_field | (is_drawn & is_wordless))
     elif asked.bare and asked.is_short and has_han(asked.phrase):  # Chinese has no capital to mark a label
         is_a_part = np.asarray(features["phrase_in_label"]) > (

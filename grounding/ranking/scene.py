@@ -36,7 +36,7 @@ class Scene:
             "drawn": ([c.text] for c in candidates),
             "id": ([c.sort.strip(), _symbol_name(c.text)] for c in candidates),
             "caption": ([c.caption] for c in candidates),
-            "control": (c.company for c in candidates),
+            "control": (c.other_texts for c in candidates),
             "row": ([candidates[other].text for other in np.flatnonzero(row & shows_text)] for row in layout.level),
             "heading": ([candidates[other].text for other in np.flatnonzero(row)] for row in headings),
         }
@@ -49,7 +49,9 @@ class Scene:
                 row[: len(known)] = known
         self.texts = list(numbers)[1:]
         self.vectors = encoder().encode(self.texts)
-        self.control_vectors = encoder().encode([" ".join([*c.labels, *c.company[:1], c.caption]) for c in candidates])
+        self.control_vectors = encoder().encode(
+            [" ".join([*c.labels, *c.other_texts[:1], c.caption]) for c in candidates]
+        )
         self.takes_taps = np.array([bool(c.control and c.control.contains(c.point)) for c in candidates], bool)
 
     def best(self, scores: ArrayLike, *sources: Source) -> Numbers:

@@ -88,7 +88,7 @@ def _why_not(obstacle: Obstacle | None, under: Candidate | None) -> str:
 def _mislabelled(description: str, under: Candidate, screen_model: ScreenModel) -> str:
     asked = understand(description, screen_model.everything)[0]
     labels = list(filter(None, [under.caption, *under.labels]))
-    said = [*labels, *under.company, under.identifier]
+    said = [*labels, *under.other_texts, under.identifier]
     if asked.phrase and any(contradicts(asked.phrase, label) for label in labels):
         return f'it says "{labels[0]}"'
     named = _named_label(asked)

@@ -137,7 +137,7 @@ class Describer:
                 link = self._chance.choice(
                     _SIDES[{"below": "right", "above": "left"}[side]][:3] if is_a_row else _SIDES[side]
                 )
-                name = anchor.text or anchor.caption or next(iter(anchor.company), "")
+                name = anchor.text or anchor.caption or next(iter(anchor.other_texts), "")
                 if any(text.text == name for text in self._unique) or (name and len(self._saying(name)) == 1):
                     yield (
                         f"the {noun.partition(' at the ')[0].removesuffix(' in the list')} {link} {name}",
@@ -262,7 +262,7 @@ class Describer:
             return self._chance.choice(_NOUNS[thing.kind])
         if thing.control is None:
             return self._chance.choice(["text", "text", "label", "heading"])
-        is_a_row = thing.control.width > 900 or bool(thing.company)
+        is_a_row = thing.control.width > 900 or bool(thing.other_texts)
         return self._chance.choice(["row", "item", "option"] if is_a_row else ["button", "button", "option"])
 
     def _name(self, thing: Candidate) -> str:
