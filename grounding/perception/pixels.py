@@ -7,7 +7,7 @@ import re
 import cv2
 import numpy as np
 
-from devices.geometry import SCALE, Box, PixelBox
+from devices.geometry import SCALE, Box, PixelBox, Size
 from grounding.perception.candidates import Candidate, side_by_side
 from grounding.perception.captions import attach_captions
 from grounding.perception.icons import Icon
@@ -23,7 +23,6 @@ _CONTROL_HEIGHT = (22, 80)  # in the dp of `PixelProbe`
 def pixel_candidates(
     probe: PixelProbe, lines: list[TextLine], icons: dict[Box, Icon], widgets: list[Widget]
 ) -> list[Candidate]:
-    portrait = probe.size.height > probe.size.width
     toggles = [widget for widget in widgets if widget.is_toggle]
     beside_toggles = {box: icon for box, icon in icons.items() if not any(t.box.contains(box.center) for t in toggles)}
     found = _texts_and_icons(_without_toggles(lines, toggles), beside_toggles)
@@ -32,11 +31,15 @@ def pixel_candidates(
     found += _pictures(probe, found)
     found += _framed_controls(widgets, found)
     found += _underlined_fields(probe, found)
-    found = [c for c in found if not (portrait and c.box.center.y < _STATUS_BAR) and not probe.is_dimmed(c.box)]
+    found = [c for c in found if not is_in_status_bar(c.box, probe.size) and not probe.is_dimmed(c.box)]
     _join_paragraphs([c for c in found if c.kind == "text"])
     _join_captions(found, probe)
     attach_captions(found, probe.size)
     return found
+
+
+def is_in_status_bar(box: Box, size: Size) -> bool:
+    return size.height > size.width and box.center.y < _STATUS_BAR
 
 
 def _without_toggles(lines: list[TextLine], toggles: list[Widget]) -> list[TextLine]:

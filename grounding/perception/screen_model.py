@@ -20,7 +20,7 @@ from grounding.perception.obstacles import (
     reads_as,
 )
 from grounding.perception.ocr import Ocr, TextLine
-from grounding.perception.pixels import pixel_candidates
+from grounding.perception.pixels import is_in_status_bar, pixel_candidates
 from grounding.perception.toggle_labels import labels_of
 from grounding.perception.visibility import Visibility
 from grounding.perception.web_controls import mended
@@ -55,7 +55,8 @@ class ScreenModel(Visibility):
     @cached_property
     def texts(self) -> list[Candidate]:
         """The tree's texts, and those that it leaves out."""
-        unlisted = [Candidate(line.box, "text", "ocr", line.text, line=line) for line in self._unlisted_lines]
+        lines = self._unlisted_lines(self._line_boxes)
+        unlisted = [Candidate(line.box, "text", "ocr", line.text, line=line) for line in lines]
         return [c for c in self.in_tree if c.text and self.shows(c)] + unlisted
 
     @cached_property
@@ -97,7 +98,8 @@ class ScreenModel(Visibility):
         shapes = [box for box in propose(self.screen) if self._is_unlisted(box, listed + worded)][:_MOST_ICONS]
         read = zip(shapes, self.icons(shapes), strict=True)
         icons = {box: icon for box, icon in read if icon.iconness > _LEAST_ICONNESS}
-        seen = pixel_candidates(self.probe, self._unlisted_lines, icons, self.widgets)
+        in_app = [box for box in self._line_boxes if not is_in_status_bar(box, self.screen.size)]
+        seen = pixel_candidates(self.probe, self._unlisted_lines(in_app), icons, self.widgets)
         found = self._merged(seen) if self.in_tree else seen
         for field in (c for c in found if c.kind == "field"):
             inside = [c.box for c in found if c.kind == "icon" and field.place.contains(c.point)]
@@ -178,10 +180,9 @@ class ScreenModel(Visibility):
     def _line_boxes(self) -> list[Box]:
         return self.ocr.detect(self.screen) if self.probe else []
 
-    @cached_property
-    def _unlisted_lines(self) -> list[TextLine]:
-        """The lines that are drawn, but that the tree leaves out."""
-        lit = (box for box in self._line_boxes if self.probe and not self.probe.is_dimmed(box))
+    def _unlisted_lines(self, boxes: list[Box]) -> list[TextLine]:
+        """Read those of the boxes whose lines are drawn, but left out of the tree."""
+        lit = (box for box in boxes if self.probe and not self.probe.is_dimmed(box))
         # A password's last letter shows for a moment, and all of it if the user asks.
         known = self._text_boxes + [c.box for c in self.in_tree if c.node and c.node.password]
         lines = self.ocr.recognise(self.screen, [box for box in lit if self._is_unlisted(box, known)])
