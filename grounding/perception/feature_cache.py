@@ -10,7 +10,6 @@ import contextlib
 import hashlib
 import secrets
 import sqlite3
-import zlib
 from collections.abc import Callable
 from functools import cache
 from importlib.metadata import version
@@ -18,16 +17,18 @@ from pathlib import Path
 from typing import Any, TypeVar, cast, get_type_hints
 
 import cv2
-import PIL
-from pydantic import TypeAdapter, ValidationError
+from cryptography.exceptions import InvalidTag
+from cryptography.hazmat.primitives.ciphers.aead import AESGCM
+from pydantic import TypeAdapter
 
+import devices
 from grounding.models import missing_letters
 
 T = TypeVar("T")
 
 MOST_FEATURES = 50_000  # then the oldest go. A heal keeps from 4 to about 30
 _LOCK_SECONDS = 0.1  # to wait any longer for another writer would cost more than most features do
-_NONCE = 16
+_NONCE = 12
 _DAMAGED = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
 
 
@@ -36,8 +37,8 @@ class StoredFeatures:
 
     def __init__(self, file: Path, settings: str, screenshot: bytes) -> None:
         """`settings` names whatever changes a feature besides the code, such as the language of OCR."""
-        self._file = file
-        self._secret = hashlib.sha256(_version() + settings.encode() + hashlib.sha256(screenshot).digest()).digest()
+        keys = hashlib.sha512(_version() + settings.encode() + hashlib.sha256(screenshot).digest()).digest()
+        self._file, self._cipher, self._secret = file, AESGCM(keys[:32]), keys[32:]
         self._screenshot = self._hidden("")
         self._rows = dict(self._run(("SELECT name, value FROM features WHERE screenshot = ?", self._screenshot)))
 
@@ -45,11 +46,10 @@ class StoredFeatures:
         """Return the stored feature, or compute and store it. It is stored as JSON of its annotated return type."""
         adapter, key = _adapter(getattr(feature, "__func__", feature)), self._hidden(name)
         if isinstance(row := self._rows.get(key), bytes):
-            with contextlib.suppress(zlib.error, ValidationError):  # zlib's checksum shows any damage
-                packed = self._ciphered(key + row[:_NONCE], row[_NONCE:])
-                return cast(T, adapter.validate_json(zlib.decompress(packed)))
+            with contextlib.suppress(InvalidTag, ValueError):  # it is damaged
+                return cast(T, adapter.validate_json(self._cipher.decrypt(row[:_NONCE], row[_NONCE:], key)))
         result, nonce = feature(*arguments), secrets.token_bytes(_NONCE)
-        row = nonce + self._ciphered(key + nonce, zlib.compress(adapter.dump_json(result)))
+        row = nonce + self._cipher.encrypt(nonce, adapter.dump_json(result), key)
         self._run(
             ("PRAGMA synchronous = OFF",),
             ("CREATE TABLE IF NOT EXISTS features (screenshot, name, value, UNIQUE (screenshot, name))",),
@@ -60,11 +60,6 @@ class StoredFeatures:
 
     def _hidden(self, name: str) -> bytes:
         return hashlib.blake2b(name.encode(), key=self._secret, digest_size=16).digest()
-
-    def _ciphered(self, nonce: bytes, data: bytes) -> bytes:
-        """Encrypt or decrypt, with SHAKE-256 as a stream cipher."""
-        stream = hashlib.shake_256(self._secret + nonce).digest(len(data))
-        return (int.from_bytes(data) ^ int.from_bytes(stream)).to_bytes(len(data))
 
     def _run(self, *statements: tuple[Any, ...]) -> list[Any]:
         """Run statements, each with its values, and return their rows. A damaged file is deleted."""
@@ -85,8 +80,13 @@ def _adapter(feature: Callable[..., Any]) -> TypeAdapter[Any]:
 
 @cache
 def _version() -> bytes:
-    """A digest of the code, and of the models and libraries that read pixels."""
-    digest = hashlib.sha256(f"{cv2.__version__} {PIL.__version__} {version('rapidocr')}".encode())
-    for file in [*sorted(Path(__file__).parents[1].rglob("*.py")), missing_letters.MODEL]:
+    """A digest of the code, and of the models and libraries that read pixels.
+
+    Of the models, only OCR's answers are kept. rapidocr's version fixes its detector and every recogniser.
+    """
+    libraries = [cv2.__version__, *map(version, ("numpy", "pillow", "python-bidi", "rapidocr"))]
+    sources = [*Path(__file__).parents[1].rglob("*.py"), *Path(devices.__file__).parent.glob("*.py")]
+    digest = hashlib.sha256(" ".join(libraries).encode())
+    for file in [*sorted(sources), missing_letters.MODEL]:
         digest.update(file.read_bytes())
     return digest.digest()
