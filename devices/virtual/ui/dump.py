@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
+from xml.sax.saxutils import escape
 
 from lxml import etree
 
@@ -12,6 +14,7 @@ from devices.geometry import Box
 from devices.virtual.ui.view import Field, View, Window
 
 _UNPRINTABLE = re.compile(r"[^\t\n\r\x20-\ud7ff\ue000-\ufffd]")
+_ESCAPES = {'"': "&quot;", "\t": "&#9;", "\n": "&#10;", "\r": "&#13;"}
 _HOMES = {
     "RecyclerView": "androidx.recyclerview.widget",
     "View": "android.view",
@@ -21,11 +24,11 @@ _HOMES = {
 
 
 def dump(windows: Sequence[Window], scale: float, rotation: int, focus: Field | None) -> str:
-    document = etree.Element("hierarchy", rotation=str(rotation))
     # Real roots come out of a hash set, so their order says nothing of which is on top.
-    for window in sorted(windows, key=lambda window: window.root.box.height):
-        _add(document, window.root, (0, 0), window.root.box, window.package, scale, focus)
-    return "<?xml version='1.0' encoding='UTF-8' standalone='yes' ?>\r\n" + etree.tostring(document, encoding="unicode")
+    roots = sorted(windows, key=lambda window: window.root.box.height)
+    nodes = "".join(_node(window.root, (0, 0), window.root.box, window.package, scale, focus) for window in roots)
+    document = _element("hierarchy", f'rotation="{rotation}"', nodes)
+    return f"<?xml version='1.0' encoding='UTF-8' standalone='yes' ?>\r\n{document}"
 
 
 def cut_below(xml: str, max_depth: int) -> str:
@@ -39,19 +42,11 @@ def cut_below(xml: str, max_depth: int) -> str:
     return etree.tostring(document, encoding="unicode") if too_deep else xml
 
 
-def _add(
-    parent: etree._Element,
-    view: View,
-    position: tuple[int, int],
-    clip: Box,
-    package: str,
-    scale: float,
-    focus: Field | None,
-) -> None:
-    """Add a view and its children. `position` is its index among its siblings, and its drawing order."""
+def _node(view: View, position: tuple[int, int], clip: Box, package: str, scale: float, focus: Field | None) -> str:
+    """Write a view and its children. `position` is its index among its siblings, and its drawing order."""
     box = view.box.intersection(clip)
     if not box.area or not view.in_tree:
-        return
+        return ""
     index, drawing_order = position
     left, top, right, bottom = (round(edge * scale) for edge in box)
     field = view.edits
@@ -70,20 +65,30 @@ def _add(
     }
     attributes = {
         "index": str(index),
-        "text": _printable(_text(view)),
+        "text": _text(view),
         "resource-id": view.id if ":" in view.id or not view.id else f"{package}:id/{view.id}",
         "class": f"{_HOMES.get(view.kind, 'android.widget')}.{view.kind}",
         "package": package,
-        "content-desc": _printable(view.description),
-        **{name: str(bool(on)).lower() for name, on in flags.items()},
+        "content-desc": view.description,
+        **{name: "true" if on else "false" for name, on in flags.items()},
         "bounds": f"[{left},{top}][{right},{bottom}]",
         "drawing-order": str(drawing_order),
-        "hint": _printable(field.hint) if field else "",
+        "hint": field.hint if field else "",
     }
-    element = etree.SubElement(parent, "node", attributes)
     orders = {id(child): order for order, child in enumerate(view.drawing_order, 1)}
-    for place, child in enumerate(view.children):
-        _add(element, child, (place, orders[id(child)]), box, package, scale, focus)
+    children = "".join(
+        _node(child, (at, orders[id(child)]), box, package, scale, focus) for at, child in enumerate(view.children)
+    )
+    return _element("node", _written(*attributes.items()), children)
+
+
+def _element(tag: str, attributes: str, content: str) -> str:
+    return f"<{tag} {attributes}>{content}</{tag}>" if content else f"<{tag} {attributes}/>"
+
+
+@lru_cache(maxsize=4096)
+def _written(*attributes: tuple[str, str]) -> str:
+    return " ".join(f'{name}="{escape(_printable(value), _ESCAPES)}"' for name, value in attributes)
 
 
 def _text(view: View) -> str:
