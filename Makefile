@@ -12,7 +12,8 @@ test: $(READY)
 	@# Many tests start the command, which would compile itself each time where Python writes no bytecode.
 	$(BIN)/python -m compileall -q agent devices grounding tasks
 	@# Tests mostly wait, so there are more workers than cores, and no worker spreads its arithmetic over threads.
-	OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/python -m pytest -n 5 --dist worksteal --durations 20
+	OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 OPENCV_FOR_THREADS_NUM=1 \
+		$(BIN)/python -m pytest -n 8 --dist worksteal --durations 20
 
 lint: $(READY)
 	$(BIN)/ruff check .

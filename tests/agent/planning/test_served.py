@@ -1,9 +1,5 @@
 """Served models, the guard and memory, with a scripted server."""
 
-import json
-import subprocess
-import sys
-
 import pytest
 
 from agent import Agent, ModelError
@@ -13,6 +9,7 @@ from agent.language.sensitive_actions import asked_acts, forbidden_acts
 from agent.settings import load_settings
 from devices.virtual.apps.shop import PASSWORD
 from tasks.memory.routes import Routes
+from tests.command import json_of, run_command
 from tests.scripted_model import Reply, call, scripted_model
 
 DARK = [
@@ -105,9 +102,6 @@ def test_the_decider_takes_over_where_the_app_diverges(run, virtual, shop):
 
 
 def test_failed_runs_teach_no_route_and_memory_can_be_off_listed_and_forgotten(run, home):
-    def memory(*words):
-        return subprocess.run([sys.executable, "-m", "agent", "memory", *words], capture_output=True).stdout
-
     run("turn on dark theme", [*DARK[:2], call("give_up")])
     run(
         "see cocoa",
@@ -116,8 +110,8 @@ def test_failed_runs_teach_no_route_and_memory_can_be_off_listed_and_forgotten(r
     )
     assert Routes(home).all() == []
     run("see the shop", [call("click", target_element="Cart"), call("done")])
-    (listed,) = json.loads(memory("list", "--json"))["routes"]
-    memory("forget", listed["id"])
+    (listed,) = json_of("memory", "list")["routes"]
+    run_command("memory", "forget", listed["id"])
     assert (listed["task"], Routes(home).all()) == ("see the shop", [])
 
 

@@ -1,8 +1,5 @@
 """Flows on the demo phone, judged by the phone's state."""
 
-import json
-import subprocess
-import sys
 import time
 from datetime import date
 
@@ -11,6 +8,7 @@ import pytest
 from devices.geometry import Size
 from devices.virtual.apps.shop import PASSWORD, Order
 from devices.virtual.faults import Fault
+from tests.command import json_of
 
 SHOP = "app: com.example.shop\n"
 
@@ -186,9 +184,8 @@ def test_a_crash_fails_with_the_log_and_only_that_run(agent, virtual, write, fau
 def test_the_command_plays_every_flow_under_a_folder(write, tmp_path):
     write(f"{SHOP}steps:\n- tap: Cart", tmp_path / "a")
     write(f"{SHOP}steps:\n- expect: Sale\n  timeout: 0.1", tmp_path / "b")
-    command = [sys.executable, "-m", "agent", "replay", str(tmp_path), "--device", "demo-v2", "--json"]
-    done = subprocess.run(command, capture_output=True, text=True)
-    assert (done.returncode, [flow["status"] for flow in json.loads(done.stdout)["flows"]]) == (1, ["passed", "failed"])
+    result = json_of("replay", tmp_path, "--device", "demo-v2", code=1)
+    assert [flow["status"] for flow in result["flows"]] == ["passed", "failed"]
 
 
 def test_another_value_leads_to_its_own_row(agent, shop, saved):
@@ -201,7 +198,9 @@ def test_an_unchanged_flow_reads_no_pixels_even_for_its_pop_ups(agent, flow, mon
     assert agent.run("open Settings, tap Display and tap Navigate up", save=flow).passed
     with (flow / "flow.yaml").open("a") as file:
         file.write("popups:\n  - {when: Rate us, tap: Later}\n")
-    monkeypatch.setattr("onnxruntime.InferenceSession.run", lambda *_: pytest.fail("A model ran"))
+    ocr = "grounding.perception.ocr.Ocr"
+    for model in ("onnxruntime.InferenceSession.run", f"{ocr}._find_lines", f"{ocr}._read_line"):
+        monkeypatch.setattr(model, lambda *_: pytest.fail("A model ran"))
     assert agent.replay(flow).passed
 
 

@@ -1,3 +1,5 @@
+from types import SimpleNamespace
+
 import pytest
 
 from devices.geometry import Size
@@ -6,6 +8,12 @@ from devices.virtual.demo import demo_phone
 from tools.benchmarks.game import game_of, place
 
 SIZES = [Size(1560, 720), Size(1024, 768), Size(1200, 1600)]
+
+
+@pytest.fixture(autouse=True)
+def one_moment(monkeypatch):
+    """The clouds and leaves follow the machine's clock, which would give each run other pictures."""
+    monkeypatch.setattr("devices.virtual.apps.game.time", SimpleNamespace(monotonic=lambda: 100))
 
 
 def farm(**phone):
