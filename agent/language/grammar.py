@@ -30,7 +30,8 @@ _PLAIN_TEXT = re.compile(r"text|words?|value|string|phrase|number", re.IGNORECAS
 _SORT = r"(?:(?!\b(?:that|which|with|containing|like|after|before|than)\b)[\w -])+?"
 _INTRODUCED = re.compile(
     rf"(?:the|an?|my|your) {_SORT}:? ({QUOTED})"
-    r"|(?:the|an?) (?:text|words?|value|string|phrase|number|amount|digits?|term)(?: of(?= \d))?:? (?![a-z]+ )(.+)"
+    r"|(?:the|an?) (?:text|words?|value|string|phrase|number|amount|digits?|term)(?: of(?= \d))?:? "
+    r"(?![a-z]+ |(?:below|above|shown|displayed|given|here|there|again)$)(.+)"
     rf"|(?:数字|数值|文字|文本|关键[词字])[:：]? ?({QUOTED}|[\d.]+)"
 )
 _LABELLED = re.compile(

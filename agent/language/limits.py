@@ -25,11 +25,13 @@ _COMPARISON = re.compile(
 _SEVERAL = re.compile(
     r"(?:all (?:of )?(?:the|my)|each|every|both|as many) |the \w+s in (?:\w+ing |reverse |\w+ical )?order\b"
     r"|每一?[个条项]"
+    r"|(?:the |\"\").*? (?:on|for|of|in|from) (?:(?:all|each|every|both) |(?:\d+|two|three|four|five) [a-z]+s\b)"
 )
 # A second request, left inside the words of a thing to find.
 _AND_ACTS = re.compile(r" and (?:reply|forward|send|share|delete|remove|move|\w+ (?:it|them))\b")
 _DESCRIBED_TEXT = re.compile(r"(?:the|an?|your|my|its|some|any|each|what\w*) |(?:it|that|this|them)$|一[个段句些]")
 _WITHOUT_ITS_VALUE = re.compile(r"(?:reply|respond|forward|rename) .+ (?:with|to) ")
+_A_RANK = re.compile(r"the (?:top|bottom|start|end|\w+ (?:position|place))(?: of .+)?")
 _LONGEST_LABEL = 8  # words
 
 
@@ -40,11 +42,13 @@ def beyond_the_decider(clause: Clause) -> str | None:
     condition = _CONDITION.search(words)
     if condition and (acts or condition.start() == 0):
         return "It has a condition, which a flow can state with `if`"
-    if acts and _COMPARISON.search(words):
+    if (acts and _COMPARISON.search(words)) or (isinstance(step, say.Fill) and _COMPARISON.search(step.thing)):
         return "It asks to compare things"
     target = step.target if isinstance(step, say.Tap | say.Drag | say.SwipeOn) else ""
-    if _SEVERAL.match(target) or (isinstance(step, say.Drag) and target.startswith("all ")):
+    if _SEVERAL.match(re.sub(QUOTED, '""', target)) or (isinstance(step, say.Drag) and target.startswith("all ")):
         return "It repeats a step over several things; name each, or quote the words if they are one label"
+    if isinstance(step, say.Drag) and _A_RANK.fullmatch(step.onto):
+        return "It names a place in an order, which is not read back; drag it onto the row that is there now"
     if isinstance(step, say.Find) and _AND_ACTS.search(words):
         return "It asks to do something to what it finds, and that is no action that is known"
     if isinstance(step, say.Find) and not step.reads and re.search(r" (?:without|with no) ", words):

@@ -79,7 +79,7 @@ def row_request(words: str) -> say.ActOn | None:
     """Return the request that some words make, or None. "Find X and delete it" is read as "delete X"."""
     direct = re.sub(r"(?i)^take (.+) out of (?=the |my )", r"remove \1 from ", words)
     if first := FINDS_IT_FIRST.fullmatch(words):
-        request = first["request"]
+        request = re.sub(rf"^({_ANSWER})(?= (?:with|saying) )", r"\1 to it", first["request"])
         it = next((found for found in _IT.finditer(request) if found["it"]), None)
         direct = f"{request[: it.start()]}{first['row']}{request[it.end() :]}" if it else f"{request} {first['row']}"
         if not (it or re.fullmatch(_VERB, request, re.IGNORECASE)):

@@ -71,6 +71,8 @@ def search_steps(query: str, form: Controls) -> list[Instruction] | None:
     said = [text for item in form.items for text in item.texts]
     quality, _, kind = head.rpartition(" ")
     value = (quality if Words(kind).are_all_in(*said) else head).strip()
+    if value == head and quality and unquote(head) == head:
+        return None  # "fantasy films" may be the value, or only "fantasy"
     if not parts or len(set(taken)) < len(taken) or (value and (len(free) != 1 or not free[0].texts)):
         return None
     return [*steps, say.Type(unquote(value), _description(free[0], ""))] if value else steps

@@ -72,7 +72,9 @@ class Guard:
             return False
         if words.casefold() not in self._asking.casefold():  # as the field of "type 123 into Voucher" is not
             return f"into {normalise(label)}" in self._task and normalise(words) == normalise(label)
-        if len(label) > (1 if has_han(label) else 3) and mentions(self._asking, label):
+        # A short label may be any word of the task, unless it is no plain word and is spelt just so, as seat "1b" is.
+        is_distinct = label == words and label in self._asking and not (label.isalpha() and label.islower())
+        if (is_distinct or len(label) > (1 if has_han(label) else 3)) and mentions(self._asking, label):
             return True
         asked, target, action = parse(words, []), move.target, action_of(label)
         shows_words = target is None or target.method == "ocr" or bool(target.node and text_of(target.node))

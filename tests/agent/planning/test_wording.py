@@ -3,6 +3,7 @@
 import pytest
 
 from agent.language.instructions import ActOn, Choose, Copy, Fill, Named, Paste, Switch, Tap, Type
+from agent.language.limits import beyond_the_decider
 from agent.language.task import clauses_of
 from devices.geometry import Box
 from devices.virtual.ui.view import Field, View
@@ -31,6 +32,7 @@ READINGS = {
     ],
     "forward Ann's email to Bob with a note": [Named("forward Ann's email to Bob with a note")],
     "rename Trip to Rome to Italy": [Named("rename Trip to Rome to Italy")],
+    'find Ann and reply with the words "No"': [ActOn("", "reply", "Ann", Fill("", "send", "reply", ('saying "No"',)))],
     "reply to Ann with a photo": [Named("reply to Ann with a photo")],
     "take the star off Porto": [ActOn("", "unstar", "Porto")],
     "take the butter out of my cart": [ActOn("", "remove", "the butter from my cart")],
@@ -42,6 +44,20 @@ READINGS = {
 @pytest.mark.parametrize("task", READINGS)
 def test_how_a_task_is_read(task):
     assert [clause.instruction for clause in clauses_of(task)] == READINGS[task]
+
+
+@pytest.mark.parametrize(
+    "task",
+    [
+        "type the text below into Answer and press Submit",
+        'tap the "Like" button on all posts by Ann',
+        'tap "Remove" for 3 rows',
+        "drag Milk to the top",
+        "book the cheapest room with name Ann",
+    ],
+)
+def test_what_would_be_done_only_in_part_is_refused_by_its_words(task):
+    assert any(map(beyond_the_decider, clauses_of(task)))
 
 
 @pytest.fixture
@@ -212,5 +228,6 @@ def test_a_search_is_spread_over_a_form_or_not_sent(agent, show):
 
     show(home)
     assert "what goes where" in agent.run("search for Thai").reason
+    assert "what goes where" in agent.run("search for Thai places near Leeds").reason
     passes(agent, "In Diary, search for Thai restaurants in Leeds")
     assert searches == [["Thai", "Leeds"]]
