@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 
 from devices.geometry import Point
+from devices.hierarchy import Node
 from devices.screen import Screen
 from grounding.healing import Healer
 from grounding.perception.answer import Answer
@@ -18,7 +19,9 @@ def heal_tap(healer: Healer, was: Screen, point: Point, now: Screen) -> Answer:
     """Heal any tap. One on a switch that either tree does not mark goes to the switch of the same label."""
     answer = healer.heal(was, point, now)
     match = answer.match
-    if match and (match.method == "direct" or (match.node and role_of(match.node) == "toggle")):
+    # A view with no words and no id is "direct" whichever row it is in.
+    is_itself = match and match.method == "direct" and (match.confidence == 1 or _is_named(match.node))
+    if is_itself or (match and match.node and role_of(match.node) == "toggle"):
         return answer
     if not may_be_on_a_toggle(was, point):
         return answer
@@ -36,3 +39,7 @@ def heal_tap(healer: Healer, was: Screen, point: Point, now: Screen) -> Answer:
     if match and toggle.match.box.contains(match.point):
         return answer
     return Answer(replace(toggle.match, method="healed", evidence="the switch of its label"))
+
+
+def _is_named(node: Node | None) -> bool:
+    return node is None or bool(node.id_name) or any(inner.label for inner in node.walk())

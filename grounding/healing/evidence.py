@@ -74,6 +74,7 @@ class Evidence:
             if b.row and self._names_an_item(a) and not agree(old.label, new.label) and relation != "renumbered":
                 return "another item"
         needs_its_row = self._is_twin(a, b) or (a.listed and a.row and not self._names_its_row(a))
+        needs_its_row = needs_its_row or self._old.is_one_of_a_column(a)
         if needs_its_row and not has_own_id and self._belonging(a, b) == "other":
             return "another row"
         return None

@@ -92,6 +92,14 @@ class ElementTree:
         """Whether another label differs from this one in its numbers alone."""
         return self._series[unnumbered(label)] > 1
 
+    def is_one_of_a_column(self, element: Element) -> bool:
+        """Whether it is a wordless control with a look-alike above or below it, as each switch of a page is."""
+        if element.texts or not element.node.clickable:
+            return False
+        alike = (self.elements[number].node.bounds for number in self._by_look[element.look])
+        own = element.node.bounds
+        return any((other.left, other.right) == (own.left, own.right) and other.top != own.top for other in alike)
+
     def title(self, element: Element) -> Element | None:
         """The text that names a view: its own, or else the most distinctive one inside it."""
         if element not in self._titles:

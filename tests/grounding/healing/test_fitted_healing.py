@@ -178,3 +178,13 @@ def test_a_web_dialog_whose_scrim_was_rebuilt_is_the_same_dialog(healer):
     now = web_page(*behind, view("FrameLayout", whole, "", "", view("Button", whole, clickable=True), panel))
     assert healer.same_screen(was, now)
     assert not healer.same_screen(web_page(*behind), now)
+
+
+def test_a_wordless_control_of_a_column_does_not_heal_to_another_rows(healer):
+    def flat(*names):
+        lines = [(text(name, 200 + 100 * place), icon(200 + 100 * place)) for place, name in enumerate(names)]
+        return page("Settings", *(each for line in lines for each in line))
+
+    was, now = flat("Sound", "Vibrate", "Blink light"), flat("Sound", "Smart replies", "Blink light")
+    assert healer.heal(was, Point(830, 330), now).match is None
+    assert healer.heal(was, Point(830, 430), now).match.point == Point(830, 430)
