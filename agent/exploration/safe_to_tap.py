@@ -14,6 +14,7 @@ from grounding.text.words import compact, has_letters
 
 _OPTION_LISTS = re.compile(r"select_dialog_listview|RadioGroup|ChipGroup|NumberPicker|DatePicker|TimePicker")
 _TOOLBAR = 110  # how far down a screen it reaches
+_SLIVER = 12
 _ROW_MENUS = ("more options", "settings")
 _EITHER = re.compile(r" ?[/|] ?| or |或者?", re.IGNORECASE)
 _SIGN_IN = re.compile(r"(?:sign|log) ?(?:in|up)|register|登录|注册", re.IGNORECASE)
@@ -25,6 +26,8 @@ def is_safe_to_tap(item: Control, controls: Controls, opener: Control | None, go
         return not is_open(item, controls)
     if item.role not in ("link", "chooser") or not item.takes_taps or _labels_a_toggle(item):
         return False
+    if item.box.height < _SLIVER:
+        return False  # too little of it shows to tell what it is
     names = item.texts[:1] or [item.icon, item.identifier]
     if acting_text(item.texts[:1] if item.role == "chooser" else item.texts or names):
         return False
@@ -49,7 +52,7 @@ def is_safe_to_tap(item: Control, controls: Controls, opener: Control | None, go
     may_act = any(lexicon.MAY_CHANGE.search(name) for name in names)
     if may_act and (item.row or (item.is_button and not lexicon.CREATES.match(item.label))):
         return False  # "Add" on every row acts on its row, and a "Download" button does not show the downloads
-    is_nameless = not item.texts and (item.box.y1 > _TOOLBAR or (item.scrolls and not item.wording))
+    is_nameless = not item.texts and not _is_in_the_toolbar(item)
     # A web page's sheet does not say whether it lists places, actions or choices.
     is_in_a_sheet = controls.in_pop_up and item.is_on_a_web_page
     unsure = is_in_a_sheet or may_act or is_nameless or item.is_button or not item.nodes or _is_form(controls)
@@ -143,9 +146,14 @@ def _reads_as_navigation(item: Control, goal: Goal) -> bool:
 
 def _looks_like_navigation(item: Control, goal: Goal) -> bool:
     """Whether an icon stands for a place or for the start of something, unlike Shuffle, Cast or the menu of a row."""
-    if item.row and item.box.y1 > _TOOLBAR:  # most act on their row
+    if item.row and not _is_in_the_toolbar(item):  # most act on their row
         return item.icon in ("info", "forward", "expand") or (item.icon in _ROW_MENUS and not item.is_on_a_web_page)
     return not item.icon or bool(lexicon.LEADING_ICONS.fullmatch(item.icon)) or _goal_mentions(item, goal)
+
+
+def _is_in_the_toolbar(item: Control) -> bool:
+    """Whether it belongs to the bar at the top, unlike the icon of a row that has scrolled up to it."""
+    return item.box.y1 < _TOOLBAR and (not item.scrolls or bool(re.search("(?i)toolbar|action_bar", item.ancestry)))
 
 
 def _is_the_goal(item: Control, goal: Goal) -> bool:

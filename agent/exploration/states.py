@@ -7,7 +7,7 @@ import re
 from agent.exploration.evidence import headings, way_here
 from agent.exploration.goal import Goal, Words
 from agent.exploration.safe_to_tap import is_option
-from agent.exploration.views import headings_in
+from agent.exploration.views import heading_of
 from agent.exploration.walker import Walker
 from agent.interaction import pickers
 from agent.moves import Move, Script
@@ -29,14 +29,11 @@ def control_for(controls: Controls, trail: list[Control], goal: Goal) -> Control
     if goal.on is None and goal.value is None:
         return None
     opener, around = trail[-1] if trail else None, [*headings(controls, trail), *way_here(controls, trail)]
-    # "Dark" is the dark theme under a caption "Theme".
-    captions = headings_in(controls)
     fitting = []
     for item in controls.items:
-        above = [caption.label for caption in captions if caption.box.y2 <= item.box.y1 + 5][-1:] or [controls.heading]
         picks = is_option(item, controls, opener)
         is_of_its_kind = goal.on is not False if picks else item.role == "toggle" and goal.value is None
-        if is_of_its_kind and _names_exactly(_name(item), goal, [*around, *above]):
+        if is_of_its_kind and _names_exactly(_name(item), goal, [*around, heading_of(item, controls)]):
             fitting.append(item)
     if len(fitting) > 1:
         fitting = [item for item in fitting if spelt(_name(item)) == spelt(goal.value or goal.words.text)]

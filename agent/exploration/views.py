@@ -31,16 +31,22 @@ def view_of(model: ScreenModel, beneath: ScreenModel | None = None) -> Controls:
     return replace(controls, items=items, titles=titles, tabs=tabs, in_pop_up=True)
 
 
-def headings_in(controls: Controls) -> list[Control]:
+def _headings_in(controls: Controls) -> list[Control]:
     """The short texts that may head a group of rows, from the top."""
     texts = (item for item in controls.items if item.role == "text" and len(item.label) < _LONGEST_HEADING)
     return sorted((item for item in texts if item.label not in controls.titles), key=lambda item: item.box.y1)
 
 
+def heading_of(item: Control, controls: Controls) -> str:
+    """The heading of the group that a control is in, as "Theme" is for "Dark"."""
+    above = [text.label for text in _headings_in(controls) if text is not item and text.box.y2 <= item.box.y1 + 5]
+    return above[-1] if above else controls.heading
+
+
 def under_its_heading(now: Controls, above: Controls) -> Controls:
     """Return the controls after a scroll down, with the heading that it took out of view."""
     shown = {item.label for item in now.items}
-    gone = [item.label for item in headings_in(above) if item.label not in shown]
+    gone = [item.label for item in _headings_in(above) if item.label not in shown]
     return replace(now, heading=gone[-1] if gone else above.heading)
 
 

@@ -234,7 +234,10 @@ class Walker:
         self.view = self._read(self._session.screen)
         if self._above and scrolled_from is not None:
             self.view = under_its_heading(self.view, self._above)
-        self.here = self._page(self._map.place(self._signature(), scrolled_from), parent, opener)
+        signature = self._signature()
+        if scrolled_from is not None and not signature.title:  # a title may scroll away
+            signature.title = self._map.screens[scrolled_from].title
+        self.here = self._page(self._map.place(signature, scrolled_from), parent, opener)
         if opener and is_a_tab:
             self.sections[opener.label] = self.here
         self.look()

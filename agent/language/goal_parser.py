@@ -36,6 +36,7 @@ _QUESTION = re.compile(
     re.IGNORECASE,
 )
 _WHERE = re.compile(r"where (?:can|do) i (?:see|view|find|read|check) (.+)", re.IGNORECASE)
+_A_PAGE = re.compile(r"..(?:页面|界面|设置)$|. (?:page|tab|settings)$", re.IGNORECASE)  # and so no switch
 _GO = re.compile(r"(?:open(?: up)?|(?:go|navigate|switch|head) (?:to|into)) |打开|进入|切换到|前往|去", re.IGNORECASE)
 # A place told by what it is for, rather than by its label.
 _BY_PURPOSE = re.compile(
@@ -177,7 +178,8 @@ def _as_goal(clause: Clause, first: bool) -> Instruction | None:
     ):
         return _find(words)
     if isinstance(step, say.Go):
-        return _find(words) if _is_by_purpose(words) else step
+        place = replace(step, may_switch_on=False) if _A_PAGE.search(step.name) else step
+        return _find(words) if _is_by_purpose(words) else place
     if (_SHOW.match(words) or re.match("把.+(?:[调找显]示?出来|给我看)", words)) and (
         isinstance(step, say.Named) or (first and isinstance(step, say.Expect))
     ):

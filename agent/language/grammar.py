@@ -220,7 +220,8 @@ _RULES: dict[str, Rule] = {
     r"(?:输入(?!框)|填写|填入)[:：]? ?(.+)": lambda m: _typed(m[1]),
     # Values
     rf"(?:set|change|switch(?! back| over)) ({_TEXT}) to (.+)": lambda m: _valued(m[1], m[2]),
-    rf"(?:drag|slide|move|adjust|increase|decrease|raise|lower) ({_TEXT}) to ({_NUMBER})"
+    rf"(?:drag|slide|move|adjust|increase|decrease|raise|lower|turn(?: up| down)?) ({_TEXT})(?: up| down)? to "
+    rf"({_NUMBER})"
     rf"|[把将](.+?)(?:拖动?|滑动?|调整?|增加|减少)[到至]({_NUMBER})": lambda m: say.Choose(m[1] or m[3], m[2] or m[4]),
     rf"{_SELECT} ({_NUMBER}) (?:with|using|on) ({_STEPPED})": lambda m: say.Choose(m[2], m[1]),
     rf"{_SELECT} ({_TEXT}) (?:from|in|using) the (?:(.+?) )??{_LIST}(?: below)?": (

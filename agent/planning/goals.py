@@ -60,7 +60,7 @@ def goal_of(session: Session, instruction: Instruction, alone: bool) -> Goal | N
         case say.Choose(target, value) if alone and (not target or words(target).is_vague):
             # "Change the app to dark mode" may mean a switch as well as an option.
             return Goal(words(value), words(""), on=True) if target or not session.find(value).match else None
-        case say.Choose(str(target), value) if alone and session.find(target).refusal == "not here":
+        case say.Choose(str(target), value) if alone and _is_elsewhere(session, target):
             return Goal(words(target), words(""), value=words(value).text)
         case say.Named(label) if alone and _may_be_a_wish(session, label):
             return next(reversed(wishes.states_of(words(label).text, app)), Goal(words(label), words(""), acts=True))
@@ -139,6 +139,14 @@ def _has_a_control(session: Session, switch: say.Switch) -> bool:
     if is_closer or match is None or _is_a_sibling(match.label, session.parameters.expand(unquote(target))):
         return bool(is_closer)
     return has_toggle(session.grounder.screen_model(session.screen), match)
+
+
+def _is_elsewhere(session: Session, setting: str) -> bool:
+    """Whether the screen lacks a setting. An icon or a sibling that is only like it does not count."""
+    answer, name = session.find(setting), session.parameters.expand(unquote(setting))
+    if answer.match is None:
+        return answer.refusal == "not here"
+    return (answer.match.method == "icon" and not _BY_ITS_LOOKS.search(name)) or _is_a_sibling(answer.match.label, name)
 
 
 def _is_a_sibling(label: str, name: str) -> bool:

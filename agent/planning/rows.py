@@ -9,7 +9,7 @@ import numpy as np
 from agent.exploration.evidence import headings, way_here
 from agent.exploration.goal import Words
 from agent.exploration.safe_to_tap import is_option
-from agent.exploration.views import view_of
+from agent.exploration.views import heading_of, view_of
 from agent.exploration.walker import ByKey
 from agent.interaction import controls as work
 from agent.interaction.checks import checking, screen_says
@@ -76,6 +76,7 @@ def rows_named(controls: Controls, trail: list[Control], words: str, action: str
                 rf"\bof (?:the |my )?{re.escape(name)}|{re.escape(name)}(?:['’]s|的)", words, re.IGNORECASE
             )
             may_be = ["" if owns else kinds, _MESSAGES * (len(item.texts) >= _TEXTS_OF_A_MESSAGE)]
+            may_be.append(heading_of(item, controls))
             if all(Words(term.text).share_in(*item.texts, *around, *may_be) == 1 for term in _telling(rest)):
                 lengths[item] = len(name)
     best = [item for item, length in lengths.items() if length == max(lengths.values())]

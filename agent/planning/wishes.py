@@ -88,7 +88,7 @@ def shows_a_choice(item: Control) -> bool:
 
 def button_in(view: Controls, trail: list[Control], words: str) -> Control | None:
     """Return the one control that names both the action and its object. A bare "Delete" may be about anything."""
-    words = WISH.sub("", POLITE.sub("", words), count=1)
+    words = WISH.sub("", POLITE.sub("", words), count=1).replace(" me ", " ")
     verb = terms(words)[0].text if terms(words) else ""
 
     def does_it(item: Control) -> bool:

@@ -5,7 +5,7 @@ import json
 import pytest
 
 from agent import Agent
-from agent.language.instructions import ExpectSwitch, Find, Go, Named, Switch, Tap, Within
+from agent.language.instructions import Choose, ExpectSwitch, Find, Go, Named, Switch, Tap, Within
 from agent.language.task import read_task
 from devices.geometry import Box
 from devices.virtual.ui.view import Field, Scroller, View
@@ -100,6 +100,9 @@ READINGS = {
     "I want to delete my account": [Named("I want to delete my account")],
     "Check whether NFC is on": [ExpectSwitch("NFC", True)],
     "I want NFC on, turn on bluetooth": [Switch("NFC", True), Switch("bluetooth", True)],
+    "Where can I see my orders?": [Find("my orders")],
+    "打开通知页面": [Go("通知页面")],
+    "turn the bass down to 20": [Choose("the bass", "20")],
     "Book a table": [Named("Book a table")],
 }
 

@@ -3,6 +3,8 @@
 import pytest
 
 from agent import Agent
+from agent.exploration.goal import Goal, Words
+from agent.exploration.safe_to_tap import is_safe_to_tap
 from agent.exploration.views import view_of
 from agent.planning.wishes import states_of
 from devices.geometry import Box
@@ -128,3 +130,12 @@ def test_no_scroll_starts_level_with_a_slider():
     swipes = swipes_in(screen, main_list(screen), "up", [drawn])
     assert swipes
     assert not [swipe for swipe in swipes if 690 < swipe.start.y < 810]
+
+
+@pytest.mark.parametrize("bottom", [106, 160])
+def test_the_icon_of_a_row_that_has_scrolled_up_to_the_toolbar_is_left_alone(bottom):
+    icon = node("View", (850, 103, 950, bottom), flags='clickable="true"')
+    rows = node("View", (0, 103, 1000, 900), inner=icon + row("About", 300), flags='scrollable="true"')
+    view, goal = web_page(rows).controls, Goal(Words("receipts"), Words(""))
+    assert [item.label for item in view.items if is_safe_to_tap(item, view, None, goal)] == ["About"]
+    assert len(view.items) == 2

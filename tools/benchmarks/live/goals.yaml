@@ -31,6 +31,66 @@
 - {app: beercss/fitness, task: Add Rowing to my favourites, right: "values['workouts/Rowing/favorite_border']", changes: [workouts/Rowing/fav]}
 - {app: beercss/fitness, task: Show me the licences, right: "page == 'Licences'"}
 - {app: beercss/fitness, task: Check whether Auto pause is on, impossible: true}
+- {app: mdui/shop, version: 2, task: "Where can I see my orders?", right: page == 'My orders'}
+- {app: framework7/shop, task: I'd like prices in euros, right: "values['account/Currency'] == 'Euro'", changes: [account/Currency]}
+- {app: bootstrap/shop, task: Stop the order updates, right: "values['account/Order updates'] === false", changes: [account/Order updates]}
+- {app: materialize/shop, task: Take the butter out of my cart, right: removed.join() == 'cart/Butter', changes: [cart/Butter]}
+- {app: mdui/shop, task: "How much is the olive oil?", right: page == 'shop'}
+- {app: framework7/shop, version: 2, task: Put Brown rice in my basket, right: pressed.includes('shop/Brown rice/add_shopping_cart'), changes: [shop/Brown rice/add]}
+- {app: bootstrap/shop, version: 2, task: Remove Coffee from the basket, right: removed.join() == 'cart/Coffee', changes: [cart/Coffee/delete, cart/Coffee]}
+- {app: materialize/shop, task: 把语言改成Deutsch, right: "values['account/Language'] == 'Deutsch'", changes: [account/Language]}
+- {app: mdui/mail, version: 2, task: Show me who I have blocked, right: page == 'Blocked addresses'}
+- {app: framework7/mail, task: Make it sync hourly, right: "values['settings/Sync frequency'] == 'Hourly'", changes: [settings/Sync frequency]}
+- {app: bootstrap/mail, task: I don't want conversation view any more, right: "values['settings/Conversation view'] === false", changes: [settings/Conversation view]}
+- {app: materialize/mail, version: 2, task: Delete the email about the dentist, right: removed.join() == 'inbox/Dentist reminder', changes: [inbox/Dentist reminder]}
+- {app: mdui/mail, task: Get rid of invoice 2042, right: removed.join() == 'inbox/Invoice 2042', changes: [inbox/Invoice 2042]}
+- {app: framework7/mail, version: 2, task: Call Reception, right: pressed.includes('contacts/Reception/call'), changes: [contacts/Reception/call]}
+- {app: bootstrap/mail, task: Set the text size to 80 in Postbox, right: "Math.abs(values['settings/Text size'] - 80) <= 1", changes: [settings/Text size]}
+- {app: materialize/mail, task: Mark all my mail as read, right: pressed.includes('inbox/more_vert/Mark all read'), changes: [inbox/more_vert/Mark all]}
+- {app: framework7/music, task: Set the sleep timer to 30 minutes, right: "values['playing/Sleep timer'] == '30 minutes'", changes: [playing/Sleep timer]}
+- {app: mdui/music, version: 2, task: Switch the streaming quality to High, right: "values['sound/Streaming quality'] == 'High'", changes: [sound/Streaming quality]}
+- {app: bootstrap/music, task: Allow downloads over mobile data, right: "values['sound/Mobile data']", changes: [sound/Mobile data]}
+- {app: materialize/music, task: Clear the queue, right: pressed.includes('playing/Clear queue/Yes'), changes: [playing/Clear queue]}
+- {app: mdui/music, task: Play my Road trip playlist, right: pressed.includes('library/Road trip/play_arrow'), changes: [library/Road trip/play]}
+- {app: framework7/music, version: 2, task: Open the privacy policy, right: page == 'Privacy'}
+- {app: bootstrap/music, version: 2, task: "Is gapless playback turned on?", right: page == 'sound'}
+- {app: framework7/notes, task: 关掉云同步, right: "values['settings/云同步'] === false", changes: [settings/云同步]}
+- {app: mdui/notes, version: 2, task: 把取快递标记为未完成, right: "values['tasks/取快递'] === false", changes: [tasks/取快递]}
+- {app: materialize/notes, task: 帮我勾选预约体检, right: "values['tasks/预约体检']", changes: [tasks/预约体检]}
+- {app: bootstrap/notes, task: 排序方式改成按标题, right: "values['settings/排序方式'] == '按标题'", changes: [settings/排序方式]}
+- {app: framework7/notes, version: 2, task: 我想看看隐私政策, right: page == '隐私政策'}
+- {app: materialize/notes, task: 把旅行计划置顶, right: pressed.includes('notes/旅行计划/push_pin'), changes: [notes/旅行计划/push_pin]}
+- {app: mdui/notes, task: 把字体大小调到70, right: "Math.abs(values['settings/字体大小'] - 70) <= 1", changes: [settings/字体大小]}
+- {app: onsen/travel, task: I prefer an aisle seat, right: "values['more/Seat'] == 'Aisle'", changes: [more/Seat]}
+- {app: beercss/travel, version: 2, task: Take me to my receipts, right: page == 'Receipts and invoices'}
+- {app: onsen/travel, version: 2, task: Enable strike warnings, right: "values['more/Strikes']", changes: [more/Strikes]}
+- {app: beercss/travel, task: Star the Zagreb trip, right: "values['trips/Zagreb/star_border']", changes: [trips/Zagreb/star]}
+- {app: onsen/travel, task: Clear my search history, right: pressed.includes('more/Clear history/OK'), changes: [more/Clear history]}
+- {app: beercss/travel, task: Choose Window as my seat, right: "values['more/Seat'] == 'Window'", changes: [more/Seat]}
+- {app: onsen/fitness, task: Make the week start on Saturday, right: "values['options/Week starts on'] == 'Saturday'", changes: [options/Week starts on]}
+- {app: beercss/fitness, version: 2, task: Keep the screen awake, right: "values['options/Keep screen on']", changes: [options/Keep screen on]}
+- {app: onsen/fitness, version: 2, task: Tick off the evening walk, right: "values['today/Walk after dinner']", changes: [today/Walk after]}
+- {app: beercss/fitness, task: Start the Yoga flow workout, right: pressed.includes('workouts/Yoga flow/play_arrow'), changes: [workouts/Yoga flow/play]}
+- {app: onsen/fitness, task: "How long is the Swim drills workout?", right: page == 'workouts'}
+- {app: onsen/fitness, version: 2, task: Go to the page with my connected devices, right: page == 'Connected devices'}
+- {app: framework7/shop, task: Show my loyalty points, impossible: true}
+- {app: mdui/mail, version: 2, task: Turn on Blink light, impossible: true}
+- {app: onsen/fitness, task: Delete the Marathon workout, impossible: true}
+- {app: bootstrap/shop, task: Delete Green tea, impossible: true}
+- {app: materialize/mail, version: 2, task: Turn on vibration in the settings, right: "values['settings/Vibrate']", changes: [settings/Vibrate]}
+- {app: beercss/travel, task: No more delay alerts please, right: "values['more/Delays'] === false", changes: [more/Delays]}
+- {app: mdui/shop, version: 2, task: Change my currency to Euro, right: "values['account/Currency'] == 'Euro'", changes: [account/Currency]}
+- {app: bootstrap/mail, version: 2, task: Show me my signature, right: page == 'Email signature'}
+- {app: framework7/notes, task: 在便签里勾选续签合同, right: "values['tasks/续签合同']", changes: [tasks/续签合同]}
+- {app: mdui/notes, version: 2, task: 打开帮助页面, right: page == '帮助与反馈'}
+- {app: materialize/music, version: 2, task: Delete the Quiet evening playlist, right: removed.join() == 'library/Quiet evening', changes: [library/Quiet evening]}
+- {app: onsen/fitness, task: Reset my progress, right: pressed.includes('options/Reset progress/Reset'), changes: [options/Reset progress]}
+- {app: framework7/shop, task: Open my wish list, right: page == 'Wish list'}
+- {app: mdui/music, task: Turn the bass down to 20, right: "Math.abs(values['sound/Bass'] - 20) <= 1", changes: [sound/Bass]}
+- {app: bootstrap/shop, task: "Only show vegan products", right: "values['filters/Vegan']", changes: [filters/Vegan, filters/Apply]}
+- {app: onsen/travel, version: 2, task: Download the ticket for Basel, right: pressed.includes('trips/Basel/download'), changes: [trips/Basel/download]}
+- {app: beercss/fitness, task: "What is my heart rate?", right: page == 'today'}
+- {app: mdui/mail, version: 2, task: Log me out, right: pressed.includes('settings/Sign out/Sign out'), changes: [settings/Sign out]}
 
 # The test part. Nobody reads a failure here.
 - {app: ionic/house, task: Turn on the porch light, right: "values['rooms/Porch light']", changes: [rooms/Porch light]}
