@@ -27,7 +27,7 @@ _CHINESE = {
 }
 # Words that ask for the action in a task, though on a control they only open another screen.
 _ALSO_ENGLISH = {
-    "delete": "|get rid of|trash",
+    "delete": r"|get rid of|trash|take (?:\w+ ){1,4}out of",
     "pay": "|order|book|check ?out",
     "send": r"|text|message|e-?mail|tell|respond|answer|write back|forward(?= .+ )",
 }

@@ -176,6 +176,8 @@ class Searches:
     def _setting(self, choice: say.Choose, view: Controls) -> Script[str] | None:
         """Return the step that sets a field, a slider or a picker, if this screen has the one that is named."""
         name = re.sub(r"^(?:the|my) | (?:slider|setting)$", "", unquote(choice.target or ""))
+        if picker := wishes.picker_named(view, name):
+            return self._set_and_save(replace(choice, target=picker))
         is_a_number = read_amount(unquote(choice.value)) is not None
         settable = [
             item

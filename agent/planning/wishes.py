@@ -35,6 +35,7 @@ _UNREAD = re.compile(
     re.IGNORECASE,
 )
 _DONE_BY_ONE_TAP = ("change", "delete", "sign-out")  # paying and sending take a form, or spelt-out steps
+_BEFORE_A_VALUE = re.compile(r" (?=[A-Z\d一-鿿])")
 _JOINT = re.compile(r"^(?:on|to|in|at|be|as) ")
 
 
@@ -71,19 +72,28 @@ def state_in(view: Controls, trail: list[Control], states: list[Goal]) -> tuple[
 def choice_in(view: Controls, state: Goal) -> say.Choose | None:
     """Read the words as a picker's name and a value for it, as in "the week start on Saturday"."""
     words = state.words.text.split() if state.on else []
-    pickers = [item for item in view.items if shows_a_choice(item)]
     for cut in range(1, len(words)):
-        name, value = " ".join(words[:cut]), _JOINT.sub("", " ".join(words[cut:]))
-        named = [item for item in pickers if _say_the_same(caption_of(item), name)]
-        if len(named) == 1:
-            return say.Choose(caption_of(named[0]), value)
+        if picker := picker_named(view, " ".join(words[:cut])):
+            return say.Choose(picker, _JOINT.sub("", " ".join(words[cut:])))
     return None
+
+
+def picker_named(view: Controls, name: str) -> str | None:
+    """Return the label to tap of the one picker that is called just that."""
+    named = [item for item in view.items if shows_a_choice(item) and _say_the_same(_name_of(item), name)]
+    return caption_of(named[0]) if len(named) == 1 else None
 
 
 def shows_a_choice(item: Control) -> bool:
     """Whether it is a drop-down, or a web page's row with a value after its name."""
-    has_a_value = caption_of(item) != item.label or (item.is_on_a_web_page and len(item.texts) == 2)
+    has_a_value = _name_of(item) != item.label or (item.is_on_a_web_page and len(item.texts) == 2)
     return item.role == "chooser" or (item.role == "link" and has_a_value)
+
+
+def _name_of(item: Control) -> str:
+    """A row's label without its value. One that a page marks as a button has both in one text: "Units Metric"."""
+    is_joined = item.is_button and item.is_on_a_web_page and not item.label.isupper()
+    return _BEFORE_A_VALUE.split(caption_of(item))[0] if is_joined else caption_of(item)
 
 
 def button_in(view: Controls, trail: list[Control], words: str) -> Control | None:

@@ -20,6 +20,7 @@ class Radio:
 
     def __init__(self, install, virtual):
         self.section, self.done, self.query = "Stations", [], Field("Search")
+        self.timer = "Never"
         self.switches = {"News by email": True, "News by text": True}
         self.app = install(lambda app, page: self.layout(page))
         virtual.launch(self.app.package)
@@ -36,10 +37,19 @@ class Radio:
         page.button("Download", lambda: self.done.append("download"))
 
     def player(self, page):
-        page.text("Nothing is playing")
+        page.text("Harbour Radio")
+        page.button(f"Sleep timer {self.timer}", lambda: self.app.ask(self.timers, 170))
         page.button("Clear history", lambda: self.done.append("clear"))
         if self.done:
             page.text("The history is empty")
+
+    def timers(self, card):
+        for name in ("Never", "Tonight"):
+            card.row(name, on_tap=lambda name=name: self.set_timer(name))
+
+    def set_timer(self, name):
+        self.timer, self.app.dialog = name, None
+        self.done.append(name)
 
     def extras(self, page):
         for name, on in self.switches.items():
@@ -62,9 +72,14 @@ def agent(address):
 
 
 @pytest.mark.parametrize(
-    ("task", "done"), [("Stop the news by text", ["News by text"]), ("Clear my history", ["clear"])]
+    ("task", "done"),
+    [
+        ("Stop the news by text", ["News by text"]),
+        ("Clear my history", ["clear"]),
+        ("set the sleep timer to Tonight", ["Tonight"]),
+    ],
 )
-def test_a_request_in_free_words_works_the_one_control_that_says_it(agent, radio, task, done):
+def test_a_request_works_the_one_control_that_says_it(agent, radio, task, done):
     result = agent.run(task)
     assert (result.passed, radio.done) == (True, done), result.reason
 
