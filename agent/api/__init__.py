@@ -10,7 +10,7 @@ from typing import Any, Self
 from agent.api.locators import Caller, Locator
 from agent.collect.recording import DISCARD, REDO, UNDO, Inbox
 from agent.events import Listener, Result
-from agent.interaction.launch import open_named
+from agent.replay.named_apps import open_named
 from agent.runner import Runner, Values
 from agent.settings import load_settings
 from agent.wiring import HeldPhone, keep_disk_budget

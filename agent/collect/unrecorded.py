@@ -10,12 +10,9 @@ from pathlib import Path
 from typing import TypeVar
 
 from agent.events import Event
-from agent.interaction.app_names import AppNames
 from agent.interaction.launch import open_package
-from agent.language import instructions as say
-from agent.moves import Cancelled, Move, Refused
-from agent.planning.app_entry import enter_app
-from agent.planning.planner import Subtask
+from agent.moves import Cancelled, Move
+from agent.replay.named_apps import package_named
 from agent.replay.player import Player
 from agent.replay.preparing import prepare
 from agent.replay.start import start_flow
@@ -55,18 +52,7 @@ class UnrecordedActions:
         """Return the package of an app. Only the launcher knows most names, so this may open the app from there."""
         if not _APP_NAME.fullmatch(app):
             raise UsageError(f"{quoted(app)} is not a package, nor the name of an app.")
-
-        def find(session: Session) -> str:
-            names, phone = AppNames(session.phone.apps, session.settings.apps), session.phone
-            if package := names.package(app, phone.front_app(session.screen)):
-                return package
-            try:
-                session.play(enter_app(session, Subtask(say.Go(app, is_app=True), None), names, set()))
-            except Refused:
-                raise TaskFailed(f'No app on the phone is called "{app}". Give its package, or tap its icon.') from None
-            return phone.front_app(session.screen)
-
-        return self.do(find)
+        return self.do(lambda session: session.play(package_named(session, app)))
 
     def restart(self, package: str, reset: bool = False) -> None:
         """Start an app at its first screen, as a replay does. The launcher and the system are left alone."""

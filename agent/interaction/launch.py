@@ -4,11 +4,9 @@ from __future__ import annotations
 
 import re
 
-from agent.interaction.app_names import AppNames
 from agent.moves import Move, Script, step_or_fail
 from agent.session import Session
 from devices.actions import Open
-from devices.errors import TaskFailed
 from devices.screen import Screen
 
 _SYSTEM_PROMPTS = re.compile(r"permissioncontroller|packageinstaller")
@@ -29,12 +27,3 @@ def open_package(
     yield from step_or_fail(
         Move(Open(package, fresh), f"Open {name}.", check=check_in_front, expected_screen=expected_screen)
     )
-
-
-def open_named(session: Session, app: str, fresh: bool) -> Script[str]:
-    """Open an app by its name or its package."""
-    names = AppNames(session.phone.apps, session.settings.apps)
-    if (package := names.package(app, session.phone.front_app(session.screen))) is None:
-        raise TaskFailed(f'No one app is called "{app}". Give its package, or tap its icon in the launcher.')
-    yield from open_package(session, package, fresh, app)
-    return f"{package} is open"

@@ -68,6 +68,13 @@ def test_an_error_fails_the_program_unless_it_is_expected(address, shop):
         expect(phone.locator(text="Your account")).to_be_visible()
 
 
+def test_an_app_opens_by_a_name_that_only_the_launcher_knows(agent, install):
+    install(lambda app, page: page.text("Dear diary"))
+    agent.open("Shop")
+    agent.open("Diary")
+    assert agent.locator(text="Dear diary").exists()
+
+
 def test_inspect_gives_each_element_a_locator_that_finds_only_it(agent):
     agent.open("Shop")
     screen, grounder = agent._held.phone().observe(), agent._runner.grounder

@@ -11,10 +11,10 @@ from agent.events import Listener, Result
 from agent.host.mcp.open_run import OpenRun
 from agent.interaction import controls
 from agent.interaction.checks import check_anywhere, check_shown, checking
-from agent.interaction.launch import open_named
 from agent.interaction.reading import read_text
 from agent.moves import Move, Script, step_or_fail
 from agent.planning.guard import Guard
+from agent.replay.named_apps import open_named
 from agent.runner import Runner
 from agent.session import Session
 from agent.session.screen_secrets import read_lines

@@ -177,7 +177,7 @@ def test_a_risky_control_has_to_be_asked_for_by_name(assistant, virtual, shop):
 
 def test_bad_calls_are_answered_and_flows_stay_in_the_working_folder(assistant, folder, tmp_path):
     assert "Nothing has been done" in assistant.fails("save_flow", path="flow", task="nothing")
-    assert "No one app" in assistant.fails("open_app", app="Nonesuch")
+    assert "No app on the phone" in assistant.fails("open_app", app="Nonesuch")
     assert "has no value" in assistant.fails("type_text", text="${unset}")
     assert "over the limit" in assistant.fails("type_text", text="x" * 10_001, field="Search")
     assistant.fails("tap", description=" ")
