@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import shutil
 from pathlib import Path
 from typing import Annotated
 
@@ -28,8 +29,11 @@ def command(
     from tasks.flows.selector import Selector, as_yaml
 
     with contextlib.closing(Remote(load_settings(device=device, adb=adb), lambda event: None, {}, {})) as remote:
-        if app and not (opened := remote.open(app, fresh=False)).passed:
-            raise TaskFailed(opened.reason)
+        if app:
+            opened = remote.open(app, fresh=False)
+            shutil.rmtree(opened.folder)  # looking is no test, so it stays out of the statistics
+            if not opened.passed:
+                raise TaskFailed(opened.reason)
         screen = Screen.load_paired(image, hierarchy) if image or hierarchy else remote.look()
         found = inspect(remote.grounder, remote.parameters.scrub_screen(screen))
     if as_json:

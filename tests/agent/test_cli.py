@@ -30,6 +30,11 @@ def test_the_demo(tmp_path):
     assert "Display" in done.stderr
 
 
+def test_inspecting_an_app_adds_no_run_to_the_statistics(cli, home):
+    assert "next to: Cocoa" in cli("inspect", "--device", "demo", "--app", "Shop").stdout
+    assert not list(home.glob("runs/*/run.json"))
+
+
 def test_a_failed_task_is_exit_1(cli):
     done = cli("run", "--device", "demo", "tap Imprint", AGENT_STEP_TIMEOUT="0.5")
     assert (done.returncode, done.stdout[:7]) == (1, "Failed:")
