@@ -9,6 +9,8 @@ from typing import Literal
 
 from tasks.records import Difference, Status, Step
 
+_NO_INPUT = "WAIT for 1ms"  # how a step is recorded that neither touches the screen nor waits
+
 
 @dataclass(frozen=True)
 class Event:
@@ -38,7 +40,8 @@ class Result:
 
 
 def step_event(step: Step) -> Event:
-    what = f"{step.action or 'nothing sent'}  {step.filled_in(step.description or step.reasoning)}".rstrip()
+    action = "" if step.action == _NO_INPUT else step.action or "nothing sent"
+    what = f"{action}  {step.filled_in(step.description or step.reasoning)}".strip()
     healed = [f"healed: {step.target.evidence}"] if step.resolution == "healed" and step.target else []
     remarks = ", ".join(remark for remark in (*healed, step.outcome, *step.flags) if remark != "ok")
     line = f"{step.number:>3}  {what}  ({remarks})".removesuffix("  ()")

@@ -87,7 +87,7 @@ def _report(result: Result, trial: Result | None, out: Path, as_json: bool) -> N
         terminal.say(result.reason)
         terminal.say_result(trial, "Trial replay. ")
     elif result.passed:
-        terminal.say(f"{result.reason} Play them with: agent replay {out}" if result.steps else "Nothing was recorded.")
+        terminal.say(f"{result.reason} To replay: agent replay {out}" if result.steps else "Nothing was recorded.")
     else:
         terminal.say(result.reason)
     if result.status == "failed" or (trial and not trial.passed):

@@ -75,7 +75,7 @@ class ReplayDisplay:
         for problem in dict.fromkeys(verdict.reason for verdict in verdicts if verdict.cause):
             terminal.progress(f"Error: {problem}", "red")
         if self._saw_differences:
-            terminal.progress("Results differ from the recording. `agent review` settles each: right, varies or a bug.")
+            terminal.progress("Some results were not as expected. Say which are right with `agent review`.")
         if self._as_json:
             terminal.say_json(_result_json(verdicts, home))
         elif not verdicts:
@@ -112,7 +112,8 @@ def _say_totals(verdicts: list[Verdict]) -> None:
     counts: Counter[str] = Counter(verdict.status for verdict in verdicts)
     counts.update({"healed": sum(bool(verdict.deciding and verdict.deciding.heals) for verdict in verdicts)})
     counts.update({"changed": sum(bool(verdict.deciding and verdict.deciding.changes) for verdict in verdicts)})
-    terminal.say(", ".join(f"{count} {status}" for status, count in counts.items() if count) + ".")
+    words = {"error": "errors"} if counts["error"] > 1 else {}
+    terminal.say(", ".join(f"{count} {words.get(status, status)}" for status, count in counts.items() if count) + ".")
 
 
 def _result_json(verdicts: list[Verdict], home: Path) -> dict[str, object]:

@@ -152,8 +152,13 @@ class Player:
 
     def _title(self, step: FlowStep) -> str:
         """Name a step with its values. A text to type keeps its name, as it may be meant for a password field."""
-        words = title(step)
-        return words if step.kind in (*TYPING, "do") else fill_in(words, self._session.parameters.shareable_in(words))
+        if step.kind == "fail":
+            return step.kind  # its words are the reason
+        return title(step) if step.kind in (*TYPING, "do") else self._with_plain_values(title(step))
+
+    def _with_plain_values(self, words: str) -> str:
+        """Fill in the values that are not secret."""
+        return fill_in(words, self._session.parameters.shareable_in(words))
 
     @contextlib.contextmanager
     def _with_values_of(self, step: FlowStep) -> Iterator[None]:
@@ -267,7 +272,7 @@ class Player:
                 with self._unless_optional(step):
                     self.values.check(step)
             case "fail":
-                raise _Unfinished("The flow fails here.")
+                raise _Unfinished(f"{self._with_plain_values(step.words).rstrip('.')}.")
             case _:
                 assert_never(step.kind)
 

@@ -191,7 +191,7 @@ class Targets:
         self.wait_for_screen(step, timeout)
         point = step.at or _ANYWHERE
         self._wait_at(AtPoint("anywhere", point, aims_at_a_control=was is not None), timeout)
-        return Move(Click(point), description="anywhere")
+        return Move(Click(point), description="tap anywhere")
 
     def _by_coordinates(self, step: FlowStep, timeout: float) -> Match:
         self._prepare_without_screen(step)

@@ -68,7 +68,7 @@ def compose(file: Path, main_key: str = "steps") -> MappingNode:
     except (YAMLError, ValueError, OverflowError, AssertionError) as error:  # the last, for a bad escape or version
         raise UsageError(f"{file} is not YAML that can be read: {error}.") from error
     if not isinstance(root, MappingNode):
-        raise _at(file, 1, f"{'a flow' if main_key == 'steps' else 'this file'} is a mapping with `{main_key}:` in it")
+        raise _at(file, 1, f"this file must be a mapping with `{main_key}:` in it. Put the list under that key")
     _check(file, text, root)
     return root
 

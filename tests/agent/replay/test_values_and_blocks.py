@@ -126,7 +126,7 @@ def test_a_call_gives_values_and_its_secrets_are_masked(play, put, shop, home, t
           - fail: ${account.password}
         finally: [{call: hooks.broken}, {tap: Sign out}, {call: hooks.remove_user}]
         """)
-    assert result.reason.startswith("Line 8, fail") and shop.user == "ann@example.com"
+    assert result.reason.startswith("Line 8, fail: ${account.password}.") and shop.user == "ann@example.com"
     assert (tmp_path / "removed").read_text() == "ann@example.com"
     assert not [file for file in home.rglob("*") if file.is_file() and b"tea4two" in file.read_bytes()]
 
