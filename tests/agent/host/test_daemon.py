@@ -106,7 +106,8 @@ def test_a_job_waits_for_its_phone_and_can_be_cancelled(api, virtual):
     assert (virtual.front.label, virtual.settings["secure ui_night_mode"]) == ("Shop", "1")
 
 
-def test_a_full_queue_refuses_the_next_job(api):
+def test_a_full_queue_refuses_the_next_job(api, monkeypatch):
+    monkeypatch.setattr(service, "MOST_QUEUED", 5)
     first = submit(api, kind="run", task="wait 300 seconds")
     until(lambda: state(api, first) == "running")
     for _ in range(service.MOST_QUEUED):
