@@ -131,14 +131,21 @@ def _withheld(name: str, outcome: Outcome) -> Verdict:
 
 
 def _digests(suite: Suite, names: Iterable[str]) -> dict[str, set[str]]:
-    """Hash each flow's files. For a repeatable flow, the set-up, the tear-down and the values given count too."""
-    mask = known_secrets(suite.settings.home).mask
+    """Hash each flow's files. For a repeatable flow, how it is played counts too.
+
+    A pass stands for a replay whose set is part of its own. So a stricter flag adds an entry, while the locale changes
+    the flow's: a pass in one language says nothing of another.
+    """
+    mask, order = known_secrets(suite.settings.home).mask, suite.order
+    locale = order.language.locale if order.language else ""
     around = {_digest(flow) for _, flow in suite.fixture_flows}
+    around |= {flag for flag in ("fail_on_heal", "fail_on_change") if getattr(order, flag)}
     around |= {
         hashlib.sha256(f"{name}={mask(value)}".encode(errors="replace")).hexdigest()
-        for name, value in suite.order.params.items()
+        for name, value in order.params.items()
     }
-    return {name: {_digest(suite.flows[name]), *(around if suite.is_repeatable(name) else ())} for name in names}
+    own = {name: _digest(suite.flows[name]) for name in names}
+    return {name: {digest + locale, *around} if suite.is_repeatable(name) else {digest} for name, digest in own.items()}
 
 
 def _digest(flow: Flow) -> str:

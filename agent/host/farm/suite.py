@@ -40,7 +40,7 @@ class Suite:
             self.flows = {name: flow for name, flow in self.flows.items() if name in order.cases}
         if not self.flows:
             raise UsageError(
-                "There is no flow to play but helpers, and those that set up and tear down. Name some more."
+                "There is no test to play: each flow has `helper: true`, or is the --setup or --teardown flow."
             )
         if root and not settings.allow_call:
             self._refuse_calls()

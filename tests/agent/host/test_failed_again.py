@@ -23,3 +23,11 @@ def test_junit_overwrites_nothing_but_a_report(replay, project):
     write_sale(project / "flows/a", "a")
     assert replay("--junit", "flows/a/flow.yaml") == (2, [])
     assert (project / "flows/a/flow.yaml").exists()
+
+
+def test_a_pass_in_one_language_or_under_laxer_flags_does_not_stand_for_another(replay, project):
+    write_sale(project / "flows/a", "a")
+    assert replay("--locale", "en-GB") == (0, ["a"])
+    assert replay("--failed") == (0, ["a"])
+    assert replay("--failed", "--fail-on-heal") == (0, ["a"])
+    assert replay("--failed") == (0, [])
