@@ -155,7 +155,12 @@ class Runner:
         """Play a flow. An `objection` says why the caller will fail a run that passes, which then keeps its video."""
         translator, locale = translator_for(language, self.grounder), language.locale if language else None
         session = self.session(
-            prepare(flow, parameters), translator=translator, kind="replay", task=flow.task, flow=name
+            prepare(flow, parameters),
+            translator=translator,
+            kind="replay",
+            task=flow.task,
+            flow=name,
+            translated_to=locale if translator else None,
         )
         served = self.settings.endpoints().get("grounder") if console else None
         analyst = ServedGrounder(self.grounder, self._served(served)) if served else self.grounder

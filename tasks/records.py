@@ -94,6 +94,7 @@ class Header(BaseModel):
     plan: list[Subtask] = []
     source: Source | None = None  # of a task that passed
     flow: str | None = None
+    translated_to: str | None = None  # the locale of a replay that was not in its flow's language
     dismissals: list[Dismissal] = []
     measuring: Measuring | None = None
     video: Video | None = None

@@ -32,6 +32,7 @@ def new_results(attempts: Sequence[Attempt], grounder: Grounder) -> list[tuple[F
 
 
 def _amendments(attempt: Attempt, grounder: Grounder) -> Iterator[tuple[FlowStep, Amendment]]:
+    attempt.check_language()
     flow, step = attempt.read()
     steps, read_texts = list(flow.walk()), partial(texts_of, ocr=grounder.ocr)
     acted = _acting_record(attempt)

@@ -71,6 +71,14 @@ class Attempt:
         cause = f"are damaged ({self.damage})" if self.damage else "are gone"
         return UsageError(f"The screens of {self.id} {cause}. Replay the flow, and review that run.")
 
+    def check_language(self) -> None:
+        """Raise if the run was in another language than its flow, whose labels and screens it must not replace."""
+        if locale := self.run.header.translated_to:
+            raise UsageError(
+                f"{self.id} was played in {locale}, and would put that language into the flow. Replay without "
+                "--locale and review that run, or dismiss this."
+            )
+
     def step(self) -> FlowStep:
         return self.read()[1]
 

@@ -29,6 +29,8 @@ def amendment_for(
 
     With parameters, a place holds only for the values of that run. Other values get a new label, if one can be made.
     """
+    if right:
+        attempt.check_language()
     words, meant, label = target_words(step), None, None
     if references(words):
         if references(meant := attempt.record.filled_in(words)):

@@ -1,5 +1,7 @@
 """One English recording, replayed in other languages."""
 
+import json
+
 import pytest
 from typer.testing import CliRunner
 
@@ -46,6 +48,20 @@ def replay(project):
 
 def reported(result):
     return {(each.kind, each.now) for step in result.steps for each in step.differences}
+
+
+def test_review_puts_no_other_language_into_a_flow(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    with Agent("demo") as agent:
+        assert agent.run("open Shop, tap Add next to Cocoa and tap Cart", save="flow").passed
+    recorded = (tmp_path / "flow/flow.yaml").read_bytes()
+    with Agent("demo-v2", strings=[STRINGS / "shop.csv"]) as agent:
+        assert agent.replay("flow", locale="de-DE").passed
+    cards = json.loads(CliRunner().invoke(cli, ["review", "--json"]).stdout)
+    assert {card["kind"] for card in cards} == {"heal", "change"}
+    for card in cards:
+        assert "played in de-DE" in str(CliRunner().invoke(cli, ["review", "--accept", card["id"]]).exception)
+    assert (tmp_path / "flow/flow.yaml").read_bytes() == recorded
 
 
 def test_with_a_table_nothing_differs(replay):
