@@ -67,6 +67,9 @@ class Pauser:
         if error == "t":
             longer = (step.timeout or session.settings.step_timeout) * _LONGER
             return self._confirmed(session.flow_step, Amendment(timeout=longer)) and not _acted(failure)
+        if session.translator:
+            self._console.say("That would put this language into the flow. Replay without --locale to mend it.")
+            return False
         if error == "n" and (_acted(failure) or step.kind not in ("tap", "long press", "turn on", "turn off")):
             self._console.say("This step was not looking for something to tap.")
             return False

@@ -16,6 +16,7 @@ from grounding.healing import Healer
 from grounding.ranking.grounder import Grounder
 from grounding.served import Endpoint
 from tasks.flows.reading import flow_name, read_flow
+from tasks.languages import Language
 from tasks.parameters import Parameters
 from tasks.reviews import Review, add_review, read_reviews
 from tests.command import json_of
@@ -56,10 +57,10 @@ def recorded(recorded_once, recording, notes, hand, flow):
 
 @pytest.fixture
 def play(address, notes, flow):
-    def play(build, console=None):
+    def play(build, console=None, **options):
         notes.build = build
         with Agent(adb=str(address), step_timeout=0.5) as agent:
-            return agent._runner.replay(read_flow(flow), flow_name(flow), Parameters(), console)
+            return agent._runner.replay(read_flow(flow), flow_name(flow), Parameters(), console, **options)
 
     return play
 
@@ -179,6 +180,14 @@ def test_marking_not_found_mends_the_step_only_once_confirmed(recorded, play, no
     assert result.passed, result.reason
     assert [step.resolution for step in result.steps if step.resolution] == ["refused", "manual"]
     assert play(2).passed
+
+
+def test_no_step_is_mended_in_another_language(write, play):
+    file = write("app: org.maker.xyz\nsteps:\n- tap: {id: nothing}") / "flow.yaml"
+    written, person = file.read_text(), Person("m", "n", "a")
+    assert not play(1, person, language=Language(locale="de-DE")).passed
+    assert file.read_text() == written
+    assert "without --locale" in person.heard[-1]
 
 
 def test_amending_one_step_leaves_the_others_to_the_letter(write, play):
