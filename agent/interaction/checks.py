@@ -8,7 +8,7 @@ from collections.abc import Callable
 from agent.interaction.matching import names_words
 from agent.interaction.scrolling import Search
 from agent.interaction.selecting import Elements
-from agent.interaction.split_texts import shows_label_and_value, unglued, with_joined_runs
+from agent.interaction.split_texts import labels_with_values, unglued, with_joined_runs
 from agent.interaction.translating import as_shown, cannot_rule_out
 from agent.interaction.typed import lines_of_the_app
 from agent.moves import Check, Move, Script
@@ -72,7 +72,7 @@ def is_shown(session: Session, target: Target, in_doubt: bool = False) -> bool:
     if any(shows(session, words, stated_by_app=not in_doubt, with_toasts=True) for words in wordings(str(target))):
         return True
     lines = texts(session) if in_doubt else [line.text for line in lines_of_the_app(session)]
-    if shows_label_and_value(session, wanted, lines, affirmed=not in_doubt) or elements.related(wanted):
+    if labels_with_values(session, wanted, lines, affirmed=not in_doubt) or elements.related(wanted):
         return True
     return bool(re.search(r"(icon|图标)$", wanted) and session.find(str(target)).match)
 

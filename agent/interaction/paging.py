@@ -59,10 +59,21 @@ def _next_page(view: Controls) -> Control | None:
     for item in view.items:
         if item.role == "link" and item.takes_taps and item.nodes:
             line = [other.label for other in view.items if side_by_side(other.box, item.box)]
-            is_a_pager = any(map(str.isdecimal, line)) and all(map(_IN_A_PAGER.fullmatch, line))
+            numbers = sum(map(str.isdecimal, line))
+            is_a_pager = numbers > 1 or (numbers == 1 and _ends_a_list(item, view))
+            is_a_pager = is_a_pager and all(map(_IN_A_PAGER.fullmatch, line))
             if _NEXT_PAGE.fullmatch(item.label) or (is_a_pager and _NEXT.fullmatch(item.label)):
                 return item
     return None
+
+
+def _ends_a_list(arrow: Control, view: Controls) -> bool:
+    """Whether an arrow beside one number is a page's link, or follows rows. Otherwise it may be a stepper's."""
+    if arrow.is_on_a_web_page and not arrow.is_button:
+        return True
+    above = [item for item in view.items if item.box.center.y < arrow.box.y1]
+    rows = [row for row in _rows(view) if row in above]
+    return len(rows) > 1 and all(item.role == "text" for item in above if item.box.y1 >= rows[-1].box.y2)
 
 
 def _rows(view: Controls) -> list[Control]:

@@ -66,7 +66,7 @@ def _may_reveal(item: Control, view: Controls, places: str) -> bool:
     if any(tab and tab.clickable and tab.parent and tab.parent.kind == "TabWidget" for tab in (node, node.parent)):
         return True
     if "tab" in kinds and node.parent and any(other.selected for other in node.parent.children):
-        return True
+        return not item.is_button  # a set of buttons, one of them selected, holds a setting
     if _is_worded(item):
         name = words(item.label)  # such as "Section 2", where the task speaks of sections
         return len(name) == 2 and stem(name[0]) in kinds and not item.is_button

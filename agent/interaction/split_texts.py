@@ -34,8 +34,8 @@ def with_joined_runs(lines: Sequence[TextLine]) -> list[str]:
     return [line.text for line in lines] + [text.replace(_JOINT, gap) for text in joined for gap in ("", " ")]
 
 
-def shows_label_and_value(session: Session, words: str, lines: Collection[str], affirmed: bool) -> bool:
-    """Whether two of these lines say the words together, as a label and its value do in "Total $12.00"."""
+def labels_with_values(session: Session, words: str, lines: Collection[str], affirmed: bool) -> list[str]:
+    """Join each two of these lines that say the words together, as a label and its value do in "Total $12.00"."""
     texts = [text for text in session.grounder.screen_model(session.screen).texts if text.text in lines]
     parts = [Match(text.point, text.box, text.text, 1.0, text.source, "", text.node) for text in texts]
 
@@ -47,7 +47,8 @@ def shows_label_and_value(session: Session, words: str, lines: Collection[str], 
 
     first = split_words(words)[:1]
     labels = (part for part in parts if first and first[0] in compact(part.label))
-    return any(say_it(it, value) and lies(value, "next_to", it, parts) for it in labels for value in parts)
+    pairs = ((it, value) for it in labels for value in parts if say_it(it, value) and lies(value, "next_to", it, parts))
+    return [f"{label.label} {value.label}" for label, value in pairs]
 
 
 def unglued(session: Session, text: str) -> list[str]:

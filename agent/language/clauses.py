@@ -11,8 +11,16 @@ from agent.language.instructions import Clause, Instruction
 
 _THEN = r"and then|and after that|and finally|after that|afterwards|finally|then"
 _VERB_ZH = r"点击|点开|选择|打开|进入|输入[^框法]|搜索[^框栏]|返回|长按|开启|关闭"
+# Words that hold a form back. Unlike "don't send a copy", they speak of all of it.
+WITHHOLDING = (
+    r"(?i:(?:do not|don[’']?t|never|without) (?:(?:tap|press|click|hit)\w* (?:on )?(?:the )?)?"
+    r"(?:sav(?:e|ing)|send(?:ing)?|submit(?:ting)?|(?:log|sign)\w* ?(?:in|up))"
+    r"(?: (?:it|that|anything|button|(?:the )?(?:form|changes?|message|reply|e-?mail)))?(?: yet| for now)?)"
+    r"|(?:不要|别|请勿)(?:点击?)?(?:保存|发送?|提交|登录)(?:出去)?"
+)
 _SURE_CUT = "|".join(
     [
+        rf"(?:,? (?:but|and) |,? (?=without )|[，,]?(?:但是?|不过)先?)(?=(?:{WITHHOLDING})(?:[.。,，;]|$))",
         r"\s*[\n;；。，]\s*",
         rf"[,.]?\s+(?i:{_THEN}),?\s+",
         r"(?<!\b[A-Z])(?<!\b(?:No|Mr|Dr|St))\.\s+(?=[A-Z])",

@@ -66,6 +66,7 @@ class Fill:
     steps: tuple[Instruction, ...] = ()  # values that were spelt out as steps
     submits: bool = True
     otherwise: Instruction | None = None  # what the words mean where no such form is showing
+    unclear: str = ""  # words after it that may be more of its text, or a ban on sending it
 
 
 @dataclass(frozen=True)

@@ -30,7 +30,7 @@ _SEVERAL = re.compile(
 # A second request, left inside the words of a thing to find.
 _AND_ACTS = re.compile(r" and (?:reply|forward|send|share|delete|remove|move|\w+ (?:it|them))\b")
 _DESCRIBED_TEXT = re.compile(r"(?:the|an?|your|my|its|some|any|each|what\w*) |(?:it|that|this|them)$|一[个段句些]")
-_WITHOUT_ITS_VALUE = re.compile(r"(?:reply|respond|forward|rename) .+ (?:with|to) ")
+_WITHOUT_ITS_VALUE = re.compile(r"(?:reply|respond|forward|rename) .+ (?:with|to|saying) ")
 _A_RANK = re.compile(r"the (?:top|bottom|start|end|\w+ (?:position|place))(?: of .+)?")
 _LONGEST_LABEL = 8  # words
 
@@ -40,7 +40,8 @@ def beyond_the_decider(clause: Clause) -> str | None:
     words, step = re.sub(QUOTED, '""', clause.words), clause.instruction
     acts = isinstance(step, say.Tap | say.Go | say.Named | say.Switch | say.Choose | say.Select | say.ActOn)
     condition = _CONDITION.search(words)
-    if condition and (acts or condition.start() == 0):
+    is_in_a_value = isinstance(step, say.Fill) and " saying " not in words
+    if condition and (acts or is_in_a_value or condition.start() == 0):
         return "It has a condition, which a flow can state with `if`"
     if (acts and _COMPARISON.search(words)) or (isinstance(step, say.Fill) and _COMPARISON.search(step.thing)):
         return "It asks to compare things"
@@ -55,6 +56,8 @@ def beyond_the_decider(clause: Clause) -> str | None:
         return "It names a screen by what it lacks; show the screen, and then `expect not` that"
     if isinstance(step, say.Type) and re.sub(QUOTED, '""', step.text) in words and _DESCRIBED_TEXT.match(step.text):
         return f'It describes a text and does not give one; to type "{step.text}" itself, put it in quotes'
+    if isinstance(form := step.form if isinstance(step, say.ActOn) else step, say.Fill) and form.unclear:
+        return f'It is not clear what "{form.unclear}" asks of it; quote the whole text, or say "don\'t send it"'
     if isinstance(step, say.Named) and _WITHOUT_ITS_VALUE.match(words):
         return "It does not say plainly which row is meant, and what to type; put the text in quotes"
     if isinstance(step, say.Named) and len(words.split()) > _LONGEST_LABEL:

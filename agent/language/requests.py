@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from agent.language import instructions as say
-from agent.language.clauses import cut
+from agent.language.clauses import WITHHOLDING, cut
 from agent.language.goal_parser import POLITE, WISH
 from agent.language.grammar import QUOTED
 from agent.language.instructions import Clause, Instruction, Purpose
@@ -82,7 +82,7 @@ def with_requests(clauses: list[Clause]) -> list[Clause]:
         elif form := _form(words, clause.instruction):
             clause = _with_what_follows(clause, form, pending)
         read.append(clause)
-    return read
+    return [_sent_as_told(clause, read[:at], read[at + 1 :]) for at, clause in enumerate(read)]
 
 
 def names_and_values(part: str) -> Iterator[tuple[str, str]]:
@@ -156,10 +156,34 @@ def _with_what_follows(head: Clause, form: say.Fill, pending: deque[Clause]) -> 
     for _ in taken:
         pending.popleft()
     submits = form.submits or values != form.parts
-    match pending[0].instruction if pending else None:
-        case say.Tap(words) | say.Avoid(words) if _A_FORMS_BUTTON.search(words):
-            submits = False
     return Clause(", ".join(clause.words for clause in [head, *taken]), replace(form, parts=values, submits=submits))
+
+
+def _sent_as_told(clause: Clause, earlier: list[Clause], later: list[Clause]) -> Clause:
+    """Leave a request's form unsent if the task says not to send it, or spells out that tap."""
+    request = clause.instruction
+    form = request.form if isinstance(request, say.ActOn) else request
+    if not isinstance(form, say.Fill) or not isinstance(request, say.Fill | say.ActOn):
+        return clause
+    following = later[0].instruction if later else None
+    is_first = not any(isinstance(each.instruction, say.Fill | say.ActOn) for each in earlier)
+    around = [*later[:1], *(earlier if is_first else [])]
+    is_held_back = any(re.fullmatch(WITHHOLDING, each.words) for each in around)
+    sends_it = form is not request and isinstance(following, say.Named) and _SENDS_IT.fullmatch(later[0].words)
+    if is_held_back or sends_it or (isinstance(following, say.Tap) and _A_FORMS_BUTTON.search(following.target)):
+        form = replace(form, submits=False)
+    elif later and _may_go_on(form, clause.words, later[0]):
+        form = replace(form, unclear=later[0].words)
+    return replace(clause, instruction=replace(request, form=form) if isinstance(request, say.ActOn) else form)
+
+
+def _may_go_on(form: say.Fill, words: str, following: Clause) -> bool:
+    """Whether the words after a request may be more of its message, or may be meant to hold its form back."""
+    has_a_text = any(part.startswith("saying ") for part in form.parts)
+    is_no_step = isinstance(following.instruction, say.Avoid | say.Named) or following.words.startswith("see ")
+    is_a_message = has_a_text and is_no_step and not re.search(QUOTED, words)
+    may_hold_back = isinstance(following.instruction, say.Avoid) and _A_FORMS_BUTTON.search(following.words)
+    return is_a_message or bool(may_hold_back and form.submits)
 
 
 def _sets_a_value(step: Instruction) -> bool:

@@ -33,6 +33,7 @@ _ACTIONS = {
     "add to cart": "(?:加入|加到|添加到|放进|放入)购物车里?",
 }
 _VERB = "|".join(_ACTIONS.values())
+_ANOTHER_ACTION = re.compile(rf" and (?:{_VERB}|mute|forward) (?:it|him|her|them|the)\b", re.IGNORECASE)
 _MESSAGE = r"(?:e-?mail|mail|message)"
 _A_MESSAGE = rf"(?:\S+['’]s (?:\w+ )?{_MESSAGE}|(?:the |an? )?(?:\w+ )?{_MESSAGE} (?:from|by|that|sent by) .+?)"
 _RECIPIENT = r"(?P<value>(?:(?! (?:from|with|and|but|saying|about|in) |,).)+)"
@@ -91,9 +92,11 @@ def row_request(words: str) -> say.ActOn | None:
 def _with_a_value(words: str, direct: str) -> say.ActOn | None:
     for (action, lead), patterns in _WITH_A_VALUE.items():
         if found := _first_match(patterns, direct):
-            value = value_in(found["value"])
+            value = value_in(re.sub(r",? and (?:send|save) it$", "", found["value"]))
             if value == unquote(value) and re.search(rf"^(?:the|an?|your|my|that) |{QUOTED}", value):
                 return None  # it describes a text, and does not give one
+            if value == unquote(value) and _ANOTHER_ACTION.search(value):
+                return None
             part = f"{lead} {value}" if value != unquote(value) else f"{lead} “{value}”"
             form = (
                 say.Fill(words, "create", "", (part,))

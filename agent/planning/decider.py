@@ -39,6 +39,7 @@ from devices.text import quoted
 from grounding.perception.answer import Answer
 from grounding.perception.switches import has_toggle
 from grounding.ranking.kinds import is_an_unmarked_slider
+from grounding.text.names import is_a_place_or_time
 from tasks.parameters import literal
 
 _REQUESTS = (say.Find, say.Switch, say.Choose, say.Fill, say.ActOn)
@@ -91,7 +92,11 @@ class StepFollower:
         except Refused:
             if not (isinstance(entry, say.Within) and entry.otherwise):
                 raise
-            self._pending, evidence = deque([entry.otherwise]), ""
+            is_a_search = isinstance(entry.otherwise, say.Search)
+            if is_a_search and not is_a_place_or_time(entry.name, session.grounder.meaning):
+                raise  # it may be an app that is missing
+            later = list(self._pending)[1:] if is_a_search else []
+            self._pending, evidence = deque([entry.otherwise, *later]), ""
         if evidence is None and entry:
             self._pending.appendleft(entry)
         steps = [step for step in self._pending if not isinstance(step, CHECKS)]
@@ -129,9 +134,8 @@ class StepFollower:
         match instruction:
             case say.Fill():
                 return (yield from self._searches.fill(instruction, session.flow_step is None))
-            case say.ActOn(form=form):
-                evidence = yield from self._searches.act_on(instruction, may_explore)
-                return (yield from forms.fill(session, form, self._follow_now)) if form else evidence
+            case say.ActOn():
+                return (yield from self._searches.act_on(instruction, may_explore))
             case say.Tap(words) | say.Go(words) | say.Within(words):
                 return (yield from self._tap(words, instruction))
             case say.Named(label) | say.Find(label):

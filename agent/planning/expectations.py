@@ -7,20 +7,24 @@ import re
 from collections.abc import Iterable
 
 from agent.interaction import controls
-from agent.interaction.checks import check_shown, checking, is_shown, wordings
+from agent.interaction.checks import check_shown, checking, is_shown, texts, wordings
 from agent.interaction.descriptions import bring_one_into_view
+from agent.interaction.split_texts import labels_with_values
+from agent.interaction.translating import as_shown
 from agent.language import instructions as say
 from agent.language.grammar import unquote
 from agent.language.instructions import Instruction
 from agent.moves import Script, step_or_fail
 from agent.session import Session
 from devices.actions import Wait
+from grounding.text.words import compact
 
 CHECKS = (say.Expect, say.ExpectSwitch, say.Avoid)
 _STATEMENT = re.compile(
     r"(?:the |my )?(?P<label>.+?) (?:is set to|is|are|shows|says|reads|equals|to be) (?!not )(?P<value>.+)"
     r"|(?P<名>.+?)[是为](?P<值>.+)"
 )
+_BEFORE_A_LABEL = ("", "the", "my", "your", "current", "我的", "当前")
 
 
 def expected_first(instructions: Iterable[Instruction]) -> list[str]:
@@ -33,11 +37,24 @@ def expected_first(instructions: Iterable[Instruction]) -> list[str]:
 
 def as_it_shows(session: Session, text: str) -> str | None:
     """Return an expected text as the screen has it, or None. "The version is 3.0" may show as a label and a value."""
-    forms = [unquote(text)]
-    if forms == [text] and (said := _STATEMENT.fullmatch(text)):
-        label, value = unquote(said["label"] or said["名"]), unquote(said["value"] or said["值"])
-        forms += [f"{label} {value}", f"{label}: {value}"]
-    return next((form for form in forms if is_shown(session, form)), None)
+    if is_shown(session, unquote(text)):
+        return unquote(text)
+    if text != unquote(text) or not (said := _STATEMENT.fullmatch(text)):
+        return None
+    label, value = unquote(said["label"] or said["名"]), unquote(said["value"] or said["值"])
+    forms = (f"{label} {value}", f"{label}: {value}")
+    return next((form for form in forms if is_shown(session, form) and _is_all_that_is_said(session, form)), None)
+
+
+def _is_all_that_is_said(session: Session, form: str) -> bool:
+    """Whether a label and a value show with no other words, but for a unit: "Weight 70" is not "Target weight 70"."""
+    wanted, lines = str(as_shown(session, form, in_part=True)), texts(session)
+    for line in [*lines, *session.last_action.toasts, *labels_with_values(session, wanted, lines, affirmed=True)]:
+        before, found, after = compact(line).partition(compact(wanted))
+        has_a_unit = wanted[-1].isdecimal() and after.isalpha()
+        if found and before in _BEFORE_A_LABEL and (not after or has_a_unit):
+            return True
+    return False
 
 
 def expect(session: Session, wanted: say.Expect) -> Script[str]:

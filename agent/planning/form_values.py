@@ -21,7 +21,7 @@ _ITS_NAME = "title, name, subject"
 _STANDS_FOR = {
     "named|called|titled|entitled|name|title|名为|名叫|叫做?|名字|名称|标题": _ITS_NAME,
     "from": "origin, departure, start",
-    "to": "destination, recipient, arrival",
+    "to": "destination, recipient, arrival, 收件人",
     "about|主题": "subject, topic, title",
     "saying|that says|text|body|content|message|内容|正文": "message, body, text, content, note, comment, 正文",
     "as|user|login|account|账号": "username, email, user, account",

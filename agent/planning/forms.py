@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
@@ -83,8 +84,21 @@ def search_form(session: Session, query: str) -> say.Fill | None:
     return replace(request, steps=tuple(steps))
 
 
-def fill(session: Session, request: say.Fill, follow: Callable[[Instruction], Script[str | None]]) -> Script[str]:
-    """Give the form on the screen every value, and send it. A value that has no place stops it before it is sent."""
+def listed(view: Controls) -> Counter[str]:
+    """Count the texts of a screen, other than those of its fields."""
+    return Counter(text for item in view.items if item.role != "field" for text in item.texts)
+
+
+def fill(
+    session: Session,
+    request: say.Fill,
+    follow: Callable[[Instruction], Script[str | None]],
+    known: Counter[str] | None = None,
+) -> Script[str]:
+    """Give the form on the screen every value, and send it. A value that has no place stops it before it is sent.
+
+    `known` is what was `listed` on the way to the form. None of that is evidence of a new entry.
+    """
     parts = list(request.parts)
     quality = request.thing.rpartition(_kind(request.thing))[0].strip() if request.thing else ""
     if quality and not _speaks_of(quality, _view(session), []):
@@ -116,10 +130,11 @@ def fill(session: Session, request: say.Fill, follow: Callable[[Instruction], Sc
         yield from follow(step)
     if not request.submits:
         return "the form holds the values"
-    return (yield from _send(session, request, [step.text for step in done if isinstance(step, say.Type)]))
+    typed = [step.text for step in done if isinstance(step, say.Type)]
+    return (yield from _send(session, request, typed, known or Counter()))
 
 
-def _send(session: Session, request: say.Fill, typed: list[str]) -> Script[str]:
+def _send(session: Session, request: say.Fill, typed: list[str], known: Counter[str]) -> Script[str]:
     def button() -> Control | None:
         return _button(_view(session), request)
 
@@ -145,7 +160,9 @@ def _send(session: Session, request: say.Fill, typed: list[str]) -> Script[str]:
 
     def is_told() -> bool:
         values = [session.parameters.expand(text) for text in typed[:1]]
-        return any(_SAVED.search(text) or any(mentions(text, value) for value in values) for text in news())
+        now = listed(_view(session))
+        fresh = (text for text in news() if not 0 < now[text] <= known[text] or text in session.last_action.toasts)
+        return any(_SAVED.search(text) or any(mentions(text, value) for value in values) for text in fresh)
 
     def check_taken(_: Screen) -> str | None:
         is_over = not holds_values() and (held_values or not button())

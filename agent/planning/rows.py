@@ -23,6 +23,7 @@ from devices.errors import TaskFailed
 from devices.geometry import Box
 from devices.screen import Screen
 from devices.scrolling import centring_swipe
+from grounding.perception.candidates import side_by_side
 from grounding.perception.controls import Control, Controls
 from grounding.text.sensitive import purpose_of
 from grounding.text.vocabulary import FILLERS, Term, terms
@@ -39,7 +40,10 @@ _CONTROLS = {
     "add to cart": ("add to cart", "cart", "add"),
     "add to basket": ("add to basket", "add to cart", "add"),
     "add to bag": ("add to bag", "add to cart", "add"),
-    "rename": ("rename", "edit"),
+    "rename": ("rename", "重命名", "edit"),
+    "forward": ("forward", "转发"),
+    "pin": ("pin", "置顶"),
+    "unpin": ("unpin", "取消置顶"),
 }
 _MARKS = ("favourite", "like", "star", "bookmark")  # a second tap takes these back
 _MESSAGES = "email e-mail mail message 邮件 消息"
@@ -116,6 +120,8 @@ def act_on(session: Session, request: say.ActOn, rows: list[Control]) -> Script[
     if action not in REMOVING:
         if _dialog(session):
             raise TaskFailed(f"The app asks for more than the task says. {screen_says(session)}")
+        if action in _MARKS and control.role == "toggle":
+            yield from _check_marked(session, control, row)
         return f'the screen answered the tap on "{control.label}" for "{row.label}"'
     if opened_its_page and row.label in _view(session).titles:
         yield Move(Back(), "See that it has left the list.")
@@ -126,6 +132,20 @@ def act_on(session: Session, request: say.ActOn, rows: list[Control]) -> Script[
 
     yield from step_or_fail(checking(check_gone, row.label, f'expect not "{row.label}"'))
     return f'"{row.label}" is gone'
+
+
+def _check_marked(session: Session, control: Control, row: Control) -> Script[None]:
+    """Fail if a star that tells its state is still off, beside its row. The row may have moved to the top."""
+
+    def check(_: Screen) -> str | None:
+        view = _view(session)
+        now = next((item for item in view.items if (item.label, item.role) == (row.label, row.role)), None)
+        marks = [item for item in view.items if item.role == "toggle" and item.label == control.label]
+        is_off = any(now and side_by_side(mark.box, now.box) and mark.is_on is False for mark in marks)
+        return f'"{row.label}" did not get the mark. {screen_says(session)}' if is_off else None
+
+    if check(session.screen):
+        yield from step_or_fail(checking(check, row.label))
 
 
 def _unmark(session: Session, control: Control, row: Control) -> Script[str]:
@@ -207,7 +227,7 @@ def _control_for(session: Session, action: str, items: list[Control], where: str
     icons = [item for item in items if not any(part.text for part in item.parts)]
     if action in REMOVING and any(item.icon == "add" for item in icons):
         icons = [item for item in icons if item.icon not in ("minus", "add")]  # they count, and remove nothing
-    for way in ways if icons else ():
+    for way in filter(str.isascii, ways if icons else ()):
         odds = session.grounder.likeness(session.screen, way, [item.parts[0] for item in icons])
         if len(likely := [item for item in icons if odds[item.parts[0]] > 0]) == 1:
             return likely[0]

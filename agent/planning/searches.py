@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
@@ -62,13 +63,18 @@ class Searches:
             case say.Choose(str()) if goal.value:
                 return (yield from explorer.reach(lambda view, trail: self._setting(instruction, view)))
             case say.Find(holding=held) if held:
-                return (yield from self._holding(unquote(held), (yield from explorer.reach()), goal.reads))
+                return (yield from self._holding(unquote(held), (yield from explorer.reach()), goal))
         return (yield from explorer.reach())
 
     def fill(self, request: say.Fill, may_explore: bool) -> Script[str]:
-        session = self.session
+        session, known = self.session, Counter[str]()
+
+        def is_the_form(view: Controls, trail: list[Control]) -> bool:
+            known.update(forms.listed(view) - known)
+            return forms.is_the_form(view, trail, request)
+
         yield from wait_for_loading(session)
-        if not forms.is_the_form(self._view(), [], request):
+        if not is_the_form(self._view(), []):
             if request.otherwise:
                 return (yield from self._step(request.otherwise))
             # A control may say the whole request. One that says only its first clause would drop the values.
@@ -79,17 +85,22 @@ class Searches:
                 raise TaskFailed(f'No form for "{request.words}" is on the screen. Open it with a step first.')
             self._need_an_app()
             goal = Goal(Words(forms.way_to(request)), Words(request.words.partition(request.thing or " ")[0]))
-            yield from Explorer(session, goal, self.on_move).look_for(
-                lambda view, trail: forms.is_the_form(view, trail, request), f'No form is surely for "{request.words}"'
-            )
-        return (yield from forms.fill(session, request, self.follow))
+            missing = f'No form is surely for "{request.words}"'
+            yield from Explorer(session, goal, self.on_move).look_for(is_the_form, missing)
+        return (yield from forms.fill(session, request, self.follow, known))
 
     def act_on(self, request: say.ActOn, may_explore: bool) -> Script[str]:
+        known = Counter[str]()
+        evidence = yield from self._act_on_row(request, may_explore, known)
+        return (yield from forms.fill(self.session, request.form, self.follow, known)) if request.form else evidence
+
+    def _act_on_row(self, request: say.ActOn, may_explore: bool, known: Counter[str]) -> Script[str]:
         session, words = self.session, self.session.parameters.expand(request.row)
         first, *others = cut(words, _AND)
         labels = (request.words, re.sub(r"\b(?:the|it|my|an?) ", "", request.words))
 
         def way_to_act(view: Controls, trail: list[Control]) -> Script[str] | None:
+            known.update(forms.listed(view) - known)
             if label := next((label for label in labels if _has_control(view, label)), None):
                 return work.tap(session, label, "A control says just that.")
             if found := rows.rows_named(view, trail, words, request.action):
@@ -215,7 +226,7 @@ class Searches:
             return f"{evidence}, and it was saved"
         return evidence
 
-    def _holding(self, held: str, evidence: str, reads: bool) -> Script[str]:
+    def _holding(self, held: str, evidence: str, goal: Goal) -> Script[str]:
         """Check that the screen that was reached shows a text, or that the row that was read does."""
         wanted = self.session.parameters.expand(held)
 
@@ -224,12 +235,15 @@ class Searches:
             said = (text for item in self._view().items for text in item.texts if len(text) < len(wanted) + _FEW_WORDS)
             return any(holds_phrase(text, wanted, affirmed=True) for text in said)
 
-        if not reads:
+        if not goal.reads:
             if not (is_listed() or (yield from search_lists(self.session, is_listed, f'"{held}"'))):
                 raise TaskFailed(f'"{held}" is not listed where it was looked for: {evidence}.')
             yield from step_or_fail(checking(check_shown(self.session, held, present=True), held, f"expect {held}"))
             return f'{evidence}; it has "{held}"'
-        said = evidence.partition(" shows ")[2].partition('", "')[0]
+        rows_read = evidence.partition(" shows ")[2].split('", "')
+        # "Target weight: 70" says nothing of the weight.
+        labelled = (row for row in rows_read if Words(row.partition(": ")[0]).are_all_in(goal.words.text))
+        said = next(labelled, "") if ": " in rows_read[0] else rows_read[0]
         if not Words(wanted).are_all_in(said) or ": off" in said:
             raise TaskFailed(f'It is not seen to be "{held}": {evidence}.')
         return evidence
