@@ -83,7 +83,8 @@ def _app_first(clause: Clause, names: AppNames, front: str, is_free: bool) -> li
         name, rest = found["app"], found["rest"]
         is_where_to_search = is_free and is_a_search and found["by"] != "from"
         is_a_name = name[0].isupper() and found["by"] == "in"
-        is_a_name = is_a_name or (is_where_to_search and (name[0].isupper() or names.is_known(name)))
+        if is_where_to_search:
+            is_a_name = name[0].isupper() or names.is_known(name) or bool(names.package(name, front))
     elif found := _APP_INSIDE.fullmatch(words):
         name, rest, is_a_name = found["app"], found["verb"] + found["rest"], True
     else:

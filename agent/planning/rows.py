@@ -30,6 +30,7 @@ from grounding.text.vocabulary import FILLERS, Term, terms
 from grounding.text.words import find_phrase
 
 REMOVING = ("delete", "remove", "archive")
+LIST_JOINT = r",? and |, |、|和"
 # What the control for an action may say or show, the likeliest first.
 _CONTROLS = {
     "delete": ("delete", "remove"),
@@ -80,7 +81,8 @@ def rows_named(controls: Controls, trail: list[Control], words: str, action: str
                 rf"\bof (?:the |my )?{re.escape(name)}|{re.escape(name)}(?:['’]s|的)", words, re.IGNORECASE
             )
             may_be = ["" if owns else kinds, _MESSAGES * (len(item.texts) >= _TEXTS_OF_A_MESSAGE)]
-            may_be.append(heading_of(item, controls))
+            # In "Porto and Milan", Porto is another row, though a plain text above Milan may pass for its heading.
+            may_be.append("" if re.search(LIST_JOINT, rest) else heading_of(item, controls))
             if all(Words(term.text).share_in(*item.texts, *around, *may_be) == 1 for term in _telling(rest)):
                 lengths[item] = len(name)
     best = [item for item, length in lengths.items() if length == max(lengths.values())]

@@ -36,7 +36,6 @@ from grounding.text.words import compact, holds_phrase
 
 _SAVE = ("Save", "Save changes", "Apply", "保存")
 _FEW_WORDS = 16  # characters
-_AND = r",? and |, |、|和"
 
 
 @dataclass(frozen=True)
@@ -96,7 +95,7 @@ class Searches:
 
     def _act_on_row(self, request: say.ActOn, may_explore: bool, known: Counter[str]) -> Script[str]:
         session, words = self.session, self.session.parameters.expand(request.row)
-        first, *others = cut(words, _AND)
+        first, *others = cut(words, rows.LIST_JOINT)
         labels = (request.words, re.sub(r"\b(?:the|it|my|an?) ", "", request.words))
 
         def way_to_act(view: Controls, trail: list[Control]) -> Script[str] | None:
@@ -174,7 +173,7 @@ class Searches:
 
     def _first_of(self, switch: say.Switch, goal: Goal, view: Controls, trail: list[Control]) -> Script[str] | None:
         """Return how to go on, if the target is a list, as "NFC and Bluetooth" is, whose first switch is here."""
-        first, *others = cut(goal.words.text, _AND)
+        first, *others = cut(goal.words.text, rows.LIST_JOINT)
         control = others and control_for(view, trail, replace(goal, words=replace(goal.words, text=first)))
 
         def set_both(label: str, rest: str) -> Script[str]:
