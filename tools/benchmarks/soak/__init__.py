@@ -16,7 +16,7 @@ recording, killed exports and task lists, and damaged records and screens. *Lost
 as made and is not in the files. *Unnoticed damage* is a damaged run that is counted or exported, or a damaged screen
 that reaches a flow.
 
-The rows are of seed 43, on a busy machine. `python -m tools.benchmarks.soak --steps N --seed N` runs another. A seed
+`python -m tools.benchmarks.soak --steps N --seed N` runs one. A seed
 fixes the runs and their faults, but where in a step a fault lands depends on the machine's speed. The tests hold
 a short soak.
 """
