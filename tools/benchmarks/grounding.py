@@ -4,7 +4,7 @@ The shipped ranker is scored on the test part, by totals alone. The fit and dev 
 cross-validation, which takes a few minutes.
 
 The test part's 437 descriptions, of 47 screens, are located with the tree, and from pixels alone. The kind `intent`
-describes a control by its purpose. RefExp is scored in three folds by screen, from the training features. There, only
+describes a control by its purpose. RefExp is scored in three folds by screen. There, only
 the networks are left out: the grammar, the rules and the threshold were written with those cases in view. The same
 goes for the cross-validated false taps, which pool the real apps, `tools/training/descriptions.jsonl` and the live
 apps, and chose the threshold.
