@@ -21,6 +21,12 @@ def acted(flow):
     return [step for step in read_flow(flow).steps if step.kind != "wait"]
 
 
+def watch_the_drift(hand):
+    """Wait as a person would. Frames that are only a tenth of a second apart may not show all that drifts."""
+    hand.look()
+    time.sleep(0.5)
+
+
 @pytest.fixture
 def game(virtual):
     game = game_of(virtual)
@@ -54,6 +60,7 @@ def test_a_drag_that_moved_nothing_is_flagged(recording, virtual, game, hand, fl
     monkeypatch.setattr("devices.virtual.apps.game._hand", lambda over: Sprite("hand", over.box))
     game.restart = lambda: setattr(game, "scene", "planting")
     with recording(app=game.package):
+        watch_the_drift(hand)
         for end in (Point(800, 300), place(game, "plot")):
             hand.look()
             person.touch(virtual, place(game, "sack"), end, ms=800)
@@ -65,6 +72,7 @@ def test_a_drag_that_moved_nothing_is_flagged(recording, virtual, game, hand, fl
 def test_a_dead_tap_is_flagged_though_the_background_drifts(recording, virtual, game, hand, flow):
     game.restart = lambda: setattr(game, "scene", "farm")
     with recording(app=game.package):
+        watch_the_drift(hand)
         for label in ("Home farm", "Daily gift"):
             hand.look()
             person.touch(virtual, place(game, label))
